@@ -1,0 +1,32 @@
+import { version } from '../../package.json';
+import { messageOf } from '../log/refusal.ts';
+import { plainText } from '../log/text.ts';
+import { parseInvocation, splitAtCommand } from './arguments.ts';
+import { CATALOGUE } from './catalogue.ts';
+import { type Command, UsageError } from './command.ts';
+import { commandHelp, didYouMean, generalHelp } from './help.ts';
+
+// `panelog log | head` closes the pipe early, which is no failure.
+process.stdout.on('error', () => process.exit());
+
+const { before, name, after } = splitAtCommand(process.argv.slice(2));
+const isKnown = name !== undefined && Object.hasOwn(CATALOGUE, name);
+
+try {
+  await run();
+} catch (error) {
+  console.error(`panelog: ${plainText(messageOf(error))}`);
+  if (error instanceof UsageError) console.error(`See "panelog ${isKnown ? `${name} ` : ''}--help".`);
+  process.exitCode = error instanceof UsageError ? 2 : 1;
+}
+
+async function run(): Promise<void> {
+  if (before.includes('--version')) return console.log(version);
+  if (name === undefined || name === 'help') return console.log(generalHelp());
+  if (!isKnown) throw new UsageError(`Unknown command "${name}".${didYouMean(name, Object.keys(CATALOGUE))}`);
+
+  const command: Command = (await import(`./commands/${name}.ts`)).default;
+  const invocation = parseInvocation(command, before, after);
+  if (invocation === 'help') return console.log(commandHelp(name, command));
+  await command.run(invocation);
+}

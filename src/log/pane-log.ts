@@ -1,0 +1,172 @@
+import { byOrder, laterOrder, orderAfter, orderOf } from './order.ts';
+import { clip, MAX_EVENT_TEXT, plainText, randomId } from './text.ts';
+import type { EventDraft, LogEvent } from './types.ts';
+
+export const DEFAULT_MAX_EVENTS = 300;
+const BYTES_PER_EVENT = (256 * 1024) / DEFAULT_MAX_EVENTS;
+
+export type LogChange = { type: 'event'; event: LogEvent } | { type: 'reset' } | { type: 'seen' };
+
+export interface SavedLog {
+  log_id: string;
+  events_seq: number;
+  seen_seq: number;
+  events: LogEvent[];
+}
+
+/** One pane's newest events, in order, bounded in count and bytes. */
+export class PaneLog {
+  id = randomId();
+  seq = 0;
+  seenSeq = 0;
+  #events: LogEvent[] = [];
+  #byId = new Map<string, { event: LogEvent; bytes: number }>();
+  #bytes = 0;
+  #evictedThrough = '';
+
+  constructor(
+    private maxEvents: number,
+    private readonly onChange: (change: LogChange) => void,
+  ) {}
+
+  get events(): readonly LogEvent[] {
+    return this.#events;
+  }
+
+  get capacity(): number {
+    return this.maxEvents;
+  }
+
+  get hasEvicted(): boolean {
+    return this.#evictedThrough !== '';
+  }
+
+  get unread(): LogEvent[] {
+    return this.#events.filter((event) => isUnread(event, this.seenSeq));
+  }
+
+  get(id: string): LogEvent | undefined {
+    return this.#byId.get(id)?.event;
+  }
+
+  /** Adds an event, or revises the one with its id. A draft that changes nothing, or has aged out, is ignored. */
+  put(draft: EventDraft): void {
+    const isAppend = this.#byId.has(draft.id) || draft.order > (this.#events.at(-1)?.order ?? '');
+    const event = this.#store(draft);
+    if (!event) return;
+    this.#evict();
+    this.onChange(isAppend ? { type: 'event', event } : { type: 'reset' });
+  }
+
+  /** Adds an event that has no position of its own, such as a question or a notice, after the newest one. */
+  append(draft: Omit<EventDraft, 'id' | 'order'>, notBefore = orderOf({ era: 0, address: 0 })): EventDraft {
+    const newest = this.#events.at(-1)?.order ?? this.#evictedThrough;
+    const order = orderAfter(laterOrder(newest, notBefore), this.seq + 1);
+    const placed = { ...draft, id: order, order };
+    this.put(placed);
+    return placed;
+  }
+
+  /** Removes some events and adds others, wherever they sort, as one `reset`. */
+  splice(drafts: readonly EventDraft[], shouldRemove: (event: LogEvent) => boolean = () => false): void {
+    const seqBefore = this.seq;
+    for (const event of this.#events.filter(shouldRemove)) {
+      this.#remove(event);
+      this.seq++;
+    }
+    for (const draft of drafts.toSorted(byOrder)) {
+      this.#store(draft);
+      this.#evict();
+    }
+    if (this.seq !== seqBefore) this.onChange({ type: 'reset' });
+  }
+
+  markSeen(seq: number): void {
+    const seenSeq = Math.min(seq, this.seq);
+    if (seenSeq <= this.seenSeq) return;
+    this.seenSeq = seenSeq;
+    this.onChange({ type: 'seen' });
+  }
+
+  resize(maxEvents: number): void {
+    this.maxEvents = maxEvents;
+    this.#evict();
+  }
+
+  save(count: number): SavedLog {
+    return { log_id: this.id, events_seq: this.seq, seen_seq: this.seenSeq, events: this.#events.slice(-count) };
+  }
+
+  /** Becomes the saved log or, without one, a new and empty log. */
+  restore(saved: SavedLog = { log_id: randomId(), events_seq: 0, seen_seq: 0, events: [] }): void {
+    this.id = saved.log_id;
+    this.seq = saved.events_seq;
+    this.seenSeq = saved.seen_seq;
+    this.#events = [];
+    this.#byId.clear();
+    this.#bytes = 0;
+    this.#evictedThrough = '';
+    for (const event of saved.events) this.#insert(event);
+    this.#evict();
+    this.onChange({ type: 'reset' });
+  }
+
+  #store(draft: EventDraft): LogEvent | null {
+    const previous = this.get(draft.id);
+    if (!previous && draft.order <= this.#evictedThrough) return null;
+
+    const next = { ...tidy(draft), order: previous?.order ?? draft.order };
+    if (previous && hasSameContent(previous, next)) return null;
+
+    const seq = ++this.seq;
+    const hasEnded = previous?.meta?.running && !next.meta?.running;
+    const event = { ...next, seq, news_seq: previous && !hasEnded ? previous.news_seq : seq };
+    if (previous) this.#remove(previous);
+    return this.#insert(event);
+  }
+
+  #insert(original: LogEvent): LogEvent {
+    // The round trip measures the event, and frees it from the capture that its strings were cut from.
+    const json = JSON.stringify(original);
+    const event: LogEvent = JSON.parse(json);
+    const bytes = encoder.encode(json).length;
+    this.#events.splice(this.#events.findLastIndex(({ order }) => order <= event.order) + 1, 0, event);
+    this.#byId.set(event.id, { event, bytes });
+    this.#bytes += bytes;
+    return event;
+  }
+
+  #remove(event: LogEvent): void {
+    this.#events.splice(this.#events.indexOf(event), 1);
+    this.#bytes -= this.#byId.get(event.id)?.bytes ?? 0;
+    this.#byId.delete(event.id);
+  }
+
+  #evict(): void {
+    while (this.#events.length > this.maxEvents || this.#bytes > this.maxEvents * BYTES_PER_EVENT) {
+      const [oldest, next] = this.#events;
+      if (!oldest || !next) return;
+      this.#evictedThrough = oldest.order;
+      this.#remove(oldest);
+    }
+  }
+}
+
+const encoder = new TextEncoder();
+
+export function isUnread(event: LogEvent, seenSeq: number): boolean {
+  return !event.historical && (event.news_seq ?? event.seq) > seenSeq;
+}
+
+/** An event as a page of earlier history shows it. */
+export function asEarlier(draft: EventDraft): LogEvent {
+  return { ...tidy(draft), historical: true, seq: 0 };
+}
+
+function tidy({ id, order, ts, kind, text, source, historical, file, meta }: EventDraft): EventDraft {
+  return { id, order, ts, kind, text: clip(plainText(text), MAX_EVENT_TEXT), source, historical, file, meta };
+}
+
+function hasSameContent({ seq, news_seq, ...content }: LogEvent, draft: EventDraft): boolean {
+  return JSON.stringify(content) === JSON.stringify(draft);
+}

@@ -1,0 +1,189 @@
+/** The JSON that the daemon's routes take and give. docs/api.md describes each one. */
+import type { AgentName, EventKind, LogEvent, Pane, StreamMessage } from './types.ts';
+
+/** An idle stream sends a comment this often. */
+export const HEARTBEAT_MS = 10_000;
+
+export interface ErrorResponse {
+  error: { code: string; message: string };
+}
+
+/** `GET /api/state` */
+export interface StateResponse {
+  cursor: string;
+  stale: boolean;
+  panes: Pane[];
+}
+
+/** `GET /api/poll?cursor=[&pane=]` */
+export interface PollResponse {
+  cursor: string;
+  messages: StreamMessage[];
+}
+
+export interface HistoryEnd {
+  reason: 'start' | 'trimmed' | 'cleared' | 'alternate_screen' | 'closed' | 'forgotten';
+  /** A sentence for the reader. */
+  message: string;
+}
+
+/** A page that can be followed backwards. `end` says why when `earlier` is null. */
+export interface Paged {
+  earlier: string | null;
+  end?: HistoryEnd;
+}
+
+/** `GET /api/panes/:id/earlier?before=[&limit=]` */
+export interface EarlierResponse extends Paged {
+  events: LogEvent[];
+}
+
+/** `GET /api/panes/:id/events[?after=&log_id=]` */
+export interface EventsResponse extends EarlierResponse {
+  log_id: string;
+  events_seq: number;
+}
+
+/** `GET /api/panes/:id/scrollback[?before=&lines=]`: without `before`, the lines just above the screen. */
+export interface ScrollbackResponse extends Paged {
+  lines: string[];
+}
+
+/** `GET /api/panes/:id/snapshots` gives these, oldest first. */
+export interface SnapshotSummary {
+  id: string;
+  ts: number;
+}
+
+/** `GET /api/panes/:id/snapshots/:snapshot`; the id `live` gives the screen as it is now. */
+export interface Snapshot extends SnapshotSummary {
+  width: number;
+  height: number;
+  /** One string per row. `styled` is the same with SGR escapes, whose state carries from row to row. */
+  lines: string[];
+  styled: string[];
+}
+
+export type Need = 'waiting' | 'failed' | 'finished' | 'working' | 'idle' | 'closed';
+
+export interface Milestone {
+  text: string;
+  kind?: EventKind;
+  ts: number | null;
+  event_id?: string;
+}
+
+export interface PaneDigest extends Pane {
+  need: Need;
+  milestones: Milestone[];
+  files: { path: string; added: number; removed: number }[];
+  failures: Milestone[];
+}
+
+/** `GET /api/digest`: most in need first. */
+export interface DigestResponse {
+  panes: PaneDigest[];
+  /** Whether `@panelog-summarizer` is set. */
+  summarizer: boolean;
+}
+
+/** `POST /api/panes/:id/summary` `{before?}`: the unread events, or the page before an `earlier` cursor. */
+export interface SummaryResponse {
+  milestones: Milestone[];
+  generated: boolean;
+  /** Why the built-in summary stands in for a generated one. */
+  fallback_reason?: string;
+}
+
+export interface SearchHit {
+  pane_id: string;
+  /** The matching line, cut to the neighbourhood of the match, which is `text.slice(...match)`. */
+  text: string;
+  match: [start: number, end: number];
+  before: string[];
+  after: string[];
+  source: 'log' | 'scrollback' | 'transcript';
+  ts: number | null;
+  kind?: EventKind;
+  event_id?: string;
+}
+
+/** `GET /api/search?q=[&pane=&limit=&depth=log]` */
+export interface SearchResponse {
+  hits: SearchHit[];
+  truncated: boolean;
+}
+
+/** `GET /api/panes/:id/prompts` gives these, newest first. */
+export interface PromptSummary {
+  id: string;
+  ts: number;
+  preview: string;
+}
+
+/** `GET /api/panes/:id/prompts/:prompt` */
+export interface StoredPrompt {
+  id: string;
+  ts: number;
+  text: string;
+  /** A secret was taken out before it was stored. */
+  redacted: boolean;
+}
+
+/** `GET /api/panes/:id/conversations` gives these, newest first. */
+export interface Conversation {
+  agent: AgentName;
+  id: string;
+  last_used: number;
+  title: string;
+}
+
+/** `GET /api/panes/:id/transcript`: 404 unless the pane is bound to a Claude Code conversation. */
+export interface TranscriptSizeResponse {
+  bytes: number;
+  context_tokens: number;
+  saving: { bytes: number; tokens: number };
+}
+
+/** `GET /api/panes/:id/consent`: what tmux allows now, and the lines that would allow it. */
+export interface ConsentResponse {
+  input: boolean;
+  probe: boolean;
+  commands: { input: string; probe: string };
+}
+
+/** `POST /api/panes/:id/send`. A repeated `request_id` is answered again without sending. */
+export type SendRequest = { request_id?: string } & (
+  | { text: string; question?: string }
+  | { keys: string[]; question?: string }
+  | { question: string; option: number }
+);
+
+export interface SendResponse {
+  /** Whether the screen showed that the pane took it. */
+  taken: boolean;
+}
+
+/** `POST /api/panes/:id/probe` */
+export interface ProbeResponse {
+  events: LogEvent[];
+  restored: boolean;
+  message: string;
+}
+
+/** `POST /api/panes/:id/resume` `{agent, id}`: the pane that was opened. */
+export interface ResumeResponse {
+  pane_id: string;
+}
+
+/** `GET /api/push`. `POST /api/push/subscribe` takes a PushSubscription, and `…/unsubscribe` its `{endpoint}`. */
+export interface PushKeyResponse {
+  public_key: string;
+}
+
+/** The decrypted payload of a push message. */
+export interface PushMessage {
+  pane_id: string;
+  title: string;
+  body: string;
+}

@@ -1,0 +1,112 @@
+export const EVENT_KINDS = [
+  'command',
+  'output',
+  'error',
+  'prompt',
+  'reply',
+  'tool',
+  'question',
+  'answer',
+  'notice',
+  'gap',
+] as const;
+export const AGENT_NAMES = ['claude', 'codex', 'opencode', 'gemini', 'qwen', 'kimi'] as const;
+
+export type EventKind = (typeof EVENT_KINDS)[number];
+export type EventSource = 'screen' | 'scrollback' | 'transcript' | 'hook' | 'probe';
+export type AgentName = (typeof AGENT_NAMES)[number];
+export type Tool = 'shell' | 'other' | AgentName;
+export type Activity = 'idle' | 'running' | 'waiting';
+
+export interface EventMeta {
+  /** Set until a command, tool call or reply ends. */
+  running?: boolean;
+  exit_code?: number;
+  duration_ms?: number;
+  /** A tool call that failed or was refused, where there is no exit code to say so. */
+  failed?: boolean;
+  /** The choices that a question offered. */
+  options?: string[];
+  /** The agent's own name for a tool. */
+  tool?: string;
+  /** How many lines of output the body has, and the last few of them. */
+  lines?: number;
+  preview?: string;
+  /** Why there is a gap, or what a notice is about. */
+  reason?: string;
+  [extra: string]: unknown;
+}
+
+/** An event as its source describes it, before a log takes it in. */
+export interface EventDraft {
+  /** Safe in a URL path. */
+  id: string;
+  /** Sorts the feed by plain string comparison, and never changes. */
+  order: string;
+  ts: number | null;
+  kind: EventKind;
+  text: string;
+  source: EventSource;
+  historical: boolean;
+  file?: { path: string; added?: number; removed?: number };
+  meta?: EventMeta;
+}
+
+export interface LogEvent extends EventDraft {
+  /** The log's `events_seq` at this event's last change; 0 on a page of earlier events. */
+  seq: number;
+  /** The `seq` at which it appeared or ended. It is unread while this is above the pane's `seen_seq`. */
+  news_seq?: number;
+}
+
+export interface EventWithBody extends LogEvent {
+  body?: string;
+  /** How to show the body; plain text when absent. */
+  body_format?: 'text' | 'markdown' | 'diff';
+}
+
+export interface Question {
+  /** Differs between two askings, even of the same words. */
+  id: string;
+  text: string;
+  options: string[];
+  /** The answer is a password: it must be neither shown nor logged. */
+  secret?: boolean;
+}
+
+/** What the program in a pane is doing now. */
+export interface PaneStatus {
+  tool: Tool;
+  activity: Activity;
+  headline: string;
+  question: Question | null;
+  /** The conversation that an agent pane is bound to. */
+  conversation?: string | null;
+}
+
+/** Where a pane is in tmux. */
+export interface PaneLocation {
+  pane_id: string;
+  session: string;
+  window_index: number;
+  window_name: string;
+  title: string;
+  cwd: string;
+}
+
+export interface Pane extends PaneLocation, PaneStatus {
+  closed: boolean;
+  log_id: string;
+  events_seq: number;
+  seen_seq: number;
+  unread: number;
+  state_since: number;
+  last_activity_at: number | null;
+}
+
+export type StreamMessage =
+  | { type: 'pane'; data: Pane }
+  | { type: 'event'; data: { pane_id: string; event: LogEvent } }
+  | { type: 'removed'; data: { pane_id: string } }
+  | { type: 'reset'; data: { pane_id: string | null } }
+  | { type: 'status'; data: { stale: boolean } };

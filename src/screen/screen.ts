@@ -1,0 +1,31 @@
+import type { Place } from '../log/order.ts';
+
+/** What a pane shows at one moment. */
+export interface Screen {
+  /** Top to bottom, without trailing spaces. */
+  rows: string[];
+  /** The same rows with their SGR escapes. */
+  styled: string[];
+  width: number;
+  height: number;
+  cursor: { x: number; y: number };
+  alternate: boolean;
+  title: string;
+}
+
+/** A line of the main screen or its scrollback, with wrapped rows joined. */
+export interface Line extends Place {
+  text: string;
+}
+
+/** Something on screen that waits for the user. */
+export interface Dialog {
+  kind: 'confirm' | 'password' | 'menu' | 'input';
+  /** The question together with what it is about, such as the command to approve. */
+  text: string;
+  options: string[];
+  /** The highlighted option, in a menu that has one. */
+  selected: number | null;
+  /** For each option, the tmux key names that choose it from the state the dialog is in now. */
+  keys: string[][];
+}

@@ -1,0 +1,11 @@
+/** What tmux says about a pane, read in the same instant as its screen. */
+export interface PaneFacts {
+  id: string;
+  /** The pane's first process. It changes on `respawn-pane`. */
+  pid: number;
+  /** The name of the foreground process group's leader. */
+  command: string;
+  cwd: string;
+  /** The process has ended and `remain-on-exit` keeps the pane. */
+  dead: boolean;
+}

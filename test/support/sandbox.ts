@@ -1,0 +1,130 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished } from 'vitest';
+
+export const ROOT = join(import.meta.dirname, '../..');
+export const CLI = join(ROOT, 'dist/cli.js');
+export const PROMPT = 'dev@box:~$';
+export const BASH = `env PS1='${PROMPT} ' HISTFILE=/dev/null bash --norc --noprofile`;
+
+/** A temporary HOME, a private tmux server and panelog's daemon. `close` ends whatever was started. */
+export class Sandbox {
+  folder = realpathSync(mkdtempSync(join(tmpdir(), 'panelog-')));
+  home = join(this.folder, 'home');
+  socket = join(this.folder, 'tmux');
+  env;
+  url = '';
+  token = '';
+  #hasServer = false;
+
+  constructor(env = {}) {
+    mkdirSync(this.home);
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.home,
+      LANG: 'C.UTF-8',
+      TERM: 'xterm-256color',
+      SHELL: '/bin/sh',
+      ...env,
+    };
+  }
+
+  run(file, args, options = {}) {
+    return execa(file, args, { cwd: this.home, extendEnv: false, ...options, env: { ...this.env, ...options.env } });
+  }
+
+  async tmux(...args) {
+    return (await this.run('tmux', ['-u', '-f', '/dev/null', '-S', this.socket, ...args])).stdout;
+  }
+
+  /** Runs a panelog command against this server. It does not throw on failure. */
+  panelog(args, options = {}) {
+    return this.run(process.execPath, [CLI, '-S', this.socket, ...args], { reject: false, ...options });
+  }
+
+  /** Opens a session, starting the server if need be, and gives its pane's id. `options` are set globally first. */
+  async pane(command = BASH, { width = 80, height = 24, options = {} } = {}) {
+    this.#hasServer = true;
+    const settings = Object.entries({ '@panelog-port': 0, ...options });
+    const id = await this.tmux(
+      'start-server',
+      ...settings.flatMap(([name, value]) => [';', 'set', '-g', name, String(value)]),
+      ...[';', 'new-session', '-d', '-P', '-F', '#{pane_id}', '-x', String(width), '-y', String(height), command],
+    );
+    if (command === BASH) await this.shows(id, PROMPT);
+    return id;
+  }
+
+  screen(pane) {
+    return this.tmux('capture-pane', '-p', '-t', pane);
+  }
+
+  async shows(pane, text) {
+    await expect.poll(() => this.screen(pane)).toMatch(text);
+  }
+
+  /** Types a line and presses Enter. */
+  async type(pane, line) {
+    await this.tmux('send-keys', '-t', pane, '-l', '--', `${line}\r`);
+  }
+
+  /** Starts the daemon and waits until it lists the server's panes. */
+  async start(options = {}) {
+    const started = await this.panelog(['start'], options);
+    if (started.failed) throw new Error(started.stderr);
+    const [status, token] = await Promise.all([this.panelog(['status', '--json']), this.panelog(['token'])]);
+    this.url = JSON.parse(status.stdout).url;
+    this.token = token.stdout;
+  }
+
+  request(path, init = {}) {
+    return fetch(new URL(path, this.url), {
+      ...init,
+      headers: { authorization: `Bearer ${this.token}`, ...init.headers },
+    });
+  }
+
+  async get(path) {
+    return (await this.request(path)).json();
+  }
+
+  post(path, body = {}) {
+    return this.request(path, {
+      method: 'POST',
+      body: JSON.stringify(body),
+      headers: { 'content-type': 'application/json' },
+    });
+  }
+
+  async state(pane) {
+    return (await this.get('api/state')).panes.find(({ pane_id }) => pane_id === pane);
+  }
+
+  async events(pane, kind) {
+    const { events = [] } = await this.get(`${panePath(pane)}/events`);
+    return events.filter((event) => !kind || event.kind === kind);
+  }
+
+  async texts(pane, kind) {
+    return (await this.events(pane, kind)).map(({ text }) => text);
+  }
+
+  async close() {
+    if (this.url) await this.panelog(['stop']);
+    if (this.#hasServer) await this.tmux('kill-server').catch(() => {});
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** A sandbox that closes when the test ends. A concurrent test passes its own context's `onTestFinished`. */
+export function sandbox({ env = {}, onFinished = onTestFinished } = {}) {
+  const box = new Sandbox(env);
+  onFinished(() => box.close());
+  return box;
+}
+
+export function panePath(pane) {
+  return `api/panes/${pane.replace('%', '')}`;
+}
