@@ -1,0 +1,116 @@
+import type { Conversation } from '../log/responses.ts';
+import type { Activity, AgentName, EventDraft } from '../log/types.ts';
+
+/** All that panelog knows of one coding agent's processes and files. `registry.ts` lists them. */
+export interface Agent {
+  name: AgentName;
+  /** As its makers write it. */
+  label: string;
+  /** The environment variables that move its store. No others are kept from a process, except HOME. */
+  variables: string[];
+  /** Whether a program is the agent's interactive interface. `claude -p` is an ordinary command. */
+  recognises(program: Program): boolean;
+  /**
+   * The conversation that a pane shows now, or null when unsure. It is cheap enough to ask every second or two, which
+   * is how /clear, /resume, forks and moves are followed.
+   */
+  bind(evidence: Evidence): Promise<Binding | null>;
+  /** Its conversations that belong to any of these directories, in no order. What cannot be read is left out. */
+  list(directories: string[], env: Environment): Promise<StoredConversation[]>;
+  /** Opens nothing until a method is called, and holds nothing open between calls. */
+  read(conversation: ConversationRef): Transcript;
+  /** The command line that reopens a conversation from its directory. */
+  resume(id: string): string[];
+}
+
+export type Environment = Record<string, string | undefined>;
+
+/** A command line with any interpreter taken off: `node /usr/bin/gemini -y` is `gemini` with `-y`. */
+export interface Program {
+  name: string;
+  path: string;
+  args: string[];
+}
+
+/** An agent in the foreground of a pane, as `findAgent` in `recognise.ts` gives it. */
+export interface AgentProcess {
+  agent: Agent;
+  /** The outermost of its processes. With `startedAt`, it tells one run from the next. */
+  pid: number;
+  /** That process and those it started in the foreground, outermost first. */
+  pids: number[];
+  args: string[];
+  /** Unix ms, to within a second. */
+  startedAt: number;
+  /** Its HOME and the agent's `variables`. */
+  env: Environment;
+}
+
+export interface Evidence {
+  process: AgentProcess;
+  cwd: string;
+  title: string;
+  /** The screen, top to bottom. */
+  rows: string[];
+  /** The prompts read from the screen since it was last cleared, oldest first. They may be cut or wrapped. */
+  prompts: string[];
+  /** What the newest hook call from this run of the agent said. */
+  hook?: { id: string; path?: string };
+  /** The id that this pane was bound to last time. It stands while nothing speaks against it. */
+  current?: string;
+  /** The ids that other panes are bound to. Only exact evidence binds one of them again. */
+  taken: ReadonlySet<string>;
+}
+
+/** Plain JSON with no text from the conversation, so it may go in a checkpoint. */
+export interface ConversationRef {
+  agent: AgentName;
+  id: string;
+  /** Its transcript or database. When this changes under the same id, the file was moved: read it anew. */
+  path: string;
+}
+
+export interface Binding extends ConversationRef {
+  /** What the agent's own status file says, where it keeps one. */
+  activity?: Activity;
+}
+
+export interface StoredConversation extends Conversation {
+  /** The directory that it belongs to, as the agent recorded it. */
+  directory: string;
+}
+
+/**
+ * One thing that happened in a conversation: a prompt, reply, tool call, question, answer, error or notice. Questions
+ * are those that the model asked; permission dialogs are only on the screen. `text` is plain and within an event's limit.
+ */
+export interface Entry extends Pick<EventDraft, 'ts' | 'kind' | 'text' | 'file' | 'meta'> {
+  /** Safe in a URL path, unique in its conversation, and the same after the transcript is cleaned or moved. */
+  id: string;
+  /** Hex digits, as many for every entry of a transcript. It sorts them, and holds until the file is rewritten. */
+  position: string;
+}
+
+export interface FullEntry extends Entry {
+  /** The whole prompt or reply, or a tool's output or diff. Not yet made safe for a terminal. */
+  body: string;
+  body_format: 'text' | 'markdown' | 'diff';
+}
+
+/** A conversation's history. Lists run oldest first. A file that is missing reads as empty. */
+export interface Transcript {
+  /** The files whose change may mean news. They need not exist yet. */
+  readonly paths: string[];
+  /** The newest entries, read from the end. `advance` carries on from here. */
+  tail(limit: number): Promise<Entry[]>;
+  /**
+   * The entries added or revised since the last `tail` or `advance`; one `stat` when there are none. Calls must not
+   * overlap. `rewritten` means that positions no longer hold, or that too much is new to deliver: call `tail` again.
+   */
+  advance(): Promise<Entry[] | 'rewritten'>;
+  /** The newest entries that sort before a position. Fewer than `limit` means that the conversation starts there. */
+  before(position: string, limit: number): Promise<Entry[]>;
+  open(id: string): Promise<FullEntry | null>;
+  /** The newest entries that pass a test, with their bodies: prompts in full, or the hits of a search. */
+  select(limit: number, test: (entry: FullEntry) => boolean): Promise<FullEntry[]>;
+}
