@@ -1,0 +1,49 @@
+import { type Line, rowsOf, span, splitAt, truncate } from './line.ts';
+import { textWidth } from './width.ts';
+
+// Wider than any one character, so that every row takes something.
+const NARROWEST = 4;
+
+/** Breaks a line at the edge, as a terminal does. */
+export function wrapAnywhere(line: Line, width: number): Line[] {
+  return breakUp(line, (rest) => splitAt(rest, Math.max(width, NARROWEST)));
+}
+
+/** Breaks a line between words where it can. */
+export function wrapWords(line: Line, width: number): Line[] {
+  return breakUp(line, (rest) => splitAtSpace(rest, Math.max(width, NARROWEST)));
+}
+
+export function paragraph(text: string, width: number, style = ''): Line[] {
+  return rowsOf(text).flatMap((row) => wrapWords([span(row, style)], width));
+}
+
+/** Keeps the first `most` lines, and ends them with an ellipsis if there were more. */
+export function clampLines(lines: Line[], most: number, width: number): Line[] {
+  if (lines.length <= most) return lines;
+  const last = lines[most - 1] ?? [];
+  return [...lines.slice(0, most - 1), truncate([...last, span(' …', last.at(-1)?.style ?? '')], width)];
+}
+
+function breakUp(line: Line, split: (rest: Line) => [Line, Line]): Line[] {
+  const rows: Line[] = [];
+  let rest = line;
+  do {
+    const [head, tail] = split(rest);
+    rows.push(head);
+    // Only a letter under a pile of spacing marks is wider than a row.
+    rest = head.some(({ text }) => text !== '') ? tail : [];
+  } while (rest.some(({ text }) => text !== ''));
+  return rows;
+}
+
+function splitAtSpace(line: Line, width: number): [Line, Line] {
+  const atEdge = splitAt(line, width);
+  if (atEdge[1].length === 0) return atEdge;
+  const reach = splitAt(line, width + 1)[0].map(({ text }) => text);
+  const words = reach.join('').replace(/ [^ ]*$|^[^ ]*$/, '');
+  const column = textWidth(words);
+  // A long path, or CJK text, is better broken than left to start a new row.
+  if (column < width / 2) return atEdge;
+  return [splitAt(line, column)[0], splitAt(line, column + 1)[1]];
+}
