@@ -1,0 +1,125 @@
+import type * as Json from '../log/responses.ts';
+import type { AgentName, EventWithBody } from '../log/types.ts';
+import { type Call, type FetchResponse, type HttpOptions, request, requestJson } from './http.ts';
+
+export type StreamQuery = { cursor?: string; pane?: string };
+export type SearchQuery = { q: string; pane?: string; limit?: number; depth?: 'log' };
+
+/** One method for each route. A failure is an `ApiError` whose message is fit to show. */
+export class Api {
+  constructor(private readonly options: HttpOptions) {}
+
+  /** Trades the token for the browser's cookie. */
+  pair(token: string): Promise<unknown> {
+    return this.#call('pair', { body: { token } });
+  }
+
+  state(signal?: AbortSignal): Promise<Json.StateResponse> {
+    return this.#call('state', { signal });
+  }
+
+  stream(method: 'GET' | 'POST', query: StreamQuery, signal: AbortSignal): Promise<FetchResponse> {
+    return request(this.options, 'stream', { query, signal, body: method === 'POST' ? {} : undefined });
+  }
+
+  poll(query: StreamQuery, signal: AbortSignal): Promise<Json.PollResponse> {
+    return this.#call('poll', { query, signal });
+  }
+
+  digest(): Promise<Json.DigestResponse> {
+    return this.#call('digest');
+  }
+
+  search(query: SearchQuery, signal?: AbortSignal): Promise<Json.SearchResponse> {
+    return this.#call('search', { query, signal });
+  }
+
+  events(pane: string): Promise<Json.EventsResponse> {
+    return this.#call(panePath(pane, 'events'));
+  }
+
+  event(pane: string, id: string): Promise<EventWithBody> {
+    return this.#call(panePath(pane, 'events', id));
+  }
+
+  earlier(pane: string, before: string, limit?: number): Promise<Json.EarlierResponse> {
+    return this.#call(panePath(pane, 'earlier'), { query: { before, limit } });
+  }
+
+  scrollback(pane: string, before?: string, lines?: number): Promise<Json.ScrollbackResponse> {
+    return this.#call(panePath(pane, 'scrollback'), { query: { before, lines } });
+  }
+
+  snapshots(pane: string): Promise<Json.SnapshotSummary[]> {
+    return this.#call(panePath(pane, 'snapshots'));
+  }
+
+  snapshot(pane: string, id = 'live'): Promise<Json.Snapshot> {
+    return this.#call(panePath(pane, 'snapshots', id));
+  }
+
+  seen(pane: string, seq: number, log_id: string): Promise<unknown> {
+    return this.#call(panePath(pane, 'seen'), { body: { seq, log_id } });
+  }
+
+  summary(pane: string, before?: string): Promise<Json.SummaryResponse> {
+    return this.#call(panePath(pane, 'summary'), { body: { before } });
+  }
+
+  prompts(pane: string): Promise<Json.PromptSummary[]> {
+    return this.#call(panePath(pane, 'prompts'));
+  }
+
+  prompt(pane: string, id: string): Promise<Json.StoredPrompt> {
+    return this.#call(panePath(pane, 'prompts', id));
+  }
+
+  conversations(pane: string): Promise<Json.Conversation[]> {
+    return this.#call(panePath(pane, 'conversations'));
+  }
+
+  resume(pane: string, agent: AgentName, id: string): Promise<Json.ResumeResponse> {
+    return this.#call(panePath(pane, 'resume'), { body: { agent, id } });
+  }
+
+  transcriptSize(pane: string): Promise<Json.TranscriptSizeResponse> {
+    return this.#call(panePath(pane, 'transcript'));
+  }
+
+  consent(pane: string): Promise<Json.ConsentResponse> {
+    return this.#call(panePath(pane, 'consent'));
+  }
+
+  send(pane: string, body: Json.SendRequest): Promise<Json.SendResponse> {
+    return this.#call(panePath(pane, 'send'), { body });
+  }
+
+  probe(pane: string): Promise<Json.ProbeResponse> {
+    return this.#call(panePath(pane, 'probe'), { body: {} });
+  }
+
+  pushKey(): Promise<Json.PushKeyResponse> {
+    return this.#call('push');
+  }
+
+  subscribeToPush(subscription: object): Promise<unknown> {
+    return this.#call('push/subscribe', { body: subscription });
+  }
+
+  unsubscribeFromPush(endpoint: string): Promise<unknown> {
+    return this.#call('push/unsubscribe', { body: { endpoint } });
+  }
+
+  #call<Result>(path: string, call?: Call): Promise<Result> {
+    return requestJson(this.options, path, call);
+  }
+}
+
+/** A pane id as addresses have it: proxies disagree about an escaped `%`. */
+export function bareId(pane: string): string {
+  return pane.replace(/^%/, '');
+}
+
+function panePath(pane: string, ...rest: string[]): string {
+  return ['panes', bareId(pane), ...rest].map(encodeURIComponent).join('/');
+}

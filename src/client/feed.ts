@@ -1,0 +1,178 @@
+import { byOrder } from '../log/order.ts';
+import { isUnread } from '../log/pane-log.ts';
+import { messageOf } from '../log/refusal.ts';
+import type { EarlierResponse, EventsResponse, HistoryEnd } from '../log/responses.ts';
+import type { LogEvent, Pane, StreamMessage } from '../log/types.ts';
+import type { Api } from './api.ts';
+import { hasStatus } from './http.ts';
+import { Observable } from './observable.ts';
+import { Throttle } from './timing.ts';
+
+/** Past this many, a feed that follows the end starts again from the daemon's log. */
+const MAX_FOLLOWED_EVENTS = 20_000;
+/** How far to page back to join a log that rotated while we were away to the events that we hold. */
+const MAX_BRIDGE_PAGES = 10;
+const RELOAD_REST_MS = 100;
+const SEEN_REST_MS = 1000;
+
+interface Source {
+  api: Api;
+  panes: ReadonlyMap<string, Pane>;
+}
+
+/** One pane's events: its log, what has since rotated out of it, and the earlier pages that were asked for. */
+export class Feed extends Observable {
+  /** Oldest first. A new array after each change. */
+  events: readonly LogEvent[] = [];
+  /** Empty until the first load. A reader's place means nothing once this changes. */
+  logId = '';
+  earlier: string | null = null;
+  end: HistoryEnd | undefined;
+  isLoadingEarlier = false;
+  /** Why the last load failed. */
+  error = '';
+  /** The event before which the "new since" divider goes. It stays put while the feed is read. */
+  firstNewId: string | undefined;
+  /** The renderer clears this while the reader has scrolled up, and then nothing is dropped. */
+  isFollowing = true;
+
+  #seq = 0;
+  #arrivals: LogEvent[] | undefined;
+  #reloading = new Throttle(RELOAD_REST_MS, () => this.#load());
+  #reporting = new Throttle(SEEN_REST_MS, () => this.#reportSeen());
+  #seenSeq = 0;
+
+  constructor(
+    private readonly source: Source,
+    readonly paneId: string,
+  ) {
+    super();
+  }
+
+  get pane(): Pane | undefined {
+    return this.source.panes.get(this.paneId);
+  }
+
+  reload(): void {
+    this.#reloading.request();
+  }
+
+  async loadEarlier(): Promise<void> {
+    const before = this.earlier;
+    if (before === null || this.isLoadingEarlier) return;
+    this.isLoadingEarlier = true;
+    this.error = '';
+    this.changed();
+    try {
+      const page = await this.source.api.earlier(this.paneId, before);
+      if (this.earlier === before) this.#show(joinPages(page, this.events));
+    } catch (error) {
+      this.error = messageOf(error);
+    }
+    this.isLoadingEarlier = false;
+    this.changed();
+  }
+
+  /** Moves the read position, which every client shares, past what is loaded. */
+  markSeen(): void {
+    if (this.#seq <= Math.max(this.#seenSeq, this.pane?.seen_seq ?? 0)) return;
+    this.#seenSeq = this.#seq;
+    this.#reporting.request();
+  }
+
+  /** Puts the divider before what is unread now, as when the reader comes back. */
+  placeDivider(): void {
+    const seenSeq = Math.max(this.#seenSeq, this.pane?.seen_seq ?? 0);
+    this.firstNewId = this.events.find((event) => isUnread(event, seenSeq))?.id;
+    this.changed();
+  }
+
+  take({ type, data }: StreamMessage): void {
+    if (type === 'status' || data.pane_id !== this.paneId) return;
+    if (type === 'event') this.#takeEvent(data.event);
+    if (type === 'reset' || (type === 'pane' && data.log_id !== this.logId && !this.#arrivals)) this.reload();
+  }
+
+  dispose(): void {
+    this.#reloading.stop();
+    this.#reporting.stop();
+  }
+
+  #takeEvent(event: LogEvent): void {
+    this.#arrivals?.push(event);
+    if (!this.logId) return;
+    this.#upsert(event);
+    if (this.#isOverfull && !this.#arrivals) this.reload();
+    this.changed();
+  }
+
+  get #isOverfull(): boolean {
+    return this.isFollowing && this.events.length > MAX_FOLLOWED_EVENTS;
+  }
+
+  #upsert(event: LogEvent): void {
+    if (event.seq <= this.#seq) return;
+    this.#seq = event.seq;
+    let index = this.events.findLastIndex(({ order }) => order <= event.order);
+    const isRevision = this.events[index]?.id === event.id;
+    if (!isRevision) index++;
+    this.events = this.events.toSpliced(index, isRevision ? 1 : 0, event);
+  }
+
+  async #load(): Promise<void> {
+    const arrivals: LogEvent[] = [];
+    this.#arrivals = arrivals;
+    try {
+      const log = await this.source.api.events(this.paneId);
+      const isSameLog = log.log_id === this.logId;
+      this.#show(isSameLog && !this.#isOverfull ? this.#withHeld(await this.#bridge(log)) : log);
+      this.logId = log.log_id;
+      this.#seq = log.events_seq;
+      this.error = '';
+      for (const event of arrivals) this.#upsert(event);
+      if (!isSameLog) this.#seenSeq = 0;
+      if (!isSameLog) this.placeDivider();
+    } catch (error) {
+      this.error = messageOf(error);
+      if (hasStatus(error, 404)) this.#show({ events: [], earlier: null });
+    }
+    this.#arrivals = undefined;
+    this.changed();
+  }
+
+  /** Pages back from the log until it meets the held events, so that a reader up there stays where they are. */
+  async #bridge(log: EventsResponse): Promise<EarlierResponse> {
+    const newestHeld = this.events.at(-1)?.order;
+    let span: EarlierResponse = log;
+    for (let pages = 0; pages < MAX_BRIDGE_PAGES && !this.isFollowing; pages++) {
+      if (!newestHeld || span.earlier === null || (span.events[0]?.order ?? '') <= newestHeld) break;
+      span = joinPages(await this.source.api.earlier(this.paneId, span.earlier), span.events);
+    }
+    return span;
+  }
+
+  /** What we hold from before the span is kept only if it leads up to the span with nothing missing. */
+  #withHeld(span: EarlierResponse): EarlierResponse {
+    const joint = this.events.findIndex(({ id }) => id === span.events[0]?.id);
+    if (joint <= 0) return span;
+    return { events: [...this.events.slice(0, joint), ...span.events], earlier: this.earlier, end: this.end };
+  }
+
+  #show({ events, earlier, end }: EarlierResponse): void {
+    this.events = events;
+    this.earlier = earlier;
+    this.end = end;
+  }
+
+  async #reportSeen(): Promise<void> {
+    await this.source.api.seen(this.paneId, this.#seenSeq, this.logId).catch(() => {
+      this.#seenSeq = 0;
+    });
+  }
+}
+
+function joinPages(page: EarlierResponse, later: readonly LogEvent[]): EarlierResponse {
+  const known = new Set(later.map(({ id }) => id));
+  const events = [...page.events.filter(({ id }) => !known.has(id)), ...later];
+  return { ...page, events: events.sort(byOrder) };
+}

@@ -1,0 +1,83 @@
+import type { Need, PaneDigest } from '../log/responses.ts';
+import type { Pane } from '../log/types.ts';
+import type { Client } from './client.ts';
+import { NEED_LABELS } from './describe.ts';
+import { Observable } from './observable.ts';
+import { Throttle } from './timing.ts';
+
+/** Some tunnels count requests, and a busy pane changes many times a second. */
+const DIGEST_REST_MS = 2000;
+const NEEDS = Object.keys(NEED_LABELS) as Need[];
+
+export interface PaneGroup {
+  need: Need;
+  panes: PaneDigest[];
+}
+
+/** The live panes by need, each with the daemon's digest of what is unread in it. */
+export class Overview extends Observable {
+  hasSummarizer = false;
+  /** Whether the first digest has come or failed. Until then the order may still change. */
+  isReady = false;
+  #digests = new Map<string, PaneDigest>();
+  #refreshing = new Throttle(DIGEST_REST_MS, () => this.#refresh());
+  #unsubscribe: () => void;
+
+  constructor(private readonly client: Client) {
+    super();
+    this.#unsubscribe = client.subscribe(() => this.#follow());
+    this.#follow();
+  }
+
+  /** Most in need first, without empty groups. */
+  get groups(): PaneGroup[] {
+    const ids = new Set([...this.#digests.keys(), ...this.client.panes.keys()]);
+    const panes = [...ids].flatMap((id) => this.digestOf(id) ?? []);
+    const groups = NEEDS.map((need) => ({ need, panes: panes.filter((pane) => pane.need === need) }));
+    return groups.filter((group) => group.panes.length > 0);
+  }
+
+  digestOf(paneId: string): PaneDigest | undefined {
+    const pane = this.client.panes.get(paneId);
+    if (!pane) return undefined;
+    const digest = this.#digests.get(paneId);
+    const need = digest && hasSameNeed(digest, pane) ? digest.need : provisionalNeed(pane);
+    return { milestones: [], files: [], failures: [], ...digest, ...pane, need };
+  }
+
+  dispose(): void {
+    this.#unsubscribe();
+    this.#refreshing.stop();
+  }
+
+  #follow(): void {
+    const isBehind = [...this.client.panes.values()].some((pane) => {
+      const digest = this.#digests.get(pane.pane_id);
+      return !digest || !hasSameNeed(digest, pane) || digest.unread !== pane.unread;
+    });
+    if (this.client.isReady && (isBehind || !this.isReady)) this.#refreshing.request();
+    this.changed();
+  }
+
+  async #refresh(): Promise<void> {
+    // Without a digest the live panes are still right, and the next change asks again.
+    const digest = await this.client.api.digest().catch(() => undefined);
+    if (digest) {
+      this.#digests = new Map(digest.panes.map((pane) => [pane.pane_id, pane]));
+      this.hasSummarizer = digest.summarizer;
+    }
+    this.isReady = true;
+    this.changed();
+  }
+}
+
+function hasSameNeed(before: Pane, now: Pane): boolean {
+  return before.activity === now.activity && before.closed === now.closed && before.unread > 0 === now.unread > 0;
+}
+
+/** What a pane alone says of its need, until the digest catches up. */
+function provisionalNeed({ closed, activity, unread }: Pane): Need {
+  if (closed) return 'closed';
+  if (activity === 'idle') return unread > 0 ? 'finished' : 'idle';
+  return activity === 'waiting' ? 'waiting' : 'working';
+}
