@@ -15,8 +15,8 @@ export interface Agent {
    * is how /clear, /resume, forks and moves are followed.
    */
   bind(evidence: Evidence): Promise<Binding | null>;
-  /** Its conversations that belong to any of these directories, in no order. What cannot be read is left out. */
-  list(directories: string[], env: Environment): Promise<StoredConversation[]>;
+  /** Its conversations in these directories, or with null in all, in no order. What cannot be read is left out. */
+  list(directories: string[] | null, env: Environment): Promise<StoredConversation[]>;
   /** Opens nothing until a method is called, and holds nothing open between calls. */
   read(conversation: ConversationRef): Transcript;
   /** The command line that reopens a conversation from its directory. */
@@ -78,6 +78,8 @@ export interface Binding extends ConversationRef {
 export interface StoredConversation extends Conversation {
   /** The directory that it belongs to, as the agent recorded it. */
   directory: string;
+  /** Its transcript or database. */
+  path: string;
 }
 
 /**

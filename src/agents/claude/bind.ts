@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import type { Activity } from '../../log/types.ts';
+import type { Binding, Evidence } from '../agent.ts';
+import { isSafeId } from '../ids.ts';
+import { inferBinding, titled } from '../infer.ts';
+import { argumentAfter } from '../process/program.ts';
+import { readStatusFile, type StatusFile } from '../process/status-file.ts';
+import { namesIn, statOf } from '../store/files.ts';
+import { claudeRoot, listClaude, transcriptPath } from './store.ts';
+
+interface ClaudeStatus extends StatusFile {
+  status?: string;
+  parkedJobId?: string;
+  jobId?: string;
+}
+
+const ACTIVITIES = new Map<unknown, Activity>([
+  ['idle', 'idle'],
+  ['shell', 'idle'],
+  ['busy', 'running'],
+  ['waiting', 'waiting'],
+]);
+
+export async function bindClaude(evidence: Evidence): Promise<Binding | null> {
+  const { process, cwd, title, hook } = evidence;
+  const status = await currentStatus(evidence);
+  const id = status?.sessionId ?? hook?.id;
+  if (isSafeId(id)) {
+    const announced = hook?.id === id && hook.path && statOf(hook.path) ? hook.path : undefined;
+    const path = announced ?? transcriptPath(process.env, id, status?.cwd ?? cwd);
+    return { agent: 'claude', id, path, activity: ACTIVITIES.get(status?.status) };
+  }
+
+  const conversations = await listClaude([cwd], process.env);
+  const resumed = argumentAfter(process.args, '--resume', '-r', '--session-id');
+  const named = conversations.filter((conversation) => conversation.id === resumed);
+  return inferBinding(evidence, conversations, named.length > 0 ? named : titled(conversations, title));
+}
+
+/** A conversation sent to the background goes on in the same pane, under the id in its job's own status file. */
+async function currentStatus({ process }: Evidence): Promise<ClaudeStatus | null> {
+  const folder = join(claudeRoot(process.env), 'sessions');
+  const own = await readStatusFile<ClaudeStatus>(folder, process.pids);
+  if (!own?.parkedJobId) return own;
+  for (const name of namesIn(folder).filter((candidate) => /^\d+\.json$/.test(candidate))) {
+    const job = await readStatusFile<ClaudeStatus>(folder, [Number.parseInt(name, 10)]);
+    if (job?.jobId === own.parkedJobId) return job;
+  }
+  return own;
+}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Environment, StoredConversation } from '../agent.ts';
+import { configFolder, pathsIn, statOf } from '../store/files.ts';
+import { directoryOf, folderName, projectFolders } from '../store/project-folders.ts';
+import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
+import { type ClaudeRecord, decodeClaude } from './records.ts';
+
+export function claudeRoot(env: Environment): string {
+  return configFolder(env, 'CLAUDE_CONFIG_DIR', '.claude');
+}
+
+export function listClaude(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
+  const folders = projectFolders(join(claudeRoot(env), 'projects'), directories);
+  // Older versions kept subagents beside their parents.
+  const paths = folders.flatMap((folder) => pathsIn(folder, /^(?!agent-).*\.jsonl$/));
+  return skimFiles(paths, (skim: Skim<ClaudeRecord>, path) => describe(skim, path, directories));
+}
+
+/** Where a conversation's transcript is, or will be once it has a prompt. Entering a worktree moves it. */
+export function transcriptPath(env: Environment, id: string, cwd: string): string {
+  const projects = join(claudeRoot(env), 'projects');
+  const expected = join(projects, folderName(cwd), `${id}.jsonl`);
+  if (existsSync(expected)) return expected;
+  const elsewhere = pathsIn(projects).map((folder) => join(folder, `${id}.jsonl`));
+  return elsewhere.find(statOf) ?? expected;
+}
+
+async function describe(
+  skim: Skim<ClaudeRecord>,
+  path: string,
+  wanted: string[] | null,
+): Promise<StoredConversation | null> {
+  const head: ClaudeRecord = {};
+  const prompt = await skim.first((record) => {
+    head.cwd ??= record.cwd;
+    head.customTitle = record.customTitle ?? head.customTitle;
+    head.aiTitle = record.aiTitle ?? head.aiTitle;
+    return promptIn(record, decodeClaude);
+  });
+  if (!prompt) return null;
+
+  const latestCwd = skim.last('cwd"', ({ cwd }) => cwd);
+  const directory = directoryOf(dirname(path), [head.cwd, latestCwd], wanted);
+  if (!directory) return null;
+  const chosen = skim.last('customTitle', ({ customTitle }) => customTitle) ?? head.customTitle;
+  const title = titleFrom(chosen, skim.last('aiTitle', ({ aiTitle }) => aiTitle) ?? head.aiTitle, prompt);
+  return {
+    agent: 'claude',
+    id: basename(path, '.jsonl'),
+    last_used: skim.lastTime('timestamp'),
+    title,
+    directory,
+    path,
+  };
+}

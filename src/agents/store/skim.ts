@@ -1,0 +1,78 @@
+import { oneLine } from '../../log/text.ts';
+import type { Decoder } from '../transcript/steps.ts';
+import { attempt, MiB, type OpenFile, parseObject, withFile } from './files.ts';
+import { scanRecords } from './records.ts';
+
+export const MAX_TITLE = 120;
+
+const MAX_SCAN = 256 * MiB;
+const TAIL_BYTES = 64 * 1024;
+const NEWLINE = 0x0a;
+
+/** What a list needs of a JSON Lines transcript, from bounded reads of its head and tail. */
+export class Skim<Shape> {
+  #tail: Buffer | undefined;
+
+  constructor(readonly file: OpenFile) {}
+
+  /** The first value that `pick` finds in a record, from the start of the file. */
+  async first<Value>(pick: (record: Shape) => Value | undefined): Promise<Value | undefined> {
+    let found: Value | undefined;
+    await scanRecords<Shape>(this.file, { start: 0, end: Math.min(this.file.stats.size, MAX_SCAN) }, (record) => {
+      found = attempt(() => pick(record)) ?? undefined;
+      return found !== undefined;
+    });
+    return found;
+  }
+
+  /** The last value that `pick` finds near the end of the file. Only lines that contain `word` are parsed. */
+  last<Value>(word: string, pick: (record: Shape) => Value | undefined): Value | undefined {
+    const { size } = this.file.stats;
+    this.#tail ??= this.file.read(Math.max(0, size - TAIL_BYTES), Math.min(size, TAIL_BYTES));
+    const tail = this.#tail;
+    for (let hit = tail.lastIndexOf(word); hit >= 0; ) {
+      const start = tail.lastIndexOf(NEWLINE, hit) + 1;
+      const end = tail.indexOf(NEWLINE, hit);
+      const record = parseObject<Shape>(tail.subarray(start, end < 0 ? undefined : end));
+      const found = record && attempt(() => pick(record));
+      if (found) return found;
+      hit = start > 0 ? tail.lastIndexOf(word, start - 1) : -1;
+    }
+    return undefined;
+  }
+
+  /** The time of the last record that has one. When none is near the end, the time the file was written. */
+  lastTime(field: string & keyof Shape): number {
+    return this.last(`${field}"`, (record) => Date.parse(String(record[field]))) ?? this.modified;
+  }
+
+  get modified(): number {
+    return Math.floor(this.file.stats.mtimeMs);
+  }
+}
+
+/** Skims each file in turn. One that cannot be read, or for which `describe` gives null, is left out. */
+export async function skimFiles<Shape, Summary>(
+  paths: string[],
+  describe: (skim: Skim<Shape>, path: string) => Promise<Summary | null>,
+): Promise<Summary[]> {
+  const summaries: Summary[] = [];
+  for (const path of paths) {
+    const summary = await withFile(path, (file) => describe(new Skim(file), path)).catch(() => null);
+    if (summary) summaries.push(summary);
+  }
+  return summaries;
+}
+
+export function promptIn<Shape>(record: Shape, decode: Decoder<Shape>): string | undefined {
+  for (const step of decode(record)) if (step.type === 'prompt' && step.text?.trim()) return step.text;
+  return undefined;
+}
+
+/** The first choice that has any words, on one line of bounded length. */
+export function titleFrom(...choices: unknown[]): string {
+  const titles = choices.map((choice) =>
+    typeof choice === 'string' ? oneLine(choice.trim().slice(0, 4096), MAX_TITLE) : '',
+  );
+  return titles.find(Boolean) ?? '';
+}
