@@ -1,0 +1,49 @@
+import type { Markers } from '../../screen/agent/markers.ts';
+
+export const claudeMarkers: Markers = {
+  agent: 'claude',
+  title: /^[✳\u2801-\u28ff] (?!.* \| )/,
+  signature: /^ +(?:[⏸⏵]+ [a-z]+ (?:mode|edits|permissions) on|\? for shortcuts|! for shell mode|tab to amend|Ask · )/,
+  banner: /^ ?[▐╭].* Claude Code v\d/,
+  farewell: /^Resume this session with:/m,
+  // The row above the box is kept for hints.
+  input: /^.*\n─{3}.*\n[❯>!](?<draft>.*(?:\n(?: .*)?)*?)\n─{3}.*/gm,
+  placeholder: /^(?:Try ".*"|Press up to edit queued messages)$/,
+  running: { title: /^[\u2801-\u28ff] /, footer: /(?:·|^) +esc to int/m },
+  picker: /^ {1,2}Rewind$/,
+  scrolledBack: / (?:Jump to bottom|\d+ new messages?) \(ctrl\+end\)/,
+  pinsPrompt: true,
+  indent: 2,
+  blocks: [
+    { kind: 'other', start: /^❯ (?=.*(?:\n {2}[^⎿].*)*\n {2}⎿ +Queued)/ },
+    { kind: 'prompt', start: /^[❯>] / },
+    { kind: 'spinner', start: /^[·✢✳✶✻✽*] (?=[^·\n]*…|Waiting for \d|.* retrying in)/ },
+    { kind: 'refusal', start: /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|User rejected))/ },
+    { kind: 'answer', start: /^ {2}(?:⎿ +| {3})· .*(?:\n {5}.*)*? →\s+(?<answer>.+)/ },
+    { kind: 'error', start: /^(?:∷| {2}⎿ ) (?=API Error)/ },
+    // A tool call has a result under it, or is a name with its arguments, or is still going on.
+    { kind: 'other', start: /^[●⏺ ] (?=\S.*(?:\n {2,}\S.*){0,4}\n {2}⎿)/ },
+    {
+      kind: 'other',
+      start: /^[●⏺ ] (?=[A-Z][\w ]{0,20}\w\(|.*\(MCP\)|[A-Z]\w+ing (?:for )?\d.*…|.*\(ctrl\+o to expand\))/,
+    },
+    { kind: 'other', start: /^[●⏺] (?=(?:Agent|Task|Background command) ")/ },
+    { kind: 'reply', start: /^[●⏺] / },
+    {
+      kind: 'other',
+      start: /^ {2}(?=Thought for \d|Thinking…|[A-Z]\w+(?: for)? \d+ (?:file|shell|pattern|director|tool))/,
+    },
+    { kind: 'other', start: /^(?=\S| {2}⎿| {2}Waiting for permission…)/ },
+  ],
+  dialogs: [
+    {
+      sign: /\b(?:esc to|to cancel|tab to amend|enter to (?:select|confirm|submit)|ctrl[+-]g to edit)\b/i,
+      top: /^[─▔]{3,}$/,
+      option: /^ *(?:(?<pointer>❯)|[↑↓])? *(?<number>\d+)\. +(?<label>.+)/,
+      finish: /^ {2}(?:(?<pointer>❯)| ) {4}(?<label>Next|Submit)$/,
+      question: 'last',
+      noise: /^ +Ask(?: ·| ) /,
+      review: /^Submit answers$/m,
+    },
+  ],
+};

@@ -1,0 +1,70 @@
+import { textWidth } from '../../log/width.ts';
+import type { BlockKind, BlockRule, Markers } from './markers.ts';
+import { hasTrait, type Page } from './rows.ts';
+import { unwrap } from './wording.ts';
+
+/** How many rows a rule may look at. */
+const LOOKAHEAD = 8;
+
+/** Rows that belong together: a prompt, a reply, a tool call with its output. */
+export interface Block {
+  /** `cut` is the rest of a block that starts above the first row. */
+  kind: BlockKind | 'cut';
+  row: number;
+  text: string;
+}
+
+interface OpenBlock {
+  kind: Block['kind'];
+  row: number;
+  rule?: BlockRule;
+  indent: number;
+  paragraphs: number;
+  rows: string[];
+}
+
+export function blocksOf(page: Page, markers: Markers): Block[] {
+  let block: OpenBlock = { kind: 'cut', row: 0, indent: markers.indent, paragraphs: 0, rows: [] };
+  const blocks = [block];
+  for (const [index, row] of page.rows.entries()) {
+    if (row && !page.rows[index - 1]) block.paragraphs++;
+    const started = row && !holds(block, page, index) ? startAt(page, index, markers, block) : null;
+    if (started) {
+      block = started;
+      blocks.push(block);
+    } else {
+      block.rows.push(withoutIndent(row, block));
+    }
+  }
+  return blocks.map(({ kind, row, rows, indent }) => ({ kind, row, text: unwrap(rows, page.width - indent) }));
+}
+
+/** Whether a row belongs to a block whatever it says. */
+function holds({ rule, paragraphs }: OpenBlock, page: Page, index: number): boolean {
+  if (rule?.gutter) return paragraphs === 1 && rule.gutter.test(page.rows[index] ?? '');
+  return paragraphs <= (rule?.paragraphs ?? -1);
+}
+
+function startAt(page: Page, index: number, markers: Markers, above: OpenBlock): OpenBlock | null {
+  const row = page.rows[index] ?? '';
+  const bare = { row: index, indent: 0, paragraphs: 1, rows: [row] };
+  const isQuoted = above.kind === 'prompt' || above.kind === 'reply';
+  const ahead = page.rows.slice(index, index + LOOKAHEAD).join('\n');
+  const rule = markers.blocks.find(
+    ({ start, trait }) => start.test(ahead) && (!trait || hasTrait(page.spansAt(index), trait)),
+  );
+  if (markers.banner.test(row) && (rule || !isQuoted)) return { ...bare, kind: 'banner' };
+  if (!rule) return above.rule?.gutter || above.rule?.paragraphs ? { ...bare, kind: 'other' } : null;
+  if (rule.isUnmarked && (above.rule === rule || above.kind === 'cut')) return null;
+  if (rule.gutter && index === 0) return { ...bare, kind: 'other', rule };
+
+  const match = rule.start.exec(ahead);
+  const marker = match?.[0] ?? '';
+  const text = match?.groups?.answer ?? row.slice(marker.length);
+  return { ...bare, kind: rule.kind, rule, indent: textWidth(marker), rows: [text] };
+}
+
+function withoutIndent(row: string, { rule, indent }: OpenBlock): string {
+  if (rule?.gutter) return row.replace(rule.gutter, '');
+  return row.slice(Math.min(indent, row.length - row.trimStart().length));
+}

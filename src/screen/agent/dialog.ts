@@ -1,0 +1,121 @@
+import { textWidth } from '../../log/width.ts';
+import type { Dialog } from '../screen.ts';
+import type { DialogRule } from './markers.ts';
+import { type Page, styleOf } from './rows.ts';
+import { unwrap } from './wording.ts';
+
+/** How many rows of text may follow a dialog's sign. */
+const FOOTER_ROWS = 8;
+const DIVIDER = /^[─━╌▔╭╮╰╯▲▼ ]*$/;
+const SHORTCUT_OR_TICK = / (?:\((?:esc|shift\+tab|[a-z])\)|✓)$/;
+const CHECKBOX = /^\[(.)\] +/;
+const DESCRIPTION = / {2,}\S[\s\S]*$/;
+
+export interface AgentDialog extends Dialog {
+  /** Its first row, and the row of its last option or hint. */
+  top: number;
+  bottom: number;
+  isReview: boolean;
+}
+
+interface Option {
+  row: number;
+  label: string;
+  hasPointer: boolean;
+}
+
+export function findAgentDialog(page: Page, rule: DialogRule): AgentDialog | null {
+  const { border = /^/ } = rule;
+  const rows = page.rows.map((row) => row.replace(border, '').trimEnd());
+  const bottom = rows.findLastIndex((row) => rule.sign.test(row));
+  if (bottom < 0 || rows.slice(bottom + 1).filter(Boolean).length > FOOTER_ROWS) return null;
+
+  const options = rule.isRow ? optionsInRow(rows, rule) : optionsInList(rows, page, rule);
+  const [first] = options;
+  if (!first || options.length < 2) return null;
+  const selected = rule.enter ? 0 : selectedOf(options, page, rule, bottom);
+  if (selected < 0) return null;
+
+  const top = Math.max(
+    0,
+    page.rows.slice(0, first.row).findLastIndex((row) => rule.top.test(row)),
+  );
+  const heading = rows.slice(top, first.row).with(0, rows[top]?.replace(rule.top, '') ?? '');
+  const text = textOf(first.row > top ? heading : [], rule, page.width);
+  return {
+    kind: 'menu',
+    text,
+    options: options.map(({ label }) => label.replace(CHECKBOX, (_, mark) => (mark === ' ' ? '' : '✔ '))),
+    selected,
+    keys: options.map(({ label }, index) => keysFor(label, index - selected, rule)),
+    top,
+    bottom,
+    isReview: Boolean(rule.review?.test(`${text}\n${first.label}`)),
+  };
+}
+
+function optionsInRow(rows: string[], { option }: DialogRule): Option[] {
+  const row = rows.findLastIndex((text) => option.test(text));
+  const labels = option.exec(rows[row] ?? '')?.groups?.label?.split(/ {2,}/) ?? [];
+  return labels.map((label) => ({ row, label, hasPointer: false }));
+}
+
+/** The lowest run of options in the dialog. Numbered ones count down, so that a number in a description is not one. */
+function optionsInList(rows: string[], page: Page, rule: DialogRule): Option[] {
+  const options: Option[] = [];
+  let expected: number | undefined;
+  for (let row = rows.length - 1; row >= 0 && expected !== 0; row--) {
+    const text = rows[row] ?? '';
+    if (options.length > 0 && rule.top.test(page.rows[row] ?? '')) break;
+    const groups = (rule.option.exec(text) ?? rule.finish?.exec(text))?.groups;
+    if (!groups || (expected !== undefined && Number(groups.number) !== expected)) continue;
+    if (groups.number) expected = Number(groups.number) - 1;
+    const label = labelOf(groups.label ?? '', textWidth(text), rows.slice(row + 1, options[0]?.row), page.width);
+    options.unshift({ row, label, hasPointer: Boolean(groups.pointer) });
+  }
+  return options;
+}
+
+/** The rows under an option continue its label if it was wrapped, and describe it if not. */
+function labelOf(start: string, end: number, below: string[], width: number): string {
+  const indent = end - textWidth(start);
+  const gap = below.findIndex((row) => row.search(/\S/) < indent);
+  const rest = below.slice(0, gap < 0 ? undefined : gap).map((row) => row.trim());
+  const [label = ''] = unwrap([start, ...rest], width - indent).split('\n', 1);
+  return label.replace(DESCRIPTION, '').replace(SHORTCUT_OR_TICK, '');
+}
+
+/** Where no pointer is drawn, the selected option is the one that is not on the same background as the sign. */
+function selectedOf(options: Option[], page: Page, rule: DialogRule, signRow: number): number {
+  if (!rule.isHighlighted) return options.findIndex(({ hasPointer }) => hasPointer);
+  const [sign = ''] = rule.sign.exec(page.rows[signRow] ?? '') ?? [];
+  const plain = styleOf(page.spansAt(signRow), sign)?.background;
+  const isLit = ({ row, label }: Option) => styleOf(page.spansAt(row), label.slice(0, 12))?.background !== plain;
+  return Math.max(0, options.findIndex(isLit));
+}
+
+/** The question comes first, so that a long diff cannot push it out of an event's text. */
+function textOf(rows: string[], rule: DialogRule, width: number): string {
+  const kept = rows.map((row) => (DIVIDER.test(row) || rule.noise?.test(row) ? '' : row));
+  const paragraphs = kept
+    .join('\n')
+    .split(/\n{2,}/)
+    .map((paragraph) => unwrapIndented(paragraph.split('\n').filter(Boolean), width))
+    .filter(Boolean);
+  if (rule.question === 'last') paragraphs.unshift(...paragraphs.splice(-1));
+  return paragraphs.join('\n');
+}
+
+function unwrapIndented(rows: string[], width: number): string {
+  const indent = rows[0]?.search(/\S/) ?? 0;
+  return unwrap(
+    rows.map((row) => row.trim()),
+    width - indent,
+  );
+}
+
+function keysFor(label: string, distance: number, { isRow, enter = [] }: DialogRule): string[] {
+  const [back, forth] = isRow ? ['Left', 'Right'] : ['Up', 'Down'];
+  const moves = Array.from({ length: Math.abs(distance) }, () => (distance < 0 ? back : forth));
+  return [...enter, ...moves, CHECKBOX.test(label) ? 'Space' : 'Enter'];
+}

@@ -1,0 +1,34 @@
+import type { Screen } from '../screen.ts';
+import type { Markers } from './markers.ts';
+import { type Page, styleOf } from './rows.ts';
+
+export interface InputBox {
+  /** Its first and last rows, borders included. */
+  top: number;
+  bottom: number;
+  isEmpty: boolean;
+  hasCursor: boolean;
+}
+
+export function findInputBox(page: Page, markers: Markers, cursor: Screen['cursor']): InputBox | null {
+  const text = page.rows.join('\n');
+  const match = [...text.matchAll(markers.input)].at(-1);
+  if (!match) return null;
+
+  const top = rowAt(text, match.index);
+  const bottom = rowAt(text, match.index + match[0].length);
+  const draft = (match.groups?.draft ?? '').replace(/[│┃]/g, '').trim();
+  const isEmpty = draft === '' || Boolean(markers.placeholder?.test(draft)) || isDim(page, top, draft);
+  return { top, bottom, isEmpty, hasCursor: cursor.y >= top && cursor.y <= bottom };
+}
+
+function rowAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length - 1;
+}
+
+/** The cursor may be drawn on a hint's first letter, so the rest of it is what counts. */
+function isDim(page: Page, top: number, draft: string): boolean {
+  const [words = ''] = draft.split('\n', 1);
+  const row = page.rows.findIndex((text, index) => index >= top && text.includes(words));
+  return words.length > 1 && Boolean(styleOf(page.spansAt(row), words.slice(1))?.dim);
+}

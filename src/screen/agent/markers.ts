@@ -1,0 +1,85 @@
+import type { AgentName } from '../../log/types.ts';
+
+/**
+ * How one agent draws itself. Every agent shows a conversation with an input box under it, and puts a dialog in the
+ * box's place when it needs the user. The patterns see rows without scrollbar, sidebar or variation selectors.
+ */
+export interface Markers {
+  agent: AgentName;
+  /** A window title that only this agent sets. It may be stale, so it never counts without an input box or a dialog. */
+  title?: RegExp;
+  /** Words that only this agent draws, in its input box or below it. */
+  signature: RegExp;
+  /** The row of its banner that names it. */
+  banner: RegExp;
+  /** What it prints as it exits. */
+  farewell: RegExp;
+  /** The input box with its borders, matched against the whole screen (flags `gm`). `draft` is what it holds. */
+  input: RegExp;
+  /** A draft that is only a hint. A dim draft is one too. */
+  placeholder?: RegExp;
+  /** Signs of work in the title, or in the input box and below it. A `spinner` block is another. */
+  running: { title?: RegExp; footer?: RegExp };
+  /** The column where a reply's text starts, and how many more than usual it leaves free on the right. */
+  indent: number;
+  margin?: number;
+  /** The first rule that fits a row starts a block there. A row that fits none continues the block above. */
+  blocks: BlockRule[];
+  dialogs: DialogRule[];
+  /** A menu that the user opened, which asks nothing of them. */
+  picker?: RegExp;
+  /** Shown while the user has scrolled back. */
+  scrolledBack?: RegExp;
+  /** On the alternate screen, the top row repeats the prompt of the turn in view. */
+  pinsPrompt?: boolean;
+  /** On the alternate screen, the last column is a scrollbar. */
+  hasScrollbar?: boolean;
+  /** A panel on the right, `columns` wide, that is there when the screen shows `sign`. */
+  sidebar?: { sign: RegExp; columns: number };
+}
+
+export type MessageKind = 'prompt' | 'reply' | 'error';
+
+/** `answer` echoes what the user chose, in its group `answer`. `refusal` tells of a call that was not allowed. */
+export type BlockKind = MessageKind | 'banner' | 'spinner' | 'answer' | 'refusal' | 'other';
+
+/** How a row's first mark is drawn, where its words do not tell what it is. */
+export type Trait = 'italic' | 'struck' | 'shaded';
+
+export interface BlockRule {
+  kind: BlockKind;
+  /** Matched at the start of a row, and able to look at the rows after it. What it matches is not part of the text. */
+  start: RegExp;
+  trait?: Trait;
+  /** What the block's later rows start with, in place of an indent as wide as `start`. No other row continues it. */
+  gutter?: RegExp;
+  /** For an agent that does not indent: the block takes this many paragraphs, whatever they start with. */
+  paragraphs?: number;
+  /** The block has no bullet, so a paragraph that fits this rule again continues it. */
+  isUnmarked?: boolean;
+}
+
+export interface DialogRule {
+  /** A row near the bottom that is there for as long as the dialog is open. */
+  sign: RegExp;
+  /** Its first row, looked for upwards from the options. What it matches is not part of the text. */
+  top: RegExp;
+  /** One option, with the groups `label` and, where they are drawn, `number` and `pointer`. */
+  option: RegExp;
+  /** An unnumbered last option, which ends a multiple choice. It has the same groups. */
+  finish?: RegExp;
+  /** Only its background marks the selected option. */
+  isHighlighted?: boolean;
+  /** The options stand side by side on one row. */
+  isRow?: boolean;
+  /** Which paragraph above the options is the question. */
+  question: 'first' | 'last';
+  /** A border to take off each row. */
+  border?: RegExp;
+  /** Rows to leave out of the text. */
+  noise?: RegExp;
+  /** A page that only asks to confirm the answers already given. */
+  review?: RegExp;
+  /** The dialog stands above a live input box, and these keys move into it. */
+  enter?: string[];
+}

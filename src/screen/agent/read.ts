@@ -1,0 +1,102 @@
+import type { Dialog, Screen } from '../screen.ts';
+import { type Block, blocksOf } from './blocks.ts';
+import { type AgentDialog, findAgentDialog } from './dialog.ts';
+import { findInputBox, type InputBox } from './input-box.ts';
+import type { Markers, MessageKind } from './markers.ts';
+import { type Page, pageOf, tidyRow } from './rows.ts';
+
+const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
+
+export interface Message extends Block {
+  kind: MessageKind;
+}
+
+/** What an agent's screen says at one moment. */
+export interface AgentScreen {
+  markers: Markers;
+  dialog: (Dialog & { isReview?: boolean }) | null;
+  /** Null when no input box is in sight. */
+  input: { isEmpty: boolean } | null;
+  isRunning: boolean;
+  /**
+   * The conversation above the input box or dialog. Rows count from the screen's top, so those of `scrolled` are negative.
+   * Null when the screen shows something else, is half drawn or was scrolled back.
+   */
+  blocks: Block[] | null;
+  messages: Message[];
+}
+
+/** Where the parts of an agent's screen are. */
+export interface Layout {
+  markers: Markers;
+  page: Page;
+  input: InputBox | null;
+  dialog: AgentDialog | null;
+}
+
+/**
+ * Reads the screen of an agent that draws itself in one of these ways. `scrolled` are the lines just above the screen.
+ */
+export function readAgentScreen(
+  screen: Screen,
+  looks: readonly [Markers, ...Markers[]],
+  scrolled: string[] = [],
+): AgentScreen {
+  const layouts = looks.map((markers) => layoutOf(screen, markers));
+  const layout = layouts.find(({ input, dialog }) => input ?? dialog) ?? layoutOf(screen, looks[0]);
+  const { markers, page, input, dialog } = layout;
+  const footer = input ? page.rows.slice(input.top).join('\n') : '';
+  const blocks = conversationOf(layout, screen, scrolled);
+  const newest = blocks?.findLast(({ kind }) => kind === 'spinner' || kind === 'prompt' || kind === 'reply');
+  const isRunning =
+    newest?.kind === 'spinner' || markers.running.footer?.test(footer) || markers.running.title?.test(screen.title);
+  const isScrolledBack = page.rows.some((row) => markers.scrolledBack?.test(row));
+  return {
+    markers,
+    dialog,
+    input: input && { isEmpty: input.isEmpty },
+    isRunning: Boolean(isRunning),
+    blocks: isScrolledBack ? null : blocks,
+    messages: blocks?.filter(isMessage) ?? [],
+  };
+}
+
+export function layoutOf(screen: Screen, markers: Markers): Layout {
+  const page = pageOf(screen, markers);
+  if (page.rows.some((row) => markers.picker?.test(row))) return { markers, page, input: null, dialog: null };
+
+  const input = findInputBox(page, markers, screen.cursor);
+  for (const rule of markers.dialogs) {
+    const dialog = findAgentDialog(page, rule);
+    if (dialog && rule.enter) return { markers, page, input, dialog };
+    // Above an input box, a dialog is only quoted.
+    if (dialog && (!input || input.top < dialog.bottom)) return { markers, page, input: null, dialog };
+  }
+  return { markers, page, input, dialog: null };
+}
+
+function conversationOf({ markers, page, input, dialog }: Layout, screen: Screen, scrolled: string[]): Block[] | null {
+  const end = input?.top ?? dialog?.top;
+  if (end === undefined) return null;
+  const rows = [...scrolled.map(tidyRow), ...page.rows.slice(0, end)];
+  const spansAt = (row: number) => page.spansAt(row - scrolled.length);
+  const blocks = blocksOf({ rows, width: page.width, spansAt }, markers);
+  return blocks
+    .map((block) => ({ ...block, row: block.row - scrolled.length }))
+    .flatMap((block) => (markers.pinsPrompt && screen.alternate ? splitPinned(block, rows[0] ?? '') : [block]))
+    .map((block) => (block.kind === 'prompt' && SLASH_COMMAND.test(block.text) ? { ...block, kind: 'other' } : block));
+}
+
+/** A pinned prompt takes one row. Under it come the rows of whatever block is in view. */
+function splitPinned(block: Block, topRow: string): Block[] {
+  if (block.kind !== 'prompt' || block.row !== 0) return [block];
+  const text = topRow.replace(/^\S /, '');
+  return [
+    { kind: 'prompt', row: 0, text },
+    { kind: 'cut', row: 1, text: block.text.slice(text.length).trim() },
+  ];
+}
+
+export function isMessage(block: Block): block is Message {
+  return (block.kind === 'prompt' || block.kind === 'reply' || block.kind === 'error') && block.text !== '';
+}

@@ -1,0 +1,38 @@
+import type { AgentName } from '../../log/types.ts';
+import type { Screen } from '../screen.ts';
+import type { Markers } from './markers.ts';
+import { type Layout, layoutOf } from './read.ts';
+
+/** The agent that is live on a screen, for when its process is out of sight. */
+export function recogniseAgent(screen: Screen, known: readonly Markers[]): AgentName | null {
+  const live = known.map((markers) => layoutOf(screen, markers)).filter((layout) => isLive(layout, screen));
+  const signed = live.find(isSigned) ?? live.find(({ markers }) => markers.title?.test(screen.title));
+  return signed?.markers.agent ?? null;
+}
+
+/**
+ * Whether the agent that was on a screen is gone. `likely` may also be a frame half drawn, so look again to be sure.
+ */
+export function hasLeft(screen: Screen, looks: readonly Markers[]): 'no' | 'likely' | 'surely' {
+  const layouts = looks.map((markers) => layoutOf(screen, markers));
+  if (layouts.some((layout) => isLive(layout, screen))) return 'no';
+  const { rows, cursor } = screen;
+  if (rows.slice(cursor.y + 1).some(Boolean)) return 'no';
+  const lastWords = rows.slice(Math.max(0, cursor.y - 6), cursor.y + 1).join('\n');
+  if (looks.some(({ farewell }) => farewell.test(lastWords))) return 'surely';
+  return screen.alternate && looks.some(({ title }) => title?.test(screen.title)) ? 'no' : 'likely';
+}
+
+/** An agent that exits may leave its last frame behind, but then the cursor is under it, after other words. */
+function isLive({ markers, page, input, dialog }: Layout, { cursor }: Screen): boolean {
+  const bottom = dialog?.bottom ?? input?.bottom;
+  if (bottom === undefined) return false;
+  if (input?.hasCursor || cursor.y <= bottom) return true;
+  const lastRow = page.rows.at(-1) ?? '';
+  return page.rows.length - 1 === bottom || markers.signature.test(lastRow) || /^[\s─╰╯┃]+$/.test(lastRow);
+}
+
+function isSigned({ markers, page, input, dialog }: Layout): boolean {
+  const own = page.rows.slice(input?.top ?? dialog?.top);
+  return own.some((row) => markers.signature.test(row)) || page.rows.some((row) => markers.banner.test(row));
+}

@@ -1,0 +1,60 @@
+import { type Span, spansOf } from '../../log/sgr.ts';
+import { takeWidth, textWidth } from '../../log/width.ts';
+import type { Screen } from '../screen.ts';
+import type { Markers, Trait } from './markers.ts';
+
+const TEXT_PRESENTATION = /\ufe0e/g;
+const SCROLLBAR = /(?<=[ │╮╯┘┐])[█▄▀│]$/;
+
+/** A screen without what an agent draws around its text. */
+export interface Page {
+  /** Down to the last that is not blank. */
+  rows: string[];
+  /** The columns left for text. */
+  width: number;
+  /** Empty for a row whose style is not known. */
+  spansAt(row: number): Span[];
+}
+
+export function pageOf(screen: Screen, { sidebar, hasScrollbar, margin = 0 }: Markers): Page {
+  const hasSidebar = sidebar && screen.rows.some((row) => sidebar.sign.test(row));
+  const width = hasSidebar ? screen.width - sidebar.columns : screen.width;
+  const rows = screen.rows.map((row) => {
+    const text = tidyRow(hasSidebar ? takeWidth(row, width) : row);
+    const endsInScrollbar = hasScrollbar && screen.alternate && SCROLLBAR.test(text) && textWidth(text) >= width - 1;
+    return endsInScrollbar ? text.slice(0, -1).trimEnd() : text;
+  });
+  let spans: Span[][] | undefined;
+  return {
+    rows: rows.slice(0, rows.findLastIndex(Boolean) + 1),
+    width: width - margin,
+    spansAt(row) {
+      spans ??= spansOf(screen.styled);
+      return spans[row] ?? [];
+    },
+  };
+}
+
+export function tidyRow(row: string): string {
+  return row.replace(TEXT_PRESENTATION, '').replaceAll('\u00a0', ' ').trimEnd();
+}
+
+export function hasTrait(spans: Span[], trait: Trait): boolean {
+  if (trait === 'shaded') return spans.find(({ text }) => text.trim())?.style.background !== spans[0]?.style.background;
+  const style = spans.find(({ text }) => /\p{L}/u.test(text))?.style;
+  return Boolean(trait === 'italic' ? style?.italic : style?.strike);
+}
+
+/** The style in which a row shows some words. */
+export function styleOf(spans: Span[], words: string): Span['style'] | undefined {
+  let offset = spans
+    .map(({ text }) => text)
+    .join('')
+    .indexOf(words);
+  if (offset < 0) return undefined;
+  for (const { text, style } of spans) {
+    if (offset < text.length) return style;
+    offset -= text.length;
+  }
+  return undefined;
+}

@@ -1,0 +1,213 @@
+import { clip, detached } from '../../log/text.ts';
+import { align, type Keyed } from './align.ts';
+import type { Block } from './blocks.ts';
+import type { MessageKind } from './markers.ts';
+import { isMessage } from './read.ts';
+import { keyOf, lettersOf, stitch } from './wording.ts';
+
+const MAX_KNOWN = 400;
+/** Less than this at the top of the screen is not a reply that has filled it. */
+const MIN_CUT_TEXT = 200;
+const MAX_TEXT = 8000;
+
+/** A message that the screen has shown. The thread keeps one object for it, and revises that. */
+export interface Said extends Keyed {
+  kind: MessageKind | 'banner';
+  text: string;
+  /** It was said before it was first seen: at first sight, or as a resumed conversation was drawn again. */
+  historical: boolean;
+  /** A reply that may still grow. */
+  isGrowing: boolean;
+}
+
+export interface View {
+  blocks: Block[];
+  /** The agent is at work, or waits on a dialog. */
+  isBusy: boolean;
+  /** The program can scroll back by itself. */
+  isFullScreen: boolean;
+  historical: boolean;
+}
+
+type Seen = Keyed & Pick<Said, 'kind' | 'text'> & { row: number };
+
+/** A conversation pieced together from views of it that scroll, fold and repaint. */
+export class Thread {
+  #known: Said[] = [];
+  #wasBusy = false;
+  /** A turn has ended, and nothing was said since. */
+  #isResting = true;
+  /** The lowest message in view when the turn ended. */
+  #restedOn: Said | undefined;
+  /** The conversation was empty while it rested, as after /clear. */
+  #wasBlank = false;
+  /** There are messages above the known ones, which scrolling back would show. */
+  #hasUnseenPast = false;
+  /** Where the conversation on screen starts in `#known`. */
+  #first: Said | undefined;
+
+  /** The messages since the screen was last cleared. */
+  get current(): Said[] {
+    const start = this.#first ? this.#known.indexOf(this.#first) : 0;
+    return this.#known.slice(Math.max(0, start)).filter(({ kind }) => kind !== 'banner');
+  }
+
+  /** Takes messages from another source, such as a checkpoint, as the oldest known. */
+  recall(messages: Pick<Said, 'kind' | 'text'>[]): Said[] {
+    const recalled = messages.map(({ kind, text }) => ({
+      kind,
+      text,
+      key: keyOf(text),
+      historical: true,
+      isGrowing: false,
+    }));
+    this.#known.unshift(...recalled);
+    this.#hasUnseenPast ||= recalled.length > 0;
+    this.#isResting &&= this.#known.at(-1)?.kind !== 'prompt';
+    return recalled;
+  }
+
+  /** Gives the messages that are new or have changed, oldest first. */
+  follow(view: View): Said[] {
+    const pieces = splitAtBanners(view.blocks.flatMap(seenOf));
+    const onScreen = pieces.pop() ?? [];
+    const changed = pieces.flatMap((piece) => this.#take(piece, { ...view, isBusy: false }).changed);
+    const { changed: latest, lowest } = this.#take(onScreen, view);
+    changed.push(...latest);
+    if (!onScreen.some(({ row }) => row > 0)) changed.push(...this.#takeCut(view));
+
+    if (!view.isBusy) {
+      changed.push(...this.#stopGrowing());
+      if (this.#wasBusy || latest.some(({ kind }) => kind !== 'prompt')) this.#rest(lowest);
+      if (onScreen.at(-1)?.kind !== 'prompt') this.#wasBlank = onScreen.at(-1)?.kind === 'banner';
+    }
+    this.#wasBusy = view.isBusy;
+    this.#known = this.#known.slice(-MAX_KNOWN);
+    return [...new Set(changed)].filter(({ kind }) => kind !== 'banner');
+  }
+
+  /** The agent has gone, and what it was saying ends there. */
+  end(): Said[] {
+    this.#wasBusy = false;
+    this.#rest(undefined);
+    return this.#stopGrowing();
+  }
+
+  #take(seen: Seen[], view: View): { changed: Said[]; lowest: Said | undefined } {
+    const matches = this.#match(seen, view);
+    const anchorAt = matches.findLastIndex(Boolean);
+    const anchor = matches[anchorAt];
+    const fresh = seen.slice(anchorAt + 1);
+    const changed = matches.flatMap((said, index) => (said && this.#grow(said, seen[index]?.text ?? '') ? [said] : []));
+    if (fresh.length === 0 || !this.#isNews(fresh, anchor, view)) return { changed, lowest: anchor };
+
+    changed.push(...this.#stopGrowing());
+    const added = this.#add(fresh, anchor, view);
+    if (seen[0]?.kind === 'banner') this.#first = matches.slice(1).find(Boolean) ?? added[0];
+    return { changed: [...changed, ...added], lowest: added.at(-1) };
+  }
+
+  #match(seen: Seen[], { isBusy, historical }: View): (Said | undefined)[] {
+    const alignTo = (count: number) =>
+      align(this.#known, seen.slice(0, count), seen.filter(({ row }) => row < 0).length).map(
+        (index) => this.#known[index],
+      );
+    const matches = alignTo(seen.length);
+    if (!isBusy || !this.#isResting || historical) return matches;
+
+    // A turn begins. Its prompt is new even if the view, word for word, is one that was seen before.
+    if (this.#wasBlank && seen[0]?.kind === 'banner') return alignTo(1);
+    const isRepeat = seen.at(-1)?.kind === 'prompt' && matches.at(-1) && matches.at(-1) !== this.#restedOn;
+    return isRepeat ? alignTo(seen.length - 1) : matches;
+  }
+
+  /** Unknown messages on an idle screen may be old ones that the user scrolled back to. */
+  #isNews(fresh: Seen[], anchor: Said | undefined, { isBusy, isFullScreen }: View): boolean {
+    if (isBusy || this.#wasBusy || anchor === this.#known.at(-1)) return true;
+    if (!anchor && isFullScreen && this.#hasUnseenPast) return false;
+    return fresh.some(({ kind, key }) => kind === 'prompt' && !this.#known.some((said) => said.key === key));
+  }
+
+  #add(fresh: Seen[], anchor: Said | undefined, view: View): Said[] {
+    const liveFrom = liveStart(fresh, anchor, { ...view, isBusy: view.isBusy || this.#wasBusy });
+    const added = fresh.map(({ kind, key, text }, index) => ({
+      kind,
+      key: detached(key),
+      text: keep(text),
+      historical: index < liveFrom,
+      isGrowing: view.isBusy && kind === 'reply' && index === fresh.length - 1,
+    }));
+    this.#hasUnseenPast ||= liveFrom > 0 && !anchor && fresh[0]?.kind !== 'banner';
+    this.#known.push(...added);
+    if (added.at(-1)?.kind !== 'banner') {
+      this.#isResting = false;
+      this.#wasBlank = false;
+    }
+    return added;
+  }
+
+  /** Only a reply that is being written changes. In any other message, a longer text is damage from a repaint. */
+  #grow(said: Said, text: string): boolean {
+    if (!said.isGrowing || lettersOf(clip(text, MAX_TEXT)).length <= lettersOf(said.text).length) return false;
+    said.text = keep(text);
+    said.key = detached(keyOf(text));
+    return true;
+  }
+
+  /** A long reply fills the screen, and its start is out of sight. It may never have been in sight. */
+  #takeCut({ blocks, isBusy }: View): Said[] {
+    const cut = blocks.findLast(({ kind }) => kind === 'cut')?.text ?? '';
+    const newest = this.#known.at(-1);
+    const hasEnded = this.#wasBusy && !isBusy;
+    if (cut.length < MIN_CUT_TEXT || !newest) return [];
+    if (newest.isGrowing) {
+      const whole = stitch(newest.text, cut) ?? (hasEnded ? `${newest.text}\n…\n${cut}` : '');
+      return this.#grow(newest, whole) ? [newest] : [];
+    }
+    if (!hasEnded || newest.kind !== 'prompt') return [];
+    const text = keep(`…${cut}`);
+    this.#known.push({ kind: 'reply', key: keyOf(text), text, historical: false, isGrowing: false });
+    return this.#known.slice(-1);
+  }
+
+  #stopGrowing(): Said[] {
+    const newest = this.#known.at(-1);
+    if (!newest?.isGrowing) return [];
+    newest.isGrowing = false;
+    return [newest];
+  }
+
+  #rest(lowest: Said | undefined): void {
+    this.#isResting = true;
+    this.#restedOn = lowest;
+  }
+}
+
+function seenOf(block: Block): Seen[] {
+  if (block.kind === 'banner') return [{ kind: 'banner', key: 'banner', text: '', row: block.row }];
+  return isMessage(block) ? [{ ...block, key: keyOf(block.text) }] : [];
+}
+
+/** An agent that draws its conversation again starts with its banner. */
+function splitAtBanners(seen: Seen[]): Seen[][] {
+  const pieces: Seen[][] = [];
+  for (const message of seen) {
+    if (message.kind === 'banner' || pieces.length === 0) pieces.push([]);
+    pieces.at(-1)?.push(message);
+  }
+  return pieces;
+}
+
+/** Whole turns that appear at once, and follow nothing known, were drawn again and not said now. */
+function liveStart(fresh: Seen[], anchor: Said | undefined, { isBusy, historical }: View): number {
+  if (historical) return fresh.length;
+  if (anchor && anchor.kind !== 'banner') return 0;
+  const lastPrompt = fresh.findLastIndex(({ kind }) => kind === 'prompt');
+  if (isBusy) return Math.max(0, lastPrompt);
+  const isOneTurn = anchor && fresh.findIndex(({ kind }) => kind === 'prompt') === lastPrompt;
+  return isOneTurn ? 0 : fresh.length;
+}
+
+function keep(text: string): string {
+  return detached(clip(text, MAX_TEXT));
+}

@@ -1,0 +1,51 @@
+import { textWidth } from '../../log/width.ts';
+
+/** Agents keep a margin of up to this many columns on the right. */
+const MARGIN = 3;
+const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\u3000-\\u303f\\u30fc\\uff00-\\uffef';
+const ENDS_UNSPACED = new RegExp(`[${UNSPACED}]$`, 'u');
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
+const STARTS_ANEW = /^(?:\s|[-*•>$#│├└┌]|\d+[.)] |\d+ +[-+ ] )/;
+const KEY_LENGTH = 200;
+const TELLING_LENGTH = 32;
+
+/** Joins the rows that an agent wrapped to `width` columns. A row was wrapped if the next word had no room on it. */
+export function unwrap(rows: string[], width: number): string {
+  const joined = rows.map((row, index) => (index === 0 ? row : jointBetween(rows[index - 1] ?? '', row, width) + row));
+  return joined.join('').trim();
+}
+
+function jointBetween(above: string, row: string, width: number): string {
+  if (!above || !row || STARTS_ANEW.test(row)) return '\n';
+  const [word = ''] = row.split(' ', 1);
+  const room = width - textWidth(above);
+  if (room - MARGIN > textWidth(word)) return '\n';
+  if (ENDS_UNSPACED.test(above) && STARTS_UNSPACED.test(row)) return '';
+  const isWordSplit = room <= MARGIN && textWidth(above.slice(above.lastIndexOf(' ') + 1) + word) > width;
+  return isWordSplit ? '' : ' ';
+}
+
+/** What stays of a text however it is wrapped, and whether or not its Markdown is rendered. */
+export function keyOf(text: string): string {
+  return (lettersOf(text) || text.replace(/\s/g, '')).slice(0, KEY_LENGTH);
+}
+
+export function lettersOf(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** Whether two keys may be of one text, of which one was cut short or has grown since. */
+export function startAlike(left: string, right: string, enough = TELLING_LENGTH): boolean {
+  const length = Math.min(left.length, right.length, enough);
+  return length > 0 && left.startsWith(right.slice(0, length));
+}
+
+/** Joins a text to a later view of it, or gives null when the two do not overlap. */
+export function stitch(text: string, later: string): string | null {
+  const start = later.slice(0, TELLING_LENGTH);
+  const letters = lettersOf(later);
+  for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
+    if (letters.startsWith(lettersOf(text.slice(at)))) return text.slice(0, at) + later;
+  }
+  return null;
+}
