@@ -50,6 +50,11 @@ export function bindingOf({ agent, id, path }: StoredConversation): Binding {
   return { agent, id, path };
 }
 
+/** Whether a pane's title names a conversation. Agents cut a long name, with or without an ellipsis. */
+export function isTitle(shown: string, title: string): boolean {
+  return isAlike(openingOf(shown), openingOf(title));
+}
+
 function choose(fits: Fit[], named: StoredConversation[], current?: string): StoredConversation | undefined {
   const best = Math.max(...fits.map(({ score }) => score));
   const leaders = fits.filter(({ score }) => score === best && score > 0).map(({ conversation }) => conversation);
@@ -119,10 +124,4 @@ function openingOf(text: string): string {
 /** Rendering changes spaces, bullets and emphasis, but leaves letters and digits. */
 function lettersOf(text: string): string {
   return text.replace(/[^\p{L}\p{N}]+/gu, '');
-}
-
-/** The conversations that a pane's title names. Agents cut a long name, with or without an ellipsis. */
-export function titled(conversations: StoredConversation[], name: string | undefined): StoredConversation[] {
-  const shown = openingOf(name ?? '');
-  return conversations.filter(({ title }) => isAlike(shown, openingOf(title)));
 }

@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import type { Activity } from '../../log/types.ts';
 import type { Binding, Evidence } from '../agent.ts';
 import { isSafeId } from '../ids.ts';
-import { inferBinding, titled } from '../infer.ts';
+import { inferBinding, isTitle } from '../infer.ts';
 import { argumentAfter } from '../process/program.ts';
 import { readStatusFile, type StatusFile } from '../process/status-file.ts';
 import { namesIn, statOf } from '../store/files.ts';
-import { claudeRoot, listClaude, transcriptPath } from './store.ts';
+import { findTranscript } from '../store/project-folders.ts';
+import { claudeRoot, listClaude } from './store.ts';
 
 interface ClaudeStatus extends StatusFile {
   status?: string;
@@ -26,15 +27,18 @@ export async function bindClaude(evidence: Evidence): Promise<Binding | null> {
   const status = await currentStatus(evidence);
   const id = status?.sessionId ?? hook?.id;
   if (isSafeId(id)) {
+    const projects = join(claudeRoot(process.env), 'projects');
     const announced = hook?.id === id && hook.path && statOf(hook.path) ? hook.path : undefined;
-    const path = announced ?? transcriptPath(process.env, id, status?.cwd ?? cwd);
+    const path = announced ?? findTranscript(projects, status?.cwd ?? cwd, `${id}.jsonl`);
     return { agent: 'claude', id, path, activity: ACTIVITIES.get(status?.status) };
   }
 
   const conversations = await listClaude([cwd], process.env);
   const resumed = argumentAfter(process.args, '--resume', '-r', '--session-id');
-  const named = conversations.filter((conversation) => conversation.id === resumed);
-  return inferBinding(evidence, conversations, named.length > 0 ? named : titled(conversations, title));
+  const named = conversations.filter(
+    (conversation) => conversation.id === resumed || isTitle(title, conversation.title),
+  );
+  return inferBinding(evidence, conversations, named);
 }
 
 /** A conversation sent to the background goes on in the same pane, under the id in its job's own status file. */

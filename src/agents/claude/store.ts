@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Environment, StoredConversation } from '../agent.ts';
-import { configFolder, pathsIn, statOf } from '../store/files.ts';
-import { directoryOf, folderName, projectFolders } from '../store/project-folders.ts';
+import { configFolder, pathsIn } from '../store/files.ts';
+import { directoryOf, projectFolders } from '../store/project-folders.ts';
 import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
 import { type ClaudeRecord, decodeClaude } from './records.ts';
 
@@ -15,15 +14,6 @@ export function listClaude(directories: string[] | null, env: Environment): Prom
   // Older versions kept subagents beside their parents.
   const paths = folders.flatMap((folder) => pathsIn(folder, /^(?!agent-).*\.jsonl$/));
   return skimFiles(paths, (skim: Skim<ClaudeRecord>, path) => describe(skim, path, directories));
-}
-
-/** Where a conversation's transcript is, or will be once it has a prompt. Entering a worktree moves it. */
-export function transcriptPath(env: Environment, id: string, cwd: string): string {
-  const projects = join(claudeRoot(env), 'projects');
-  const expected = join(projects, folderName(cwd), `${id}.jsonl`);
-  if (existsSync(expected)) return expected;
-  const elsewhere = pathsIn(projects).map((folder) => join(folder, `${id}.jsonl`));
-  return elsewhere.find(statOf) ?? expected;
 }
 
 async function describe(

@@ -1,16 +1,30 @@
-import { basename, dirname } from 'node:path';
-import { pathsIn } from './files.ts';
+import { createHash } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
+import { pathsIn, statOf } from './files.ts';
 
 /** Claude Code cuts a longer name here, and adds a hash. */
 const MAX_NAME = 200;
 
 /** How Claude Code and Qwen Code name a directory's folder. `/a/b-c` and `/a/b/c` get the same. */
-export function folderName(directory: string): string {
+function folderName(directory: string): string {
   return directory.replace(/[^A-Za-z0-9]/g, '-');
 }
 
 export function projectFolders(projects: string, directories: string[] | null): string[] {
   return pathsIn(projects).filter((folder) => directories?.some((directory) => isFolderOf(folder, directory)) ?? true);
+}
+
+/** Where a transcript is, or will be once it has a prompt. It may be in another directory's folder, or move to one. */
+export function findTranscript(projects: string, directory: string, name: string): string {
+  const expected = join(projects, folderName(directory), name);
+  if (statOf(expected)) return expected;
+  const elsewhere = pathsIn(projects).map((folder) => join(folder, name));
+  return elsewhere.find(statOf) ?? expected;
+}
+
+/** How Gemini CLI and Kimi Code name a directory's folder. */
+export function sha256(directory: string): string {
+  return createHash('sha256').update(directory).digest('hex');
 }
 
 /**

@@ -64,6 +64,17 @@ export async function skimFiles<Shape, Summary>(
   return summaries;
 }
 
+/** Visits each record of an index, in which later lines override earlier ones. */
+export async function readIndex<Shape>(path: string, visit: (record: Shape) => void): Promise<void> {
+  await withFile(path, (file) => {
+    const range = { start: Math.max(0, file.stats.size - MAX_SCAN), end: file.stats.size };
+    return scanRecords<Shape>(file, range, (record) => {
+      visit(record);
+      return false;
+    });
+  });
+}
+
 export function promptIn<Shape>(record: Shape, decode: Decoder<Shape>): string | undefined {
   for (const step of decode(record)) if (step.type === 'prompt' && step.text?.trim()) return step.text;
   return undefined;

@@ -92,3 +92,8 @@ function timeOf(time: Time): number | null {
   const ms = typeof time === 'string' ? Date.parse(time) : time;
   return typeof ms === 'number' && ms > 0 ? Math.floor(ms) : null;
 }
+
+/** Each entry once, in its last revision. */
+export function lastRevisions(entries: FullEntry[]): FullEntry[] {
+  return [...new Map(entries.map((entry) => [entry.id, entry])).values()];
+}

@@ -1,0 +1,65 @@
+import { basename } from 'node:path';
+import type { Binding, Evidence, StoredConversation } from '../agent.ts';
+import { bindingOf, inferBinding, isTitle } from '../infer.ts';
+import { argumentAfter } from '../process/program.ts';
+import { processes } from '../process/system.ts';
+import { statOf } from '../store/files.ts';
+import { codexRoot, describeRollouts, idOf, ROLLOUT, rolloutsIn, threadNames } from './store.ts';
+
+/** Finding the rollouts that are in use takes a `stat` each, so only the newest are looked at. */
+const RECENT_ROLLOUTS = 100;
+/** With `thread-id` in `tui.terminal_title`, the title has this much of the id. */
+const ID_IN_TITLE = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{5}/;
+
+export async function bindCodex(evidence: Evidence): Promise<Binding | null> {
+  const { process, cwd, title } = evidence;
+  const root = codexRoot(process.env);
+  const held = await describeRollouts(root, await openRollouts(process.pids), null);
+  if (held.length > 0) return chooseHeld(evidence, held);
+
+  const rollouts = rolloutsIn(root);
+  const idPrefix = ID_IN_TITLE.exec(title)?.[0];
+  if (idPrefix) {
+    const matches = rollouts.filter((rollout) => idOf(rollout).startsWith(idPrefix));
+    const [only, ...others] = await describeRollouts(root, matches, null);
+    return only && others.length === 0 ? bindingOf(only) : null;
+  }
+
+  // Hooks are no evidence here: the shared server gives them all the pane that started it.
+  const names = await threadNames(root);
+  const shown = nameIn(title);
+  const isNamed = (id: string) => isTitle(shown, names.get(id) ?? '');
+  const resumed = argumentAfter(process.args, 'resume');
+  const isCandidate = (rollout: string, index: number) =>
+    [resumed, evidence.current].includes(idOf(rollout)) ||
+    isNamed(idOf(rollout)) ||
+    (index >= rollouts.length - RECENT_ROLLOUTS && (statOf(rollout)?.mtimeMs ?? 0) >= process.startedAt);
+  const found = await describeRollouts(root, rollouts.sort().filter(isCandidate), null);
+  const conversations = found.filter(({ id, directory }) => directory === cwd || id === resumed);
+  const named = conversations.filter(({ id }) => isNamed(id));
+  // A pane with no name in its title is in a conversation that has none yet.
+  const unnamed = conversations.filter(({ id }) => !names.has(id) || title !== basename(cwd));
+  return inferBinding(evidence, named.length > 0 ? named : unnamed, named);
+}
+
+/** Without the shared server, Codex holds its rollout open, along with those it has left through /new. */
+async function openRollouts(pids: number[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const pid of pids) {
+    if (!(await processes.argv(pid)).includes('app-server')) paths.push(...(await processes.openFiles(pid)));
+  }
+  return [...new Set(paths)].filter((path) => ROLLOUT.test(basename(path)));
+}
+
+function chooseHeld({ title, hook }: Evidence, held: StoredConversation[]): Binding | null {
+  const named = held.filter((conversation) => isTitle(nameIn(title), conversation.title));
+  const announced = held.find(({ id }) => id === hook?.id);
+  const latest = (named.length > 0 ? named : held).toSorted((left, right) => right.last_used - left.last_used)[0];
+  const chosen = named.length === 0 && announced ? announced : latest;
+  return chosen ? bindingOf(chosen) : null;
+}
+
+/** The title is `NAME | DIRECTORY`, perhaps after a spinner or `Action Required |`. */
+function nameIn(title: string): string {
+  return title.replace(/^.*Action Required \| /, '').replace(/(^| \| )[^|]*$/, '');
+}

@@ -1,0 +1,21 @@
+import type { Agent } from '../agent.ts';
+import { isInteractive } from '../process/program.ts';
+import { LinesTranscript } from '../transcript/lines-transcript.ts';
+import { bindCodex } from './bind.ts';
+import { createCodexDecoder } from './records.ts';
+import { ancestorsOf, listCodex } from './store.ts';
+
+/** Release archives name the program after its target. */
+const NAME = /^codex(-(x86_64|aarch64)-.*)?$/;
+const BATCH = 'exec e review apply app-server archive completion debug features login logout mcp mcp-server sandbox';
+
+export const codex: Agent = {
+  name: 'codex',
+  label: 'Codex',
+  variables: ['CODEX_HOME'],
+  recognises: (program) => NAME.test(program.name) && isInteractive(program, BATCH),
+  bind: bindCodex,
+  list: listCodex,
+  read: ({ path }) => new LinesTranscript({ path, createDecoder: createCodexDecoder }, () => ancestorsOf(path)),
+  resume: (id) => ['codex', 'resume', id],
+};

@@ -1,0 +1,40 @@
+import type { Agent, Binding, ConversationRef, Evidence, Transcript } from '../agent.ts';
+import { isSafeId } from '../ids.ts';
+import { inferBinding } from '../infer.ts';
+import { argumentAfter, isInteractive } from '../process/program.ts';
+import { LinesTranscript } from '../transcript/lines-transcript.ts';
+import { RevisedTranscript } from '../transcript/revised-transcript.ts';
+import { createGeminiDecoder } from './records.ts';
+import { documentEntries, listGemini } from './store.ts';
+
+const INSTALLED = /\/gemini-cli\/(dist|bundle)\//;
+const BATCH = '-p --prompt --acp --experimental-acp --list-sessions --delete-session extensions hooks mcp skills';
+
+export const gemini: Agent = {
+  name: 'gemini',
+  label: 'Gemini CLI',
+  variables: ['GEMINI_CLI_HOME'],
+  recognises: (program) => (program.name === 'gemini' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
+  bind,
+  list: listGemini,
+  read,
+  resume: (id) => ['gemini', '--resume', id],
+};
+
+async function bind(evidence: Evidence): Promise<Binding | null> {
+  const { process, cwd, hook } = evidence;
+  const conversations = await listGemini([cwd], process.env);
+  if (hook && isSafeId(hook.id)) {
+    // On resume, some versions announce a second file that stays empty.
+    const path = conversations.find(({ id }) => id === hook.id)?.path ?? hook.path;
+    return path ? { agent: 'gemini', id: hook.id, path } : null;
+  }
+  const resumed = evidence.current ? undefined : argumentAfter(process.args, '--resume', '-r');
+  const named = conversations.filter(({ id }) => id === resumed);
+  return inferBinding(evidence, conversations, named);
+}
+
+function read({ path }: ConversationRef): Transcript {
+  if (path.endsWith('.json')) return new RevisedTranscript([path], () => documentEntries(path));
+  return new LinesTranscript({ path, createDecoder: createGeminiDecoder });
+}

@@ -1,0 +1,94 @@
+import { basename, join } from 'node:path';
+import { orderField } from '../../log/order.ts';
+import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
+import { attempt, configFolder, MiB, parseObject, pathsIn, readJson, readText } from '../store/files.ts';
+import { sha256 } from '../store/project-folders.ts';
+import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
+import { Ledger, lastRevisions } from '../transcript/ledger.ts';
+import { createGeminiDecoder, type GeminiRecord, messageSteps } from './records.ts';
+
+const MAX_DOCUMENT = 64 * MiB;
+const DOCUMENT_HEAD = 128 * 1024;
+const INDEX_DIGITS = 8;
+
+type Summary = Pick<StoredConversation, 'last_used' | 'title'> & { header: GeminiRecord };
+
+export async function listGemini(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
+  const conversations: StoredConversation[] = [];
+  for (const [folder, directory] of await projectFolders(directories, env)) {
+    const paths = pathsIn(join(folder, 'chats'), /^session-.*\.jsonl?$/);
+    // Resuming an old document carries it on in a JSON Lines file beside it.
+    const names = new Set(paths);
+    const current = paths.filter((path) => !names.has(`${path}l`));
+    conversations.push(
+      ...(await skimFiles(current, (skim: Skim<GeminiRecord>, path) => describe(skim, path, directory))),
+    );
+  }
+  return conversations;
+}
+
+/** The entries of an older version's one-document conversation, newest first. */
+export async function* documentEntries(path: string): AsyncIterable<FullEntry> {
+  const { messages } = await readDocument(path, MAX_DOCUMENT);
+  if (!Array.isArray(messages)) return;
+  for (const [index, message] of [...messages.entries()].reverse()) {
+    const entries = attempt(() => new Ledger().enter(messageSteps(message), orderField(index, INDEX_DIGITS)));
+    yield* lastRevisions(entries ?? []).reverse();
+  }
+}
+
+/** Each project's folder with its directory. The folder is named in `projects.json`, or was a hash in older versions. */
+async function projectFolders(directories: string[] | null, env: Environment): Promise<Map<string, string>> {
+  const home = configFolder(env, 'GEMINI_CLI_HOME', '.');
+  const folders = new Map<string, string>();
+  // Under the macOS sandbox it keeps to the second.
+  for (const root of [join(home, '.gemini'), join(home, '.cache/.gemini')]) {
+    const slugs = (await readJson<{ projects?: object }>(join(root, 'projects.json')))?.projects ?? {};
+    const owners = new Map(Object.entries(slugs).map(([directory, slug]) => [slug, directory]));
+    for (const directory of directories ?? Object.keys(slugs)) owners.set(sha256(directory), directory);
+    for (const folder of pathsIn(join(root, 'tmp'))) {
+      const directory = owners.get(basename(folder)) ?? (await readText(join(folder, '.project_root')))?.trim();
+      if (directory && (directories?.includes(directory) ?? true)) folders.set(folder, directory);
+    }
+  }
+  return folders;
+}
+
+async function describe(skim: Skim<GeminiRecord>, path: string, directory: string): Promise<StoredConversation | null> {
+  const { header, last_used, title } = path.endsWith('.json') ? await skimDocument(skim, path) : await skimLines(skim);
+  if (!header.sessionId || header.kind === 'subagent' || !title) return null;
+  return { agent: 'gemini', id: header.sessionId, last_used: last_used || skim.modified, title, directory, path };
+}
+
+async function skimLines(skim: Skim<GeminiRecord>): Promise<Summary> {
+  const decode = createGeminiDecoder();
+  let header: GeminiRecord | undefined;
+  const prompt = await skim.first((record) => {
+    header ??= record;
+    return promptIn(record, decode);
+  });
+  const summary = skim.last('summary"', (record) => (record.$set ?? record).summary);
+  // Not the file's time: a later Gemini adds summaries to older files.
+  const updated = skim.last('lastUpdated', (record) => (record.$set ?? record).lastUpdated);
+  return {
+    header: header ?? {},
+    last_used: Date.parse(updated ?? ''),
+    title: prompt ? titleFrom(summary, prompt) : '',
+  };
+}
+
+async function skimDocument(skim: Skim<GeminiRecord>, path: string): Promise<Summary> {
+  const header = await readDocument(path, skim.file.stats.size > MiB ? DOCUMENT_HEAD : MiB);
+  const prompt = header.messages?.map((message) => promptIn(message, messageSteps)).find(Boolean);
+  return {
+    header,
+    last_used: Date.parse(header.lastUpdated ?? ''),
+    title: prompt ? titleFrom(header.summary, prompt) : '',
+  };
+}
+
+/** Gemini indents a document's messages by four spaces, so one that is cut short can be closed after its last whole one. */
+async function readDocument(path: string, maxBytes: number): Promise<GeminiRecord> {
+  const text = (await readText(path, maxBytes)) ?? '';
+  return parseObject(text) ?? parseObject(`${text.slice(0, text.lastIndexOf('\n    }'))}}]}`) ?? {};
+}

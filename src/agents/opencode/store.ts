@@ -1,0 +1,97 @@
+import { join, resolve } from 'node:path';
+import { orderField } from '../../log/order.ts';
+import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
+import { attempt, configFolder, parseObject } from '../store/files.ts';
+import { pace } from '../store/pace.ts';
+import { titleFrom } from '../store/skim.ts';
+import { Ledger, lastRevisions } from '../transcript/ledger.ts';
+import { query } from './database.ts';
+import { endingSteps, type Message, type Part, partSteps } from './parts.ts';
+
+const PAGE_MESSAGES = 25;
+const TIME_DIGITS = 12;
+const PART_DIGITS = 4;
+const UNNAMED = /^New session - \d/;
+
+// The same file holds accounts and credentials. Only these three tables are ever read.
+const SESSIONS = `
+  SELECT id, directory, time_updated, substr(title, 1, 500) AS title,
+    CASE WHEN title LIKE 'New session - %' THEN (
+      SELECT substr(p.data ->> 'text', 1, 500) FROM message m JOIN part p ON p.message_id = m.id
+      WHERE m.session_id = session.id AND json_valid(p.data) AND p.data ->> 'type' = 'text' AND p.data ->> 'synthetic' IS NOT 1
+      ORDER BY m.time_created, m.id, p.id LIMIT 1
+    ) END AS prompt
+  FROM session
+  WHERE parent_id IS NULL AND time_archived IS NULL AND (? IS NULL OR directory IN (SELECT value FROM json_each(?)))`;
+
+const PAGE = `
+  SELECT m.id, m.time_created, m.message, p.id AS part_id, p.data AS part
+  FROM (
+    SELECT id, time_created, data AS message FROM message WHERE session_id = ? AND (time_created, id) < (?, ?)
+    ORDER BY time_created DESC, id DESC LIMIT ${PAGE_MESSAGES}
+  ) m LEFT JOIN part p ON p.message_id = m.id
+  ORDER BY m.time_created, m.id, p.id`;
+
+interface SessionRow {
+  id: string;
+  directory: string;
+  time_updated: number;
+  title: string;
+  prompt: string | null;
+}
+
+interface PartRow {
+  id: string;
+  time_created: number;
+  message: string;
+  part_id: string | null;
+  part: string | null;
+}
+
+export function databasePath(env: Environment): string {
+  const folder = join(configFolder(env, 'XDG_DATA_HOME', '.local/share'), 'opencode');
+  return resolve(folder, env.OPENCODE_DB || 'opencode.db');
+}
+
+export async function listOpencode(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
+  const path = databasePath(env);
+  const wanted = directories && JSON.stringify(directories);
+  return query<SessionRow>(path, SESSIONS, wanted, wanted)
+    .filter(({ title, prompt }) => prompt || !UNNAMED.test(title))
+    .map(({ id, directory, time_updated, title, prompt }) => {
+      return { agent: 'opencode', id, last_used: time_updated, title: titleFrom(prompt, title), directory, path };
+    });
+}
+
+/** A session's entries, newest first, read a page of messages at a time. */
+export async function* entriesOf(path: string, session: string, before?: string): AsyncIterable<FullEntry> {
+  const latest = before === undefined ? Number.MAX_SAFE_INTEGER : Number.parseInt(before.slice(0, TIME_DIGITS), 16) + 1;
+  let oldest: PartRow | undefined;
+  do {
+    await pace();
+    const rows = query<PartRow>(path, PAGE, session, oldest?.time_created ?? latest, oldest?.id ?? '');
+    yield* byMessage(rows)
+      .flatMap((parts) => attempt(() => messageEntries(parts)) ?? [])
+      .reverse();
+    oldest = rows[0];
+  } while (oldest);
+}
+
+function byMessage(rows: PartRow[]): [PartRow, ...PartRow[]][] {
+  const messages = new Map<string, [PartRow, ...PartRow[]]>();
+  for (const row of rows) if (!messages.get(row.id)?.push(row)) messages.set(row.id, [row]);
+  return [...messages.values()];
+}
+
+function messageEntries(rows: [PartRow, ...PartRow[]]): FullEntry[] {
+  const [{ id, time_created, message: data }] = rows;
+  const message = parseObject<Message>(data) ?? {};
+  // An id begins with a counter, which orders the messages of one millisecond.
+  const counter = (/^msg_([\da-f]{12})/.exec(id)?.[1] ?? '').padStart(TIME_DIGITS, '0');
+  const placeOf = (index: number) => orderField(time_created, TIME_DIGITS) + counter + orderField(index, PART_DIGITS);
+  const ledger = new Ledger();
+  const entries = rows.flatMap(({ part_id, part }, index) =>
+    ledger.enter(partSteps(parseObject<Part>(part ?? '') ?? {}, part_id ?? '', message), placeOf(index)),
+  );
+  return lastRevisions([...entries, ...ledger.enter(endingSteps(message, id), placeOf(16 ** PART_DIGITS - 1))]);
+}

@@ -1,0 +1,74 @@
+import { basename, dirname, join } from 'node:path';
+import type { Agent, Binding, Environment, Evidence, StoredConversation } from '../agent.ts';
+import { isSafeId } from '../ids.ts';
+import { inferBinding } from '../infer.ts';
+import { argumentAfter, isInteractive } from '../process/program.ts';
+import { readStatusFile } from '../process/status-file.ts';
+import { configFolder, pathsIn } from '../store/files.ts';
+import { directoryOf, findTranscript, projectFolders } from '../store/project-folders.ts';
+import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
+import { LinesTranscript } from '../transcript/lines-transcript.ts';
+import { decodeQwen, type QwenRecord } from './records.ts';
+
+const INSTALLED = /\/qwen-code\/(dist\/)?(cli|cli-entry|index)\.js$/;
+const BATCH = '-p --prompt --acp --experimental-acp auth extensions hooks mcp serve sessions';
+
+export const qwen: Agent = {
+  name: 'qwen',
+  label: 'Qwen Code',
+  variables: ['QWEN_HOME', 'QWEN_RUNTIME_DIR'],
+  recognises: (program) => (program.name === 'qwen' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
+  bind,
+  list,
+  read: ({ path }) => new LinesTranscript({ path, createDecoder: () => decodeQwen }),
+  resume: (id) => ['qwen', '--resume', id],
+};
+
+async function bind(evidence: Evidence): Promise<Binding | null> {
+  const { process, cwd, hook } = evidence;
+  const status = await readStatusFile(join(configFolder(process.env, 'QWEN_HOME', '.qwen'), 'sessions'), process.pids);
+  const id = status?.sessionId ?? hook?.id;
+  if (isSafeId(id)) {
+    return {
+      agent: 'qwen',
+      id,
+      path: findTranscript(projectsOf(process.env), status?.cwd ?? cwd, `chats/${id}.jsonl`),
+    };
+  }
+  const conversations = await list([cwd], process.env);
+  const resumed = argumentAfter(process.args, '--resume', '-r');
+  const named = conversations.filter((conversation) => conversation.id === resumed);
+  return inferBinding(evidence, conversations, named);
+}
+
+function list(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
+  const folders = projectFolders(projectsOf(env), directories);
+  const paths = folders.flatMap((folder) => pathsIn(join(folder, 'chats'), /\.jsonl$/));
+  return skimFiles(paths, async (skim: Skim<QwenRecord>, path) => {
+    const head: { cwd?: string; title?: string } = {};
+    const prompt = await skim.first((record) => {
+      head.cwd ??= record.cwd;
+      head.title = record.systemPayload?.customTitle ?? head.title;
+      return promptIn(record, decodeQwen);
+    });
+    const directory = directoryOf(dirname(dirname(path)), [head.cwd], directories);
+    if (!prompt || !directory) return null;
+    const title = titleFrom(
+      skim.last('customTitle', ({ systemPayload }) => systemPayload?.customTitle),
+      head.title,
+      prompt,
+    );
+    return {
+      agent: 'qwen',
+      id: basename(path, '.jsonl'),
+      last_used: skim.lastTime('timestamp'),
+      title,
+      directory,
+      path,
+    };
+  });
+}
+
+function projectsOf(env: Environment): string {
+  return join(configFolder(env, env.QWEN_RUNTIME_DIR ? 'QWEN_RUNTIME_DIR' : 'QWEN_HOME', '.qwen'), 'projects');
+}
