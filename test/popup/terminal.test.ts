@@ -1,9 +1,9 @@
 import xterm from '@xterm/headless';
 import { describe, expect, test } from 'vitest';
+import { textWidth } from '../../src/log/width.ts';
 import { InputParser } from '../../src/popup/terminal/keys.ts';
-import { fitWidth, lineWidth, rowsOf, span, spread } from '../../src/popup/terminal/line.ts';
+import { fitWidth, lineWidth, span, spread, textRows } from '../../src/popup/terminal/line.ts';
 import { Painter } from '../../src/popup/terminal/painter.ts';
-import { textWidth } from '../../src/popup/terminal/width.ts';
 import { paragraph, wrapAnywhere, wrapWords } from '../../src/popup/terminal/wrap.ts';
 import { seededRandom } from '../support/random.ts';
 
@@ -38,7 +38,7 @@ describe('widths', () => {
   });
 
   test('tabs stop at multiples of eight cells', () => {
-    expect(rowsOf('日本\tx\ty\r\nz')).toEqual(['日本    x       y', 'z']);
+    expect(textRows('日本\tx\ty\r\nz')).toEqual(['日本    x       y', 'z']);
   });
 
   test('words move to the next row whole, unless they would not fit there either', () => {

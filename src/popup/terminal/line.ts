@@ -1,5 +1,5 @@
 import { plainText } from '../../log/text.ts';
-import { takeWidth, textWidth } from './width.ts';
+import { takeWidth, textWidth } from '../../log/width.ts';
 
 const TAB_STOP = 8;
 
@@ -27,7 +27,7 @@ export function spaces(count: number): Span {
 }
 
 /** The rows of a text, with tabs expanded. */
-export function rowsOf(text: string): string[] {
+export function textRows(text: string): string[] {
   return plainText(text).split('\n').map(expandTabs);
 }
 

@@ -1,5 +1,5 @@
+import { clustersOf, clusterWidth, isAscii } from '../../log/width.ts';
 import { fitWidth, type Line } from './line.ts';
-import { clustersOf, clusterWidth, isAscii } from './width.ts';
 
 const CSI = '\x1b[';
 

@@ -11,6 +11,7 @@ export interface Terminal {
   size(): Size;
   draw(frame: Line[]): void;
   listen(onInput: (input: Input) => void, onResize: () => void): void;
+  close(): void;
 }
 
 /** Takes over this process's terminal until the process exits. */
@@ -28,6 +29,7 @@ export function openTerminal(): Terminal {
 
   return {
     size,
+    close: () => process.exit(),
     draw: (frame) => stdout.write(painter.paint(frame, size().width)),
     listen(onInput, onResize) {
       const parser = new InputParser();

@@ -1,5 +1,5 @@
-import { type Line, rowsOf, span, splitAt, truncate } from './line.ts';
-import { textWidth } from './width.ts';
+import { textWidth } from '../../log/width.ts';
+import { type Line, span, splitAt, textRows, truncate } from './line.ts';
 
 // Wider than any one character, so that every row takes something.
 const NARROWEST = 4;
@@ -15,7 +15,7 @@ export function wrapWords(line: Line, width: number): Line[] {
 }
 
 export function paragraph(text: string, width: number, style = ''): Line[] {
-  return rowsOf(text).flatMap((row) => wrapWords([span(row, style)], width));
+  return textRows(text).flatMap((row) => wrapWords([span(row, style)], width));
 }
 
 /** Keeps the first `most` lines, and ends them with an ellipsis if there were more. */

@@ -1,0 +1,61 @@
+import type { SendRequest } from '../../log/responses.ts';
+import type { Actions } from '../../popup/actions.ts';
+import { readDaemonAddress } from '../../state/daemon-address.ts';
+import { COPY_COMMAND, consentCommand, jumpCommand } from '../../tmux/popup-commands.ts';
+import { CLI_BUNDLE } from '../install-paths.ts';
+import type { Outcome } from './subprocess.ts';
+
+/** The popup's actions, each done by tmux or by a `panelog` subcommand. */
+export function actionsFor(socket: string): Actions {
+  const tmux = async (command: string[], input?: string) => check(await run('tmux', ['-S', socket, ...command], input));
+  const panelog = (args: string[], input?: string) => run(process.execPath, [CLI_BUNDLE, '-S', socket, ...args], input);
+  const report = async (args: string[], input?: string) => reportIn(await panelog([...args, '--json'], input));
+
+  return {
+    findDaemon: () => readDaemonAddress(socket),
+    startDaemon: () => panelog(['start']).then(check),
+
+    jump: (pane) => tmux(jumpCommand(pane)),
+    copy: (text) => tmux(COPY_COMMAND, text),
+    setConsent: (pane, consent, isGiven) => tmux(consentCommand(pane, consent, isGiven)),
+
+    send: (pane, request) =>
+      report(['send', pane, '--force', ...sendFlags(request)], 'text' in request ? request.text : ''),
+    paste: (pane, text) => report(['send', pane, '--force', '--text', '-', '--no-enter'], text),
+    probe: (pane) => report(['probe', pane, '--force']),
+    resume: ({ agent, id }, directory) => panelog(['resume', `--dir=${directory}`, '--', agent, id]).then(check),
+
+    analyzeTranscript: (pane) => report(['transcript', 'analyze', pane]),
+    cleanTranscript: (file, { isLive, isDryRun }) =>
+      report(['transcript', 'clean', file, ...flag('--live', isLive), ...flag('--dry-run', isDryRun)]),
+    undoClean: (file, { isLive }) => report(['transcript', 'undo', file, ...flag('--live', isLive)]),
+  };
+}
+
+/** Imported late: opening the popup runs no program. */
+async function run(file: string, args: string[], input?: string): Promise<Outcome> {
+  return (await import('./subprocess.ts')).runToEnd(file, args, input);
+}
+
+function sendFlags(request: SendRequest): string[] {
+  const question = request.question ? [`--question=${request.question}`] : [];
+  if ('text' in request) return [...question, '--text', '-'];
+  if ('keys' in request) return [...question, '--keys', request.keys.join(',')];
+  return [...question, '--option', String(request.option)];
+}
+
+function flag(name: string, isSet: boolean): string[] {
+  return isSet ? [name] : [];
+}
+
+/** A report counts even with a failing exit code, as when a probe could not put the pane back. */
+function reportIn(outcome: Outcome) {
+  const report = outcome.stdout ? JSON.parse(outcome.stdout) : undefined;
+  if (report?.error) throw new Error(report.error.message);
+  if (!report) check(outcome);
+  return report;
+}
+
+function check({ isSuccess, stderr }: Outcome): void {
+  if (!isSuccess) throw new Error(stderr.replace(/^panelog: /, '').trim() || 'It failed without saying why.');
+}

@@ -1,0 +1,26 @@
+import type { AnalyzeReport, CleanReport, UndoReport } from '../log/editor-reports.ts';
+import type { Conversation, ProbeResponse, SendRequest, SendResponse } from '../log/responses.ts';
+
+export type Consent = 'input' | 'probe';
+
+/** All that the popup does, as opposed to reads. A key pressed in it is consent enough. Failures are fit to show. */
+export interface Actions {
+  /** Where the daemon listens, if it is running. */
+  findDaemon(): { url: string; token: string } | null;
+  startDaemon(): Promise<void>;
+
+  jump(pane: string): Promise<void>;
+  /** Into a tmux buffer, and from there to the terminal's clipboard. */
+  copy(text: string): Promise<void>;
+  setConsent(pane: string, consent: Consent, isGiven: boolean): Promise<void>;
+
+  send(pane: string, request: SendRequest): Promise<SendResponse>;
+  /** Types the text without submitting it. */
+  paste(pane: string, text: string): Promise<void>;
+  probe(pane: string): Promise<ProbeResponse>;
+  resume(conversation: Conversation, directory: string): Promise<void>;
+
+  analyzeTranscript(pane: string): Promise<AnalyzeReport>;
+  cleanTranscript(file: string, options: { isLive: boolean; isDryRun: boolean }): Promise<CleanReport>;
+  undoClean(file: string, options: { isLive: boolean }): Promise<UndoReport>;
+}

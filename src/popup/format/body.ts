@@ -1,0 +1,41 @@
+import { type DiffLineKind, diffLineKind } from '../../client/describe.ts';
+import type { EventWithBody } from '../../log/types.ts';
+import { type Line, span, textRows } from '../terminal/line.ts';
+import { paragraph, wrapAnywhere } from '../terminal/wrap.ts';
+import { STYLE } from '../theme.ts';
+
+export type BodyFormat = NonNullable<EventWithBody['body_format']> | 'prose';
+export type Layout = (width: number) => Line[];
+
+export interface Document {
+  title: Line;
+  /** Where and when it is from. */
+  origin: Line;
+  outcome?: Line;
+  /** What is copied. */
+  text: string;
+  layout: Layout;
+}
+
+const DIFF_STYLES: Record<DiffLineKind, string> = {
+  added: STYLE.good,
+  removed: STYLE.bad,
+  header: STYLE.accent,
+  context: '',
+};
+
+export async function layOut(text: string, format: BodyFormat): Promise<Layout> {
+  // Imported late, since setting up the parser would slow every opening of the popup.
+  if (format === 'markdown') return (await import('./markdown.ts')).markdownLayout(text);
+  if (format === 'prose') return (width) => paragraph(text, width);
+  const rows = textRows(text).map((row) => [span(row, format === 'diff' ? DIFF_STYLES[diffLineKind(row)] : '')]);
+  return (width) => rows.flatMap((row) => wrapAnywhere(row, width));
+}
+
+/** Marks each place where the line has the text, whatever its case. */
+export function highlight(line: Line, text: string): Line {
+  const pattern = new RegExp(`(${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')})`, 'iu');
+  return line.flatMap((part) =>
+    part.text.split(pattern).map((piece, index) => ({ text: piece, style: index % 2 ? STYLE.match : part.style })),
+  );
+}

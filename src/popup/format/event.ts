@@ -1,0 +1,94 @@
+import { describeOutcome, hasFailed } from '../../client/describe.ts';
+import { plural } from '../../client/format.ts';
+import { describeFold } from '../../client/rows.ts';
+import { clip } from '../../log/text.ts';
+import type { EventKind, LogEvent } from '../../log/types.ts';
+import { hang, joinLines, type Line, lineWidth, spaces, span, spread, textRows } from '../terminal/line.ts';
+import { clampLines, wrapWords } from '../terminal/wrap.ts';
+import { STYLE } from '../theme.ts';
+import { dotted, faint } from '../widgets/chrome.ts';
+
+const PREVIEW_ROWS = 3;
+const OPTION_LENGTH = 28;
+const STAMP_WIDTH = 7;
+const MARK_WIDTH = 2;
+
+const KINDS: Record<EventKind, { mark: string; colour: string; style?: string; rows: number }> = {
+  command: { mark: '$', colour: STYLE.accent, style: STYLE.strong, rows: 2 },
+  output: { mark: '≡', colour: STYLE.faint, rows: 2 },
+  error: { mark: '✗', colour: STYLE.bad, rows: 3 },
+  prompt: { mark: '❯', colour: STYLE.accent, style: STYLE.strong, rows: 3 },
+  reply: { mark: '●', colour: '', rows: 4 },
+  tool: { mark: '•', colour: STYLE.faint, rows: 1 },
+  question: { mark: '?', colour: STYLE.attention, rows: 4 },
+  answer: { mark: '↳', colour: STYLE.attention, rows: 1 },
+  notice: { mark: 'i', colour: STYLE.faint, style: STYLE.faint, rows: 2 },
+  gap: { mark: '⋯', colour: STYLE.attention, style: STYLE.emphasis, rows: 2 },
+};
+
+export function eventLines(event: LogEvent, width: number, isInFold: boolean): Line[] {
+  const lead = [...stamp(event), ...(isInFold ? faint('│ ') : []), ...markOf(event.kind, hasFailed(event))];
+  const room = width - lineWidth(lead);
+  const outcome = outcomeOf(event);
+  const [first = [], ...rest] = textLines(event, room - (outcome.length > 0 ? lineWidth(outcome) + 2 : 0));
+  return hang(lead, [spread(first, outcome, room), ...rest, ...(isInFold ? [] : detailLines(event))]);
+}
+
+export function foldLine(events: LogEvent[], isOpen: boolean, width: number): Line {
+  const { title, files, added, removed, failures } = describeFold(events);
+  const summary = dotted(faint(title), files.length > 0 ? [span(files.join(', '))] : []);
+  const failed = failures > 0 ? [span(`${failures} failed`, STYLE.bad)] : [];
+  return [
+    ...(events[0] ? stamp(events[0]) : []),
+    span(isOpen ? '▾ ' : '▸ ', STYLE.accent),
+    ...spread(summary, dotted(failed, changeCounts({ added, removed })), width - STAMP_WIDTH - MARK_WIDTH),
+  ];
+}
+
+export function markOf(kind: EventKind, isFailure = false): Line {
+  return [span(`${KINDS[kind].mark} `, isFailure ? STYLE.bad : KINDS[kind].colour)];
+}
+
+/** How it ended and what it changed. */
+export function outcomeOf(event: LogEvent): Line {
+  const text = describeOutcome(event);
+  const settled = hasFailed(event) ? STYLE.bad : STYLE.faint;
+  return dotted(changeCounts(event.file ?? {}), text ? [span(text, event.meta?.running ? STYLE.accent : settled)] : []);
+}
+
+export function changeCounts({ added, removed }: { added?: number; removed?: number }): Line {
+  const counts = [added ? [span(`+${added}`, STYLE.good)] : [], removed ? [span(`−${removed}`, STYLE.bad)] : []];
+  return joinLines(counts, spaces(1));
+}
+
+/** The time of day, and a tilde for an event that was reconstructed rather than seen. */
+function stamp({ ts, historical }: LogEvent): Line {
+  const time = ts === null ? '' : new Date(ts).toTimeString().slice(0, 5);
+  return faint(`${time.padStart(5)}${historical ? '~' : ' '} `);
+}
+
+function textLines({ kind, text }: LogEvent, width: number): Line[] {
+  const { style = '', rows } = KINDS[kind];
+  const lines = textRows(text)
+    .filter((row) => row.trim() !== '')
+    .flatMap((row) => wrapWords(kind === 'reply' ? withEmphasis(row) : [span(row, style)], width));
+  return clampLines(lines, rows, width);
+}
+
+/** Enough Markdown for a glimpse of a reply, without loading the parser. */
+function withEmphasis(row: string): Line {
+  const parts = row.replace(/^#+ (.+)/, '**$1**').split(/\*\*([^*]+)\*\*|`([^`]+)`/);
+  const styles = ['', STYLE.strong, STYLE.accent];
+  return parts.flatMap((part, index) => (part ? [span(part, styles[index % styles.length] ?? '')] : []));
+}
+
+function detailLines({ kind, text, meta = {} }: LogEvent): Line[] {
+  if (meta.options?.length)
+    return [dotted(...meta.options.map((option, index) => faint(`${index + 1} ${clip(option, OPTION_LENGTH)}`)))];
+  if (!meta.preview || kind === 'tool') return [];
+  const all = textRows(meta.preview).filter((row) => row.trim() !== '');
+  const rows = all.filter((row) => !text.split('\n').includes(row)).slice(-PREVIEW_ROWS);
+  const total = meta.lines ?? 0;
+  const count = total > Math.min(all.length, PREVIEW_ROWS) ? [faint(`… ${plural(total, 'line')}`)] : [];
+  return [...count, ...rows.map(faint)];
+}

@@ -1,0 +1,127 @@
+import { basename } from 'node:path';
+import { folderName, NEED_LABELS, paneAddress, TOOL_LABELS } from '../../client/describe.ts';
+import { formatAge, plural } from '../../client/format.ts';
+import type { Milestone, Need, PaneDigest } from '../../log/responses.ts';
+import type { Pane, Question } from '../../log/types.ts';
+import { fitWidth, hang, type Line, lineWidth, type Size, spaces, span, spread, truncate } from '../terminal/line.ts';
+import { clampLines, paragraph } from '../terminal/wrap.ts';
+import { STYLE } from '../theme.ts';
+import { dotted, faint, strong } from '../widgets/chrome.ts';
+import { changeCounts, markOf } from './event.ts';
+
+const NEED_WIDTH = 15;
+const WIDEST_NAME = 24;
+const QUESTION_ROWS = 4;
+
+export const NEEDS: Record<Need, { mark: string; style: string }> = {
+  waiting: { mark: '?', style: `${STYLE.strong};${STYLE.attention}` },
+  failed: { mark: '✗', style: STYLE.bad },
+  finished: { mark: '✓', style: STYLE.good },
+  working: { mark: '●', style: STYLE.accent },
+  idle: { mark: '○', style: STYLE.faint },
+  closed: { mark: '×', style: STYLE.faint },
+};
+
+export function paneName(pane: Pane): string {
+  return `${paneAddress(pane)} ${pane.window_name}`;
+}
+
+export function paneTitle(pane: Pane): Line {
+  return dotted(strong(paneName(pane)), faint(TOOL_LABELS[pane.tool]), faint(folderName(pane)));
+}
+
+export function activityOf(pane: Pane): Line {
+  const live = pane.activity === 'running' ? 'working' : pane.activity;
+  return needLabel(pane.closed ? 'closed' : live, pane);
+}
+
+export function nameColumnWidth(panes: Pane[]): number {
+  return Math.min(WIDEST_NAME, Math.max(...panes.map((pane) => lineWidth([span(paneName(pane))]))));
+}
+
+/** A pane on one row of a table. */
+export function paneRow(pane: PaneDigest, nameWidth: number, width: number): Line {
+  const columns = [
+    ...fitWidth(needLabel(pane.need, pane), NEED_WIDTH),
+    ...fitWidth(nameOf(pane), nameWidth),
+    spaces(2),
+  ];
+  return [...columns, ...spread(headlineOf(pane), unreadOf(pane), width - lineWidth(columns))];
+}
+
+/** A pane on two rows, for a narrow list that is grouped under headings. */
+export function paneCard(pane: PaneDigest, width: number): Line[] {
+  return [
+    spread(nameOf(pane), dotted(unreadOf(pane), faint(formatAge(pane.state_since))), width),
+    [spaces(2), ...headlineOf(pane)],
+  ];
+}
+
+export function needHeading(need: Need): Line {
+  return [span(` ${NEEDS[need].mark} ${NEED_LABELS[need]}`, NEEDS[need].style)];
+}
+
+export function questionLines({ text, options }: Question, width: number): Line[] {
+  const asked = clampLines(paragraph(text, width - 2), QUESTION_ROWS, width - 2);
+  const choices = options.map((option, index) =>
+    truncate([spaces(2), ...strong(`${index + 1} `), span(option)], width),
+  );
+  return [...hang(markOf('question'), asked), ...choices];
+}
+
+/** What changed since the pane was last looked at. */
+export function digestLines(pane: PaneDigest, width: number): Line[] {
+  return [...storyLines(pane, width, Infinity), ...pane.files.map((file) => fileLine([file], width))];
+}
+
+/** The same in no more than `height` rows: the latest milestones, and the files on one row if need be. */
+export function briefDigestLines(pane: PaneDigest, { width, height }: Size): Line[] {
+  const story = storyLines(pane, width, 1);
+  const { files } = pane;
+  const groups = files.length === 0 || story.length + files.length <= height ? files.map((file) => [file]) : [files];
+  const latest = story.slice(Math.max(0, story.length + groups.length - height));
+  return [...latest, ...groups.map((group) => fileLine(group, width))];
+}
+
+export function digestTotals({ unread, files, failures }: PaneDigest): Line {
+  return dotted(
+    faint(unread > 0 ? `${unread} new` : ''),
+    faint(files.length > 0 ? plural(files.length, 'file') : ''),
+    failures.length > 0 ? [span(plural(failures.length, 'failure'), STYLE.bad)] : [],
+  );
+}
+
+export function milestoneLines({ kind, text }: Milestone, isFailure: boolean, width: number, rows: number): Line[] {
+  return hang(markOf(kind ?? 'tool', isFailure), clampLines(paragraph(text, width - 2), rows, width - 2));
+}
+
+function storyLines({ milestones, failures }: PaneDigest, width: number, rowsEach: number): Line[] {
+  const told = new Set(milestones.map(({ text }) => text));
+  const failed = new Set(failures.map(({ text }) => text));
+  const story = [...failures.filter(({ text }) => !told.has(text)), ...milestones];
+  return story.flatMap((milestone) => milestoneLines(milestone, failed.has(milestone.text), width, rowsEach));
+}
+
+function fileLine(files: PaneDigest['files'], width: number): Line {
+  const total = (field: 'added' | 'removed') => files.reduce((sum, file) => sum + file[field], 0);
+  const names = files.map(({ path }) => (files.length === 1 && path.length < width / 2 ? path : basename(path)));
+  const counts = changeCounts({ added: total('added'), removed: total('removed') });
+  return [...faint('± '), ...spread([span(names.join(', '))], counts, width - 2)];
+}
+
+function needLabel(need: Need, { state_since }: Pane): Line {
+  const { mark, style } = NEEDS[need];
+  return [span(`${mark} ${need}`, style), span(` ${formatAge(state_since)}`, STYLE.faint)];
+}
+
+function nameOf(pane: PaneDigest): Line {
+  return [span(paneName(pane), pane.need === 'idle' || pane.need === 'closed' ? '' : STYLE.strong)];
+}
+
+function headlineOf({ question, headline, need }: PaneDigest): Line {
+  return [span(question?.text ?? headline, need === 'idle' || need === 'closed' ? STYLE.faint : '')];
+}
+
+function unreadOf({ unread }: Pane): Line {
+  return unread > 0 ? [span(`${unread} new`, STYLE.accent)] : [];
+}

@@ -1,0 +1,54 @@
+import { plural } from '../client/format.ts';
+import { type Binding, type Host, when } from './view.ts';
+import { type Answering, openAnswer, openKeys } from './views/answer.ts';
+import { openConsent } from './views/consent.ts';
+
+/** What can be done to a pane, from the overview and from the pane's own view alike. */
+export function paneBindings(host: Host, answering: Answering): Binding[] {
+  const { pane } = answering;
+  if (pane.closed) return [];
+  const digits = pane.question?.options.slice(0, 9).map((_, index) => String(index + 1)) ?? [];
+  return [
+    {
+      keys: ['a'],
+      help: pane.question ? 'Answer the question' : 'Type into the pane',
+      hint: pane.question ? 'answer' : undefined,
+      run: () => openAnswer(host, answering),
+    },
+    ...when(digits.length, {
+      keys: digits,
+      help: 'Pick an option; Enter then sends it',
+      run: (digit) => openAnswer(host, answering, Number(digit) - 1),
+    }),
+    { keys: ['K'], help: 'Press a key in the pane', run: () => openKeys(host, answering) },
+    jumpBinding(host, pane.pane_id),
+    { keys: ['R'], help: "Reconstruct history from the program's own interface", run: () => probe(host, pane.pane_id) },
+    { keys: ['C'], help: 'Give or withdraw consent for the web page', run: () => openConsent(host, pane) },
+  ];
+}
+
+export function jumpBinding(host: Host, paneId: string): Binding {
+  const jump = async () => {
+    await host.actions.jump(paneId);
+    host.quit();
+  };
+  return { keys: ['J'], help: 'Jump to the pane', hint: 'jump', run: () => host.perform('Jumping', jump) };
+}
+
+export function copyBinding(host: Host, help: string, textOf: () => string | Promise<string>): Binding {
+  const copy = async () => {
+    const text = await textOf();
+    if (text === '') throw new Error('There is nothing to copy.');
+    await host.actions.copy(text);
+    return `Copied ${plural(text.split('\n').length, 'line')}.`;
+  };
+  return { keys: ['y'], help, hint: 'copy', run: () => host.perform('Copying', copy) };
+}
+
+function probe(host: Host, paneId: string): void {
+  host.perform('Reconstructing history', async () => {
+    const { restored, message } = await host.actions.probe(paneId);
+    if (!restored) throw new Error(message);
+    return message;
+  });
+}

@@ -1,0 +1,225 @@
+import type { Feed } from '../../client/feed.ts';
+import { hasStatus } from '../../client/http.ts';
+import { FILTERS, type Filter, filtersFor, findRow, toggleFold } from '../../client/rows.ts';
+import type { LogEvent } from '../../log/types.ts';
+import { eventLines, foldLine } from '../format/event.ts';
+import { eventDocument } from '../format/event-document.ts';
+import { dividersAbove, eventsOf, type FeedRow, type FeedRows, feedRowsOf } from '../format/feed-rows.ts';
+import { copyBinding, jumpBinding } from '../pane-commands.ts';
+import { type Line, type Size, span } from '../terminal/line.ts';
+import { paragraph } from '../terminal/wrap.ts';
+import { STYLE } from '../theme.ts';
+import { type Binding, type Host, type Tab, when } from '../view.ts';
+import { dotted, faint, inset, placeholder } from '../widgets/chrome.ts';
+import { ItemList } from '../widgets/item-list.ts';
+import { Menu } from '../widgets/menu.ts';
+import { Reader } from './reader.ts';
+import { openGeneratedSummary } from './summary.ts';
+
+const MOST_PAGES_TO_REVEAL = 30;
+
+/** A pane's events, live. */
+export class FeedTab implements Tab {
+  readonly scrollable: ItemList<FeedRow>;
+  #filter: Filter = 'all';
+  #unfolded: ReadonlySet<string> = new Set();
+  #shown: FeedRows = { rows: [], firstNew: -1 };
+  #logId = '';
+  #hasFilledScreen = false;
+  #isOutdated = true;
+  #unsubscribe: () => void;
+
+  constructor(
+    private readonly host: Host,
+    private readonly feed: Feed,
+  ) {
+    this.scrollable = new ItemList({
+      follows: true,
+      keyOf: ({ key }) => key,
+      draw: (row, width) =>
+        row.type === 'fold' ? [foldLine(row.events, row.isOpen, width)] : eventLines(row.event, width, row.isInFold),
+      above: (_, index, width) => [
+        ...(index === 0 ? this.#lead(width) : []),
+        ...dividersAbove(this.#shown, index, width),
+      ],
+      successor,
+      onOpen: (row) => this.#open(row),
+      onReachStart: () => void feed.loadEarlier(),
+    });
+    this.#unsubscribe = feed.subscribe(() => {
+      this.#isOutdated = true;
+      host.redraw();
+    });
+  }
+
+  status(): Line {
+    const isBehind = !this.scrollable.isFollowing && !this.scrollable.isEndInView;
+    const unread = this.feed.pane?.unread;
+    return dotted(
+      this.#filter === 'all' ? [] : [span(`${FILTERS[this.#filter].label} only`, STYLE.attention)],
+      this.#isNewsAbove && !isBehind ? [span('↑ new', STYLE.accent)] : [],
+      isBehind ? [span(unread ? `↓ ${unread} new` : '↓ more', unread ? STYLE.accent : STYLE.faint)] : [],
+    );
+  }
+
+  render(size: Size, isFocused: boolean): Line[] {
+    if (!this.feed.logId) return placeholder(this.feed.error, size.width, STYLE.bad);
+    if (this.#isOutdated) this.#refresh();
+    const lines = this.scrollable.render(size, isFocused);
+    this.feed.isFollowing = this.scrollable.isFollowing;
+    if (isFocused && this.#filter === 'all' && this.scrollable.isEndInView) this.feed.markSeen();
+    if (!this.#hasFilledScreen && this.scrollable.isStartInView) void this.feed.loadEarlier();
+    this.#hasFilledScreen = true;
+    if (lines.length > 0) return lines;
+    const empty = this.#filter === 'all' ? 'Nothing has happened here yet.' : 'Nothing of this kind is loaded.';
+    return [...this.#lead(size.width), ...placeholder(empty, size.width)];
+  }
+
+  bindings(): Binding[] {
+    const row = this.scrollable.selected;
+    const { firstNew } = this.#shown;
+    const { paneId, earlier } = this.feed;
+    return [
+      ...(row ? this.#rowBindings(row) : []),
+      { keys: ['f'], help: 'Filter by kind', hint: 'filter', run: () => this.#chooseFilter() },
+      ...when(firstNew >= 0, {
+        keys: ['n'],
+        help: 'Go to the first new event',
+        hint: this.#isNewsAbove ? 'first new' : undefined,
+        run: () => this.scrollable.select(firstNew, 1),
+      }),
+      ...when(earlier, {
+        keys: ['S'],
+        help: 'Summarize what came before the loaded events',
+        run: () => openGeneratedSummary(this.host, paneId, earlier ?? undefined),
+      }),
+    ];
+  }
+
+  /** Pages back until the event is loaded, and selects it. */
+  async reveal(eventId: string): Promise<void> {
+    const { feed } = this;
+    const isLoaded = () => feed.events.some(({ id }) => id === eventId);
+    for (let pages = 0; pages < MOST_PAGES_TO_REVEAL && !isLoaded() && !feed.error; pages++) {
+      if (!feed.logId || feed.isLoadingEarlier) await nextChange(feed);
+      else await feed.loadEarlier();
+    }
+    if (!isLoaded()) throw new Error('That event is too far back to show in the feed.');
+    this.#filter = 'all';
+    this.#unfolded = new Set(this.#unfolded).add(eventId);
+    this.#refresh();
+    this.scrollable.select(findRow(this.#shown.rows, eventId), Math.floor(this.scrollable.height / 3));
+  }
+
+  dispose(): void {
+    this.#unsubscribe();
+  }
+
+  get #isNewsAbove(): boolean {
+    return this.#shown.firstNew >= 0 && this.#shown.firstNew < this.scrollable.firstInView;
+  }
+
+  #rowBindings(row: FeedRow): Binding[] {
+    const fold = this.#foldOf(row);
+    const hint = row.type === 'fold' && row.isOpen ? 'fold' : 'open';
+    const text = eventsOf(row).map((event) => event.text);
+    return [
+      { keys: ['Enter', 'l', 'Right'], help: 'Open the output, diff or reply', hint, run: () => this.#open(row) },
+      ...when(fold, { keys: ['z', 'Space'], help: 'Fold or unfold tool calls', run: () => fold && this.#toggle(fold) }),
+      { ...copyBinding(this.host, 'Copy the command or text', () => this.#fullText(row, text)), hint: undefined },
+    ];
+  }
+
+  /** The feed has only the start of a long prompt or reply. */
+  async #fullText(row: FeedRow, texts: string[]): Promise<string> {
+    if (row.type === 'fold' || !['prompt', 'reply'].includes(row.event.kind)) return texts.join('\n');
+    return (await this.#withBody(row.event)).body ?? row.event.text;
+  }
+
+  #refresh(): void {
+    const { events, firstNewId, logId } = this.feed;
+    this.#isOutdated = false;
+    this.#shown = feedRowsOf(events, { filter: this.#filter, firstNewId, unfolded: this.#unfolded });
+    this.scrollable.setItems(this.#shown.rows);
+    if (logId !== this.#logId) this.scrollable.toEnd();
+    this.#logId = logId;
+  }
+
+  /** What stands above the first event: the way to more, or why there is no more. */
+  #lead(width: number): Line[] {
+    const { error, isLoadingEarlier, earlier, end, pane } = this.feed;
+    if (error) return inset(paragraph(error, width - 2, STYLE.bad));
+    if (isLoadingEarlier) return inset([faint('Loading earlier…')]);
+    if (earlier !== null) return inset([faint('Scroll up to load earlier events.')]);
+    const offer = pane && !pane.closed && pane.tool !== 'shell' ? ' Press R to reconstruct history.' : '';
+    return inset(paragraph(`${end?.message ?? 'History starts here.'}${offer}`, width - 2, STYLE.faint));
+  }
+
+  #open(row: FeedRow): void {
+    if (row.type === 'fold') this.#toggle(row);
+    else this.#read(row.event);
+  }
+
+  #read(event: LogEvent): void {
+    let latest = event;
+    const reader: Reader = new Reader(this.host, {
+      load: async () => eventDocument(await this.#withBody(latest)),
+      bindings: [jumpBinding(this.host, this.feed.paneId)],
+      onClose: this.feed.subscribe(() => {
+        const now = this.feed.events.findLast(({ id }) => id === event.id) ?? latest;
+        if (now.seq === latest.seq) return;
+        latest = now;
+        void reader.document.reload();
+      }),
+    });
+    this.host.open(reader);
+  }
+
+  #withBody(event: LogEvent) {
+    return this.host.client.api.event(this.feed.paneId, event.id).catch((error): LogEvent & { body?: string } => {
+      if (hasStatus(error, 404)) return event;
+      throw error;
+    });
+  }
+
+  #foldOf(row: FeedRow): (FeedRow & { type: 'fold' }) | undefined {
+    if (row.type === 'fold') return row;
+    if (!row.isInFold) return undefined;
+    return this.#shown.rows.filter((other) => other.type === 'fold').find(({ events }) => events.includes(row.event));
+  }
+
+  #toggle(fold: FeedRow & { type: 'fold' }): void {
+    this.scrollable.select(this.#shown.rows.indexOf(fold));
+    this.#unfolded = toggleFold(this.#unfolded, fold);
+    this.#refresh();
+  }
+
+  #chooseFilter(): void {
+    const filters = filtersFor(this.feed.events);
+    const choices = filters.map((filter) => ({
+      key: filter.charAt(0),
+      label: FILTERS[filter].label,
+      run: () => {
+        this.#filter = filter;
+        this.#refresh();
+      },
+    }));
+    this.host.openSheet(new Menu(this.host, { title: 'Show', choices, selected: filters.indexOf(this.#filter) }));
+  }
+}
+
+/** The row that took in one that has gone, or else the nearest before it. */
+function successor(gone: FeedRow, rows: readonly FeedRow[]): number {
+  const index = findRow(rows, gone.key);
+  const order = eventsOf(gone)[0]?.order ?? '';
+  return index >= 0 ? index : rows.findLastIndex((row) => (eventsOf(row)[0]?.order ?? '') <= order);
+}
+
+function nextChange(feed: Feed): Promise<void> {
+  return new Promise((resolve) => {
+    const unsubscribe = feed.subscribe(() => {
+      unsubscribe();
+      resolve();
+    });
+  });
+}

@@ -1,0 +1,146 @@
+import { Overview, type PaneGroup } from '../../client/overview.ts';
+import type { PaneDigest } from '../../log/responses.ts';
+import {
+  briefDigestLines,
+  digestTotals,
+  NEEDS,
+  nameColumnWidth,
+  needHeading,
+  paneCard,
+  paneName,
+  paneRow,
+  paneTitle,
+  questionLines,
+} from '../format/pane.ts';
+import { paneBindings } from '../pane-commands.ts';
+import { fitHeight, type Line, type Size, span } from '../terminal/line.ts';
+import { type Binding, type Host, type View, when } from '../view.ts';
+import { dotted, faint, inset, placeholder, rule, strong, titleBar } from '../widgets/chrome.ts';
+import { ItemList } from '../widgets/item-list.ts';
+import { openDigest, openGeneratedSummary } from './summary.ts';
+
+const NARROWEST_TABLE = 64;
+/** The list takes no more than this share of the height, so that the selected pane's news has room. */
+const LIST_SHARE = 0.58;
+
+/** Every pane, most in need first, above what is new in the selected one. */
+export class OverviewView implements View {
+  readonly scrollable: ItemList<PaneDigest>;
+  #model: Overview;
+  #panes: PaneDigest[] = [];
+  #isTable = true;
+  #nameWidth = 0;
+
+  constructor(
+    private readonly host: Host,
+    /** The pane to select once the list has come; without one, the first. */
+    private wanted?: string,
+  ) {
+    this.#model = new Overview(host.client);
+    this.#model.subscribe(host.redraw);
+    this.scrollable = new ItemList({
+      keyOf: ({ pane_id }) => pane_id,
+      draw: (pane, width) => (this.#isTable ? [paneRow(pane, this.#nameWidth, width)] : paneCard(pane, width)),
+      above: ({ need }, index) => (this.#isTable || this.#panes[index - 1]?.need === need ? [] : [needHeading(need)]),
+      onOpen: ({ pane_id }) => host.showPane(pane_id),
+    });
+  }
+
+  get selectedId(): string | undefined {
+    return this.wanted ?? this.scrollable.selected?.pane_id;
+  }
+
+  select(paneId: string): void {
+    this.wanted = paneId;
+  }
+
+  render({ width, height }: Size, isFocused: boolean): Line[] {
+    if (!this.#model.isReady) return [];
+    this.#isTable = width >= NARROWEST_TABLE;
+    const { groups } = this.#model;
+    this.#show(groups.flatMap(({ panes }) => panes));
+    const title = titleBar(strong('Panes'), this.#counts(groups), width);
+    if (groups.length === 0) return [title, rule(width), ...placeholder('No pane is being watched.', width)];
+
+    const wanted = this.#isTable ? this.#panes.length : this.#panes.length * 2 + groups.length;
+    const listHeight = Math.min(wanted, Math.ceil((height - 2) * LIST_SHARE));
+    const list = this.scrollable.render({ width, height: listHeight }, isFocused);
+    return [
+      title,
+      rule(width, [], wanted > listHeight ? this.#position() : []),
+      ...fitHeight(list, listHeight),
+      ...this.#details({ width, height: height - 2 - listHeight }),
+    ];
+  }
+
+  bindings(): Binding[] {
+    const pane = this.scrollable.selected;
+    if (!pane) return [];
+    const { host } = this;
+    const commands = paneBindings(host, { pane, onAnswered: () => this.#selectNextWaiting(pane.pane_id) });
+    const urgent = pane.question ? commands.splice(0, 1) : [];
+    return [
+      ...urgent,
+      {
+        keys: ['Enter', 'l', 'Right', 'Tab'],
+        help: 'Open the pane',
+        hint: 'open',
+        run: () => host.showPane(pane.pane_id),
+      },
+      ...commands,
+      ...when(
+        pane.unread > 0,
+        { keys: ['m'], help: 'Mark as read', hint: 'read', run: () => this.#markRead(pane) },
+        { keys: ['Space'], help: 'Everything that is new', hint: 'news', run: () => openDigest(host, pane) },
+      ),
+      ...when(pane.unread > 0 && this.#model.hasSummarizer, {
+        keys: ['S'],
+        help: 'Summarize what is new with @panelog-summarizer',
+        hint: 'summarize',
+        run: () => openGeneratedSummary(host, pane.pane_id),
+      }),
+    ];
+  }
+
+  #show(panes: PaneDigest[]): void {
+    this.#panes = panes;
+    this.#nameWidth = nameColumnWidth(this.#panes);
+    this.scrollable.setItems(this.#panes);
+    const index = this.#panes.findIndex(({ pane_id }) => pane_id === this.wanted);
+    if (index >= 0) this.scrollable.select(index);
+    this.wanted = undefined;
+  }
+
+  #counts(groups: PaneGroup[]): Line {
+    const counts = groups.map(({ need, panes }) => {
+      const { mark, style } = NEEDS[need];
+      return [span(this.#isTable ? `${panes.length} ${need}` : `${mark} ${panes.length}`, style)];
+    });
+    return dotted(...counts.slice(0, 4));
+  }
+
+  #position(): Line {
+    return faint(`${this.#panes.findIndex(({ pane_id }) => pane_id === this.selectedId) + 1} of ${this.#panes.length}`);
+  }
+
+  #details({ width, height }: Size): Line[] {
+    const pane = this.scrollable.selected;
+    if (!pane) return [];
+    const question = pane.question ? [...questionLines(pane.question, width - 2), []] : [];
+    const room = { width: width - 2, height: height - 1 - question.length };
+    const lines = [...question, ...(pane.unread > 0 ? briefDigestLines(pane, room) : [faint('Nothing new.')])];
+    return [rule(width, this.#isTable ? paneTitle(pane) : strong(paneName(pane)), digestTotals(pane)), ...inset(lines)];
+  }
+
+  #markRead({ pane_id, events_seq, log_id }: PaneDigest): void {
+    this.scrollable.step(1);
+    this.host.perform(`Marking ${pane_id} as read`, async () => {
+      await this.host.client.api.seen(pane_id, events_seq, log_id);
+    });
+  }
+
+  #selectNextWaiting(answered: string): void {
+    if (this.selectedId !== answered) return;
+    this.wanted = this.#panes.find(({ pane_id, need }) => need === 'waiting' && pane_id !== answered)?.pane_id;
+  }
+}

@@ -1,0 +1,151 @@
+import type { Feed } from '../../client/feed.ts';
+import { formatBytes } from '../../client/format.ts';
+import type { TranscriptSizeResponse } from '../../log/responses.ts';
+import type { Pane } from '../../log/types.ts';
+import { activityOf, paneTitle } from '../format/pane.ts';
+import { paneBindings } from '../pane-commands.ts';
+import { clickable, joinLines, type Line, type Size, spaces, span } from '../terminal/line.ts';
+import { STYLE } from '../theme.ts';
+import type { Binding, Host, Tab, View } from '../view.ts';
+import { dotted, faint, placeholder, rule, titleBar } from '../widgets/chrome.ts';
+import { Loadable } from '../widgets/loadable.ts';
+import { conversationsTab } from './conversations.ts';
+import { FeedTab } from './feed.ts';
+import { promptsTab } from './prompts.ts';
+import { ScreenTab } from './screen.ts';
+import { TranscriptTab } from './transcript.ts';
+
+const TAB_KEYS = { Feed: 'e', Screen: 's', Prompts: 'p', Conversations: 'c', Transcript: 't' };
+const NO_SUCH_PANE =
+  'panelog has nothing on this pane: it is very new, has long been closed, or has @panelog-watch off.';
+
+type TabName = keyof typeof TAB_KEYS;
+
+/** One pane, under a title and a row of tabs. The feed stays open behind the others. */
+export class PaneView implements View {
+  #feed: Feed;
+  #feedTab: FeedTab;
+  #name: TabName = 'Feed';
+  #tab: Tab;
+  #size: { conversation: string; loadable: Loadable<TranscriptSizeResponse> } | undefined;
+
+  constructor(
+    private readonly host: Host,
+    readonly paneId: string,
+  ) {
+    this.#feed = host.client.openFeed(paneId);
+    this.#feedTab = new FeedTab(host, this.#feed);
+    this.#tab = this.#feedTab;
+  }
+
+  get scrollable() {
+    return this.#tab.scrollable;
+  }
+
+  get field() {
+    return this.#tab.field;
+  }
+
+  render({ width, height }: Size, isFocused: boolean): Line[] {
+    const { pane } = this.#feed;
+    if (!pane) return placeholder(NO_SUCH_PANE, width);
+    const body = this.#tab.render({ width, height: height - 2 }, isFocused);
+    return [
+      titleBar(paneTitle(pane), dotted(this.#transcriptSize(pane), activityOf(pane)), width),
+      rule(width, this.#tabBar(pane), this.#tab.status?.()),
+      ...body,
+    ];
+  }
+
+  bindings(): Binding[] {
+    const { pane } = this.#feed;
+    if (!pane) return [];
+    if (this.field) return this.#tab.bindings();
+    const names = tabsOf(pane);
+    const cycle = (by: number) => () => this.#switchTo(names.at((names.indexOf(this.#name) + by) % names.length), pane);
+    const commands = paneBindings(this.host, { pane });
+    const urgent = pane.question ? commands.splice(0, 1) : [];
+    return [
+      ...urgent,
+      ...this.#tab.bindings(),
+      { keys: ['Tab'], help: 'The next view', hint: 'view', run: cycle(1) },
+      { keys: ['BTab'], help: 'The view before', run: cycle(-1) },
+      {
+        keys: names.map((name) => TAB_KEYS[name]),
+        help: names.join(', '),
+        run: (key) =>
+          this.#switchTo(
+            names.find((name) => TAB_KEYS[name] === key),
+            pane,
+          ),
+      },
+      ...commands,
+    ];
+  }
+
+  showEvent(eventId: string): void {
+    if (this.#feed.pane) this.#switchTo('Feed', this.#feed.pane);
+    this.host.perform('Finding the event', () => this.#feedTab.reveal(eventId));
+  }
+
+  dispose(): void {
+    this.#closeTab();
+    this.#feedTab.dispose();
+    this.host.client.closeFeed(this.#feed);
+  }
+
+  #switchTo(name: TabName | undefined, pane: Pane): void {
+    if (!name || name === this.#name) return;
+    this.#closeTab();
+    this.#name = name;
+    this.#tab = this.#openTab(name, pane);
+  }
+
+  #openTab(name: TabName, pane: Pane): Tab {
+    switch (name) {
+      case 'Feed':
+        return this.#feedTab;
+      case 'Screen':
+        return new ScreenTab(this.host, this.paneId);
+      case 'Prompts':
+        return promptsTab(this.host, this.paneId);
+      case 'Conversations':
+        return conversationsTab(this.host, pane);
+      case 'Transcript':
+        return new TranscriptTab(this.host, this.paneId, () => void this.#size?.loadable.reload());
+    }
+  }
+
+  #closeTab(): void {
+    if (this.#tab !== this.#feedTab) this.#tab.dispose?.();
+  }
+
+  #tabBar(pane: Pane): Line {
+    const tabs = tabsOf(pane).map((name) => {
+      const style = name === this.#name ? [STYLE.strong, STYLE.underline, STYLE.accent] : [STYLE.faint];
+      return clickable([span(name, ...style)], () => this.#switchTo(name, pane));
+    });
+    return joinLines(tabs, spaces(2));
+  }
+
+  #transcriptSize(pane: Pane): Line {
+    const conversation = transcriptOf(pane);
+    if (!conversation) return [];
+    if (this.#size?.conversation !== conversation) {
+      const load = () => this.host.client.api.transcriptSize(this.paneId);
+      this.#size = { conversation, loadable: new Loadable(load, this.host.redraw) };
+    }
+    const size = this.#size.loadable.value;
+    if (!size) return [];
+    return faint(formatBytes(size.bytes) + (size.saving.bytes > 0 ? ` (save ${formatBytes(size.saving.bytes)})` : ''));
+  }
+}
+
+function tabsOf(pane: Pane): TabName[] {
+  return (Object.keys(TAB_KEYS) as TabName[]).filter((name) => name !== 'Transcript' || transcriptOf(pane));
+}
+
+/** Only Claude Code's transcripts can be measured and cleaned. */
+function transcriptOf({ tool, conversation, closed }: Pane): string | undefined {
+  return (tool === 'claude' && !closed && conversation) || undefined;
+}

@@ -1,0 +1,75 @@
+import { type Document, highlight } from '../format/body.ts';
+import { copyBinding } from '../pane-commands.ts';
+import type { Line, Size } from '../terminal/line.ts';
+import { STYLE } from '../theme.ts';
+import { type Binding, type Host, type View, when } from '../view.ts';
+import { inset, rule, titleBar } from '../widgets/chrome.ts';
+import { Loadable } from '../widgets/loadable.ts';
+import { Pager } from '../widgets/pager.ts';
+
+const ROWS_ABOVE_MATCH = 3;
+
+export interface ReaderOptions {
+  load(): Promise<Document>;
+  /** Marked wherever it occurs. The reader opens at the first place. */
+  match?: string;
+  bindings?: Binding[];
+  onClose?(): void;
+}
+
+/** One text in full. */
+export class Reader implements View {
+  readonly scrollable = new Pager();
+  readonly document: Loadable<Document>;
+  #laidOut: { document: Document; width: number; lines: Line[] } | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: ReaderOptions,
+  ) {
+    this.document = new Loadable(options.load, host.redraw);
+  }
+
+  render({ width, height }: Size): Line[] {
+    const document = this.document.value;
+    if (!document) return this.document.placeholder(width);
+    const body = this.scrollable.render(this.#linesOf(document, width), { width, height: height - 2 });
+    return [
+      titleBar(document.title, document.outcome ?? [], width),
+      rule(width, document.origin, this.scrollable.position),
+      ...body,
+    ];
+  }
+
+  bindings(): Binding[] {
+    const text = this.document.value?.text;
+    return [
+      ...when(
+        text,
+        copyBinding(this.host, 'Copy the text', () => text ?? ''),
+      ),
+      ...(this.options.bindings ?? []),
+      { keys: ['Space'], help: 'A page down', run: () => this.scrollable.scroll(this.scrollable.height - 1) },
+    ];
+  }
+
+  dispose(): void {
+    this.options.onClose?.();
+  }
+
+  #linesOf(document: Document, width: number): Line[] {
+    if (this.#laidOut?.document === document && this.#laidOut.width === width) return this.#laidOut.lines;
+    const { match } = this.options;
+    const lines = inset(document.layout(width - 2)).map((line) => (match ? highlight(line, match) : line));
+    if (!this.#laidOut && match) {
+      this.scrollable.top =
+        lines.findIndex((line) => line.some(({ style }) => style === STYLE.match)) - ROWS_ABOVE_MATCH;
+    }
+    // A reader who went to the end of a growing output stays at its end.
+    if (this.#laidOut && this.scrollable.top > 0 && this.scrollable.top === this.scrollable.lastTop) {
+      this.scrollable.top = Infinity;
+    }
+    this.#laidOut = { document, width, lines };
+    return lines;
+  }
+}

@@ -1,0 +1,123 @@
+import { formatAgo, plural } from '../../client/format.ts';
+import { Search } from '../../client/search.ts';
+import type { SearchHit } from '../../log/responses.ts';
+import { type Document, layOut } from '../format/body.ts';
+import { markOf } from '../format/event.ts';
+import { eventDocument } from '../format/event-document.ts';
+import { paneName } from '../format/pane.ts';
+import { jumpBinding } from '../pane-commands.ts';
+import { hang, type Line, lineWidth, type Size, spaces, span, splitAt } from '../terminal/line.ts';
+import { STYLE } from '../theme.ts';
+import { type Binding, type Host, type View, when } from '../view.ts';
+import { dotted, faint, placeholder, rule, strong } from '../widgets/chrome.ts';
+import { ItemList } from '../widgets/item-list.ts';
+import { TextField } from '../widgets/text-field.ts';
+import { Reader } from './reader.ts';
+
+const INTRODUCTION = 'Searches every pane, closed ones too: first the logs, then scrollback and transcripts.';
+
+/** Search as you type, over all panes. */
+export class SearchView implements View {
+  readonly field = new TextField(() => this.#find());
+  readonly scrollable: ItemList<SearchHit>;
+  #search: Search;
+
+  constructor(private readonly host: Host) {
+    this.#search = new Search(host.client.api);
+    this.#search.subscribe(host.redraw);
+    this.scrollable = new ItemList({
+      keyOf: ({ pane_id, source, event_id, before, text }) => [pane_id, source, event_id, ...before, text].join('\n'),
+      draw: (hit, width) => [this.#origin(hit), ...hang([spaces(2)], contextLines(hit, width - 2))],
+      above: (_, index) => (index > 0 ? [[]] : []),
+      onOpen: (hit) => this.#read(hit),
+    });
+  }
+
+  render({ width, height }: Size): Line[] {
+    const { hits, error, query, isSearching } = this.#search;
+    const head = [
+      [span(' / ', STYLE.accent), ...this.field.render(width - 4, { placeholder: 'Search all panes' })],
+      rule(width, [], this.#status()),
+    ];
+    this.scrollable.setItems(hits);
+    if (error) return [...head, ...placeholder(error, width, STYLE.bad)];
+    if (hits.length > 0) return [...head, ...this.scrollable.render({ width, height: height - head.length })];
+    if (isSearching) return head;
+    return [...head, ...placeholder(query.trim() ? 'Nothing matches.' : INTRODUCTION, width)];
+  }
+
+  bindings(): Binding[] {
+    const hit = this.scrollable.selected;
+    return [
+      ...(hit
+        ? [{ keys: ['Enter'], help: 'Read it', hint: 'read', run: () => this.#read(hit) }, this.#showBinding(hit)]
+        : []),
+      ...when(this.#search.isSearching && hit, {
+        keys: ['C-g'],
+        help: 'Stop searching',
+        hint: 'stop',
+        run: () => this.#search.cancel(),
+      }),
+    ];
+  }
+
+  dispose(): void {
+    this.#search.cancel();
+  }
+
+  #find(): void {
+    this.scrollable.toStart();
+    void this.#search.find(this.field.value);
+  }
+
+  #status(): Line {
+    const { hits, isTruncated, isSearching } = this.#search;
+    const count = `${isTruncated ? 'the first ' : ''}${plural(hits.length, 'hit')}`;
+    return dotted(faint(hits.length > 0 ? count : ''), isSearching ? [span('searching…', STYLE.accent)] : []);
+  }
+
+  #origin({ pane_id, source, kind, ts }: SearchHit): Line {
+    const pane = this.host.client.panes.get(pane_id);
+    const name = [...markOf(kind ?? 'output'), ...strong(pane ? paneName(pane) : pane_id)];
+    return dotted(
+      name,
+      faint(pane?.closed ? 'closed' : ''),
+      faint(kind ?? source),
+      faint(ts === null ? '' : formatAgo(ts)),
+    );
+  }
+
+  #showBinding({ pane_id, event_id }: SearchHit): Binding {
+    return {
+      keys: ['Tab'],
+      help: "Show in the pane's feed",
+      hint: 'feed',
+      run: () => this.host.showPane(pane_id, event_id),
+    };
+  }
+
+  #read(hit: SearchHit): void {
+    const bindings = [this.#showBinding(hit), jumpBinding(this.host, hit.pane_id)];
+    this.host.open(
+      new Reader(this.host, { load: () => this.#documentOf(hit), match: hit.text.slice(...hit.match), bindings }),
+    );
+  }
+
+  /** The whole event where it can still be had, or else the lines around the match. */
+  async #documentOf(hit: SearchHit): Promise<Document> {
+    const event = hit.event_id && (await this.host.client.api.event(hit.pane_id, hit.event_id).catch(() => undefined));
+    if (event) return eventDocument(event);
+    const text = [...hit.before, hit.text, ...hit.after].join('\n');
+    return { title: this.#origin(hit), origin: [], text, layout: await layOut(text, 'text') };
+  }
+}
+
+/** The matching line between its neighbours, moved left as far as it takes to show the match. */
+function contextLines({ text, match: [start, end], before, after }: SearchHit, width: number): Line[] {
+  const lead = [span(text.slice(0, start))];
+  const match = span(text.slice(start, end), STYLE.match);
+  const excess = lineWidth(lead) - Math.max(0, width - lineWidth([match]) - Math.floor(width / 4));
+  const shown = excess > 0 ? [...faint('…'), ...splitAt(lead, excess + 1)[1]] : lead;
+  const neighbours = (rows: string[]) => rows.filter((row) => row.trim()).map(faint);
+  return [...neighbours(before.slice(-1)), [...shown, match, span(text.slice(end))], ...neighbours(after.slice(0, 1))];
+}
