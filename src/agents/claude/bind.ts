@@ -6,8 +6,7 @@ import { inferBinding, isTitle } from '../infer.ts';
 import { argumentAfter } from '../process/program.ts';
 import { readStatusFile, type StatusFile } from '../process/status-file.ts';
 import { namesIn, statOf } from '../store/files.ts';
-import { findTranscript } from '../store/project-folders.ts';
-import { claudeRoot, listClaude } from './store.ts';
+import { claudeRoot, listClaude, transcriptPath } from './store.ts';
 
 interface ClaudeStatus extends StatusFile {
   status?: string;
@@ -27,9 +26,8 @@ export async function bindClaude(evidence: Evidence): Promise<Binding | null> {
   const status = await currentStatus(evidence);
   const id = status?.sessionId ?? hook?.id;
   if (isSafeId(id)) {
-    const projects = join(claudeRoot(process.env), 'projects');
     const announced = hook?.id === id && hook.path && statOf(hook.path) ? hook.path : undefined;
-    const path = announced ?? findTranscript(projects, status?.cwd ?? cwd, `${id}.jsonl`);
+    const path = announced ?? transcriptPath(process.env, id, status?.cwd ?? cwd);
     return { agent: 'claude', id, path, activity: ACTIVITIES.get(status?.status) };
   }
 

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Environment, StoredConversation } from '../agent.ts';
 import { configFolder, pathsIn } from '../store/files.ts';
-import { directoryOf, projectFolders } from '../store/project-folders.ts';
+import { directoryOf, findTranscript, projectFolders } from '../store/project-folders.ts';
 import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
 import { type ClaudeRecord, decodeClaude } from './records.ts';
 
@@ -14,6 +14,10 @@ export function listClaude(directories: string[] | null, env: Environment): Prom
   // Older versions kept subagents beside their parents.
   const paths = folders.flatMap((folder) => pathsIn(folder, /^(?!agent-).*\.jsonl$/));
   return skimFiles(paths, (skim: Skim<ClaudeRecord>, path) => describe(skim, path, directories));
+}
+
+export function transcriptPath(env: Environment, id: string, cwd: string): string {
+  return findTranscript(join(claudeRoot(env), 'projects'), cwd, `${id}.jsonl`);
 }
 
 async function describe(

@@ -1,0 +1,59 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { messageOf } from '../log/refusal.ts';
+import type { Conversation } from '../log/responses.ts';
+import type { AgentName } from '../log/types.ts';
+import type { Agent, Environment, StoredConversation } from './agent.ts';
+import { isSafeId } from './ids.ts';
+import { AGENTS } from './registry.ts';
+import { attempt } from './store/files.ts';
+
+export interface Listing {
+  conversations: Conversation[];
+  /** The agents that have a store which could not be read at all. */
+  left_out: { agent: AgentName; reason: string }[];
+}
+
+/** Every agent's conversations in one directory, newest first. `names` are the paths that it has or once had. */
+export async function listConversations(names: string[], env: Environment): Promise<Listing> {
+  const directories = withRealPaths(names);
+  const listing: Listing = { conversations: [], left_out: [] };
+  for (const agent of AGENTS) {
+    try {
+      listing.conversations = listing.conversations.concat(newestOfEach(await agent.list(directories, env)));
+    } catch (error) {
+      listing.left_out.push({ agent: agent.name, reason: messageOf(error) });
+    }
+  }
+  listing.conversations.sort(byLastUse);
+  return listing;
+}
+
+/** A conversation in any directory. `near` is looked in first, which spares reading the rest. */
+export async function findConversation(
+  agent: Agent,
+  id: string,
+  near: string,
+  env: Environment,
+): Promise<StoredConversation | undefined> {
+  const findIn = async (directories: string[] | null) =>
+    (await agent.list(directories, env)).sort(byLastUse).find((conversation) => conversation.id === id);
+  return (await findIn(withRealPaths([near]))) ?? findIn(null);
+}
+
+export function withRealPaths(names: string[]): string[] {
+  const paths = names.map((name) => resolve(name));
+  return [...new Set([...paths, ...paths.flatMap((path) => attempt(() => realpathSync(path)) ?? [])])];
+}
+
+/** A conversation can be stored twice, such as under two names of its directory. */
+function newestOfEach(stored: StoredConversation[]): Conversation[] {
+  const sound = stored.filter(({ id, last_used }) => isSafeId(id) && Number.isFinite(last_used));
+  const oldestFirst = sound.sort(byLastUse).reverse();
+  const byId = new Map(oldestFirst.map(({ agent, id, last_used, title }) => [id, { agent, id, last_used, title }]));
+  return [...byId.values()];
+}
+
+function byLastUse(left: Conversation, right: Conversation): number {
+  return right.last_used - left.last_used || (left.id < right.id ? -1 : 1);
+}
