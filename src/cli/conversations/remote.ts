@@ -26,7 +26,10 @@ const ListingSchema = v.object({
       agent: agentName,
       id: v.custom<string>(isSafeId, 'The id is not safe on a command line'),
       last_used: v.pipe(v.number(), v.minValue(0), v.maxValue(LATEST_DATE)),
-      title: v.pipe(v.string(), v.transform(titleFrom)),
+      title: v.pipe(
+        v.string(),
+        v.transform((title) => titleFrom(title)),
+      ),
     }),
   ),
   left_out: v.array(v.object({ agent: agentName, reason: v.string() })),
