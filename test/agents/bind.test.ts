@@ -1,0 +1,160 @@
+import { spawn } from 'node:child_process';
+import { cpSync, openSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { processes } from '../../src/agents/process/system.ts';
+import { agentNamed } from '../../src/agents/registry.ts';
+import { AGENT_NAMES } from '../../src/log/types.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { converse, STORES } from './stores/index.ts';
+import { START, writeFile } from './stores/story.ts';
+
+const onLinux = process.platform === 'linux';
+
+/** An agent's pane in /srv/tea. This test's own process stands for the agent's. */
+function paneOf(name) {
+  const { home } = sandbox();
+  const agent = agentNamed(name);
+  const running = { agent, pid: process.pid, pids: [process.pid], args: [], startedAt: START, env: { HOME: home } };
+  const blank = { cwd: '/srv/tea', title: '', rows: [], prompts: [], taken: new Set() };
+  const bind = (evidence = {}) => agent.bind({ ...blank, ...evidence, process: { ...running, ...evidence.process } });
+  return {
+    home,
+    bind,
+    id: async (evidence) => (await bind(evidence))?.id ?? null,
+    say: (prompts, options) => converse(name, home, { beats: prompts.map((prompt) => ({ prompt })), ...options }),
+  };
+}
+
+async function writeStatus(folder, fields, pid = process.pid) {
+  const { startTicks } = await processes.info(pid);
+  writeFile(join(folder, 'sessions', `${pid}.json`), { pid, procStart: startTicks, startedAt: Date.now(), ...fields });
+}
+
+describe.each(AGENT_NAMES)('%s, with only the screen to go by', (agent) => {
+  test('tells two conversations in one directory apart, or binds neither', async () => {
+    const pane = paneOf(agent);
+    const left = pane.say(['hello', 'Polish the **left** spoon, then dry it']);
+    const right = pane.say(['hello', 'Polish the right spoon']);
+
+    expect(await pane.id({ prompts: ['hello', '/model', 'Polish the left spoon, then…'] })).toBe(left.id);
+    expect(await pane.id({ prompts: ['Polish the\n  right spoon'] })).toBe(right.id);
+    expect(await pane.id()).toBeNull();
+    expect(await pane.id({ prompts: ['hello'] })).toBeNull();
+    expect(await pane.id({ prompts: ['hello'], current: left.id })).toBe(left.id);
+    expect(await pane.id({ prompts: ['Polish the right spoon'], taken: new Set([right.id]) })).toBeNull();
+    expect(await pane.id({ prompts: ['goodbye', 'Polish the right spoon'] })).toBeNull();
+  });
+
+  test('does not take a conversation that ended before the agent started', async () => {
+    const pane = paneOf(agent);
+    pane.say(['hello']);
+    expect(await pane.id({ prompts: ['hello'], process: { startedAt: Date.now() + 60_000 } })).toBeNull();
+  });
+
+  test('holds on while a prompt is unwritten, and follows to a new conversation', async () => {
+    const pane = paneOf(agent);
+    const { id: current } = pane.say(['one', 'two']);
+    expect(await pane.id({ current, prompts: ['one', 'two', 'three'] })).toBe(current);
+    expect(await pane.id({ current, prompts: ['three'] })).toBe(current);
+    const cleared = pane.say(['three']);
+    expect(await pane.id({ current, prompts: ['one', 'two', 'three'] })).toBe(cleared.id);
+  });
+});
+
+describe.each(['claude', 'qwen'])('%s', (agent) => {
+  test('binds by its status file, before and after there is a transcript', async () => {
+    const pane = paneOf(agent);
+    await writeStatus(join(pane.home, STORES[agent].folder), { sessionId: 'fresh', cwd: '/srv/tea' });
+    const binding = await pane.bind({ hook: { id: 'older' } });
+    const { path } = pane.say(['hello'], { id: 'fresh' });
+    expect(binding).toEqual({ agent, id: 'fresh', path });
+  });
+
+  test('ignores a status file that an earlier process left, or whose id is a path', async () => {
+    const pane = paneOf(agent);
+    const root = join(pane.home, STORES[agent].folder);
+    await writeStatus(root, { sessionId: 'stale', procStart: '1', startedAt: 1 });
+    expect(await pane.id()).toBeNull();
+    await writeStatus(root, { sessionId: '../elsewhere' });
+    expect(await pane.id()).toBeNull();
+  });
+});
+
+test('Claude Code is followed into a worktree and into a background job', async () => {
+  const pane = paneOf('claude');
+  const { id, root, path } = pane.say(['hello']);
+  await writeStatus(root, { sessionId: id, status: 'waiting' });
+  expect(await pane.bind()).toEqual({ agent: 'claude', id, path, activity: 'waiting' });
+
+  const moved = join(root, 'projects/-srv-tea-tree', `${id}.jsonl`);
+  cpSync(path, moved);
+  rmSync(path);
+  expect((await pane.bind({ hook: { id, path } })).path).toBe(moved);
+
+  await writeStatus(root, { sessionId: id, parkedJobId: 'job' });
+  await writeStatus(root, { sessionId: 'parked', jobId: 'job', status: 'busy' }, process.ppid);
+  expect(await pane.bind()).toMatchObject({ id: 'parked', activity: 'running' });
+});
+
+test.each(['claude', 'gemini', 'qwen', 'kimi'])('a hook binds %s exactly', async (agent) => {
+  const pane = paneOf(agent);
+  const [, { id, path }] = [pane.say(['hello']), pane.say(['hello'])];
+  expect(await pane.bind({ hook: { id } })).toEqual({ agent, id, path });
+});
+
+test.each([
+  ['codex', '[ ! ] Action Required | Spoons | tea'],
+  ['codex', '⠙ Spoons | tea'],
+  ['opencode', 'OC | Spoons'],
+  ['kimi', 'Spoons'],
+])('%s binds by the title "%s" only while the name is unique', async (agent, title) => {
+  const pane = paneOf(agent);
+  const process = { startedAt: Date.now() + 60_000 };
+  const first = pane.say(['one'], { title: 'Spoons' });
+  pane.say(['one'], { title: 'Forks' });
+  pane.say(['one'], { title: 'Spoons', cwd: '/srv/other' });
+  expect(await pane.id({ title, process })).toBe(first.id);
+
+  const second = pane.say(['two'], { title: 'Spoons' });
+  expect(await pane.id({ title, process })).toBeNull();
+  expect(await pane.id({ title, process, taken: new Set([first.id]) })).toBeNull();
+  expect(await pane.id({ title, process, prompts: ['two'] })).toBe(second.id);
+});
+
+test('Codex binds by an id in its title, and not by a hook, which may be from another pane', async () => {
+  const pane = paneOf('codex');
+  const { id } = pane.say(['hello']);
+  expect(await pane.id({ title: `${id.slice(0, 29)}...` })).toBe(id);
+  expect(await pane.id({ title: 'tea', hook: { id } })).toBeNull();
+});
+
+test.runIf(onLinux)('Codex binds by the rollout that it holds open, unless the shared server holds it', async () => {
+  const pane = paneOf('codex');
+  const { id, path } = pane.say(['hello']);
+  const holder = async (name) => {
+    const child = spawn('sh', ['-c', 'echo; read _', name], { stdio: ['pipe', 'pipe', 'ignore', openSync(path)] });
+    onTestFinished(() => child.kill());
+    await new Promise((resolve) => child.stdout.once('data', resolve));
+    return { pids: [child.pid] };
+  };
+  expect(await pane.id({ process: await holder('codex') })).toBe(id);
+  expect(await pane.id({ process: await holder('app-server') })).toBeNull();
+});
+
+test('Kimi Code binds by its last banner, and not by a title that an earlier run left', async () => {
+  const pane = paneOf('kimi');
+  const { id } = pane.say(['hello']);
+  const banner = (session) => [' │  Welcome to Kimi Code!  │', ` │  Session:   ${session}   │`];
+  expect(await pane.id({ rows: banner(id) })).toBe(id);
+  expect(await pane.id({ title: 'hello', rows: [...banner(id), ...banner('')] })).toBeNull();
+});
+
+test.each([
+  ['gemini', '--resume'],
+  ['opencode', '-s'],
+])('%s binds by the id after %s', async (agent, flag) => {
+  const pane = paneOf(agent);
+  const [{ id }] = [pane.say(['hello']), pane.say(['hello'])];
+  expect(await pane.id({ process: { args: [flag, id] } })).toBe(id);
+});
