@@ -18,7 +18,10 @@ export const claudeMarkers: Markers = {
     { kind: 'other', start: /^❯ (?=.*(?:\n {2}[^⎿].*)*\n {2}⎿ +Queued)/ },
     { kind: 'prompt', start: /^[❯>] / },
     { kind: 'spinner', start: /^[·✢✳✶✻✽*] (?=[^·\n]*…|Waiting for \d|.* retrying in)/ },
-    { kind: 'refusal', start: /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|User rejected))/ },
+    {
+      kind: 'refusal',
+      start: /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|User (?:rejected|declined)))|^[●⏺] (?=User declined)/,
+    },
     { kind: 'answer', start: /^ {2}(?:⎿ +| {3})· .*(?:\n {5}.*)*? →\s+(?<answer>.+)/ },
     { kind: 'error', start: /^(?:∷| {2}⎿ ) (?=API Error)/ },
     // A tool call has a result under it, or is a name with its arguments, or is still going on.

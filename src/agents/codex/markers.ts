@@ -12,6 +12,7 @@ export const codexMarkers: Markers = {
   input: /^(?:─+\n)?[›!](?<draft>.*(?:\n(?: {2}.*)?)*?)\n─*(?=(?:\n {2}.*){1,12}(?![\s\S]))/gm,
   placeholder: /^Ask Codex to do anything$/,
   running: { title: /^[\u2801-\u28ff] / },
+  scrolledBack: /↓ Back to bottom · esc/,
   pinsPrompt: true,
   indent: 2,
   blocks: [

@@ -9,6 +9,8 @@ export const kimiMarkers: Markers = {
   farewell: /To resume this session: kimi /,
   input: /^ ╭─.*╮\n │ [>!] (?<draft>.*(?:\n │.*)*)\n ╰─.*╯/gm,
   running: {},
+  scrolledBack: /↓ Jump to bottom/,
+  hasScrollbar: true,
   indent: 3,
   blocks: [
     { kind: 'prompt', start: /^ ✨ / },

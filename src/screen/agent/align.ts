@@ -1,4 +1,4 @@
-import { startAlike } from './wording.ts';
+import { startAlike, TELLING_LENGTH } from './wording.ts';
 
 /**
  * The likeliest account of how a view of a conversation relates to what is known of it: the cheapest by these costs.
@@ -41,7 +41,7 @@ interface Path {
  * the scrollback.
  */
 export function align(known: readonly Keyed[], view: readonly Keyed[], scrolledCount: number): number[] {
-  const candidates = view.map((message) => candidatesFor(message, known));
+  const candidates = view.map((message, index) => candidatesFor(message, known, index < scrolledCount));
   const isFamiliar = (index: number) => candidates[index]?.length !== 0;
   const addedFrom = sumsFrom(view.map((_, index) => (isFamiliar(index) ? COST.repeated : COST.added)));
   const strayFrom = sumsFrom(
@@ -75,9 +75,14 @@ export function align(known: readonly Keyed[], view: readonly Keyed[], scrolledC
 }
 
 /** Newest first, so that of two equal accounts the later place wins. */
-function candidatesFor(message: Keyed, known: readonly Keyed[]): number[] {
-  const isAlike = ({ kind, key, isGrowing }: Keyed) =>
-    kind === message.kind && startAlike(key, message.key, isGrowing ? GROWING_LETTERS : undefined);
+function candidatesFor(message: Keyed, known: readonly Keyed[], isScrolled: boolean): number[] {
+  const isAlike = ({ kind, key, isGrowing }: Keyed) => {
+    if (kind !== message.kind) return false;
+    if (isGrowing && kind === 'reply') return startAlike(key, message.key, GROWING_LETTERS);
+    // Only in the scrollback can a finished message be longer: a repaint leaves other rows straight under it.
+    const hasOutgrown = !isScrolled && !isGrowing && key.length < TELLING_LENGTH && message.key.length > key.length;
+    return !hasOutgrown && startAlike(key, message.key);
+  };
   const alike = known.flatMap((other, index) => (isAlike(other) ? [index] : []));
   return alike.slice(-MAX_CANDIDATES).reverse();
 }

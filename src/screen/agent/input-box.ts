@@ -2,12 +2,16 @@ import type { Screen } from '../screen.ts';
 import type { Markers } from './markers.ts';
 import { type Page, styleOf } from './rows.ts';
 
+const COMPLETING = /^\/|(?:^|\s)@\S*$/;
+
 export interface InputBox {
   /** Its first and last rows, borders included. */
   top: number;
   bottom: number;
   isEmpty: boolean;
   hasCursor: boolean;
+  /** A command or file name is being typed, so a list of completions may cover the conversation. */
+  isCompleting: boolean;
 }
 
 export function findInputBox(page: Page, markers: Markers, cursor: Screen['cursor']): InputBox | null {
@@ -19,7 +23,8 @@ export function findInputBox(page: Page, markers: Markers, cursor: Screen['curso
   const bottom = rowAt(text, match.index + match[0].length);
   const draft = (match.groups?.draft ?? '').replace(/[│┃]/g, '').trim();
   const isEmpty = draft === '' || Boolean(markers.placeholder?.test(draft)) || isDim(page, top, draft);
-  return { top, bottom, isEmpty, hasCursor: cursor.y >= top && cursor.y <= bottom };
+  const hasCursor = cursor.y >= top && cursor.y <= bottom;
+  return { top, bottom, isEmpty, hasCursor, isCompleting: !isEmpty && COMPLETING.test(draft) };
 }
 
 function rowAt(text: string, offset: number): number {

@@ -14,13 +14,13 @@ export interface Message extends Block {
 /** What an agent's screen says at one moment. */
 export interface AgentScreen {
   markers: Markers;
-  dialog: (Dialog & { isReview?: boolean }) | null;
+  dialog: (Dialog & { isReview?: boolean; isGeneric?: boolean }) | null;
   /** Null when no input box is in sight. */
   input: { isEmpty: boolean } | null;
   isRunning: boolean;
   /**
    * The conversation above the input box or dialog. Rows count from the screen's top, so those of `scrolled` are negative.
-   * Null when the screen shows something else, is half drawn or was scrolled back.
+   * Null when the screen shows something else, is half drawn, is partly covered or was scrolled back.
    */
   blocks: Block[] | null;
   messages: Message[];
@@ -50,13 +50,13 @@ export function readAgentScreen(
   const newest = blocks?.findLast(({ kind }) => kind === 'spinner' || kind === 'prompt' || kind === 'reply');
   const isRunning =
     newest?.kind === 'spinner' || markers.running.footer?.test(footer) || markers.running.title?.test(screen.title);
-  const isScrolledBack = page.rows.some((row) => markers.scrolledBack?.test(row));
+  const isObscured = input?.isCompleting || page.rows.some((row) => markers.scrolledBack?.test(row));
   return {
     markers,
     dialog,
     input: input && { isEmpty: input.isEmpty },
     isRunning: Boolean(isRunning),
-    blocks: isScrolledBack ? null : blocks,
+    blocks: isObscured ? null : blocks,
     messages: blocks?.filter(isMessage) ?? [],
   };
 }

@@ -4,7 +4,7 @@ import type { Screen } from '../screen.ts';
 import type { Markers, Trait } from './markers.ts';
 
 const TEXT_PRESENTATION = /\ufe0e/g;
-const SCROLLBAR = /(?<=[ │╮╯┘┐])[█▄▀│]$/;
+const SCROLLBAR = /(?<=[ │╮╯┘┐])[█▄▀│┃]$/;
 
 /** A screen without what an agent draws around its text. */
 export interface Page {
@@ -21,7 +21,7 @@ export function pageOf(screen: Screen, { sidebar, hasScrollbar, margin = 0 }: Ma
   const width = hasSidebar ? screen.width - sidebar.columns : screen.width;
   const rows = screen.rows.map((row) => {
     const text = tidyRow(hasSidebar ? takeWidth(row, width) : row);
-    const endsInScrollbar = hasScrollbar && screen.alternate && SCROLLBAR.test(text) && textWidth(text) >= width - 1;
+    const endsInScrollbar = hasScrollbar && screen.alternate && SCROLLBAR.test(text) && textWidth(text) >= width;
     return endsInScrollbar ? text.slice(0, -1).trimEnd() : text;
   });
   let spans: Span[][] | undefined;

@@ -16,7 +16,7 @@ export interface Said extends Keyed {
   text: string;
   /** It was said before it was first seen: at first sight, or as a resumed conversation was drawn again. */
   historical: boolean;
-  /** A reply that may still grow. */
+  /** It is the newest message of a turn in progress, and may not be whole. */
   isGrowing: boolean;
 }
 
@@ -50,6 +50,10 @@ export class Thread {
   get current(): Said[] {
     const start = this.#first ? this.#known.indexOf(this.#first) : 0;
     return this.#known.slice(Math.max(0, start)).filter(({ kind }) => kind !== 'banner');
+  }
+
+  get all(): readonly Said[] {
+    return this.#known;
   }
 
   /** Takes messages from another source, such as a checkpoint, as the oldest known. */
@@ -98,7 +102,7 @@ export class Thread {
     const anchorAt = matches.findLastIndex(Boolean);
     const anchor = matches[anchorAt];
     const fresh = seen.slice(anchorAt + 1);
-    const changed = matches.flatMap((said, index) => (said && this.#grow(said, seen[index]?.text ?? '') ? [said] : []));
+    const changed = matches.flatMap((said, index) => (said && this.#growTo(said, seen[index]) ? [said] : []));
     if (fresh.length === 0 || !this.#isNews(fresh, anchor, view)) return { changed, lowest: anchor };
 
     changed.push(...this.#stopGrowing());
@@ -135,7 +139,7 @@ export class Thread {
       key: detached(key),
       text: keep(text),
       historical: index < liveFrom,
-      isGrowing: view.isBusy && kind === 'reply' && index === fresh.length - 1,
+      isGrowing: view.isBusy && index === fresh.length - 1,
     }));
     this.#hasUnseenPast ||= liveFrom > 0 && !anchor && fresh[0]?.kind !== 'banner';
     this.#known.push(...added);
@@ -146,7 +150,11 @@ export class Thread {
     return added;
   }
 
-  /** Only a reply that is being written changes. In any other message, a longer text is damage from a repaint. */
+  /** A prompt is drawn whole within a frame or two, so one that has scrolled off and grown was damaged by a repaint. */
+  #growTo(said: Said, seen: Seen | undefined): boolean {
+    return seen !== undefined && (seen.row >= 0 || said.kind === 'reply') && this.#grow(said, seen.text);
+  }
+
   #grow(said: Said, text: string): boolean {
     if (!said.isGrowing || lettersOf(clip(text, MAX_TEXT)).length <= lettersOf(said.text).length) return false;
     said.text = keep(text);
@@ -160,14 +168,15 @@ export class Thread {
     const newest = this.#known.at(-1);
     const hasEnded = this.#wasBusy && !isBusy;
     if (cut.length < MIN_CUT_TEXT || !newest) return [];
-    if (newest.isGrowing) {
+    if (newest.isGrowing && newest.kind === 'reply') {
       const whole = stitch(newest.text, cut) ?? (hasEnded ? `${newest.text}\n…\n${cut}` : '');
       return this.#grow(newest, whole) ? [newest] : [];
     }
     if (!hasEnded || newest.kind !== 'prompt') return [];
     const text = keep(`…${cut}`);
+    newest.isGrowing = false;
     this.#known.push({ kind: 'reply', key: keyOf(text), text, historical: false, isGrowing: false });
-    return this.#known.slice(-1);
+    return this.#known.slice(-2);
   }
 
   #stopGrowing(): Said[] {

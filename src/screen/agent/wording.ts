@@ -7,7 +7,8 @@ const ENDS_UNSPACED = new RegExp(`[${UNSPACED}]$`, 'u');
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const STARTS_ANEW = /^(?:\s|[-*•>$#│├└┌]|\d+[.)] |\d+ +[-+ ] )/;
 const KEY_LENGTH = 200;
-const TELLING_LENGTH = 32;
+/** Texts that share this many first letters are taken for one. */
+export const TELLING_LENGTH = 32;
 
 /** Joins the rows that an agent wrapped to `width` columns. A row was wrapped if the next word had no room on it. */
 export function unwrap(rows: string[], width: number): string {

@@ -1,0 +1,79 @@
+import type { Block } from '../../screen/agent/blocks.ts';
+import { lettersOf } from '../../screen/agent/wording.ts';
+import type { Dialog, Screen } from '../../screen/screen.ts';
+
+/** A dialog's details, such as a diff, may be drawn this long after its frame. */
+const DRAWING_MS = 700;
+const REFUSING = /^(?:No|Reject|Cancel)\b/;
+const DISMISSED = 'Dismissed';
+
+/** One dialog, from when it opens until its answer is known. */
+export class Asking {
+  #size: string;
+  #chosen: string | undefined;
+  /** The refusals and answers that the screen showed before this one's. */
+  readonly #earlier: Block[];
+
+  constructor(
+    readonly id: string,
+    public dialog: Dialog,
+    private readonly openedAt: number,
+    screen: Screen,
+    blocks: Block[],
+  ) {
+    this.#size = sizeOf(screen);
+    this.#earlier = verdictsOf(blocks);
+  }
+
+  /** Takes a dialog that is this one drawn again, and refuses any other. */
+  update(dialog: Dialog, screen: Screen, now: number): boolean {
+    const [before, after] = [lettersOf(this.dialog.text), lettersOf(dialog.text)];
+    const hasGrown = now - this.openedAt <= DRAWING_MS && after.startsWith(before);
+    const isReflowed = this.#size !== sizeOf(screen) && dialog.options.length === this.dialog.options.length;
+    if (before !== after && !hasGrown && !isReflowed) return false;
+    this.dialog = dialog;
+    this.#size = sizeOf(screen);
+    return true;
+  }
+
+  /** panelog itself is about to choose this option. */
+  choose(option: number): void {
+    this.#chosen = this.dialog.options[option];
+  }
+
+  /**
+   * The answer, by the best evidence. A key such as Esc or a digit chooses without moving the highlight, so what the
+   * agent prints afterwards counts for more. `later` is how many questions of the same form were answered after this one.
+   */
+  answerIn(blocks: Block[], later: number): string {
+    const { options, selected } = this.dialog;
+    const verdicts = withoutEach(verdictsOf(blocks), this.#earlier);
+    const echoed = verdicts.filter(({ kind }) => kind === 'answer').at(-1 - later)?.text;
+    const highlighted = options[selected ?? -1] ?? DISMISSED;
+    const isRefused = later === 0 && verdicts.some(({ kind }) => kind === 'refusal');
+    const refusal = REFUSING.test(highlighted)
+      ? highlighted
+      : (options.find((option) => REFUSING.test(option)) ?? DISMISSED);
+    return echoed?.split('\n', 1)[0] ?? this.#chosen ?? (isRefused ? refusal : highlighted);
+  }
+}
+
+function sizeOf({ width, height }: Screen): string {
+  return `${width}x${height}`;
+}
+
+function verdictsOf(blocks: Block[]): Block[] {
+  const turn = blocks.slice(blocks.findLastIndex(({ kind }) => kind === 'prompt') + 1);
+  return turn.filter(({ kind }) => kind === 'answer' || kind === 'refusal');
+}
+
+function withoutEach(blocks: Block[], unwanted: Block[]): Block[] {
+  const remaining = [...blocks];
+  for (const { kind, text } of unwanted) {
+    const index = remaining.findIndex(
+      (block) => block.kind === kind && block.text.split('\n', 1)[0] === text.split('\n', 1)[0],
+    );
+    if (index >= 0) remaining.splice(index, 1);
+  }
+  return remaining;
+}

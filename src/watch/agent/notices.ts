@@ -1,0 +1,57 @@
+import type { LifecycleEvent, LifecycleType } from '../../hooks/types.ts';
+import { orderAfter } from '../../log/order.ts';
+import type { PaneLog } from '../../log/pane-log.ts';
+import type { EventKind } from '../../log/types.ts';
+import { orderAt } from './reseat.ts';
+
+/** The best source that a pane has besides its hooks. */
+export type Coverage = 'none' | 'screen' | 'transcript';
+
+export interface Report {
+  event: LifecycleEvent;
+  /** It was made before the daemon started. */
+  historical: boolean;
+}
+
+const ALWAYS: Coverage[] = ['none', 'screen', 'transcript'];
+
+/** When each report is logged. At other times a better source tells the same, and the report only wakes the pane. */
+const LOGGED: Record<LifecycleType, Coverage[]> = {
+  session_start: ALWAYS,
+  session_end: ALWAYS,
+  notification: ALWAYS,
+  subagent_start: ALWAYS,
+  subagent_stop: ALWAYS,
+  task_created: ALWAYS,
+  task_completed: ALWAYS,
+  compacted: ['none', 'screen'],
+  interrupt: ['none', 'screen'],
+  prompt: ['none'],
+  permission: ['none'],
+  failure: ['none'],
+  stop: ['none'],
+  idle: [],
+  compacting: [],
+  tool_start: [],
+  tool_end: [],
+};
+
+const KINDS: Partial<Record<LifecycleType, EventKind>> = { prompt: 'prompt', failure: 'error' };
+
+export function logReport(log: PaneLog, { event, historical }: Report, coverage: Coverage, notBefore?: string): void {
+  const { id, ts, type, text, reason } = event;
+  const isCompaction = type === 'session_start' && reason === 'compact';
+  if (isCompaction || !LOGGED[type].includes(coverage) || log.events.some(({ meta }) => meta?.hook === id)) return;
+
+  const draft = {
+    ts,
+    kind: KINDS[type] ?? 'notice',
+    text,
+    source: 'hook',
+    historical,
+    meta: { reason: type, hook: id },
+  } as const;
+  const anchor = historical ? orderAt(ts, log.events) : undefined;
+  if (anchor) log.put({ ...draft, id: `h${id}`, order: orderAfter(anchor, log.seq + 1) });
+  else log.append(draft, notBefore);
+}

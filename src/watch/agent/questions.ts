@@ -1,0 +1,160 @@
+import type { PaneLog } from '../../log/pane-log.ts';
+import { clip, MAX_EVENT_TEXT, randomId } from '../../log/text.ts';
+import type { EventDraft, LogEvent, Question } from '../../log/types.ts';
+import type { Block } from '../../screen/agent/blocks.ts';
+import type { AgentScreen } from '../../screen/agent/read.ts';
+import { lettersOf } from '../../screen/agent/wording.ts';
+import type { Dialog } from '../../screen/screen.ts';
+import type { Observation } from '../tenant.ts';
+import type { Alarm } from './alarm.ts';
+import { Asking } from './asking.ts';
+import type { Sections } from './sections.ts';
+
+/** How long a screen may show neither an input box nor a known dialog, and be only half drawn. */
+const REDRAW_MS = 700;
+/** How long after a dialog closes the screen may still tell how it was answered. */
+const VERDICT_MS = 2000;
+const COMPARED_LETTERS = 60;
+
+/**
+ * Logs the questions that an agent asks, and their answers. A transcript may tell of the same ones: whichever source is
+ * first makes the event. `meta.entry` then names the transcript's event, and an answer's `meta.question` its question.
+ */
+export class Questions {
+  #open: Asking | null = null;
+  /** The questions of the last form or dialog, whose answers may still be corrected. */
+  #closed: Asking[] = [];
+  #closedAt = 0;
+  #unclearSince: number | null = null;
+  #blocks: Block[] = [];
+  /** The transcript's latest questions, in the order in which it will give their answers. */
+  #unanswered: string[] = [];
+  #wasAsking = false;
+
+  constructor(
+    private readonly log: PaneLog,
+    private readonly sections: Sections,
+    private readonly alarm: Alarm,
+  ) {}
+
+  get current(): Question | null {
+    if (!this.#open) return null;
+    const { id, dialog } = this.#open;
+    const secret = dialog.kind === 'password' && { secret: true };
+    return { id, text: clip(dialog.text, MAX_EVENT_TEXT), options: dialog.options, ...secret };
+  }
+
+  choose(option: number): void {
+    this.#open?.choose(option);
+  }
+
+  follow(reading: AgentScreen, observation: Observation): void {
+    const { screen, now } = observation;
+    const { dialog } = reading;
+    this.#blocks = reading.blocks ?? this.#blocks;
+    if (this.#mayBeHalfDrawn(reading, now)) return;
+
+    if (dialog && this.#open?.update(dialog, screen, now)) {
+      this.#revise(this.#open);
+      return;
+    }
+    if (this.#open) this.#close(this.#open, now);
+    else if (dialog) this.#closed = [];
+    if (now - this.#closedAt <= VERDICT_MS) this.#writeAnswers();
+    if (dialog) this.#open = new Asking(this.#ask(dialog, observation), dialog, now, screen, this.#blocks);
+  }
+
+  /** Gives the transcript's events that the screen has not logged already, and corrects those that it has. */
+  merge(drafts: EventDraft[]): EventDraft[] {
+    return drafts.flatMap((draft) => {
+      if (draft.kind === 'question' && !this.#wasAsking) this.#unanswered = [];
+      this.#wasAsking = draft.kind === 'question';
+      if (draft.kind === 'question') return this.#mergeQuestion(draft);
+      return draft.kind === 'answer' ? this.#mergeAnswer(draft) : [draft];
+    });
+  }
+
+  #mergeQuestion(draft: EventDraft): EventDraft[] {
+    const seen = this.#ofStay('question').filter(({ source }) => source === 'screen');
+    const isUnpaired = (event: LogEvent) =>
+      !event.meta?.entry && !this.log.get(draft.id) && asksAlike(event.text, draft.text);
+    const twin = seen.find(({ meta }) => meta?.entry === draft.id) ?? seen.find(isUnpaired);
+    const { id } = twin ?? draft;
+    if (!this.#unanswered.includes(id)) this.#unanswered.push(id);
+    if (!twin) return [draft];
+    this.log.put({ ...twin, meta: { ...twin.meta, entry: draft.id } });
+    return [];
+  }
+
+  #mergeAnswer(draft: EventDraft): EventDraft[] {
+    const question = this.#unanswered.shift() ?? this.log.get(draft.id)?.meta?.question;
+    const seen = this.#ofStay('answer').filter(({ source }) => source === 'screen');
+    const twin = seen.find(({ meta }) => meta?.entry === draft.id || meta?.question === question);
+    if (!twin) return [{ ...draft, meta: { ...draft.meta, question } }];
+    this.log.put({ ...twin, text: draft.text, meta: { ...twin.meta, entry: draft.id } });
+    return [];
+  }
+
+  #mayBeHalfDrawn({ input, dialog }: AgentScreen, now: number): boolean {
+    const isClear = input !== null || (dialog !== null && !dialog.isGeneric);
+    this.#unclearSince = isClear ? null : (this.#unclearSince ?? now);
+    if (this.#unclearSince === null || now >= this.#unclearSince + REDRAW_MS) return false;
+    this.alarm.set(this.#unclearSince + REDRAW_MS);
+    return true;
+  }
+
+  /** Gives the id of the question's event. A review asks nothing new, so it has none. */
+  #ask(dialog: Dialog & { isReview?: boolean }, { now, historical }: Observation): string {
+    if (dialog.isReview) return randomId();
+    const newest = this.log.events.findLast(({ kind }) => kind === 'prompt')?.order ?? '';
+    const pending = this.#ofStay('question').filter(({ id, order }) => order > newest && !this.#answerTo(id));
+    const twin = pending.find(({ text }) => asksAlike(dialog.text, text));
+    if (twin) return twin.id;
+    const meta = { options: dialog.options };
+    const draft = {
+      ts: historical ? null : now,
+      kind: 'question',
+      text: dialog.text,
+      source: 'screen',
+      historical,
+      meta,
+    } as const;
+    return this.log.append(draft, this.sections.current).id;
+  }
+
+  #revise({ id, dialog }: Asking): void {
+    const event = this.log.get(id);
+    const hasGrown = event?.source === 'screen' && lettersOf(dialog.text).length > lettersOf(event.text).length;
+    if (hasGrown) this.log.put({ ...event, text: dialog.text });
+  }
+
+  #close(asking: Asking, now: number): void {
+    if (this.log.get(asking.id) && asking.dialog.kind !== 'password') this.#closed.push(asking);
+    this.#open = null;
+    this.#closedAt = now;
+  }
+
+  #writeAnswers(): void {
+    for (const [index, asking] of this.#closed.entries()) {
+      const text = asking.answerIn(this.#blocks, this.#closed.length - 1 - index);
+      const logged = this.#answerTo(asking.id);
+      const draft = { ts: this.#closedAt, kind: 'answer', text, source: 'screen', historical: false } as const;
+      if (!logged) this.log.append({ ...draft, meta: { question: asking.id } }, this.sections.current);
+      else if (logged.source === 'screen' && !logged.meta?.entry) this.log.put({ ...logged, text });
+    }
+  }
+
+  #answerTo(question: string): LogEvent | undefined {
+    return this.log.events.findLast(({ kind, meta }) => kind === 'answer' && meta?.question === question);
+  }
+
+  #ofStay(kind: LogEvent['kind']): LogEvent[] {
+    return this.log.events.filter((event) => event.kind === kind && event.order > this.sections.place);
+  }
+}
+
+/** On screen, a question may have a heading or details beside it. */
+function asksAlike(shown: string, asked: string): boolean {
+  const letters = lettersOf(asked).slice(0, COMPARED_LETTERS);
+  return letters !== '' && lettersOf(shown).includes(letters);
+}

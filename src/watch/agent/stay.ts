@@ -1,0 +1,127 @@
+import type { Binding, ConversationRef } from '../../agents/agent.ts';
+import { markersOf } from '../../agents/markers.ts';
+import type { SessionRecord } from '../../hooks/types.ts';
+import { oneLine } from '../../log/text.ts';
+import type { Activity, PaneStatus, Question } from '../../log/types.ts';
+import { type AgentScreen, readAgentScreen } from '../../screen/agent/read.ts';
+import { Scroll } from '../../screen/agent/scroll.ts';
+import type { Said } from '../../screen/agent/thread.ts';
+import type { Observation } from '../tenant.ts';
+import type { Alarm } from './alarm.ts';
+import type { Binder } from './binder.ts';
+import type { Occupant } from './presence.ts';
+import { type Setting, TranscriptFeed } from './transcript-feed.ts';
+
+const MAX_HEADLINE = 200;
+const CLOCK_SLACK_MS = 1000;
+/** The screen shows a prompt at most this long after its transcript dates it. */
+const SCREEN_LAG_MS = 1500;
+const RETRY_MS = 2000;
+
+export interface StaySetting extends Setting {
+  binder: Binder;
+  alarm: Alarm;
+  onError(error: unknown): void;
+}
+
+/** One run of an agent in a pane. */
+export class Stay {
+  readonly #scroll = new Scroll();
+  #feed: TranscriptFeed | null = null;
+  #isRunning = false;
+  #gist = '';
+
+  constructor(
+    public occupant: Occupant,
+    readonly setting: StaySetting,
+  ) {}
+
+  get conversation(): ConversationRef | null {
+    return this.#feed?.conversation ?? null;
+  }
+
+  async observe(observation: Observation, session: SessionRecord | undefined): Promise<PaneStatus> {
+    const { screen: screenFeed, questions, sections } = this.setting;
+    const { screen, now, historical } = observation;
+    const above = this.#scroll.advance(observation.lines, screen);
+    const reading = readAgentScreen(screen, markersOf(this.occupant.name), above);
+    const { blocks } = reading;
+    if (blocks) this.#scroll.markRead(blocks);
+    const isBusy = reading.isRunning || reading.dialog !== null;
+    const said = blocks ? screenFeed.follow({ blocks, isBusy, isFullScreen: screen.alternate, historical }, now) : [];
+
+    this.#stirBinder(reading, observation, said);
+    await this.#followConversation(observation, session).catch((error) => this.#retryLater(error, now));
+    if (!this.#feed) screenFeed.write(said, sections);
+    questions.follow(reading, observation);
+    if (reading.input || reading.isRunning) this.#isRunning = reading.isRunning;
+    const question = questions.current;
+    return {
+      tool: this.occupant.name,
+      activity: this.#activityOf(question),
+      headline: this.#headlineOf(question),
+      question,
+      conversation: this.conversation?.id ?? null,
+    };
+  }
+
+  /** The agent has gone, perhaps before its last words were read. */
+  async end(now: number): Promise<void> {
+    await this.#feed?.sync(now).catch(this.setting.onError);
+    this.setting.screen.end();
+    this.close();
+  }
+
+  close(): void {
+    this.#feed?.close();
+  }
+
+  #stirBinder({ blocks, input, isRunning }: AgentScreen, { screen, now }: Observation, said: Said[]): void {
+    const { binder } = this.setting;
+    const gist = `${screen.title} ${blocks?.length} ${input?.isEmpty}`;
+    const hasNewTurn = said.some(({ kind }) => kind === 'prompt') || (input !== null && isRunning !== this.#isRunning);
+    const saysBusy = (binder.binding?.activity ?? 'idle') !== 'idle' && !this.setting.questions.current;
+    if (hasNewTurn || gist !== this.#gist || said.length > 0 || saysBusy) binder.stir(now, { urgent: hasNewTurn });
+    this.#gist = gist;
+  }
+
+  async #followConversation({ facts, screen, now }: Observation, session: SessionRecord | undefined): Promise<void> {
+    const { process, name } = this.occupant;
+    if (!process) return;
+    const isOwn =
+      session && !session.ended && (session.agent ?? name) === name && session.ts >= process.startedAt - CLOCK_SLACK_MS;
+    const { binder, screen: screenFeed, alarm } = this.setting;
+    const clues = { process, cwd: facts.cwd, title: screen.title, rows: screen.rows, prompts: screenFeed.prompts };
+    await this.#switchTo(await binder.check({ ...clues, hook: isOwn ? session : undefined }, now), now);
+    const isWatched = (await this.#feed?.sync(now)) ?? true;
+    if (!isWatched && this.#isRunning) alarm.set(now + RETRY_MS);
+  }
+
+  async #switchTo(binding: Binding | null, now: number): Promise<void> {
+    const old = this.#feed;
+    if (old?.conversation.id === binding?.id && old?.conversation.path === binding?.path) return;
+    if (old?.conversation.id !== binding?.id) await old?.sync(now).catch(this.setting.onError);
+    old?.close();
+    this.#feed =
+      binding && new TranscriptFeed({ agent: binding.agent, id: binding.id, path: binding.path }, this.setting);
+    if (old && !binding) this.setting.screen.catchUp((old.until ?? 0) + SCREEN_LAG_MS, this.setting.sections);
+  }
+
+  #retryLater(error: unknown, now: number): void {
+    this.setting.onError(error);
+    if (this.#isRunning) this.setting.alarm.set(now + RETRY_MS);
+  }
+
+  /** A status file also knows of work that the screen does not show. */
+  #activityOf(question: Question | null): Activity {
+    if (question) return 'waiting';
+    return this.#isRunning || this.setting.binder.binding?.activity === 'running' ? 'running' : 'idle';
+  }
+
+  #headlineOf(question: Question | null): string {
+    if (question) return oneLine(question.text, MAX_HEADLINE);
+    const { lease, sections } = this.setting;
+    const newest = lease.log.events.findLast(({ kind }) => ['prompt', 'reply', 'tool', 'error'].includes(kind));
+    return newest && newest.order > sections.place ? oneLine(newest.text, MAX_HEADLINE) : '';
+  }
+}

@@ -1,0 +1,151 @@
+import type { ConversationRef, Entry, Transcript } from '../../agents/agent.ts';
+import type { PromptSighting } from '../../hooks/types.ts';
+import type { EventDraft, LogEvent } from '../../log/types.ts';
+import type { Lease } from '../tenant.ts';
+import { type Chapter, draftOf, idPrefixOf, isTooOld, transcriptOf } from './chapter.ts';
+import { FileWatch } from './file-watch.ts';
+import type { Questions } from './questions.ts';
+import { reseat, toldBy } from './reseat.ts';
+import { isScreenMessage, type ScreenFeed } from './screen-feed.ts';
+import type { Sections } from './sections.ts';
+
+const PROMPTS_AT_BINDING = 200;
+const MAX_CHAPTERS = 100;
+
+/** What a transcript's feed shares with the rest of an agent's stay. */
+export interface Setting {
+  lease: Lease;
+  sections: Sections;
+  /** Every chapter of the pane, oldest first. */
+  chapters: Chapter[];
+  screen: ScreenFeed;
+  questions: Questions;
+  /** What was written before this time is history. */
+  liveSince: number;
+  onPrompts(prompts: PromptSighting[]): void;
+}
+
+/** Tails the conversation that a pane is bound to into its log. */
+export class TranscriptFeed {
+  readonly #transcript: Transcript;
+  readonly #watch: FileWatch;
+  #chapter: Chapter | undefined;
+  #isStarted = false;
+
+  constructor(
+    readonly conversation: ConversationRef,
+    private readonly setting: Setting,
+  ) {
+    this.#transcript = transcriptOf({ conversation });
+    this.#watch = new FileWatch(this.#transcript.paths, () => setting.lease.refresh());
+    // The file was moved, the daemon restarted, or the binding was lost for a moment.
+    const last = setting.chapters.at(-1);
+    if (last?.conversation.id === conversation.id && last.section === setting.sections.current) this.#chapter = last;
+  }
+
+  /** The time of the newest entry. */
+  get until(): number | null {
+    return this.#chapter?.until ?? null;
+  }
+
+  /** Logs what is new, and says whether more of it will wake the pane. */
+  async sync(now: number): Promise<boolean> {
+    const isWatched = this.#watch.start();
+    const entries = this.#isStarted ? await this.#transcript.advance() : 'rewritten';
+    if (entries === 'rewritten') await this.#start(now);
+    else if (this.#chapter && entries.length > 0) this.#append(this.#chapter, entries);
+    return isWatched;
+  }
+
+  close(): void {
+    this.#watch.close();
+  }
+
+  async #start(now: number): Promise<void> {
+    const { lease, chapters } = this.setting;
+    this.#isStarted = false;
+    const entries = await this.#transcript.tail(lease.log.capacity);
+    const chapter = this.#chapter ?? this.#openChapter(entries);
+    if (!this.#chapter) chapters.splice(0, chapters.push(chapter) - MAX_CHAPTERS);
+    this.#chapter = chapter;
+    chapter.conversation = this.conversation;
+
+    const own = lease.log.events.filter(
+      ({ id, order }) => order > chapter.section && id.startsWith(idPrefixOf(chapter)),
+    );
+    const orders = new Map(entries.map((entry) => draftOf(chapter, entry, true)).map(({ id, order }) => [id, order]));
+    const holds = own.length > 0 && own.every(({ id, order }) => orders.get(id) === order);
+    if (holds) this.#put(this.#draftsOf(chapter, entries).filter(({ order }) => order >= (own[0]?.order ?? '')));
+    else this.#replace(chapter, entries, own, now);
+    this.#isStarted = true;
+    this.#reportPrompts(chapter, PROMPTS_AT_BINDING);
+  }
+
+  /** A resumed conversation or a fork starts with entries that the feed has had. */
+  #openChapter(entries: Entry[]): Chapter {
+    const { lease, chapters } = this.setting;
+    const logged = new Set(lease.log.events.filter(({ source }) => source === 'transcript').map(signatureOf));
+    const bounds = [
+      lease.forgottenAt,
+      entries.findLast((entry) => logged.has(signatureOf(entry)))?.ts,
+      ...chapters.filter(({ conversation }) => conversation.id === this.conversation.id).map(({ until }) => until),
+    ].filter((time) => typeof time === 'number');
+    const after = bounds.length > 0 ? Math.max(...bounds) : null;
+    // It sorts after everything until it has a section, so no logged event is taken for its own.
+    return { conversation: this.conversation, section: '~', after, until: after };
+  }
+
+  #replace(chapter: Chapter, entries: Entry[], own: LogEvent[], now: number): void {
+    const { lease, sections, screen, questions } = this.setting;
+    chapter.section = sections.next();
+    const all = this.#draftsOf(chapter, entries);
+    const drafts = questions.merge(all);
+    const ofStay = lease.log.events.filter(({ order }) => order > sections.place);
+    const told = toldBy(all, ofStay, now);
+    const companions = ofStay.filter((event) => event.source !== 'transcript' && !isScreenMessage(event));
+    reseat(lease.log, { drafts, section: chapter.section, replaced: [...own, ...told], companions });
+    const [first] = told;
+    if (first)
+      screen.release(({ order }) => order >= first.order || told.length === ofStay.filter(isScreenMessage).length);
+  }
+
+  #append(chapter: Chapter, entries: Entry[]): void {
+    const drafts = this.#draftsOf(chapter, entries);
+    const prompts = drafts.filter(({ id, kind }) => kind === 'prompt' && !this.setting.lease.log.get(id));
+    this.#put(drafts);
+    if (prompts.length > 0) this.#reportPrompts(chapter, prompts.length);
+  }
+
+  #put(drafts: EventDraft[]): void {
+    for (const draft of this.setting.questions.merge(drafts)) this.setting.lease.log.put(draft);
+  }
+
+  #draftsOf(chapter: Chapter, entries: Entry[]): EventDraft[] {
+    const { lease, liveSince } = this.setting;
+    return entries.flatMap((entry) => {
+      const logged = lease.log.get(idPrefixOf(chapter) + entry.id);
+      if (isTooOld(chapter, entry) && !(logged && this.#isStarted)) return [];
+      chapter.until = Math.max(chapter.until ?? 0, entry.ts ?? 0);
+      const isHistory = !this.#isStarted && (entry.ts ?? 0) < liveSince;
+      return [draftOf(chapter, entry, logged?.historical ?? isHistory)];
+    });
+  }
+
+  /** In full, which may mean reading far back, so nothing waits for it. */
+  #reportPrompts(chapter: Chapter, count: number): void {
+    const { lease, onPrompts } = this.setting;
+    const report = async () => {
+      const prompts = await transcriptOf(chapter).select(count, ({ kind }) => kind === 'prompt');
+      const kept = prompts.filter(({ ts }) => (ts ?? 0) >= (lease.forgottenAt ?? 0));
+      onPrompts(
+        kept.map(({ id, ts, body }) => ({ source: 'transcript', id: idPrefixOf(chapter) + id, ts, text: body })),
+      );
+    };
+    // A store that cannot be read now also fails `sync`, which reports it.
+    report().catch(() => {});
+  }
+}
+
+function signatureOf({ ts, kind, text }: Pick<Entry, 'ts' | 'kind' | 'text'>): string {
+  return `${ts} ${kind} ${text}`;
+}
