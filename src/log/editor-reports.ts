@@ -55,6 +55,9 @@ export interface AnalyzeReport extends Subject {
   context_tokens: number;
   /** Where bytes and estimated tokens go, largest first. */
   categories: (Size & { name: string })[];
+  /** The largest entries, to pick from for `delete`. */
+  largest: (Size & { line: number; uuid: string | null; category: string })[];
+  /** What each would do if it ran alone. */
   operations: OperationReport[];
   /** What `clean` would save, and what `clean --live` would. */
   saving: Size;
@@ -136,7 +139,8 @@ export type EditorErrorCode =
   | 'no_backup'
   | 'changed_since_backup'
   | 'unsafe_edit'
-  | 'write_failed';
+  | 'write_failed'
+  | 'failed';
 
 /** Printed in place of a report, with exit code 1. The message also goes to stderr. */
 export interface EditorFailure extends ErrorResponse {

@@ -1,0 +1,91 @@
+import { type AnalyzeReport, OPERATION_NAMES, type Size } from '../log/editor-reports.ts';
+import { Cleaner } from './clean.ts';
+import { type Block, sum } from './model/content.ts';
+import { type Entry, imagesOf, tokensOf } from './model/entry.ts';
+import type { ToolFamily } from './model/tools.ts';
+import type { Transcript } from './model/transcript.ts';
+import { liveOperations } from './operations/index.ts';
+import type { OutputLimits } from './operations/operation.ts';
+
+const LARGEST_SHOWN = 5;
+
+const RESULT_CATEGORIES: Record<ToolFamily, string> = {
+  read: 'file reads',
+  write: 'file edits',
+  shell: 'shell output',
+  search: 'search results',
+  other: 'other results',
+};
+
+type Analysis = Omit<AnalyzeReport, 'file' | 'agent_pid' | 'backup'>;
+
+export function analyze(transcript: Transcript, limits: OutputLimits): Analysis {
+  const { entries, context } = transcript;
+  const inContext = new Set(context);
+  const cleaner = new Cleaner(transcript, limits);
+  const largest = entries.toSorted((left, right) => right.bytes.length - left.bytes.length).slice(0, LARGEST_SHOWN);
+  return {
+    bytes: transcript.size,
+    entries: entries.length,
+    context_tokens: reportedTokens(context) ?? sum(context, tokensOf),
+    categories: categorise(transcript, inContext),
+    largest: largest.map((entry) => ({
+      line: entry.line,
+      uuid: entry.uuid ?? null,
+      category: categoryOfEntry(transcript, entry),
+      bytes: entry.bytes.length,
+      tokens: inContext.has(entry) ? tokensOf(entry) : 0,
+    })),
+    operations: OPERATION_NAMES.flatMap((name) => cleaner.run([name]).report.operations),
+    saving: cleaner.run(OPERATION_NAMES).report.saving,
+    live_saving: cleaner.run(liveOperations(false)).report.saving,
+  };
+}
+
+/** Replies that a compaction kept still carry the usage from before it. */
+function reportedTokens(context: Entry[]): number | undefined {
+  return context.findLast(({ usage, isBoundary }) => usage > 0 || isBoundary)?.usage || undefined;
+}
+
+/** A line's bytes all go to one category; its tokens go block by block. */
+function categorise(transcript: Transcript, inContext: Set<Entry>): Analysis['categories'] {
+  const sizes = new Map<string, Size>();
+  const add = (name: string, bytes: number, tokens: number) => {
+    const size = sizes.get(name) ?? { bytes: 0, tokens: 0 };
+    sizes.set(name, { bytes: size.bytes + bytes, tokens: size.tokens + tokens });
+  };
+  for (const entry of transcript.entries) {
+    add(categoryOfEntry(transcript, entry), entry.bytes.length, 0);
+    if (!inContext.has(entry)) continue;
+    for (const block of entry.blocks) add(categoryOfBlock(transcript, entry, block), 0, block.tokens);
+  }
+  return [...sizes].map(([name, size]) => ({ name, ...size })).sort((left, right) => right.bytes - left.bytes);
+}
+
+function categoryOfEntry(transcript: Transcript, entry: Entry): string {
+  if (entry.malformed) return 'malformed lines';
+  if (entry.type === 'progress') return 'progress';
+  if (entry.type === 'file-history-snapshot') return 'snapshots';
+  if (entry.sidechain && !transcript.links.leaf?.sidechain) return 'sidechains';
+  if (entry.type === 'attachment') return 'attachments';
+  if (entry.type?.startsWith('api-request')) return 'request records';
+  if (imagesOf(entry).length > 0) return 'images';
+  const [heaviest] = entry.blocks.toSorted((left, right) => right.tokens - left.tokens);
+  return heaviest ? categoryOfBlock(transcript, entry, heaviest) : 'bookkeeping';
+}
+
+function categoryOfBlock(transcript: Transcript, entry: Entry, block: Block): string {
+  switch (block.kind) {
+    case 'image':
+      return 'images';
+    case 'thinking':
+      return 'thinking';
+    case 'call':
+      return block.family === 'write' ? RESULT_CATEGORIES.write : 'tool calls';
+    case 'result':
+      if (block.images.length > 0) return 'images';
+      return RESULT_CATEGORIES[transcript.callFor(block.id)?.block.family ?? 'other'];
+    default:
+      return entry.type === 'user' ? 'prompts' : 'replies';
+  }
+}

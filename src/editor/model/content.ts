@@ -1,0 +1,133 @@
+import type { JsonPath } from './json-spans.ts';
+import { familyOf, type ToolFamily } from './tools.ts';
+
+export type JsonObject = Record<string, unknown>;
+
+export const CONTENT: JsonPath = ['message', 'content'];
+export const BYTES_PER_TOKEN = 4;
+const BASE64_PER_TOKEN = 750;
+const MAGIC_BYTES = 12;
+const LONG_RULE = /[─━═╌╍╴╶╸╺]{20}|[-=~_]{40}/;
+
+export interface Call {
+  kind: 'call';
+  id: string;
+  family: ToolFamily;
+  name: string;
+  path: string | undefined;
+  /** Kept for reads, searches and shell commands only: other inputs can be whole files. */
+  input: JsonObject;
+}
+
+export interface Result {
+  kind: 'result';
+  id: string;
+  failed: boolean;
+  textBytes: number;
+  images: Image[];
+}
+
+export interface Image {
+  kind: 'image';
+  /** Where its `source` is in the entry. */
+  path: JsonPath;
+  mediaType: unknown;
+  base64Length: number;
+  /** Its first bytes, one character each. */
+  magic: string;
+}
+
+interface Text {
+  kind: 'text';
+  mayHaveSeparator: boolean;
+}
+
+type Facts = Call | Result | Image | Text | { kind: 'thinking' | 'other' };
+
+/** What the editor needs to know about a block of a message. The text itself stays in the line's bytes. */
+export type Block = Facts & { tokens: number };
+
+export function readBlocks(content: unknown): Block[] {
+  if (typeof content === 'string') return content ? [readText(content)] : [];
+  return Array.isArray(content) ? content.map((block, index) => readBlock(asObject(block), index)) : [];
+}
+
+/** Each text of a `content`, which is either a string or an array of blocks. */
+export function textsOf(content: unknown, path: JsonPath): { path: JsonPath; text: string }[] {
+  if (typeof content === 'string') return [{ path, text: content }];
+  return asArray(content).flatMap((block, index) => {
+    const { type, text } = asObject(block);
+    return type === 'text' && typeof text === 'string' ? { path: [...path, index, 'text'], text } : [];
+  });
+}
+
+export function asObject(value: unknown): JsonObject {
+  return typeof value === 'object' && value !== null ? (value as JsonObject) : {};
+}
+
+export function asArray(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asString(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function sum<Item>(items: readonly Item[], measure: (item: Item) => number): number {
+  return items.reduce((total, item) => total + measure(item), 0);
+}
+
+function readBlock(block: JsonObject, index: number): Block {
+  const { type, id, tool_use_id } = block;
+  if (type === 'text') return readText(asString(block.text) ?? '');
+  if (type === 'thinking' || type === 'redacted_thinking') {
+    return { kind: 'thinking', tokens: tokensIn(asString(block.thinking) ?? '') };
+  }
+  if (type === 'tool_use' && typeof id === 'string') return readCall(id, block);
+  if (type === 'tool_result' && typeof tool_use_id === 'string') return readResult(tool_use_id, block, index);
+  return readImage(block, [...CONTENT, index]) ?? { kind: 'other', tokens: 0 };
+}
+
+function readText(text: string): Block {
+  return { kind: 'text', mayHaveSeparator: LONG_RULE.test(text), tokens: tokensIn(text) };
+}
+
+function readCall(id: string, block: JsonObject): Block {
+  const name = asString(block.name) ?? '';
+  const family = familyOf(name);
+  const input = asObject(block.input);
+  return {
+    kind: 'call',
+    id,
+    name,
+    family,
+    path: asString(input.file_path) ?? asString(input.path) ?? asString(input.notebook_path),
+    input: family === 'write' || family === 'other' ? {} : input,
+    tokens: tokensIn(name + JSON.stringify(input)),
+  };
+}
+
+function readResult(id: string, { content, is_error }: JsonObject, index: number): Block {
+  const path = [...CONTENT, index, 'content'];
+  const textBytes = sum(textsOf(content, path), ({ text }) => Buffer.byteLength(text));
+  const images = asArray(content).flatMap((inner, at) => readImage(asObject(inner), [...path, at]) ?? []);
+  const tokens = Math.floor(textBytes / BYTES_PER_TOKEN) + sum(images, (image) => image.tokens);
+  return { kind: 'result', id, failed: is_error === true, textBytes, images, tokens };
+}
+
+function readImage(block: JsonObject, path: JsonPath): (Image & Block) | undefined {
+  const { data, media_type } = asObject(block.source);
+  if (block.type !== 'image' || typeof data !== 'string') return undefined;
+  return {
+    kind: 'image',
+    path: [...path, 'source'],
+    mediaType: media_type,
+    base64Length: data.length,
+    magic: Buffer.from(data.slice(0, (MAGIC_BYTES / 3) * 4), 'base64').toString('latin1'),
+    tokens: Math.floor(data.length / BASE64_PER_TOKEN),
+  };
+}
+
+function tokensIn(text: string): number {
+  return Math.floor(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}

@@ -1,0 +1,50 @@
+import { type Entry, isConversational, isPrompt } from './entry.ts';
+
+/** Which entry follows which. */
+export class Links {
+  /** Of two entries with one uuid the later counts, as it does for Claude Code. */
+  readonly byUuid = new Map<string, Entry>();
+  /** Where the conversation ends. */
+  readonly leaf: Entry | undefined;
+  /** For an entry whose parent is missing, the entry before it in the file. */
+  private readonly bridges = new Map<Entry, Entry | undefined>();
+
+  constructor(entries: readonly Entry[]) {
+    for (const entry of entries) if (entry.uuid) this.byUuid.set(entry.uuid, entry);
+
+    const previous = new Map<boolean, Entry>();
+    const standIns = new Map<string, Entry | undefined>();
+    for (const entry of entries) {
+      if (!entry.uuid && !isConversational(entry)) continue;
+      const { parent, sidechain } = entry;
+      if (parent === undefined) this.bridges.set(entry, previous.get(sidechain));
+      else if (parent !== null && !this.byUuid.has(parent)) {
+        // A prompt that shares its parent with an earlier entry was typed after a rewind, and must not follow it.
+        if (!standIns.has(parent) || !isPrompt(entry)) standIns.set(parent, previous.get(sidechain));
+        this.bridges.set(entry, standIns.get(parent));
+      }
+      if (entry.type !== 'progress') previous.set(sidechain, entry);
+    }
+    this.leaf = previous.get(false) ?? previous.get(true);
+  }
+
+  parentOf(entry: Entry): Entry | undefined {
+    return (entry.parent ? this.byUuid.get(entry.parent) : undefined) ?? this.bridges.get(entry);
+  }
+
+  /** As `parentOf`, but it carries on across a compaction. */
+  predecessorOf(entry: Entry): Entry | undefined {
+    return this.parentOf(entry) ?? (entry.logicalParent ? this.byUuid.get(entry.logicalParent) : undefined);
+  }
+
+  isDangling({ parent }: Entry): boolean {
+    return typeof parent === 'string' && !this.byUuid.has(parent);
+  }
+
+  /** From the leaf back to the root, through every compaction. */
+  chain(): Entry[] {
+    const chain = new Set<Entry>();
+    for (let entry = this.leaf; entry && !chain.has(entry); entry = this.predecessorOf(entry)) chain.add(entry);
+    return [...chain];
+  }
+}

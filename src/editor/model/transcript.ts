@@ -1,0 +1,98 @@
+import { type Call, type Result, sum } from './content.ts';
+import { type Entry, isPrompt, readEntries } from './entry.ts';
+import { asPair, type Exchange, exchangesIn, type Pair, type Placed } from './exchanges.ts';
+import { Links } from './links.ts';
+
+/** What the entries of one reply share with each other, and with the results of its calls. */
+export type Turn = string | Entry;
+
+/** A transcript that never changes; an edit makes another. Each view of it is worked out when first asked for. */
+export class Transcript {
+  #links?: Links;
+  #exchanges?: Map<string, Exchange>;
+  #history?: Entry[];
+  #pairs?: Pair[];
+
+  constructor(readonly entries: readonly Entry[]) {}
+
+  static read(bytes: Buffer): Transcript {
+    return new Transcript(readEntries(bytes));
+  }
+
+  get size(): number {
+    return sum(this.entries, ({ bytes }) => bytes.length);
+  }
+
+  get links(): Links {
+    this.#links ??= new Links(this.entries);
+    return this.#links;
+  }
+
+  get exchanges(): Map<string, Exchange> {
+    this.#exchanges ??= exchangesIn(this.entries);
+    return this.#exchanges;
+  }
+
+  /** The conversation from its start, in file order, without sidechains and abandoned branches. */
+  get history(): Entry[] {
+    this.#history ??= this.withWholeTurns(this.links.chain());
+    return this.#history;
+  }
+
+  /** The part of the history that the model is sent: what follows the last compaction, and what that kept. */
+  get context(): Entry[] {
+    const chain = this.links.chain();
+    const boundary = chain.find((entry) => entry.isBoundary);
+    if (!boundary) return this.history;
+    const preserved = boundary.cites.flatMap((uuid) => this.links.byUuid.get(uuid) ?? []);
+    return this.withWholeTurns([...chain.slice(0, chain.indexOf(boundary) + 1), ...preserved]);
+  }
+
+  /** The history's answered calls, in the order in which they were made. */
+  get pairs(): Pair[] {
+    if (this.#pairs) return this.#pairs;
+    const history = new Set(this.history);
+    const pairs = [...this.exchanges.values()].flatMap((exchange) => asPair(exchange) ?? []);
+    this.#pairs = pairs.filter(({ call }) => history.has(call.entry));
+    return this.#pairs;
+  }
+
+  callFor(id: string): Placed<Call> | undefined {
+    return this.exchanges.get(id)?.calls[0];
+  }
+
+  turnOf(entry: Entry): Turn | undefined {
+    if (entry.type === 'assistant') return entry.messageId ?? entry;
+    const [first] = entry.blocks;
+    const caller = first?.kind === 'result' ? this.callFor(first.id)?.entry : undefined;
+    return caller && (caller.messageId ?? caller);
+  }
+
+  /** The other halves of an entry's calls and results. */
+  partnersOf(entry: Entry): Placed<Call | Result>[] {
+    return entry.blocks.flatMap((block) =>
+      block.kind === 'call' || block.kind === 'result' ? this.otherHalves(block) : [],
+    );
+  }
+
+  otherHalves({ kind, id }: Call | Result): Placed<Call | Result>[] {
+    return this.exchanges.get(id)?.[kind === 'call' ? 'results' : 'calls'] ?? [];
+  }
+
+  /** The entries of the model's latest reply. */
+  latestReply(): Entry[] {
+    const end = this.history.findLastIndex(({ type }) => type === 'assistant');
+    const last = this.history[end];
+    if (!last) return [];
+    const start = this.history.findLastIndex((entry, index) => index < end && isPrompt(entry));
+    const sincePrompt = this.history.slice(start + 1, end + 1);
+    return sincePrompt.filter((entry) => entry.type === 'assistant' && this.turnOf(entry) === this.turnOf(last));
+  }
+
+  /** Parallel calls fork the chain, so a walk along it misses some calls and results of the turns that it passes. */
+  private withWholeTurns(chain: Entry[]): Entry[] {
+    const wanted = new Set<Turn | undefined>(chain);
+    for (const entry of chain) wanted.add(this.turnOf(entry) ?? entry);
+    return this.entries.filter((entry) => wanted.has(entry) || wanted.has(this.turnOf(entry)));
+  }
+}

@@ -1,0 +1,64 @@
+import { BYTES_PER_TOKEN, type Call, sum } from '../model/content.ts';
+import { type Entry, isConversational } from '../model/entry.ts';
+import type { Pair, Placed } from '../model/exchanges.ts';
+import type { Transcript } from '../model/transcript.ts';
+import { removePair } from '../plan/edits.ts';
+import { allPaths, commandOf, isWithin } from './call-paths.ts';
+import type { Operation } from './operation.ts';
+
+const MIN_TOKENS = 100;
+const WRITING_COMMAND = />(?!&|\s*\/dev\/null)|(^|[\s;&|(])(rm|mv|cp|ln|tee|touch|mkdir|chmod|chown|sed -i\S*)\s/;
+
+export const tangents: Operation = {
+  unit: 'tangents',
+  cost: 'The model forgets what it looked at outside the project; what it said about it stays.',
+  live: 'never',
+  find(transcript, protection) {
+    const isOutside = outsideTest(transcript);
+    const outside = transcript.pairs.filter((pair) => isOutside(pair.call) && protection.mayRemovePair(pair));
+    return runsOf(transcript, outside)
+      .filter((run) => tokensOnDisk(run) >= MIN_TOKENS)
+      .map((run) => ({ edits: run.flatMap(removePair) }));
+  },
+};
+
+/** Whether a call changes nothing, and names only paths outside the working directory. */
+function outsideTest({ history }: Transcript): (call: Placed<Call>) => boolean {
+  const first = history.find(({ cwd }) => cwd)?.cwd;
+  const latest = history.findLast(({ cwd }) => cwd)?.cwd;
+  if (!first || !latest) return () => false;
+  // After `cd src`, the rest of the project is still the project.
+  const project = isWithin(first, latest) ? first : latest;
+
+  return (call) => {
+    if (call.block.family === 'write') return false;
+    const paths = allPaths(call);
+    const isInside = (path: string) => isWithin(project, path) || isWithin(call.entry.cwd ?? project, path);
+    return paths.length > 0 && !paths.some(isInside) && !WRITING_COMMAND.test(commandOf(call.block) ?? '');
+  };
+}
+
+/** Groups the pairs that no other message comes between. */
+function runsOf({ history }: Transcript, pairs: Pair[]): Pair[][] {
+  const members = new Set(pairs.flatMap(entriesOf));
+  const runNumbers = new Map<number, number>();
+  let interruptions = 0;
+  for (const entry of history) {
+    if (members.has(entry)) runNumbers.set(entry.line, interruptions);
+    else if (isConversational(entry)) interruptions++;
+  }
+  const runs = new Map<number | undefined, Pair[]>();
+  for (const pair of pairs) {
+    const number = runNumbers.get(pair.call.entry.line);
+    if (!runs.get(number)?.push(pair)) runs.set(number, [pair]);
+  }
+  return [...runs.values()];
+}
+
+function tokensOnDisk(run: Pair[]): number {
+  return sum([...new Set(run.flatMap(entriesOf))], ({ bytes }) => bytes.length) / BYTES_PER_TOKEN;
+}
+
+function entriesOf({ call, result }: Pair): Entry[] {
+  return [call.entry, result.entry];
+}

@@ -1,0 +1,41 @@
+import type { Entry } from '../model/entry.ts';
+import type { Pair } from '../model/exchanges.ts';
+import type { Transcript } from '../model/transcript.ts';
+
+/** What no clean may take from a transcript. It goes by offset, so it holds from one operation to the next. */
+export class Protection {
+  private readonly kept: Set<number>;
+  private readonly frozen: Set<number>;
+
+  constructor(transcript: Transcript) {
+    const { entries, links } = transcript;
+    const latestReply = transcript.latestReply();
+    const cited = entries.flatMap(({ cites }) => cites).map((uuid) => links.byUuid.get(uuid));
+    // The agent's next line will name one of these as its parent.
+    const ends = [
+      links.leaf,
+      entries.findLast(({ uuid }) => uuid),
+      entries.findLast(({ uuid, sidechain }) => uuid && !sidechain),
+    ];
+    const landmarks = entries.filter(({ typed, isBoundary, sidechain }) => typed || (isBoundary && !sidechain));
+    this.kept = offsetsOf([...latestReply, ...cited, ...ends, ...landmarks]);
+    this.frozen = offsetsOf(latestReply);
+  }
+
+  mayRemove(entry: Entry): boolean {
+    return !this.kept.has(entry.offset);
+  }
+
+  mayRemovePair({ call, result }: Pair): boolean {
+    return this.mayRemove(call.entry) && this.mayRemove(result.entry);
+  }
+
+  /** The API checks the latest reply against its thinking's signature, so that reply stays as the model wrote it. */
+  mayReword(entry: Entry): boolean {
+    return !this.frozen.has(entry.offset);
+  }
+}
+
+function offsetsOf(entries: (Entry | undefined)[]): Set<number> {
+  return new Set(entries.flatMap((entry) => entry?.offset ?? []));
+}

@@ -1,0 +1,70 @@
+import { EditorError } from '../editor-error.ts';
+import { asArray, CONTENT, textsOf } from '../model/content.ts';
+import { type Entry, isConversational, parseLine, valueAt } from '../model/entry.ts';
+import type { Transcript } from '../model/transcript.ts';
+import { type Change, changesBetween } from './effect.ts';
+import type { Protection } from './protection.ts';
+
+/** Checks the outcome of a plan, however it was arrived at. A clean also passes what it must not remove. */
+export function validate(before: Transcript, after: Transcript, protection?: Protection): void {
+  const changes = changesBetween(before, after);
+  const harm =
+    emptiesConversation(before, after) ??
+    changes.map((change) => harmToLine(change, protection)).find(Boolean) ??
+    splitsExchange(before, after) ??
+    leavesDangling(before, after) ??
+    strandsHistory(before, after);
+  if (harm) throw new EditorError('unsafe_edit', `This edit would ${harm}. Nothing was written.`);
+}
+
+function emptiesConversation(before: Transcript, after: Transcript): string | undefined {
+  const emptied = before.entries.some(isConversational) && !after.entries.some(isConversational);
+  return emptied ? 'leave no conversation' : undefined;
+}
+
+function harmToLine({ old, now }: Change, protection?: Protection): string | undefined {
+  if (!now) return protection?.mayRemove(old) === false ? `remove protected line ${old.line}` : undefined;
+  if (now.malformed) return `leave line ${old.line} malformed`;
+  const thinks = old.blocks.some(({ kind }) => kind === 'thinking');
+  if (thinks && thinkingOf(old) !== thinkingOf(now)) return `alter the thinking on line ${old.line}`;
+  if (protection && old.typed && wordsOf(old) !== wordsOf(now)) return `alter the prompt on line ${old.line}`;
+  return undefined;
+}
+
+function splitsExchange(before: Transcript, after: Transcript): string | undefined {
+  for (const [id, { calls, results }] of after.exchanges) {
+    const old = before.exchanges.get(id);
+    if (old?.calls.length && !calls.length) return `orphan the result on line ${results[0]?.entry.line}`;
+    if (old?.results.length && !results.length) return `leave the call on line ${calls[0]?.entry.line} unanswered`;
+  }
+  return undefined;
+}
+
+function leavesDangling(before: Transcript, after: Transcript): string | undefined {
+  const missingBefore = new Set(before.entries.filter((entry) => before.links.isDangling(entry)).map(parentOf));
+  const dangling = after.entries.find((entry) => after.links.isDangling(entry) && !missingBefore.has(entry.parent));
+  return dangling && `leave line ${dangling.line} without its parent`;
+}
+
+function strandsHistory(before: Transcript, after: Transcript): string | undefined {
+  const reachedBefore = new Set(before.history.filter(isConversational).map(({ offset }) => offset));
+  for (const { offset } of after.history) reachedBefore.delete(offset);
+  const stranded = after.entries.find(({ offset }) => reachedBefore.has(offset));
+  return stranded && `cut line ${stranded.line} off from the conversation`;
+}
+
+function parentOf({ parent }: Entry): Entry['parent'] {
+  return parent;
+}
+
+function thinkingOf(entry: Entry): string {
+  return JSON.stringify(asArray(contentOf(entry)).filter((_, index) => entry.blocks[index]?.kind === 'thinking'));
+}
+
+function wordsOf(entry: Entry): string {
+  return JSON.stringify(textsOf(contentOf(entry), CONTENT).map(({ text }) => text));
+}
+
+function contentOf({ bytes }: Entry): unknown {
+  return valueAt(parseLine(bytes), CONTENT);
+}

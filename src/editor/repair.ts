@@ -1,0 +1,55 @@
+import type { Effect, Fault } from '../log/editor-reports.ts';
+import { badStart, cycles, missingParents } from './faults/chain.ts';
+import type { Check } from './faults/check.ts';
+import { duplicateUuids, malformedLines } from './faults/lines.ts';
+import {
+  emptyReplies,
+  mislabelledImages,
+  orphanedResults,
+  oversizedImages,
+  unansweredCalls,
+} from './faults/messages.ts';
+import type { Transcript } from './model/transcript.ts';
+import { applyEdits } from './plan/edits.ts';
+import { effectMeter } from './plan/effect.ts';
+import { finish, type Plan } from './plan/plan.ts';
+import { settle } from './plan/settle.ts';
+
+/** Whatever can save an entry comes before whatever would remove one. */
+const CHECKS: Check[] = [
+  duplicateUuids,
+  oversizedImages,
+  mislabelledImages,
+  missingParents,
+  cycles,
+  emptyReplies,
+  orphanedResults,
+  unansweredCalls,
+  badStart,
+];
+
+/** Every fault, including those that only show once another is mended. A running agent may yet answer its latest calls. */
+export function diagnose(transcript: Transcript, isRunning: boolean): Fault[] {
+  const pending = new Set(isRunning ? transcript.latestReply().map(({ line }) => line) : []);
+  return mend(transcript).faults.filter(({ kind, line }) => kind !== 'unanswered_call' || !pending.has(line));
+}
+
+export function planRepair(original: Transcript): Plan<Effect & { faults: Fault[] }> {
+  const { legible, mended, faults } = mend(original);
+  // What belongs to the conversation is known only once every line can be read.
+  const result = finish(legible, mended);
+  return { result, report: { ...effectMeter(original)(original, result), faults } };
+}
+
+function mend(original: Transcript): { legible: Transcript; mended: Transcript; faults: Fault[] } {
+  // By line and message, since a fault with no fix is found again in every round.
+  const faults = new Map<string, Fault>();
+  const stepFor = (check: Check) => (transcript: Transcript) => {
+    const diagnoses = check(transcript);
+    for (const { edits: _, ...fault } of diagnoses) faults.set(`${fault.line} ${fault.message}`, fault);
+    return diagnoses.some(({ fix }) => fix) ? applyEdits(transcript, diagnoses) : transcript;
+  };
+  const legible = stepFor(malformedLines)(original);
+  const mended = settle(legible, CHECKS.map(stepFor));
+  return { legible, mended, faults: [...faults.values()].sort((left, right) => left.line - right.line) };
+}

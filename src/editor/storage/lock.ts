@@ -1,0 +1,34 @@
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { EditorError } from '../editor-error.ts';
+
+/**
+ * Keeps other editors off a file, and gives the function that lets them back. Each editor puts down a marker of its
+ * own and then looks for others, so a dead editor's marker can be swept away without two of them taking its place.
+ */
+export function lock(file: string): () => void {
+  const prefix = `${basename(file)}.lock.`;
+  const markerOf = (pid: number) => join(dirname(file), prefix + pid);
+  const unlock = () => rmSync(markerOf(process.pid), { force: true });
+  writeFileSync(markerOf(process.pid), '', { mode: 0o600 });
+
+  const others = readdirSync(dirname(file))
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => Number(name.slice(prefix.length)))
+    .filter((pid) => pid > 0 && pid !== process.pid);
+  const rival = others.find(isAlive);
+  if (rival) {
+    unlock();
+    throw new EditorError('in_use', `Another panelog (pid ${rival}) is editing ${file}.`);
+  }
+  for (const pid of others) rmSync(markerOf(pid), { force: true });
+  return unlock;
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

@@ -1,0 +1,26 @@
+import { planClean } from '../../../src/editor/clean.ts';
+import { planDelete } from '../../../src/editor/delete.ts';
+import { Transcript } from '../../../src/editor/model/transcript.ts';
+import { DEFAULT_LIMITS } from '../../../src/editor/operations/outputs.ts';
+import { planRepair } from '../../../src/editor/repair.ts';
+import { OPERATION_NAMES } from '../../../src/log/editor-reports.ts';
+import { blocksOf, recordsOf } from './invariants.ts';
+
+/** Each takes anything with `bytes`, its own outcome included. */
+export const clean = ({ bytes }, only = OPERATION_NAMES, limits = {}) =>
+  outcome(planClean(Transcript.read(bytes), [only].flat(), { ...DEFAULT_LIMITS, ...limits }));
+export const remove = ({ bytes }, ...choices) => outcome(planDelete(Transcript.read(bytes), choices.map(String)));
+export const repair = ({ bytes }) => outcome(planRepair(Transcript.read(bytes)));
+
+function outcome({ result, report }) {
+  const bytes = Buffer.concat(result.entries.map((entry) => entry.bytes));
+  const records = recordsOf(bytes);
+  return {
+    ...report,
+    bytes,
+    records,
+    inputs: blocksOf(records, 'tool_use').map(({ input }) => input),
+    outputs: blocksOf(records, 'tool_result').map(({ content }) => content),
+    texts: blocksOf(records, 'text').map(({ text }) => text),
+  };
+}
