@@ -110,16 +110,16 @@ test.each([
   ['kimi', 'Spoons'],
 ])('%s binds by the title "%s" only while the name is unique', async (agent, title) => {
   const pane = paneOf(agent);
-  const process = { startedAt: Date.now() + 60_000 };
+  const shown = { title, rows: [' ● Done.'], process: { startedAt: Date.now() + 60_000 } };
   const first = pane.say(['one'], { title: 'Spoons' });
   pane.say(['one'], { title: 'Forks' });
   pane.say(['one'], { title: 'Spoons', cwd: '/srv/other' });
-  expect(await pane.id({ title, process })).toBe(first.id);
+  expect(await pane.id(shown)).toBe(first.id);
 
   const second = pane.say(['two'], { title: 'Spoons' });
-  expect(await pane.id({ title, process })).toBeNull();
-  expect(await pane.id({ title, process, taken: new Set([first.id]) })).toBeNull();
-  expect(await pane.id({ title, process, prompts: ['two'] })).toBe(second.id);
+  expect(await pane.id(shown)).toBeNull();
+  expect(await pane.id({ ...shown, taken: new Set([first.id]) })).toBeNull();
+  expect(await pane.id({ ...shown, prompts: ['two'] })).toBe(second.id);
 });
 
 test('Codex binds by an id in its title, and not by a hook, which may be from another pane', async () => {
@@ -148,6 +148,8 @@ test('Kimi Code binds by its last banner, and not by a title that an earlier run
   const banner = (session) => [' │  Welcome to Kimi Code!  │', ` │  Session:   ${session}   │`];
   expect(await pane.id({ rows: banner(id) })).toBe(id);
   expect(await pane.id({ title: 'hello', rows: [...banner(id), ...banner('')] })).toBeNull();
+  const exited = [...banner(id), ' ● Done.', ` To resume this session: kimi -r ${id}`];
+  expect(await pane.id({ title: 'hello', rows: exited })).toBeNull();
 });
 
 test.each([

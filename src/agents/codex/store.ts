@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import type { Environment, StoredConversation } from '../agent.ts';
-import { configFolder, pathsIn, stampOf, withFile } from '../store/files.ts';
+import { configFolder, pathsIn, withFile } from '../store/files.ts';
+import { rememberByFile } from '../store/remember.ts';
 import { promptIn, readIndex, Skim, skimFiles, titleFrom } from '../store/skim.ts';
 import type { LinesFile } from '../transcript/lines-transcript.ts';
-import { RecentMap } from '../transcript/recent-map.ts';
 import { type CodexRecord, createCodexDecoder } from './records.ts';
 
 export const ROLLOUT = /^rollout-.*\.jsonl$/;
@@ -19,7 +19,13 @@ interface Header {
   history_base?: { thread_id: string; end_ordinal_exclusive: number };
 }
 
-const indexes = new RecentMap<string, { stamp: string; names: Map<string, string> }>(4);
+const readThreadNames = rememberByFile(async (path) => {
+  const names = new Map<string, string>();
+  await readIndex<{ id: string; thread_name: unknown }>(path, ({ id, thread_name }) =>
+    names.set(id, titleFrom(thread_name)),
+  );
+  return names;
+});
 
 export function codexRoot(env: Environment): string {
   return configFolder(env, 'CODEX_HOME', '.codex');
@@ -58,18 +64,8 @@ export async function describeRollouts(
 }
 
 /** The name of each conversation that has one, by id. */
-export async function threadNames(root: string): Promise<Map<string, string>> {
-  const path = join(root, 'session_index.jsonl');
-  const stamp = stampOf(path);
-  const known = indexes.get(path);
-  if (known?.stamp === stamp) return known.names;
-
-  const names = new Map<string, string>();
-  await readIndex<{ id: string; thread_name: unknown }>(path, ({ id, thread_name }) =>
-    names.set(id, titleFrom(thread_name)),
-  );
-  indexes.set(path, { stamp, names });
-  return names;
+export function threadNames(root: string): Promise<Map<string, string>> {
+  return readThreadNames(join(root, 'session_index.jsonl'));
 }
 
 /** A fork holds only its own turns. These are the rollouts with the turns before them, oldest first. */

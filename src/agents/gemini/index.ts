@@ -1,6 +1,6 @@
 import type { Agent, Binding, ConversationRef, Evidence, Transcript } from '../agent.ts';
+import { inferBinding } from '../binding/infer.ts';
 import { isSafeId } from '../ids.ts';
-import { inferBinding } from '../infer.ts';
 import { argumentAfter, isInteractive } from '../process/program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';

@@ -1,8 +1,10 @@
 import { basename, join } from 'node:path';
 import { orderField } from '../../log/order.ts';
+import type { Conversation } from '../../log/responses.ts';
 import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
 import { attempt, configFolder, MiB, parseObject, pathsIn, readJson, readText } from '../store/files.ts';
 import { sha256 } from '../store/project-folders.ts';
+import { rememberByFile } from '../store/remember.ts';
 import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
 import { Ledger, lastRevisions } from '../transcript/ledger.ts';
 import { createGeminiDecoder, type GeminiRecord, messageSteps } from './records.ts';
@@ -11,18 +13,21 @@ const MAX_DOCUMENT = 64 * MiB;
 const DOCUMENT_HEAD = 128 * 1024;
 const INDEX_DIGITS = 8;
 
-type Summary = Pick<StoredConversation, 'last_used' | 'title'> & { header: GeminiRecord };
+interface Outline extends Pick<StoredConversation, 'last_used' | 'title'> {
+  header: GeminiRecord;
+}
+
+const summaryOf = rememberByFile(async (path) => (await skimFiles([path], summarise))[0]);
 
 export async function listGemini(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
   const conversations: StoredConversation[] = [];
   for (const [folder, directory] of await projectFolders(directories, env)) {
-    const paths = pathsIn(join(folder, 'chats'), /^session-.*\.jsonl?$/);
-    // Resuming an old document carries it on in a JSON Lines file beside it.
-    const names = new Set(paths);
-    const current = paths.filter((path) => !names.has(`${path}l`));
-    conversations.push(
-      ...(await skimFiles(current, (skim: Skim<GeminiRecord>, path) => describe(skim, path, directory))),
-    );
+    const paths = new Set(pathsIn(join(folder, 'chats'), /^session-.*\.jsonl?$/));
+    for (const path of paths) {
+      // Resuming an old document carries it on in a JSON Lines file beside it.
+      const summary = paths.has(`${path}l`) ? undefined : await summaryOf(path);
+      if (summary) conversations.push({ agent: 'gemini', ...summary, directory, path });
+    }
   }
   return conversations;
 }
@@ -54,13 +59,13 @@ async function projectFolders(directories: string[] | null, env: Environment): P
   return folders;
 }
 
-async function describe(skim: Skim<GeminiRecord>, path: string, directory: string): Promise<StoredConversation | null> {
+async function summarise(skim: Skim<GeminiRecord>, path: string): Promise<Omit<Conversation, 'agent'> | null> {
   const { header, last_used, title } = path.endsWith('.json') ? await skimDocument(skim, path) : await skimLines(skim);
   if (!header.sessionId || header.kind === 'subagent' || !title) return null;
-  return { agent: 'gemini', id: header.sessionId, last_used: last_used || skim.modified, title, directory, path };
+  return { id: header.sessionId, last_used: last_used || skim.modified, title };
 }
 
-async function skimLines(skim: Skim<GeminiRecord>): Promise<Summary> {
+async function skimLines(skim: Skim<GeminiRecord>): Promise<Outline> {
   const decode = createGeminiDecoder();
   let header: GeminiRecord | undefined;
   const prompt = await skim.first((record) => {
@@ -77,7 +82,7 @@ async function skimLines(skim: Skim<GeminiRecord>): Promise<Summary> {
   };
 }
 
-async function skimDocument(skim: Skim<GeminiRecord>, path: string): Promise<Summary> {
+async function skimDocument(skim: Skim<GeminiRecord>, path: string): Promise<Outline> {
   const header = await readDocument(path, skim.file.stats.size > MiB ? DOCUMENT_HEAD : MiB);
   const prompt = header.messages?.map((message) => promptIn(message, messageSteps)).find(Boolean);
   return {

@@ -1,5 +1,5 @@
 import type { Agent, Binding, Evidence } from '../agent.ts';
-import { inferBinding, isTitle } from '../infer.ts';
+import { inferBinding, isTitle } from '../binding/infer.ts';
 import { isInteractive } from '../process/program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { decodeKimi } from './records.ts';
@@ -7,7 +7,10 @@ import { listKimi, wirePath } from './store.ts';
 
 const INSTALLED = /\/kimi-code\/dist\/main\.mjs$/;
 const BATCH = '-p --prompt acp doctor export login provider server session upgrade web';
-const BANNER = /^\s*│\s+Session:\s+(session_[\da-f-]{36})\s*│$/;
+/** The banner's first line, or the hint that an earlier run left on exit. */
+const RUN_BOUNDARY = /^\s*(│.*Welcome to Kimi|To resume this session: kimi)/;
+const REPLY = /^\s*● /;
+const BANNER_SESSION = /^\s*│\s+Session:\s+(session_[\da-f-]{36})\s*│$/;
 
 export const kimi: Agent = {
   name: 'kimi',
@@ -22,24 +25,19 @@ export const kimi: Agent = {
 };
 
 async function bind(evidence: Evidence): Promise<Binding | null> {
-  const { process, cwd, title, rows, hook } = evidence;
-  const id = hook?.id ?? bannerId(rows);
+  const { process, cwd, title, prompts, hook } = evidence;
+  const rows = rowsOfThisRun(evidence.rows);
+  const id = hook?.id ?? rows.map((row) => BANNER_SESSION.exec(row)?.[1]).find(Boolean);
   const path = id && wirePath(id, cwd, process.env);
   if (path) return { agent: 'kimi', id, path };
 
   const conversations = await listKimi([cwd], process.env);
-  // The title outlives both /new and the process, so it alone binds nothing.
-  const isTelling = evidence.prompts.length > 0 || !rows.some(isBannerTop);
-  const named = isTelling ? conversations.filter((conversation) => isTitle(title, conversation.title)) : [];
-  return inferBinding(evidence, conversations, named);
+  // The title outlives both /new and the process, so it counts only while the screen shows a conversation.
+  const showsConversation = prompts.length > 0 || rows.some((row) => REPLY.test(row));
+  const named = conversations.filter((conversation) => showsConversation && isTitle(title, conversation.title));
+  return inferBinding({ ...evidence, rows }, conversations, named);
 }
 
-/** The last banner on the screen is this run's. It names no session until there is one. */
-function bannerId(rows: string[]): string | undefined {
-  const banner = rows.slice(Math.max(0, rows.findLastIndex(isBannerTop)));
-  return banner.map((row) => BANNER.exec(row)?.[1]).findLast(Boolean);
-}
-
-function isBannerTop(row: string): boolean {
-  return /^\s*│.*Welcome to Kimi/.test(row);
+function rowsOfThisRun(rows: string[]): string[] {
+  return rows.slice(rows.findLastIndex((row) => RUN_BOUNDARY.test(row)) + 1);
 }

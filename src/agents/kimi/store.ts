@@ -3,6 +3,7 @@ import type { Environment, StoredConversation } from '../agent.ts';
 import { configFolder, pathsIn, readJson, statOf } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
 import { sha256 } from '../store/project-folders.ts';
+import { rememberByFile } from '../store/remember.ts';
 import { readIndex, titleFrom } from '../store/skim.ts';
 
 const HASH_DIGITS = 12;
@@ -17,21 +18,33 @@ interface State {
   archived?: boolean;
 }
 
+/** A session that has no prompt yet, or was archived, has none. */
+const summaryOf = rememberByFile(async (path) => {
+  const { cwd, workDir, title, lastPrompt, updatedAt, archived } = (await readJson<State>(path)) ?? {};
+  const directory = cwd ?? workDir;
+  if (!directory || !lastPrompt || archived) return null;
+  const last_used = new Date(updatedAt ?? statOf(path)?.mtimeMs ?? 0).getTime();
+  return { directory, last_used, title: titleFrom(title, lastPrompt) };
+});
+
+const readDeletedIds = rememberByFile(async (path) => {
+  const ids = new Set<string>();
+  await readIndex<{ sessionId: string; deleted?: boolean }>(path, ({ sessionId, deleted }) => {
+    if (deleted) ids.add(sessionId);
+    else ids.delete(sessionId);
+  });
+  return ids;
+});
+
 export async function listKimi(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
-  const folders = sessionFolders(directories, env);
-  const deleted = folders.length > 0 ? await deletedIds(env) : new Set();
+  const deleted = await readDeletedIds(join(kimiRoot(env), 'session_index.jsonl'));
   const conversations: StoredConversation[] = [];
-  for (const folder of folders) {
+  for (const folder of sessionFolders(directories, env)) {
     await pace();
-    const { cwd, workDir, title, lastPrompt, updatedAt, archived } =
-      (await readJson<State>(join(folder, 'state.json'))) ?? {};
     const id = basename(folder);
-    const directory = cwd ?? workDir;
-    if (!directory || !lastPrompt || archived || deleted.has(id) || !(directories?.includes(directory) ?? true))
-      continue;
-    const path = join(folder, WIRE);
-    const last_used = new Date(updatedAt ?? statOf(path)?.mtimeMs ?? 0).getTime();
-    conversations.push({ agent: 'kimi', id, last_used, title: titleFrom(title, lastPrompt), directory, path });
+    const summary = deleted.has(id) ? null : await summaryOf(join(folder, 'state.json'));
+    if (!summary || directories?.includes(summary.directory) === false) continue;
+    conversations.push({ agent: 'kimi', id, ...summary, path: join(folder, WIRE) });
   }
   return conversations;
 }
@@ -48,15 +61,6 @@ function sessionFolders(directories: string[] | null, env: Environment): string[
   return workspaces
     .filter((workspace) => hashes?.includes(workspace.slice(-HASH_DIGITS)) ?? true)
     .flatMap((workspace) => pathsIn(workspace));
-}
-
-async function deletedIds(env: Environment): Promise<Set<string>> {
-  const ids = new Set<string>();
-  await readIndex<{ sessionId: string; deleted?: boolean }>(join(kimiRoot(env), 'session_index.jsonl'), (record) => {
-    if (record.deleted) ids.add(record.sessionId);
-    else ids.delete(record.sessionId);
-  });
-  return ids;
 }
 
 function kimiRoot(env: Environment): string {

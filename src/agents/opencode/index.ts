@@ -1,5 +1,5 @@
 import type { Agent, Binding, Evidence } from '../agent.ts';
-import { bindingOf, inferBinding, isTitle } from '../infer.ts';
+import { bindingOf, inferBinding, isTitle } from '../binding/infer.ts';
 import { argumentAfter, isInteractive } from '../process/program.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
 import { entriesOf, listOpencode } from './store.ts';

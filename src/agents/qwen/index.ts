@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Agent, Binding, Environment, Evidence, StoredConversation } from '../agent.ts';
+import { inferBinding } from '../binding/infer.ts';
 import { isSafeId } from '../ids.ts';
-import { inferBinding } from '../infer.ts';
 import { argumentAfter, isInteractive } from '../process/program.ts';
 import { readStatusFile } from '../process/status-file.ts';
 import { configFolder, pathsIn } from '../store/files.ts';

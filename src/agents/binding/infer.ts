@@ -1,21 +1,15 @@
-import type { Binding, Entry, Evidence, StoredConversation } from './agent.ts';
-import { stampOf } from './store/files.ts';
-import { RecentMap } from './transcript/recent-map.ts';
+import type { Binding, Evidence, StoredConversation } from '../agent.ts';
+import { gistOf } from './gist.ts';
 
 const MAX_CANDIDATES = 12;
-const RECENT_ENTRIES = 300;
 const RECENT_PROMPTS = 8;
 /** Texts are compared by their first letters, since the screen cuts and wraps them. */
 const COMPARED_LETTERS = 60;
 /** A shorter reply could be on the screen by chance. */
 const TELLING_LETTERS = 20;
+/** More than agreement and replies can add up to. */
+const SAME_ENDING = 100;
 const CLOCK_SLACK_MS = 1000;
-
-/** What a conversation last said, reduced to letters. */
-interface Gist {
-  prompts: string[];
-  replies: string[];
-}
 
 interface Fit {
   conversation: StoredConversation;
@@ -23,8 +17,6 @@ interface Fit {
   agreement: number;
   score: number;
 }
-
-const gists = new RecentMap<string, { stamp: string; gist: Gist }>(256);
 
 /**
  * Works out which of a directory's conversations a pane shows, for an agent that does not say. `named` are those that
@@ -71,17 +63,19 @@ function choose(fits: Fit[], named: StoredConversation[], current?: string): Sto
 }
 
 async function fitOf(conversation: StoredConversation, evidence: Evidence): Promise<Fit> {
-  const { prompts, replies } = await gistOf(conversation, evidence);
+  const gist = await gistOf(evidence.process.agent, conversation);
+  const prompts = gist.prompts.map(openingOf).filter(Boolean);
   const typed = evidence.prompts.filter((prompt) => !/^[/!]/.test(prompt));
   const seen = typed.map(openingOf).filter(Boolean).slice(-RECENT_PROMPTS);
   const agreement = agreementOf(seen, prompts);
   if (seen.length > 0 && agreement <= 0) return { conversation, agreement, score: 0 };
 
   const screen = lettersOf(evidence.rows.join(''));
-  const shown = replies.filter((reply) => screen.includes(reply)).length;
+  const replies = [...new Set(gist.replies.map(openingOf))];
+  const shown = replies.filter((reply) => reply.length >= TELLING_LETTERS && screen.includes(reply)).length;
   // Ending as the pane does outweighs all else: after /clear or a fork, the old conversation has more in common with it.
   const endsAlike = isAlike(seen.at(-1), prompts.at(-1));
-  return { conversation, agreement, score: (endsAlike ? RECENT_ENTRIES : 0) + agreement + shown };
+  return { conversation, agreement, score: (endsAlike ? SAME_ENDING : 0) + agreement + shown };
 }
 
 /** Walks back through both. What the pane showed before the conversation's first prompt does not count against it. */
@@ -100,21 +94,6 @@ function agreementOf(seen: string[], told: string[]): number {
 function isAlike(seen: string | undefined, told: string | undefined): boolean {
   if (!seen || !told) return false;
   return seen === told || (seen.length >= TELLING_LETTERS && told.startsWith(seen));
-}
-
-async function gistOf(conversation: StoredConversation, { process }: Evidence): Promise<Gist> {
-  const transcript = process.agent.read(conversation);
-  const stamp = stampOf(...transcript.paths);
-  const known = gists.get(conversation.id);
-  if (known?.stamp === stamp) return known.gist;
-
-  const entries = await transcript.tail(RECENT_ENTRIES);
-  const openings = (kind: Entry['kind']) =>
-    entries.filter((entry) => entry.kind === kind).map(({ text }) => openingOf(text));
-  const replies = openings('reply').filter(({ length }) => length >= TELLING_LETTERS);
-  const gist = { prompts: openings('prompt').filter(Boolean), replies: [...new Set(replies.slice(-RECENT_PROMPTS))] };
-  gists.set(conversation.id, { stamp, gist });
-  return gist;
 }
 
 function openingOf(text: string): string {

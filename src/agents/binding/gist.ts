@@ -1,0 +1,56 @@
+import type { Agent, ConversationRef, Entry, Transcript } from '../agent.ts';
+import { RecentMap } from '../transcript/recent-map.ts';
+
+const FIRST_ENTRIES = 300;
+const KEPT_PROMPTS = 100;
+const KEPT_REPLIES = 8;
+const MAX_CONVERSATIONS = 64;
+
+/** What a conversation last said, oldest first. */
+export interface Gist {
+  prompts: string[];
+  replies: string[];
+}
+
+/** Follows one conversation, so that asking again costs only what was added. */
+class GistReader {
+  readonly #prompts = new RecentMap<string, string>(KEPT_PROMPTS);
+  readonly #replies = new RecentMap<string, string>(KEPT_REPLIES);
+  #isFollowing = false;
+  #updating: Promise<void> | undefined;
+
+  constructor(private readonly transcript: Transcript) {}
+
+  async read(): Promise<Gist> {
+    this.#updating ??= this.#update().finally(() => {
+      this.#updating = undefined;
+    });
+    await this.#updating;
+    return { prompts: [...this.#prompts.values()], replies: [...this.#replies.values()] };
+  }
+
+  async #update(): Promise<void> {
+    const news = this.#isFollowing ? await this.transcript.advance() : 'rewritten';
+    if (news !== 'rewritten') return this.#take(news);
+    this.#prompts.clear();
+    this.#replies.clear();
+    this.#take(await this.transcript.tail(FIRST_ENTRIES));
+    this.#isFollowing = true;
+  }
+
+  #take(entries: Entry[]): void {
+    for (const { id, kind, text } of entries) {
+      if (kind === 'prompt') this.#prompts.set(id, text);
+      if (kind === 'reply') this.#replies.set(id, text);
+    }
+  }
+}
+
+const readers = new RecentMap<string, GistReader>(MAX_CONVERSATIONS);
+
+export function gistOf(agent: Agent, conversation: ConversationRef): Promise<Gist> {
+  const key = `${conversation.id} ${conversation.path}`;
+  const reader = readers.get(key) ?? new GistReader(agent.read(conversation));
+  readers.set(key, reader);
+  return reader.read();
+}
