@@ -2,7 +2,7 @@ import { byOrder } from '../log/order.ts';
 import { isUnread } from '../log/pane-log.ts';
 import { messageOf } from '../log/refusal.ts';
 import type { EarlierResponse, EventsResponse, HistoryEnd } from '../log/responses.ts';
-import type { LogEvent, Pane, StreamMessage } from '../log/types.ts';
+import type { EventWithBody, LogEvent, Pane, StreamMessage } from '../log/types.ts';
 import type { Api } from './api.ts';
 import { hasStatus } from './http.ts';
 import { Observable } from './observable.ts';
@@ -12,6 +12,7 @@ import { Throttle } from './timing.ts';
 const MAX_FOLLOWED_EVENTS = 20_000;
 /** How far to page back to join a log that rotated while we were away to the events that we hold. */
 const MAX_BRIDGE_PAGES = 10;
+const MAX_SOUGHT_PAGES = 100;
 const RELOAD_REST_MS = 100;
 const SEEN_REST_MS = 1000;
 
@@ -41,6 +42,7 @@ export class Feed extends Observable {
   #reloading = new Throttle(RELOAD_REST_MS, () => this.#load());
   #reporting = new Throttle(SEEN_REST_MS, () => this.#reportSeen());
   #seenSeq = 0;
+  #revisitedAt: number | undefined;
 
   constructor(
     private readonly source: Source,
@@ -73,18 +75,36 @@ export class Feed extends Observable {
     this.changed();
   }
 
+  /** Pages back, within reason, until the event is loaded. */
+  async find(id: string): Promise<LogEvent | undefined> {
+    for (let pages = 0; ; pages++) {
+      const event = this.events.find((candidate) => candidate.id === id);
+      if (event || this.earlier === null || this.error || pages === MAX_SOUGHT_PAGES) return event;
+      await this.loadEarlier();
+    }
+  }
+
+  /** The event with its body, or as it is if the daemon has no more of it. */
+  async withBody(event: LogEvent): Promise<EventWithBody> {
+    try {
+      return { ...(await this.source.api.event(this.paneId, event.id)), ...event };
+    } catch (error) {
+      if (hasStatus(error, 404)) return event;
+      throw error;
+    }
+  }
+
   /** Moves the read position, which every client shares, past what is loaded. */
   markSeen(): void {
-    if (this.#seq <= Math.max(this.#seenSeq, this.pane?.seen_seq ?? 0)) return;
+    if (this.#seq <= this.#readThrough) return;
     this.#seenSeq = this.#seq;
     this.#reporting.request();
   }
 
-  /** Puts the divider before what is unread now, as when the reader comes back. */
-  placeDivider(): void {
-    const seenSeq = Math.max(this.#seenSeq, this.pane?.seen_seq ?? 0);
-    this.firstNewId = this.events.find((event) => isUnread(event, seenSeq))?.id;
-    this.changed();
+  /** The reader is back: moves the divider to whatever happened meanwhile. */
+  revisit(): void {
+    this.#revisitedAt = this.#readThrough;
+    this.reload();
   }
 
   take({ type, data }: StreamMessage): void {
@@ -110,6 +130,15 @@ export class Feed extends Observable {
     return this.isFollowing && this.events.length > MAX_FOLLOWED_EVENTS;
   }
 
+  get #readThrough(): number {
+    return Math.max(this.#seenSeq, this.pane?.seen_seq ?? 0);
+  }
+
+  #placeDivider(seenSeq: number | undefined): void {
+    if (seenSeq !== undefined) this.firstNewId = this.events.find((event) => isUnread(event, seenSeq))?.id;
+    this.#revisitedAt = undefined;
+  }
+
   #upsert(event: LogEvent): void {
     if (event.seq <= this.#seq) return;
     this.#seq = event.seq;
@@ -131,7 +160,7 @@ export class Feed extends Observable {
       this.error = '';
       for (const event of arrivals) this.#upsert(event);
       if (!isSameLog) this.#seenSeq = 0;
-      if (!isSameLog) this.placeDivider();
+      this.#placeDivider(isSameLog ? this.#revisitedAt : this.#readThrough);
     } catch (error) {
       this.error = messageOf(error);
       if (hasStatus(error, 404)) this.#show({ events: [], earlier: null });

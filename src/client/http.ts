@@ -1,5 +1,7 @@
 import type { ErrorResponse } from '../log/responses.ts';
 
+const UNREACHABLE = 'unreachable';
+
 /** As much of `fetch` as the client uses, so that a lighter one can stand in. */
 export type Fetch = (url: string, init: FetchInit) => Promise<FetchResponse>;
 
@@ -40,6 +42,11 @@ export class ApiError extends Error {
   ) {
     super(message);
   }
+
+  /** False if the network or a proxy failed, and then the daemon may or may not have had the request. */
+  get isFromDaemon(): boolean {
+    return this.code !== UNREACHABLE;
+  }
 }
 
 export function hasStatus(error: unknown, status: number): boolean {
@@ -52,7 +59,7 @@ export async function requestJson<Result>(options: HttpOptions, path: string, ca
   try {
     return JSON.parse(text || 'null');
   } catch {
-    throw new ApiError(response.status, 'not_json', 'Something other than panelog answered at this address.');
+    throw new ApiError(response.status, UNREACHABLE, 'Something other than panelog answered at this address.');
   }
 }
 
@@ -83,7 +90,7 @@ function queryString(query: Call['query'] = {}): string {
 }
 
 function throwUnreachable(): never {
-  throw new ApiError(0, 'unreachable', 'Cannot reach panelog.');
+  throw new ApiError(0, UNREACHABLE, 'Cannot reach panelog.');
 }
 
 async function errorIn(response: FetchResponse): Promise<ApiError> {
@@ -91,6 +98,6 @@ async function errorIn(response: FetchResponse): Promise<ApiError> {
     const { error }: ErrorResponse = JSON.parse(await response.text());
     return new ApiError(response.status, error.code, error.message);
   } catch {
-    return new ApiError(response.status, 'http', `Cannot reach panelog (HTTP ${response.status}).`);
+    return new ApiError(response.status, UNREACHABLE, `Cannot reach panelog (HTTP ${response.status}).`);
   }
 }

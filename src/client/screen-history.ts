@@ -54,9 +54,13 @@ export class ScreenHistory extends Observable {
     );
   }
 
+  get isInScrollback(): boolean {
+    return this.#chosenId === undefined && (this.scrollback.length > 0 || this.isLoadingScrollback);
+  }
+
   /** False too while scrollback is loaded: the screen then holds still, so that the two stay joined. */
   get isLive(): boolean {
-    return this.#chosenId === undefined && this.scrollback.length === 0 && !this.isLoadingScrollback;
+    return this.#chosenId === undefined && !this.isInScrollback;
   }
 
   /** Shows a snapshot, or past the last one the live screen, and lets go of the scrollback. */

@@ -16,6 +16,8 @@ export class Search extends Observable {
   hits: SearchHit[] = [];
   isTruncated = false;
   isSearching = false;
+  /** False if the search failed or was cancelled. */
+  isComplete = false;
   error = '';
   #run = new AbortController();
 
@@ -29,11 +31,13 @@ export class Search extends Observable {
     const { signal } = this.#run;
     this.query = query;
     this.error = '';
+    this.isComplete = false;
     this.isSearching = query.trim() !== '';
     if (!this.isSearching) this.#show([], false);
     this.changed();
     try {
       if (this.isSearching) await this.#runStages(query, signal);
+      this.isComplete = true;
     } catch (error) {
       if (!signal.aborted) this.error = messageOf(error);
     }

@@ -62,7 +62,7 @@ export class Transport {
       try {
         await this.#connect(watchdog);
       } catch (error) {
-        if (!signal.aborted) await this.#recover(error, signal);
+        if (!signal.aborted) await this.#recover(error, watchdog.hasExpired, signal);
       } finally {
         watchdog.release();
       }
@@ -80,7 +80,7 @@ export class Transport {
     else await this.#stream(this.#mode, watchdog);
   }
 
-  async #recover(error: unknown, signal: AbortSignal): Promise<void> {
+  async #recover(error: unknown, hasTimedOut: boolean, signal: AbortSignal): Promise<void> {
     if (hasStatus(error, 401)) {
       this.stop();
       this.receiver.onConnection('unpaired');
@@ -89,7 +89,7 @@ export class Transport {
     if (hasStatus(error, 400)) this.#cursor = undefined;
     // Polling failed too, so it was the network that held the stream back.
     if (this.#mode === 'poll') this.#mode = 'GET';
-    this.receiver.onConnection(this.#failures === 0 ? 'connecting' : 'down');
+    this.receiver.onConnection(this.#failures === 0 && !hasTimedOut ? 'connecting' : 'down');
     const longest = Math.min(BACKOFF_MS.first * 2 ** this.#failures++, BACKOFF_MS.longest);
     await pause(longest * (0.5 + Math.random() / 2), signal);
   }

@@ -1,0 +1,93 @@
+import { html, nothing } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { LIVENESS_LABELS } from '../../src/client/describe.ts';
+import { hasStatus } from '../../src/client/http.ts';
+import { Overview } from '../../src/client/overview.ts';
+import { messageOf } from '../../src/log/refusal.ts';
+import { client, holdConnection } from '../base/connection.ts';
+import { theme } from '../base/theme.styles.ts';
+import { View } from '../base/view.ts';
+import '../overview/overview.ts';
+import '../pane/pane.ts';
+import '../search/search.ts';
+import { appStyles } from './app.styles.ts';
+import { tokenIn } from './pairing.ts';
+import { OVERVIEW_LINK, parseRoute, searchLink } from './route.ts';
+
+/** The whole page: pairing, routing, and the overview beside or beneath a pane or a search. */
+@customElement('panelog-app')
+export class App extends View {
+  static override styles = [View.styles, theme, appStyles];
+
+  @state() private route = parseRoute(location.hash);
+  @state() private pairingError = '';
+  #overview = new Overview(client);
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.watch(this.#overview);
+    this.listen(window, 'hashchange', () => this.#followLocation());
+    this.listen(window, 'keydown', (event: KeyboardEvent) => this.#handleKeydown(event));
+    void this.#followLocation().then(() => this.onDisconnect(holdConnection()));
+  }
+
+  override updated(): void {
+    const waiting = [...client.panes.values()].filter(({ activity, closed }) => activity === 'waiting' && !closed);
+    const pane = this.route.view === 'pane' ? client.panes.get(this.route.paneId) : undefined;
+    document.title = `${waiting.length > 0 ? `(${waiting.length}) ` : ''}${pane ? `${pane.window_name} · ` : ''}panelog`;
+  }
+
+  override render() {
+    const { liveness } = client;
+    if (liveness === 'unpaired' || (this.pairingError && liveness !== 'live')) {
+      const pair = ({ detail }: CustomEvent<string>) => this.#pair(detail);
+      return html`<panelog-pairing .error=${this.pairingError} @panelog-pair=${pair}></panelog-pairing>`;
+    }
+    const isStale = liveness === 'stale' || liveness === 'offline';
+    const hasDetail = this.route.view !== 'overview';
+    return html`${isStale ? html`<p class="stale" role="alert">${LIVENESS_LABELS[liveness]}</p>` : nothing}
+      <main class=${hasDetail ? 'detail' : ''}>
+        <panelog-overview .overview=${this.#overview} ?compact=${hasDetail}
+          .selected=${this.route.view === 'pane' ? this.route.paneId : ''}></panelog-overview>
+        ${this.#detail()}
+      </main>`;
+  }
+
+  #detail() {
+    const { route } = this;
+    if (route.view === 'overview') return nothing;
+    if (route.view === 'search') return html`<panelog-search .route=${route}></panelog-search>`;
+    const pane = html`<panelog-pane .route=${route} .hasSummarizer=${this.#overview.hasSummarizer}></panelog-pane>`;
+    return keyed(route.paneId, pane);
+  }
+
+  async #followLocation(): Promise<void> {
+    const token = tokenIn(location.hash);
+    // The token must stay out of the history, of bookmarks and of the home screen.
+    if (token) history.replaceState(null, '', OVERVIEW_LINK);
+    this.route = parseRoute(location.hash);
+    if (token) await this.#pair(token);
+  }
+
+  async #pair(token: string): Promise<void> {
+    try {
+      await client.api.pair(token);
+      this.pairingError = '';
+      if (client.liveness === 'unpaired') client.start();
+    } catch (error) {
+      this.pairingError = hasStatus(error, 401) ? 'That link is wrong or out of date.' : messageOf(error);
+    }
+  }
+
+  #handleKeydown(event: KeyboardEvent): void {
+    const [target] = event.composedPath();
+    const isTyping = target instanceof Element && target.matches('textarea, input:not([type=range])');
+    if (isTyping || event.ctrlKey || event.metaKey) return;
+    if (event.key === 'Escape') location.hash = OVERVIEW_LINK;
+    if (event.key !== '/') return;
+    event.preventDefault();
+    if (this.route.view !== 'search') location.hash = searchLink();
+    this.renderRoot.querySelector<HTMLElement>('panelog-search')?.focus();
+  }
+}

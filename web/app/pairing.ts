@@ -1,0 +1,51 @@
+import { css, html } from 'lit';
+import { customElement, property, query } from 'lit/decorators.js';
+import { problem } from '../base/loader.ts';
+import { View } from '../base/view.ts';
+
+/**
+ * Asks for the link again. A home-screen app has no address bar to open it in.
+ *
+ * @fires panelog-pair - With the token as its detail.
+ */
+@customElement('panelog-pairing')
+export class Pairing extends View {
+  static override styles = [
+    View.styles,
+    css`
+      :host { display: grid; flex: 1; place-items: center; overflow-y: auto; }
+      main { display: grid; gap: 14px; width: min(100%, 400px); padding: 24px 24px 12vh; }
+      h1 { font-size: 24px; letter-spacing: -0.02em; }
+      p { color: var(--muted); }
+      code { padding: 2px 6px; border-radius: 6px; background: var(--line); color: var(--text); }
+      form { display: grid; gap: 10px; }
+    `,
+  ];
+
+  @property() error = '';
+  @query('input') private input!: HTMLInputElement;
+
+  override render() {
+    return html`<main>
+      <img src="icon.svg" alt="" width="56" height="56">
+      <h1>Pair with panelog</h1>
+      <p>Run <code>panelog pair</code> where tmux is. Then scan its code, or paste its link here.</p>
+      <form @submit=${this.#handleSubmit}>
+        <input class="field" aria-label="Link or token" placeholder="Link or token" required
+          autocomplete="off" autocapitalize="off" spellcheck="false">
+        <button class="button primary">Pair</button>
+      </form>
+      ${problem(this.error)}
+    </main>`;
+  }
+
+  #handleSubmit(event: Event): void {
+    event.preventDefault();
+    const typed = this.input.value.trim();
+    this.dispatchEvent(new CustomEvent('panelog-pair', { detail: tokenIn(typed) ?? typed }));
+  }
+}
+
+export function tokenIn(link: string): string | undefined {
+  return /#token=([^&\s]+)/.exec(link)?.[1];
+}

@@ -1,0 +1,36 @@
+import { bareId } from '../../src/client/api.ts';
+
+export const TABS = { feed: 'Feed', screen: 'Screen', prompts: 'Prompts', conversations: 'Conversations' };
+
+export type Tab = keyof typeof TABS;
+export type PaneRoute = { view: 'pane'; paneId: string; tab: Tab; event: string };
+export type Route = { view: 'overview' } | { view: 'search'; query: string } | PaneRoute;
+
+export const OVERVIEW_LINK = '#/';
+
+/** Routes live in the fragment, so that they work under any path prefix and never reach a tunnel's logs. */
+export function parseRoute(hash: string): Route {
+  const [path = '', search] = hash.split(/\?(.*)/s);
+  const parameters = new URLSearchParams(search);
+  if (path === '#/search') return { view: 'search', query: parameters.get('q') ?? '' };
+  const [, id, tab = ''] = /^#\/pane\/(\d+)(?:\/(\w+))?$/.exec(path) ?? [];
+  if (!id) return { view: 'overview' };
+  return {
+    view: 'pane',
+    paneId: `%${id}`,
+    tab: Object.hasOwn(TABS, tab) ? (tab as Tab) : 'feed',
+    event: parameters.get('event') ?? '',
+  };
+}
+
+export function paneLink(paneId: string, tab: Tab = 'feed'): string {
+  return `#/pane/${bareId(paneId)}${tab === 'feed' ? '' : `/${tab}`}`;
+}
+
+export function eventLink(paneId: string, event?: string): string {
+  return event ? `${paneLink(paneId)}?${new URLSearchParams({ event })}` : paneLink(paneId);
+}
+
+export function searchLink(q = ''): string {
+  return q ? `#/search?${new URLSearchParams({ q })}` : '#/search';
+}

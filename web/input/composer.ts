@@ -1,0 +1,125 @@
+import { css, html, nothing } from 'lit';
+import { customElement, property, query, state } from 'lit/decorators.js';
+import type { ConsentResponse } from '../../src/log/responses.ts';
+import type { Question } from '../../src/log/types.ts';
+import { client } from '../base/connection.ts';
+import { icon } from '../base/icons.ts';
+import { Loader } from '../base/loader.ts';
+import { View } from '../base/view.ts';
+import './consent-hint.ts';
+import { Sender } from './sender.ts';
+
+const ARROWS = { Left: icon('left'), Up: icon('up'), Down: icon('down'), Right: icon('right') };
+/** By tmux's name for each. */
+const KEYS = { Escape: 'Esc', Tab: 'Tab', ...ARROWS, Enter: 'Enter', 'C-c': 'Ctrl-C' };
+const CONSENT_CHECK_MS = 2000;
+const CONSENT_CHECKS = 60;
+
+/** The text box and the key row or, without consent, how to get them. */
+@customElement('panelog-composer')
+export class Composer extends View {
+  static override styles = [
+    View.styles,
+    css`
+      :host { display: block; }
+      form.line { align-items: end; gap: 6px; padding: 8px 0; }
+      textarea.field { max-height: 30dvh; resize: none; field-sizing: content; }
+      .primary { padding: 0; }
+      .keys { display: flex; margin: -4px -6px 2px; overflow-x: auto; scrollbar-width: none; }
+      .keys .chip { display: grid; flex: 1 0 44px; place-items: center; min-width: 0; max-width: 84px; padding: 0; }
+      .keys .chip { border-width: 4px 2px; border-radius: 10px / 12px; color: var(--text); font-size: 12px; }
+      summary { justify-content: center; min-height: 44px; cursor: pointer; }
+      summary svg { width: 15px; }
+      summary b { color: var(--accent); font-weight: 550; }
+      details[open] { padding-bottom: 10px; }
+    `,
+  ];
+
+  @property() paneId = '';
+  @property({ attribute: false }) question: Question | null = null;
+  @state() private isHintOpen = false;
+  @query('.field') private field!: HTMLInputElement;
+  #consent = new Loader<ConsentResponse>(this);
+  #sender = new Sender(this);
+  #queuedArrows: string[] = [];
+  #timer: number | undefined;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.listen(document, 'visibilitychange', () => document.hidden || this.#checkConsent());
+    this.listen(window, 'focus', () => this.#checkConsent());
+    this.onDisconnect(() => clearTimeout(this.#timer));
+    void this.#checkConsent();
+  }
+
+  override render() {
+    const { value, error } = this.#consent;
+    if (!value?.input) return value || error ? this.#readOnly() : nothing;
+    return html`${this.#sender.outcome()}
+      <form class="line" @submit=${this.#handleSubmit}>
+        ${this.#textBox()}
+        <button class="button primary" aria-label="Send" aria-disabled=${this.#sender.isBusy}>${icon('up')}</button>
+      </form>
+      <div class="keys" role="group" aria-label="Keys">
+        ${Object.entries(KEYS).map(([key, label]) => this.#key(key, label))}
+      </div>`;
+  }
+
+  #readOnly() {
+    return html`<details @toggle=${this.#handleToggle}>
+      <summary class="line small">${icon('lock')}Read-only <b>Allow typing</b></summary>
+      ${this.isHintOpen ? html`<panelog-consent-hint .pane=${this.paneId}></panelog-consent-hint>` : nothing}
+    </details>`;
+  }
+
+  #textBox() {
+    if (this.question?.secret) {
+      return html`<input class="field" type="password" autocomplete="off" aria-label="Password" placeholder="Password">`;
+    }
+    return html`<textarea class="field" rows="1" aria-label="Text for the pane" autocapitalize="off" autocorrect="off"
+      placeholder=${this.question ? 'Type an answer' : 'Type into the pane'} @keydown=${this.#handleKeydown}></textarea>`;
+  }
+
+  #key(key: string, label: unknown) {
+    const press = ({ detail: taps }: MouseEvent) => {
+      if (key in ARROWS && this.#sender.isBusy) this.#queuedArrows.push(key);
+      else if (key in ARROWS || taps <= 1) void this.#sendKeys([key]);
+    };
+    return html`<button class="chip" aria-label=${typeof label === 'string' ? label : key} @click=${press}>${label}</button>`;
+  }
+
+  async #sendKeys(keys: string[]): Promise<void> {
+    const isSent = await this.#sender.send({ keys, question: this.question?.id });
+    const queued = this.#queuedArrows.splice(0);
+    if (isSent && queued.length > 0) await this.#sendKeys(queued);
+  }
+
+  async #handleSubmit(event: Event): Promise<void> {
+    event.preventDefault();
+    const { field } = this;
+    const text = field.value;
+    if (text === '') return;
+    const isSent = await this.#sender.send({ text, question: this.question?.id });
+    this.#queuedArrows = [];
+    if (isSent && field.value.startsWith(text)) field.value = field.value.slice(text.length);
+  }
+
+  /** With a real keyboard Enter sends. On a phone it is the only way to type a newline. */
+  #handleKeydown(event: KeyboardEvent): void {
+    const isPlainEnter = event.key === 'Enter' && !event.shiftKey && !event.isComposing;
+    if (isPlainEnter && matchMedia('(pointer: fine)').matches) void this.#handleSubmit(event);
+  }
+
+  #handleToggle({ target }: Event): void {
+    this.isHintOpen = (target as HTMLDetailsElement).open;
+    void this.#checkConsent(this.isHintOpen ? CONSENT_CHECKS : 0);
+  }
+
+  /** While the hint is open someone is probably running its line, so it keeps looking for a while. */
+  async #checkConsent(repeats = 0): Promise<void> {
+    await this.#consent.load(client.api.consent(this.paneId));
+    if (repeats === 0 || !this.isHintOpen || !this.isConnected || this.#consent.value?.input) return;
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(() => this.#checkConsent(repeats - 1), CONSENT_CHECK_MS);
+  }
+}

@@ -1,0 +1,52 @@
+import { css, html } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import type { ConsentResponse } from '../../src/log/responses.ts';
+import { client } from '../base/connection.ts';
+import '../base/copy-button.ts';
+import { hasStatus } from '../../src/client/http.ts';
+import { messageOf } from '../../src/log/refusal.ts';
+import { Loader, problem } from '../base/loader.ts';
+import { View } from '../base/view.ts';
+
+type Permission = keyof ConsentResponse['commands'];
+
+const LEADS: Record<Permission, string> = {
+  input: 'To let this page type into the pane, run this where tmux is:',
+  probe: 'This presses keys in the pane and then restores it. To allow that, run this where tmux is:',
+};
+
+/** The line that gives consent. Only tmux can give it, so all that the page can do is show it. */
+@customElement('panelog-consent-hint')
+export class ConsentHint extends View {
+  static override styles = [
+    View.styles,
+    css`
+      :host { display: block; text-align: left; }
+      .line { padding-left: 12px; border-radius: 10px; background: var(--sunken); }
+      code { padding: 8px 0; font-size: 12px; overflow-wrap: anywhere; user-select: all; }
+    `,
+  ];
+
+  @property() pane = '';
+  @property() permission: Permission = 'input';
+  #consent = new Loader<ConsentResponse>(this);
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    void this.#consent.load(client.api.consent(this.pane));
+  }
+
+  override render() {
+    return this.#consent.render(({ commands }) => {
+      const command = commands[this.permission];
+      return html`<p class="note" role="alert">${LEADS[this.permission]}</p>
+        <div class="line"><code class="grow">${command}</code><panelog-copy .text=${command}></panelog-copy></div>`;
+    });
+  }
+}
+
+/** Why an action failed: the line to run if it lacked consent, and otherwise the daemon's reason. */
+export function refusal(error: unknown, pane: string, permission: Permission) {
+  if (!hasStatus(error, 403)) return problem(error ? messageOf(error) : '');
+  return html`<panelog-consent-hint .pane=${pane} .permission=${permission}></panelog-consent-hint>`;
+}

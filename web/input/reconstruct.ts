@@ -1,0 +1,31 @@
+import { html, nothing } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import type { ProbeResponse } from '../../src/log/responses.ts';
+import { client } from '../base/connection.ts';
+import { Loader, problem } from '../base/loader.ts';
+import { View } from '../base/view.ts';
+import { refusal } from './consent-hint.ts';
+
+/** Runs a probe, which reads the history that the pane's program keeps for itself. */
+@customElement('panelog-reconstruct')
+export class Reconstruct extends View {
+  @property() pane = '';
+  #probe = new Loader<ProbeResponse>(this);
+
+  override render() {
+    const { isLoading, error, value } = this.#probe;
+    return html`<button class="text-button" ?disabled=${isLoading} @click=${this.#handleClick}>
+        ${isLoading ? 'Reconstructing…' : 'Reconstruct history'}
+      </button>
+      ${refusal(error, this.pane, 'probe')}${value ? outcome(value) : nothing}`;
+  }
+
+  #handleClick(): void {
+    this.#probe.clear();
+    void this.#probe.load(client.api.probe(this.pane));
+  }
+}
+
+function outcome({ restored, message }: ProbeResponse) {
+  return restored ? html`<p class="note" role="status">${message}</p>` : problem(message);
+}

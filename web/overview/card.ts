@@ -1,0 +1,80 @@
+import { html, nothing } from 'lit';
+import { folderName, paneAddress, TOOL_LABELS } from '../../src/client/describe.ts';
+import { plural } from '../../src/client/format.ts';
+import type { Milestone, PaneDigest } from '../../src/log/responses.ts';
+import { plainText } from '../../src/log/text.ts';
+import type { Pane } from '../../src/log/types.ts';
+import { eventLink, paneLink } from '../app/route.ts';
+import '../base/age.ts';
+import { client } from '../base/connection.ts';
+import { icon } from '../base/icons.ts';
+import { lineCounts } from '../base/line-counts.ts';
+import '../input/question.ts';
+
+const GLANCE_MILESTONES = 3;
+
+/** A pane at a glance: what it needs, and what has changed since it was last read. */
+export function card(pane: PaneDigest, isSelected: boolean) {
+  const { pane_id, question, unread, need } = pane;
+  const isAsking = question !== null && need === 'waiting';
+  const since = need === 'waiting' || need === 'working' ? pane.state_since : pane.last_activity_at;
+  return html`<li class="card" ?data-selected=${isSelected}>
+    <a class="head" href=${paneLink(pane_id)} aria-current=${isSelected ? 'page' : nothing}>
+      <span class="line">
+        <h3 class="ellipsis">${plainText(pane.window_name)}</h3>
+        <span class="small ellipsis grow">${whereabouts(pane)}</span>
+        ${unread > 0 ? html`<span class="badge">${unread}<span class="unseen"> unread</span></span>` : nothing}
+        ${since === null ? nothing : html`<panelog-age class="small" .since=${since}></panelog-age>`}
+      </span>
+      <span class="headline clamp ${isAsking ? 'asking' : ''}">${plainText(isAsking ? question.text : pane.headline)}</span>
+      ${unread > 0 && !isAsking ? glance(pane) : nothing}
+    </a>
+    ${isAsking ? html`<panelog-question class="full" .paneId=${pane_id} .question=${question}></panelog-question>` : nothing}
+    ${unread > 0 ? summary(pane) : nothing}
+  </li>`;
+}
+
+export function whereabouts(pane: Pane): string {
+  const isAgent = pane.tool !== 'shell' && pane.tool !== 'other';
+  const folder = folderName(pane);
+  const parts = [isAgent && TOOL_LABELS[pane.tool], paneAddress(pane), folder !== pane.window_name && folder];
+  return plainText(parts.filter(Boolean).join(' · '));
+}
+
+/** Failures first, then the newest milestones; the headline is not said twice. */
+function glance({ milestones, failures, headline }: PaneDigest) {
+  const shownFailures = failures.slice(-2);
+  const others = milestones.filter(
+    ({ text }) => text !== headline && !failures.some((failure) => failure.text === text),
+  );
+  return html`<span class="glance full">
+    ${shownFailures.map((failure) => milestoneLine(failure, true))}
+    ${others.slice(shownFailures.length - GLANCE_MILESTONES).map((milestone) => milestoneLine(milestone, false))}
+  </span>`;
+}
+
+function summary(pane: PaneDigest) {
+  const { pane_id, milestones, failures, files } = pane;
+  const isFailure = ({ text }: Milestone) => failures.some((failure) => failure.text === text);
+  const otherFailures = failures.filter(({ text }) => !milestones.some((milestone) => milestone.text === text));
+  const link = (milestone: Milestone) =>
+    html`<li><a href=${eventLink(pane_id, milestone.event_id)}>${milestoneLine(milestone, isFailure(milestone))}</a></li>`;
+  const markRead = () => client.api.seen(pane_id, pane.events_seq, pane.log_id).catch(() => {});
+  return html`<details class="full">
+    <summary class="line small"><span class="grow ellipsis">${tally(pane)}</span>${icon('expand')}</summary>
+    <ul class="milestones">${[...otherFailures, ...milestones].map(link)}</ul>
+    <ul class="files">${files.map((file) => html`<li class="line"><code class="grow">${plainText(file.path)}</code>${lineCounts(file)}</li>`)}</ul>
+    <button class="text-button" @click=${markRead}>${icon('answer')}Mark as read</button>
+  </details>`;
+}
+
+function tally({ unread, files, failures }: PaneDigest) {
+  const sum = (field: 'added' | 'removed') => files.reduce((total, file) => total + file[field], 0);
+  const edits = html` · ${plural(files.length, 'file')} ${lineCounts({ added: sum('added'), removed: sum('removed') })}`;
+  return html`${plural(unread, 'new event')}${files.length > 0 ? edits : nothing}
+  ${failures.length > 0 ? html` · <span class="problem">${plural(failures.length, 'failure')}</span>` : nothing}`;
+}
+
+function milestoneLine({ text, kind = 'notice' }: Milestone, hasFailed: boolean) {
+  return html`<span class="milestone ${hasFailed ? 'problem' : ''}">${icon(hasFailed ? 'error' : kind)}<span>${plainText(text)}</span></span>`;
+}

@@ -1,0 +1,42 @@
+import { html } from 'lit';
+import { type Colour, hexColour, type Span, type Style, spansOf } from '../../src/log/sgr.ts';
+
+const FOREGROUND = 'var(--terminal-text)';
+const BACKGROUND = 'var(--terminal)';
+const NORMAL = ['#30353f', '#f0726d', '#62c989', '#e2b85c', '#6ea4f7', '#c792ea', '#5cc8d0', '#cfd3dc'];
+const BRIGHT = ['#8a92a2', '#ff9490', '#86e2a8', '#f5d284', '#9bc0ff', '#ddb3f7', '#8ae3e8', '#ffffff'];
+const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
+
+/** Captured rows in their colours, a line each, without the blank rows at the end. */
+export function terminalText(styled: readonly string[]) {
+  const rows = spansOf(styled);
+  const used = rows.slice(0, rows.findLastIndex((spans) => spans.some(({ text }) => text.trim())) + 1);
+  return used.map((spans) => html`${spans.map(drawSpan)}\n`);
+}
+
+/** The style is set as a property: the content security policy forbids the attribute. */
+function drawSpan({ text, style }: Span) {
+  return html`<span .style=${cssOf(style)}>${text}</span>`;
+}
+
+function cssOf(style: Style): string {
+  const colours = [cssColour(style.foreground) ?? FOREGROUND, cssColour(style.background) ?? BACKGROUND];
+  const [ink, paper] = style.inverse ? colours.reverse() : colours;
+  const lines = [style.underline && 'underline', style.strike && 'line-through'].filter(Boolean);
+  const declarations = [
+    `color:${style.hidden ? paper : ink}`,
+    paper !== BACKGROUND && `background:${paper}`,
+    style.bold && 'font-weight:700',
+    style.dim && 'opacity:.65',
+    style.italic && 'font-style:italic',
+    lines.length > 0 && `text-decoration:${lines.join(' ')}`,
+  ];
+  return declarations.filter(Boolean).join(';');
+}
+
+function cssColour(colour: Colour | undefined): string | undefined {
+  if (typeof colour !== 'number') return colour;
+  if (colour < 16) return [...NORMAL, ...BRIGHT][colour];
+  if (colour >= 232) return hexColour(Array(3).fill(8 + (colour - 232) * 10));
+  return hexColour([36, 6, 1].map((step) => CUBE_LEVELS[Math.floor((colour - 16) / step) % 6] ?? 0));
+}

@@ -1,0 +1,125 @@
+import { css, html, nothing, type PropertyValues } from 'lit';
+import { customElement, property, query } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import { paneAddress } from '../../src/client/describe.ts';
+import { formatClock } from '../../src/client/format.ts';
+import { Search } from '../../src/client/search.ts';
+import type { SearchHit } from '../../src/log/responses.ts';
+import { plainText } from '../../src/log/text.ts';
+import { eventLink, OVERVIEW_LINK, paneLink, searchLink } from '../app/route.ts';
+import { client } from '../base/connection.ts';
+import { icon } from '../base/icons.ts';
+import '../base/liveness.ts';
+import { problem } from '../base/loader.ts';
+import { View } from '../base/view.ts';
+import { listStyles } from '../pane/list.styles.ts';
+
+/** It outlives the view, so that Back from a hit finds the results as they were. */
+const search = new Search(client.api);
+
+/** Searches every pane as you type. */
+@customElement('panelog-search')
+export class SearchView extends View {
+  static override styles = [
+    View.styles,
+    listStyles,
+    css`
+      :host { background: var(--surface); }
+      form .field { background: var(--sunken); }
+      .status { min-height: 44px; }
+      .item { display: block; padding: 10px 0; }
+      .item pre { font-size: 12px; }
+      .item pre.context { color: var(--muted); overflow: hidden; text-overflow: ellipsis; white-space: pre; }
+      .item .line { margin-bottom: 4px; }
+      mark { border-radius: 3px; background: color-mix(in srgb, #f2b84b 45%, transparent); color: inherit; font-weight: 700; }
+      @media (min-width: 900px) {
+        header.bar { padding: 0 14px; }
+        header a, panelog-liveness { display: none; }
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) route!: { query: string };
+  @query('input') private input!: HTMLInputElement;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.watch(search);
+    this.onDisconnect(() => search.cancel());
+  }
+
+  override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has('route') && this.route.query !== search.query) void search.find(this.route.query);
+  }
+
+  override firstUpdated(): void {
+    if (search.hits.length === 0) this.focus();
+  }
+
+  override focus(): void {
+    this.input?.focus();
+  }
+
+  override render() {
+    return html`<header class="bar column">
+        <a class="icon-button" href=${OVERVIEW_LINK} aria-label="All panes">${icon('back')}</a>
+        <form class="grow" role="search" @submit=${this.#handleSubmit}>
+          <input class="field" type="search" aria-label="Search all panes" placeholder="Search all panes" enterkeyhint="search"
+            autocapitalize="off" spellcheck="false" .value=${live(search.query)} @input=${this.#find} @keydown=${this.#handleKeydown}>
+        </form>
+        <panelog-liveness></panelog-liveness>
+      </header>
+      <div class="scroller">
+        <div class="column">
+          <div class="status line">
+            <p class="small grow" role="status">${describeProgress()}</p>
+            <button class="text-button" ?hidden=${!search.isSearching} @click=${() => search.cancel()}>Stop</button>
+          </div>
+          ${problem(search.error)}
+          <ul class="items">${search.hits.map(drawHit)}</ul>
+        </div>
+      </div>`;
+  }
+
+  #find(): void {
+    history.replaceState(null, '', searchLink(this.input.value));
+    void search.find(this.input.value);
+  }
+
+  #handleSubmit(event: Event): void {
+    event.preventDefault();
+    this.#find();
+  }
+
+  #handleKeydown({ key }: KeyboardEvent): void {
+    if (key === 'Escape' && this.input.value === '') location.hash = OVERVIEW_LINK;
+  }
+}
+
+function describeProgress(): string {
+  const { query, hits, isSearching, isTruncated, isComplete, error } = search;
+  if (query.trim() === '') return 'Looks in logs, scrollback and transcripts, closed panes too.';
+  if (isSearching) return 'Searching…';
+  const found = `${hits.length || 'No'} ${hits.length === 1 ? 'match' : 'matches'}`;
+  if (isTruncated) return `${found}, and there may be more. Type more to narrow them down.`;
+  if (error) return '';
+  return isComplete ? found : `${found} before the search was stopped`;
+}
+
+function drawHit({ pane_id, event_id, text, match: [start, end], before, after, source, kind, ts }: SearchHit) {
+  const pane = client.panes.get(pane_id);
+  const facts = [pane && paneAddress(pane), pane?.closed && 'closed', source === 'log' ? kind : source];
+  const piece = (from: number, to?: number) => plainText(text.slice(from, to));
+  return html`<li>
+    <a class="item" href=${event_id || source !== 'scrollback' ? eventLink(pane_id, event_id) : paneLink(pane_id, 'screen')}>
+      <span class="line">
+        <b class="ellipsis">${plainText(pane?.window_name ?? pane_id)}</b>
+        <span class="small grow ellipsis">${facts.filter(Boolean).join(' · ')}</span>
+        <span class="small">${ts === null ? nothing : formatClock(ts)}</span>
+      </span>
+      <pre class="context">${plainText(before.join('\n'))}</pre>
+      <pre>${piece(0, start)}<mark>${piece(start, end)}</mark>${piece(end)}</pre>
+      <pre class="context">${plainText(after.join('\n'))}</pre>
+    </a>
+  </li>`;
+}
