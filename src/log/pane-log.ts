@@ -7,6 +7,9 @@ const BYTES_PER_EVENT = (256 * 1024) / DEFAULT_MAX_EVENTS;
 
 export type LogChange = { type: 'event'; event: LogEvent } | { type: 'reset' } | { type: 'seen' };
 
+/** With the `news_seq` of the event that it stands in for, a draft stays as read or unread as that was. */
+export type Replacement = EventDraft & Pick<LogEvent, 'news_seq'>;
+
 export interface SavedLog {
   log_id: string;
   events_seq: number;
@@ -68,7 +71,7 @@ export class PaneLog {
   }
 
   /** Removes some events and adds others, wherever they sort, as one `reset`. */
-  splice(drafts: readonly EventDraft[], shouldRemove: (event: LogEvent) => boolean = () => false): void {
+  splice(drafts: readonly Replacement[], shouldRemove: (event: LogEvent) => boolean = () => false): void {
     const seqBefore = this.seq;
     for (const event of this.#events.filter(shouldRemove)) {
       this.#remove(event);
@@ -111,7 +114,7 @@ export class PaneLog {
     this.onChange({ type: 'reset' });
   }
 
-  #store(draft: EventDraft): LogEvent | null {
+  #store(draft: Replacement): LogEvent | null {
     const previous = this.get(draft.id);
     if (!previous && draft.order <= this.#evictedThrough) return null;
 
@@ -120,7 +123,7 @@ export class PaneLog {
 
     const seq = ++this.seq;
     const hasEnded = previous?.meta?.running && !next.meta?.running;
-    const event = { ...next, seq, news_seq: previous && !hasEnded ? previous.news_seq : seq };
+    const event = { ...next, seq, news_seq: previous && !hasEnded ? previous.news_seq : (draft.news_seq ?? seq) };
     if (previous) this.#remove(previous);
     return this.#insert(event);
   }

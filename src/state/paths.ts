@@ -13,6 +13,11 @@ export function stateFolder(socket: string, env: NodeJS.ProcessEnv = process.env
   return join(stateRoot(env), socketName(socket));
 }
 
+/** Where the shell integration reports exit codes. */
+export function shellReportsFolder(folder: string): string {
+  return join(folder, 'shell');
+}
+
 /** A name for a socket that is safe in a path and in a cookie. */
 export function socketName(socket: string): string {
   return `${basename(socket)

@@ -1,0 +1,75 @@
+const OVERHEAD_BYTES = 200;
+
+/** A number of bytes that many shelves share. When it runs out, the fullest shelf gives up its oldest item. */
+export class Budget {
+  readonly shelves = new Set<Shelf<unknown>>();
+  used = 0;
+
+  constructor(private readonly maxBytes: number) {}
+
+  enforce(): void {
+    while (this.used > this.maxBytes) {
+      let fullest: Shelf<unknown> | undefined;
+      for (const shelf of this.shelves) if (shelf.bytes > (fullest?.bytes ?? 0)) fullest = shelf;
+      if (!fullest) return;
+      fullest.dropOldest();
+    }
+  }
+}
+
+/** Texts by key, oldest first, each with a small label. */
+export class Shelf<Label> {
+  bytes = 0;
+  /** As UTF-8, a text costs what is counted and keeps no larger string alive. */
+  readonly #items = new Map<string, { encoded: Uint8Array; label: Label }>();
+
+  constructor(
+    private readonly budget: Budget,
+    private readonly maxItems: number,
+  ) {}
+
+  get labels(): Label[] {
+    return [...this.#items.values()].map(({ label }) => label);
+  }
+
+  get(key: string): { text: string; label: Label } | null {
+    const item = this.#items.get(key);
+    return item ? { text: decoder.decode(item.encoded), label: item.label } : null;
+  }
+
+  put(key: string, text: string, label: Label): void {
+    this.delete(key);
+    const encoded = encoder.encode(text);
+    this.#items.set(key, { encoded, label });
+    this.#count(encoded.length + OVERHEAD_BYTES);
+    if (this.#items.size > this.maxItems) this.dropOldest();
+    this.budget.enforce();
+  }
+
+  delete(key: string): void {
+    const item = this.#items.get(key);
+    if (!item) return;
+    this.#items.delete(key);
+    this.#count(-item.encoded.length - OVERHEAD_BYTES);
+  }
+
+  dropOldest(): void {
+    const [oldest = ''] = this.#items.keys();
+    this.delete(oldest);
+  }
+
+  clear(): void {
+    this.#items.clear();
+    this.#count(-this.bytes);
+  }
+
+  #count(bytes: number): void {
+    this.bytes += bytes;
+    this.budget.used += bytes;
+    if (this.#items.size > 0) this.budget.shelves.add(this);
+    else this.budget.shelves.delete(this);
+  }
+}
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });

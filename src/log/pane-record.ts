@@ -1,0 +1,101 @@
+import { type Budget, Shelf } from './budget.ts';
+import type { Place } from './order.ts';
+import { type LogChange, PaneLog } from './pane-log.ts';
+import { SnapshotRing } from './snapshot-ring.ts';
+import type { Pane, PaneLocation, PaneStatus } from './types.ts';
+
+const MAX_BODIES = 2000;
+
+export interface Body {
+  text: string;
+  /** Where all of it lies in scrollback, if `text` is only its two ends. */
+  whole?: { from: Place; to: Place };
+}
+
+export interface Budgets {
+  bodies: Budget;
+  snapshots: Budget;
+}
+
+export type RecordChange = LogChange | { type: 'pane' };
+
+/** Everything that is kept about one pane. */
+export class PaneRecord {
+  readonly log: PaneLog;
+  readonly snapshots: SnapshotRing;
+  status: PaneStatus = { tool: 'shell', activity: 'idle', headline: '', question: null };
+  stateSince = Date.now();
+  lastActivityAt: number | null = null;
+  isClosed = false;
+  readonly #bodies: Shelf<Body['whole']>;
+
+  constructor(
+    public location: PaneLocation,
+    maxEvents: number,
+    budgets: Budgets,
+    private readonly onChange: (change: RecordChange) => void,
+  ) {
+    this.log = new PaneLog(maxEvents, onChange);
+    this.snapshots = new SnapshotRing(budgets.snapshots);
+    this.#bodies = new Shelf(budgets.bodies, MAX_BODIES);
+  }
+
+  get id(): string {
+    return this.location.pane_id;
+  }
+
+  move(location: Partial<PaneLocation>): void {
+    this.#update({ location: { ...this.location, ...location } });
+  }
+
+  setStatus(status: PaneStatus, now: number): void {
+    const isNewState = status.activity !== this.status.activity || status.question?.id !== this.status.question?.id;
+    this.#update({ status, stateSince: isNewState ? now : this.stateSince });
+  }
+
+  setClocks(clocks: { stateSince?: number; lastActivityAt?: number | null }): void {
+    this.#update(clocks);
+  }
+
+  close(now: number): void {
+    this.#update({ isClosed: true, status: { ...this.status, activity: 'idle', question: null }, stateSince: now });
+  }
+
+  body(eventId: string): Body | null {
+    const item = this.#bodies.get(eventId);
+    return item && { text: item.text, whole: item.label };
+  }
+
+  putBody(eventId: string, { text, whole }: Body): void {
+    if (text === '') this.#bodies.delete(eventId);
+    else this.#bodies.put(eventId, text, whole);
+  }
+
+  dropBodiesAndSnapshots(): void {
+    this.#bodies.clear();
+    this.snapshots.clear();
+  }
+
+  toJSON(): Pane {
+    return {
+      ...this.location,
+      ...this.status,
+      closed: this.isClosed,
+      log_id: this.log.id,
+      events_seq: this.log.seq,
+      seen_seq: this.log.seenSeq,
+      unread: this.log.unread.length,
+      state_since: this.stateSince,
+      last_activity_at: this.lastActivityAt,
+    };
+  }
+
+  #update(changes: Partial<PaneRecord>): void {
+    const isSame = Object.entries(changes).every(
+      ([key, value]) => JSON.stringify(value) === JSON.stringify(Reflect.get(this, key)),
+    );
+    if (isSame) return;
+    Object.assign(this, structuredClone(changes));
+    this.onChange({ type: 'pane' });
+  }
+}

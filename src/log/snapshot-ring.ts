@@ -1,0 +1,50 @@
+import { type Budget, Shelf } from './budget.ts';
+import type { Snapshot, SnapshotSummary } from './responses.ts';
+import { plainText } from './text.ts';
+
+const MAX_SNAPSHOTS = 200;
+
+type Label = Omit<Snapshot, 'lines' | 'styled'>;
+
+interface Drawn {
+  styled: string[];
+  width: number;
+  height: number;
+}
+
+/** A pane's last distinct screens, which keep what tmux has redrawn away. */
+export class SnapshotRing {
+  readonly #shelf: Shelf<Label>;
+  #count = 0;
+
+  constructor(budget: Budget) {
+    this.#shelf = new Shelf(budget, MAX_SNAPSHOTS);
+  }
+
+  list(): SnapshotSummary[] {
+    return this.#shelf.labels.map(({ id, ts }) => ({ id, ts }));
+  }
+
+  get(id: string): Snapshot | null {
+    const item = this.#shelf.get(id);
+    return item && toSnapshot(id, item.label.ts, { ...item.label, styled: item.text.split('\n') });
+  }
+
+  add({ styled, width, height }: Drawn, ts: number): void {
+    const id = String(++this.#count);
+    this.#shelf.put(id, styled.join('\n'), { id, ts, width, height });
+  }
+
+  /** Takes back the newest screen, when the next is only the same one further along. */
+  dropNewest(): void {
+    this.#shelf.delete(String(this.#count));
+  }
+
+  clear(): void {
+    this.#shelf.clear();
+  }
+}
+
+export function toSnapshot(id: string, ts: number, { styled, width, height }: Drawn): Snapshot {
+  return { id, ts, width, height, styled, lines: styled.map((row) => plainText(row).trimEnd()) };
+}

@@ -1,0 +1,18 @@
+import type { Advance } from './tracker.ts';
+
+export const GAP_TEXT = {
+  cleared: 'The screen was cleared. Anything printed just before that was not seen.',
+  overrun: 'Output came faster than tmux keeps it. Some lines were not seen.',
+  ambiguous: 'The output repeats itself, so some repeats may have been missed.',
+  redrawn: 'The scrollback was redrawn. Some lines may have been missed.',
+  restarted: 'panelog was not running. Some lines may have been missed.',
+} as const;
+
+export type GapReason = keyof typeof GAP_TEXT;
+
+/** What happened on a pane's main screen between two captures. */
+export interface Progress extends Advance {
+  /** Why lines may be missing before these. */
+  gap: GapReason | null;
+  isResized: boolean;
+}

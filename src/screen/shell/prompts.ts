@@ -1,0 +1,150 @@
+import { textWidth } from '../../log/width.ts';
+
+const MAX_LEARNED = 24;
+const MAX_PROMPT = 240;
+
+const GLYPH = '[❯❮➜➤➔➙➛➝→⇒▶▸►›»λ✗✘✔✓⚡§∴❱⟩〉\ue0b0-\ue0c8]';
+const END = '(?: |$)';
+const ENVIRONMENT = String.raw`(?:\([\w.:/@+-]{1,60}\) ){0,3}`;
+const WORD = /[\p{L}\p{N}_~/.-]+/gu;
+
+/** Prompts that ordinary output does not look like. These need not have been seen first. */
+const DISTINCTIVE = [
+  String.raw`\[[\w.-]+@[^\]]{1,160}\](?: ?\([^)]{1,80}\))? ?[$#%]`,
+  String.raw`[\w.-]+@[\w.-]+:[~/][^$#]{0,160}[$#]`,
+  String.raw`[\w.-]+@[\w.-]+ [~/][^>#$]{0,160}[>#$]`,
+  String.raw`[\w.-]+@[\w.-]+ [^\s%#$]{1,80} [%#$]`,
+  String.raw`[\w.-]+:[^\s$]{1,80} [\w.-]+\$`,
+  String.raw`-?(?:ba|z|k)?sh-\d\.\d+[$#]`,
+  '[└╰]─+ ?[$#%>❯]',
+  String.raw`➜ {2}\S+(?: git:\([^)]*\)(?: ✗)?)?`,
+].map((shape) => new RegExp(`^${ENVIRONMENT}${shape}${END}`, 'u'));
+
+/** Likely prompts, for a pane whose shell has not shown its own. */
+const LIKELY = [new RegExp(`^${ENVIRONMENT}(?:[~/]\\S* ?)?[$❯]${END}`, 'u')];
+
+const ENDS_LIKE_PROMPT = new RegExp(`^(?:.*(?:[$#%>]|${GLYPH}) |(?:.*\\D)?[$#%>])$`, 'u');
+const STARTS_LIKE_PROMPT = new RegExp(`^.*?(?:[$#%>]|${GLYPH}) `, 'u');
+const HEADER = /^[┌╭]|^(?:\(\S+\) )?[~/]|\w@\w| (?:on|via) [^\w\s]|^\S+ (?:on|via) \S|^# .* in [~/]/u;
+
+export interface PromptLine {
+  /** Output that had no newline of its own, left of the prompt. */
+  leading: string;
+  prompt: string;
+  command: string;
+}
+
+/** Knows a pane's shell prompts: by their look, and from those that the cursor has been seen resting at. */
+export class Prompts {
+  #learned = new Map<string, RegExp>();
+  #hasRightPrompt = false;
+  #headerVotes = 0;
+
+  /** Whether text left of a resting cursor could be a prompt, or else the prompt that it starts with. */
+  static guess(left: string, { isTypedOn }: { isTypedOn: boolean }): string | null {
+    if (left.length <= MAX_PROMPT && ENDS_LIKE_PROMPT.test(left)) return left;
+    return isTypedOn ? (STARTS_LIKE_PROMPT.exec(left.slice(0, MAX_PROMPT))?.[0] ?? null) : null;
+  }
+
+  get hasLearned(): boolean {
+    return this.#learned.size > 0;
+  }
+
+  learn(prompt: string): void {
+    const literal = prompt.trimEnd();
+    if (literal === '' || literal.length > MAX_PROMPT) return;
+    const shape = this.#learned.get(literal) ?? shapeOf(prompt);
+    const older = [...this.#learned].filter(([known]) => known !== literal).slice(0, MAX_LEARNED);
+    this.#learned = new Map([[structuredClone(literal), shape], ...older]);
+  }
+
+  /** Text right of the cursor at an empty prompt is a right-hand prompt. */
+  noteRightPrompt(): void {
+    this.#hasRightPrompt = true;
+  }
+
+  /** Whether a line starts with a prompt exactly as it has been seen. */
+  isOwn(text: string): boolean {
+    return [...this.#learned.keys()].some((literal) => literal.length > 1 && text.startsWith(literal));
+  }
+
+  split(text: string, width: number): PromptLine | null {
+    const found = this.#findAtStart(text) ?? this.#findAfterOutput(text);
+    if (!found) return null;
+    const typed = this.#withoutRightPrompt(
+      text.slice(found.end),
+      textWidth(text) >= width - 2 && textWidth(text) <= width,
+    );
+    return { leading: text.slice(0, found.start), prompt: text.slice(found.start, found.end), command: typed.trim() };
+  }
+
+  /** Whether the line above a prompt is the first line of that prompt. Each prompt seen adds to the evidence. */
+  isHeader(above: string | null, prompt: string, folder: string): boolean {
+    const isBare = /^[└╰]/.test(prompt) || !/[\p{L}~/]/u.test(prompt.replace(/^\(\S+\) /, '').replace('λ', ''));
+    if (!isBare) return false;
+    const looksRight =
+      above !== null && (HEADER.test(above) || (folder !== '' && above.split(/[\s/]/, 4).includes(folder)));
+    this.#headerVotes = Math.max(-3, Math.min(3, this.#headerVotes + (looksRight ? 1 : -1)));
+    return above !== null && this.#headerVotes > 0;
+  }
+
+  #findAtStart(text: string): { start: number; end: number } | null {
+    const head = text.slice(0, MAX_PROMPT + 1);
+    const shapes = this.hasLearned ? this.#learned.values() : LIKELY;
+    for (const shape of [...DISTINCTIVE, ...shapes]) {
+      const match = shape.exec(head);
+      if (match) return { start: 0, end: match[0].length };
+    }
+    return null;
+  }
+
+  #findAfterOutput(text: string): { start: number; end: number } | null {
+    for (const literal of this.#learned.keys()) {
+      const start =
+        literal.length >= 5 ? `${text} `.indexOf(`${literal} `) : text.search(afterPartialLineMark(literal));
+      if (start > 0) return { start, end: start + literal.length + 1 };
+    }
+    return null;
+  }
+
+  #withoutRightPrompt(typed: string, reachesEdge: boolean): string {
+    if (!this.#hasRightPrompt && !reachesEdge) return typed;
+    const gaps = [...typed.matchAll(this.#hasRightPrompt && reachesEdge ? / {2,}/g : / {6,}/g)];
+    const widest = gaps.reduce((best, gap) => (gap[0].length >= (best?.[0].length ?? 0) ? gap : best), gaps[0]);
+    return typed.slice(0, widest?.index);
+  }
+}
+
+/** zsh and fish mark output that lacks a newline, and pad it so that the prompt wraps to the next row. */
+function afterPartialLineMark(literal: string): RegExp {
+  return new RegExp(`(?<=[%#⏎¶] {2,})${escapeRegExp(literal)}${END}`, 'u');
+}
+
+/** A pattern for a prompt that lets its directory, branch, time and status change. */
+function shapeOf(prompt: string): RegExp {
+  const body = prompt.trimEnd().replace(new RegExp(`^${ENVIRONMENT}(?=.)`, 'u'), '');
+  const last = [...body].at(-1) ?? '';
+  const head = body.slice(0, -last.length);
+  const end = `${escapeRegExp(last)}${prompt.endsWith(' ') ? END : ''}`;
+  const whole = (middle: string): RegExp => new RegExp(`^${ENVIRONMENT}${middle}${end}`, 'u');
+
+  if (new RegExp(GLYPH, 'u').test(last) && /[\p{L}\p{N}~/]/u.test(head)) return whole(String.raw`\S.{0,200}?`);
+  // A lone word, as in `host%`, is the only thing that tells such a prompt from `50% done`.
+  if (/^[\w.-]*$/.test(head) || !/[$#%>]/.test(last)) return whole(escapeRegExp(head));
+
+  const [core = '', space = ''] = /^(.*?)(?: ?\([^()]*\)| ?\[[\d|]+\])*( ?)$/u.exec(head)?.slice(1) ?? [];
+  const pieces = core.split(WORD).map(escapeRegExp);
+  const words = core.match(WORD) ?? [];
+  const loose = pieces.map((piece, index) => piece + wordShape(words[index])).join('');
+  return whole(`${loose}(?: ?\\([^()]*\\)| ?\\[[\\d|]+\\])*${space}`);
+}
+
+function wordShape(word: string | undefined): string {
+  if (word === undefined) return '';
+  if (/^\d+$/.test(word)) return String.raw`\d+`;
+  return /^[~/]/.test(word) ? String.raw`[~/][^\s$#%>]*` : String.raw`[\p{L}\p{N}_~/.+@-]+`;
+}
+
+function escapeRegExp(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+}

@@ -1,0 +1,171 @@
+import type { GapReason, Progress } from '../progress.ts';
+import type { Line } from '../screen.ts';
+import type { InputLine } from '../tracker.ts';
+import { isAbandoned, type Typed } from './abandoned.ts';
+import { type Entry, type Layout, toEntries } from './entries.ts';
+import type { Prompts } from './prompts.ts';
+import { Run, type Sink } from './run.ts';
+import { isIncomplete } from './syntax.ts';
+
+const MAX_REMEMBERED_COMMANDS = 200;
+const MAX_HELD_LINES = 200;
+
+export interface ShellSink extends Sink {
+  gap(reason: GapReason): void;
+  /** A line that looks like a command but was never run. */
+  abandon(address: number): void;
+}
+
+export interface Reading extends Layout {
+  /** Null for history. */
+  now: number | null;
+  /** A program has had the terminal since before these lines, so none of them is a prompt. */
+  isAllOutput: boolean;
+}
+
+/** Turns the lines of a pane that runs a shell, or a plain program, into commands, output and errors. */
+export class ShellReader {
+  #run: Run;
+  #commands: Line[] = [];
+  /** The lines of a command that is still being typed. */
+  #held: Line[] = [];
+  #lastLine: string | null = null;
+  #typed: (Typed & Line & { isSteady: boolean }) | null = null;
+  #isAtPrompt = false;
+
+  constructor(
+    private readonly prompts: Prompts,
+    private readonly sink: ShellSink,
+  ) {
+    this.#run = new Run(null, null, sink);
+  }
+
+  get isAtPrompt(): boolean {
+    return this.#isAtPrompt;
+  }
+
+  get isContinuing(): boolean {
+    return this.#held.length > 0;
+  }
+
+  get running(): Line | null {
+    return this.#run.command;
+  }
+
+  get lastCommand(): Line | null {
+    return this.#commands.at(-1) ?? null;
+  }
+
+  get isHoldingOutput(): boolean {
+    return this.#run.isHoldingOutput;
+  }
+
+  read(progress: Progress, reading: Reading): void {
+    const { rewoundTo, input } = progress;
+    const held = progress.gap ? [] : this.#held.filter(({ address }) => rewoundTo === null || address < rewoundTo);
+    let entries = this.#sort([...held, ...progress.lines], input, reading);
+
+    let { gap } = progress;
+    const erased = rewoundTo === null ? [] : this.#commands.filter(({ address }) => address >= rewoundTo);
+    if (erased.length > 0) {
+      const afterErased = skipRepeated(entries, erased, this.#isAtPrompt ? 1 : 0);
+      if (afterErased) entries = afterErased;
+      else gap ??= 'cleared';
+    } else if (rewoundTo !== null && !gap) this.#run.rewind(rewoundTo);
+
+    if (gap === 'ambiguous') this.sink.gap(gap);
+    else if (gap) this.#reportGap(gap, entries, reading.now);
+    const isWiped = gap === 'cleared' || progress.isResized;
+    if (isWiped || rewoundTo !== null) this.#run.repaints.expect({ isDrawnOver: rewoundTo !== null });
+    this.#take(entries, { ...progress, rewoundTo: gap ? null : rewoundTo }, reading.now);
+  }
+
+  /** Later output starts a new event, because another has come between. */
+  cut(): void {
+    this.#run.cut();
+  }
+
+  /** The pane's process has gone. */
+  end(): void {
+    this.#begin(null, null);
+  }
+
+  #sort(lines: Line[], input: InputLine | null, { isAllOutput, ...layout }: Reading): Entry[] {
+    this.#held = [];
+    this.#isAtPrompt = false;
+    if (isAllOutput) return lines.map((line) => ({ ...line, isPrompt: false }));
+
+    const isTyping =
+      input !== null && input.left !== '' && this.prompts.split(input.left, Number.POSITIVE_INFINITY) !== null;
+    const entries = toEntries(isTyping ? [...lines, input] : lines, this.prompts, layout, this.#lastLine);
+    this.#lastLine = lines.at(-1)?.text ?? this.#lastLine;
+    const last = entries.at(-1);
+    if (!input || !last?.isPrompt) return entries;
+
+    const itsLines = lines.filter(({ address }) => address >= last.address - 1);
+    if (!isTyping && isIncomplete(last.text) && itsLines.length < MAX_HELD_LINES) this.#held = itsLines;
+    this.#isAtPrompt = isTyping || this.isContinuing;
+    return entries;
+  }
+
+  #take(entries: Entry[], { input, rewoundTo }: Progress, now: number | null): void {
+    const firstPrompt = entries.findIndex(({ isPrompt }) => isPrompt);
+    const continued = firstPrompt === -1 ? entries : entries.slice(0, firstPrompt);
+    const repainted = now === null ? null : this.#run.repaints.among(continued, now);
+
+    let isListing = false;
+    for (const [index, entry] of entries.entries()) {
+      if (entry.isPrompt) {
+        const isBeingTyped = this.#isAtPrompt && index === entries.length - 1;
+        const typed = this.#typed?.isSteady ? this.#typed : null;
+        isListing = entry.text !== '' && !isBeingTyped && isAbandoned(entries, index, typed, input?.isAtTop ?? false);
+        if (isListing) this.sink.abandon(entry.address);
+        this.#begin(entry.text === '' || isBeingTyped || isListing ? null : entry, now);
+      } else if (repainted?.has(entry)) this.#run.push(entry, now, rewoundTo === null ? 'elsewhere' : 'in place');
+      else if (!isListing) this.#run.push(entry, now);
+    }
+    this.#run.flush(now);
+    if (input) this.#noteTyped(this.#isAtPrompt ? entries.at(-1) : undefined, input);
+  }
+
+  #begin(command: Line | null, now: number | null): void {
+    this.#run.end();
+    const kept = command && { era: command.era, address: command.address, text: structuredClone(command.text) };
+    this.#run = new Run(kept, now, this.sink);
+    if (kept && this.#commands.push(kept) > MAX_REMEMBERED_COMMANDS) this.#commands.shift();
+  }
+
+  #noteTyped(entry: Entry | undefined, { left }: InputLine): void {
+    const isSteady = entry?.address === this.#typed?.address && entry?.text === this.#typed?.text;
+    this.#typed = entry?.text
+      ? { ...entry, text: structuredClone(entry.text), endsInSpace: left.endsWith(' '), isSteady }
+      : null;
+  }
+
+  #reportGap(gap: GapReason, entries: Entry[], now: number | null): void {
+    // A command can clear the screen, or flood it, before any capture shows it entered.
+    const typed = this.#typed;
+    const wasEntered = typed?.isSteady && !entries.some(({ isPrompt, text }) => isPrompt && text === typed.text);
+    if (wasEntered) this.#begin(typed, now);
+    this.#commands = this.#commands.slice(-1).map((command) => ({ ...command, address: -1 }));
+    this.#run.flush(now);
+    this.#run.interrupt(gap === 'overrun' ? '… some lines were not seen …' : null);
+    this.sink.gap(gap);
+  }
+}
+
+/** If logged commands were drawn over only to be drawn again, the entries that follow the last of them. */
+function skipRepeated(entries: Entry[], erased: Line[], beingTyped: number): Entry[] | null {
+  const commands = entries
+    .slice(0, entries.length - beingTyped)
+    .filter(({ isPrompt, text }) => isPrompt && text !== '');
+  const last = commands[erased.length - 1];
+  if (!last || erased.some(({ text }, index) => commands[index]?.text !== text)) return null;
+  const rest = entries.slice(entries.indexOf(last) + 1);
+  return rest.slice(
+    Math.max(
+      0,
+      rest.findIndex(({ isPrompt }) => isPrompt),
+    ),
+  );
+}

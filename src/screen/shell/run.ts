@@ -1,0 +1,166 @@
+import { orderOf } from '../../log/order.ts';
+import type { Body } from '../../log/pane-record.ts';
+import { MAX_EVENT_TEXT } from '../../log/text.ts';
+import type { EventDraft } from '../../log/types.ts';
+import { startsWithSpinner } from '../fingerprint.ts';
+import type { Line } from '../screen.ts';
+import { Failure, isFailure } from './failures.ts';
+import { OutputBuffer } from './output-buffer.ts';
+import { Repaints } from './repaints.ts';
+
+/** A command that ends sooner has its output as its body and nowhere else. */
+export const LONG_RUN_MS = 1000;
+const QUIET_MS = { output: 5000, error: 1000 };
+const MAX_PASSAGE_MS = 30_000;
+const MAX_HISTORICAL_PASSAGE_LINES = 100;
+/** So that one burst of failures cannot push everything else out of the log. */
+const MAX_FAILURES_AT_ONCE = 20;
+
+export interface Sink {
+  put(draft: EventDraft): void;
+  putBody(id: string, body: Body): void;
+}
+
+/** Output that makes one event: a stretch of ordinary lines, or a failure. */
+interface Passage {
+  first: Line;
+  buffer: OutputBuffer;
+  failure: Failure | null;
+  startedAt: number | null;
+  grewAt: number | null;
+}
+
+/** A command with its output; or output alone, where no command is known. Times are null for history. */
+export class Run {
+  readonly repaints = new Repaints();
+  readonly #output = new OutputBuffer();
+  #open: Passage | null = null;
+  #unsent = new Set<Passage>();
+  #failuresUnsent = 0;
+  #hasGrown = true;
+  #isLong: boolean;
+
+  constructor(
+    readonly command: Line | null,
+    private readonly startedAt: number | null,
+    private readonly sink: Sink,
+  ) {
+    this.#isLong = command === null;
+  }
+
+  /** Whether there is output that `flush` will report once the command has run for long enough. */
+  get isHoldingOutput(): boolean {
+    return this.#unsent.size > 0;
+  }
+
+  push(line: Line, now: number | null, seenBefore: 'no' | 'in place' | 'elsewhere' = 'no'): void {
+    this.repaints.remember(line);
+    if (seenBefore === 'elsewhere') return;
+    this.#output.push(line);
+    this.#hasGrown = true;
+    if (seenBefore === 'no' && !startsWithSpinner(line.text)) this.#addToPassage(line, now);
+  }
+
+  /** Lines may be missing here. `note`, if given, says so in the body. */
+  interrupt(note: string | null): void {
+    this.#output.seal(note);
+    this.cut();
+  }
+
+  rewind(address: number): void {
+    this.#output.rewind(address);
+    this.#hasGrown = true;
+  }
+
+  /** Another event comes between: later output must not join earlier output. */
+  cut(): void {
+    this.#open = null;
+    this.#unsent.clear();
+  }
+
+  /** Reports what has changed while the command runs on. */
+  flush(now: number | null): void {
+    const wasLong = this.#isLong;
+    this.#isLong ||= now === null || this.startedAt === null || now - this.startedAt >= LONG_RUN_MS;
+    // Once output has events of its own, revising the command as well would say everything twice.
+    if (this.#hasGrown) this.#reportCommand({ running: true, isRevised: !wasLong });
+    this.#reportPassages();
+    this.repaints.settle();
+    this.#output.detach();
+    this.#open?.buffer.detach();
+  }
+
+  end(): void {
+    this.#reportCommand({ running: false, isRevised: true });
+    this.#reportPassages();
+  }
+
+  #addToPassage(line: Line, now: number | null): void {
+    const open = this.#open && !isOver(this.#open, now) ? this.#open : null;
+    if (line.text === '') {
+      open?.buffer.push(line);
+      return;
+    }
+
+    const isCrowded = this.#failuresUnsent >= MAX_FAILURES_AT_ONCE;
+    const belongs = open?.failure ? open.failure.absorb(line.text) || isCrowded : !isFailure(line.text);
+    const passage = open && belongs ? open : this.#beginPassage(line, now);
+    passage.buffer.push(line);
+    passage.grewAt = now;
+    this.#unsent.add(passage);
+  }
+
+  #beginPassage(first: Line, now: number | null): Passage {
+    const failure = isFailure(first.text) ? new Failure(first.text) : null;
+    if (failure && (now !== null || this.command)) this.#failuresUnsent++;
+    this.#open = { first, buffer: new OutputBuffer(), failure, startedAt: now, grewAt: now };
+    return this.#open;
+  }
+
+  #reportCommand({ running, isRevised }: { running: boolean; isRevised: boolean }): void {
+    this.#hasGrown = false;
+    if (!this.command) return;
+    const lines = this.#output.count;
+    const draft: EventDraft = {
+      ...identify(this.command, this.startedAt),
+      kind: 'command',
+      text: this.command.text,
+      meta: { ...(running && { running }), lines, ...(lines > 0 && { preview: this.#output.ending(3, 200) }) },
+    };
+    this.sink.putBody(draft.id, this.#output.toBody());
+    if (isRevised) this.sink.put(draft);
+  }
+
+  #reportPassages(): void {
+    const passages = [...this.#unsent];
+    // Output that is held back cannot come in later above a failure that is already in the log.
+    const due = this.#isLong ? passages : passages.slice(0, passages.findLastIndex(({ failure }) => failure) + 1);
+    for (const passage of due) {
+      this.#unsent.delete(passage);
+      if (this.#isLong || passage.failure) this.#report(passage);
+    }
+    this.#failuresUnsent = 0;
+  }
+
+  #report({ first, buffer, failure, startedAt }: Passage): void {
+    const draft: EventDraft = {
+      ...identify(first, startedAt),
+      kind: failure ? 'error' : 'output',
+      text: failure?.summary ?? buffer.ending(8, MAX_EVENT_TEXT),
+      meta: { lines: buffer.count },
+    };
+    this.sink.putBody(draft.id, buffer.toBody());
+    this.sink.put(draft);
+  }
+}
+
+function isOver({ buffer, failure, startedAt, grewAt }: Passage, now: number | null): boolean {
+  if (now === null) return !failure && buffer.count >= MAX_HISTORICAL_PASSAGE_LINES;
+  if (startedAt === null || grewAt === null) return true;
+  return Math.abs(now - grewAt) > QUIET_MS[failure ? 'error' : 'output'] || now - startedAt > MAX_PASSAGE_MS;
+}
+
+function identify(line: Line, ts: number | null): Omit<EventDraft, 'kind' | 'text'> {
+  const order = orderOf(line);
+  return { id: order, order, ts, source: ts === null ? 'scrollback' : 'screen', historical: ts === null };
+}
