@@ -1,0 +1,31 @@
+import { randomBytes } from 'node:crypto';
+
+/** Window names, titles and paths can hold any character, so fields are parted by text that no pane can guess. */
+const NONCE = randomBytes(6).toString('hex');
+const FIELD = `${NONCE}|`;
+const RECORD = `${NONCE}<`;
+const RECORD_END = `${NONCE}>\n`;
+
+export type Fields<Name extends string> = Record<Name, string>;
+
+/** A quoted tmux format that prints these variables as one record. */
+export function recordFormat(names: readonly string[]): string {
+  return `'${RECORD}${names.map((name) => `#{${name}}`).join(FIELD)}${RECORD_END.trimEnd()}'`;
+}
+
+/** Every record in some output, with whatever was printed between it and the next. */
+export function parseRecords(output: string): { values: string[]; trailing: string }[] {
+  return output
+    .split(RECORD)
+    .slice(1)
+    .map((record) => {
+      const end = record.indexOf(RECORD_END);
+      return { values: record.slice(0, end).split(FIELD), trailing: record.slice(end + RECORD_END.length) };
+    });
+}
+
+export function nameFields<Name extends string>(names: readonly Name[], values: readonly string[]): Fields<Name> {
+  const fields = {} as Fields<Name>;
+  for (const [index, name] of names.entries()) fields[name] = values[index] ?? '';
+  return fields;
+}

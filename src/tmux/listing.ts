@@ -1,0 +1,73 @@
+import { nameFields, parseRecords, recordFormat } from './fields.ts';
+import { parseSettings, parseSwitch, SETTING_OPTIONS, type Settings } from './settings.ts';
+
+const SERVER_FIELDS = ['pid', 'start_time', 'version', ...SETTING_OPTIONS] as const;
+// This runs for every pane, all day. It leaves out the command and the path, for which tmux reads /proc.
+const PANE_FIELDS = ['pane_id', 'pane_tty', '@panelog-watch', 'session_name', 'window_index', 'window_name'] as const;
+const PULSE_FIELDS = ['window_activity', 'history_size', 'pane_width', 'pane_height', 'pane_pid', 'pane_dead'];
+
+export const SERVER_SCRIPT = `display-message -p ${recordFormat(SERVER_FIELDS)}`;
+export const LISTING_SCRIPT = `${SERVER_SCRIPT}\nlist-panes -a -F ${recordFormat([...PANE_FIELDS, ...PULSE_FIELDS])}`;
+
+/** Pane ids start again with every server, so whatever is stored about a pane is keyed by this too. */
+export interface ServerIdentity {
+  pid: number;
+  /** Unix seconds. */
+  startTime: number;
+}
+
+export interface ListedPane {
+  id: string;
+  tty: string;
+  session: string;
+  windowIndex: number;
+  windowName: string;
+  isWatched: boolean;
+  /** Changes when the pane may have: on output anywhere in its window (once a second at most), or on a resize. */
+  pulse: string;
+}
+
+export interface Listing {
+  server: ServerIdentity;
+  version: string;
+  settings: Settings;
+  panes: ListedPane[];
+}
+
+/** Null when the server did not answer. */
+export function parseListing(output: string): Listing | null {
+  const [first, ...rest] = parseRecords(output);
+  if (!first) return null;
+  const fields = nameFields(SERVER_FIELDS, first.values);
+
+  // A window that is linked into several sessions is listed under each.
+  const panes = new Map<string, ListedPane>();
+  for (const pane of rest.map(({ values }) => parsePane(values))) {
+    const earlier = panes.get(pane.id);
+    if (earlier) earlier.isWatched &&= pane.isWatched;
+    else panes.set(pane.id, pane);
+  }
+  return {
+    server: { pid: Number(fields.pid), startTime: Number(fields.start_time) },
+    version: fields.version,
+    settings: parseSettings(fields),
+    panes: [...panes.values()],
+  };
+}
+
+export function isSameServer(left: ServerIdentity, right: ServerIdentity): boolean {
+  return left.pid === right.pid && left.startTime === right.startTime;
+}
+
+function parsePane(values: string[]): ListedPane {
+  const fields = nameFields(PANE_FIELDS, values);
+  return {
+    id: fields.pane_id,
+    tty: fields.pane_tty,
+    session: fields.session_name,
+    windowIndex: Number(fields.window_index),
+    windowName: fields.window_name,
+    isWatched: parseSwitch(fields['@panelog-watch']) ?? true,
+    pulse: values.slice(PANE_FIELDS.length).join(),
+  };
+}

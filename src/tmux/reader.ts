@@ -1,0 +1,71 @@
+import { Broker } from './broker.ts';
+import { type Capture, captureScript, parseCaptures, type RowRequest } from './capture.ts';
+import { LISTING_SCRIPT, type Listing, parseListing } from './listing.ts';
+
+/** tmux has one thread: while it serves a call, every pane and keystroke waits. */
+export const MAX_ROWS_PER_CALL = 2000;
+const TYPICAL_SCREEN_ROWS = 40;
+
+interface Pending {
+  request: RowRequest;
+  resolve(capture: Capture | null): void;
+  reject(error: unknown): void;
+}
+
+/** Reads a tmux server without attaching to it. Captures asked for at about the same time share one call. */
+export class TmuxReader {
+  readonly #broker: Broker;
+  readonly #pending: Pending[] = [];
+  #isDraining = false;
+  #last: { output: string; listing: Listing | null } = { output: '', listing: null };
+
+  constructor(socket: string) {
+    this.#broker = new Broker(socket);
+  }
+
+  /** The very same object as last time if nothing changed; null if no server answers. */
+  async list(): Promise<Listing | null> {
+    const output = await this.#broker.run(LISTING_SCRIPT);
+    if (output !== this.#last.output) this.#last = { output, listing: parseListing(output) };
+    return this.#last.listing;
+  }
+
+  /** Null when the pane is gone. */
+  capture(request: RowRequest): Promise<Capture | null> {
+    return new Promise((resolve, reject) => {
+      this.#pending.push({ request, resolve, reject });
+      if (this.#isDraining) return;
+      this.#isDraining = true;
+      setImmediate(() => this.#drain());
+    });
+  }
+
+  close(): void {
+    this.#broker.close();
+  }
+
+  async #drain(): Promise<void> {
+    while (this.#pending.length > 0) {
+      const batch = this.#takeBatch();
+      const requests = batch.map(({ request }) => request);
+      const version = this.#last.listing?.version ?? '';
+      try {
+        const output = await this.#broker.run(requests.map((request) => captureScript(request, version)).join('\n'));
+        const captures = parseCaptures(output, requests);
+        for (const [index, { resolve }] of batch.entries()) resolve(captures[index] ?? null);
+      } catch (error) {
+        for (const { reject } of batch) reject(error);
+      }
+    }
+    this.#isDraining = false;
+  }
+
+  #takeBatch(): Pending[] {
+    let rows = 0;
+    const overflow = this.#pending.findIndex(({ request }, index) => {
+      rows += request.rows + TYPICAL_SCREEN_ROWS;
+      return index > 0 && rows > MAX_ROWS_PER_CALL;
+    });
+    return this.#pending.splice(0, overflow === -1 ? this.#pending.length : overflow);
+  }
+}

@@ -1,0 +1,68 @@
+import { DEFAULT_MAX_EVENTS } from '../log/pane-log.ts';
+import type { Fields } from './fields.ts';
+
+export const DEFAULT_PORT = 7413;
+
+export const SETTING_OPTIONS = [
+  '@panelog-host',
+  '@panelog-port',
+  '@panelog-url',
+  '@panelog-max-events',
+  '@panelog-keep-closed',
+  '@panelog-record-prompts',
+  '@panelog-summarizer',
+  '@panelog-status-line',
+  '@panelog-wake',
+] as const;
+
+type OptionName = (typeof SETTING_OPTIONS)[number];
+
+export interface Settings {
+  host: string;
+  /** Null when the option is unset: the default port, or another if that is busy. */
+  port: number | null;
+  url: string;
+  maxEvents: number;
+  keepClosedSeconds: number;
+  recordPrompts: boolean;
+  summarizer: string;
+  statusLine: boolean;
+  /** Wake on writes to a pane's tty, where the system can; otherwise poll. */
+  wake: boolean;
+  /** A sentence for each option that was ignored because its value makes no sense. */
+  problems: string[];
+}
+
+/** An on/off option in any usual spelling; null when it is unset or something else. */
+export function parseSwitch(value: string): boolean | null {
+  if (/^\s*(on|yes|true|1)\s*$/i.test(value)) return true;
+  return /^\s*(off|no|false|0)\s*$/i.test(value) ? false : null;
+}
+
+export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
+  const problems: string[] = [];
+  const text = (name: OptionName): string => options[name]?.trim() ?? '';
+
+  const reject = (name: OptionName, expected: string): null => {
+    if (text(name) !== '') problems.push(`${name} must be ${expected}, not "${text(name)}".`);
+    return null;
+  };
+  const integer = (name: OptionName, min: number, max: number): number | null => {
+    const value = /^\d+$/.test(text(name)) ? Number(text(name)) : Number.NaN;
+    return value >= min && value <= max ? value : reject(name, `a whole number from ${min} to ${max}`);
+  };
+  const onOff = (name: OptionName): boolean | null => parseSwitch(text(name)) ?? reject(name, 'on or off');
+
+  return {
+    host: text('@panelog-host') || '127.0.0.1',
+    port: integer('@panelog-port', 0, 65_535),
+    url: text('@panelog-url'),
+    maxEvents: integer('@panelog-max-events', 1, 20_000) ?? DEFAULT_MAX_EVENTS,
+    keepClosedSeconds: integer('@panelog-keep-closed', 0, 30 * 86_400) ?? 1800,
+    recordPrompts: onOff('@panelog-record-prompts') ?? true,
+    summarizer: text('@panelog-summarizer'),
+    statusLine: onOff('@panelog-status-line') ?? false,
+    wake: onOff('@panelog-wake') ?? true,
+    problems,
+  };
+}

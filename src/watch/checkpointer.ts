@@ -1,0 +1,49 @@
+import type { Checkpoints } from './checkpoint.ts';
+import type { WatchedPane } from './watched-pane.ts';
+
+const DELAY_MS = 1000;
+
+/** Saves the panes that changed, soon after they do, one write at a time. */
+export class Checkpointer {
+  readonly #due = new Set<WatchedPane>();
+  #timer: NodeJS.Timeout | null = null;
+  #queue: Promise<void> = Promise.resolve();
+  #isFailing = false;
+
+  constructor(
+    private readonly checkpoints: Checkpoints,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  noteChange(pane: WatchedPane): void {
+    this.#due.add(pane);
+    this.#timer ??= setTimeout(() => this.flush(), DELAY_MS);
+  }
+
+  remove(paneId: string): Promise<void> {
+    return this.#enqueue(() => this.checkpoints.remove(paneId));
+  }
+
+  flush(): Promise<void> {
+    clearTimeout(this.#timer ?? undefined);
+    this.#timer = null;
+    return this.#enqueue(async () => {
+      const due = [...this.#due];
+      this.#due.clear();
+      for (const pane of due) {
+        const checkpoint = pane.checkpoint();
+        if (checkpoint) await this.checkpoints.save(pane.id, checkpoint);
+      }
+      this.#isFailing &&= due.length === 0;
+    });
+  }
+
+  /** A disk that stays full is reported once, not every second. */
+  #enqueue(work: () => Promise<void>): Promise<void> {
+    this.#queue = this.#queue.then(work).catch((error) => {
+      if (!this.#isFailing) this.onError(error);
+      this.#isFailing = true;
+    });
+    return this.#queue;
+  }
+}

@@ -1,0 +1,124 @@
+/** Busy panes are captured on the same beat, so that they share one call. */
+const BEAT_MS = 100;
+/** A command's echo, output and next prompt come in a quick row; only a pane that keeps going waits for the beat. */
+const QUICK_RESTS_MS = [0, 8, 16, 32];
+const QUIET_AFTER_MS = 180;
+/** A wake-up can come before tmux has read the bytes, so the last one is followed by another look. */
+const SECOND_LOOK_MS = 100;
+const MS_PER_OFFBEAT_CALL = 40;
+const OFFBEAT_BURST = 12;
+
+export interface Pace {
+  /** Look again after this long, even if nothing wakes the pane. */
+  revisitMs: number | null;
+  /** Let at least this long pass between looks while the pane stays busy. */
+  restMs: number;
+}
+
+/** Rations the captures that skip the beat, for all panes together: each of them costs a process. */
+export class Allowance {
+  #spentUntil = 0;
+
+  take(now: number): boolean {
+    const spentUntil = Math.max(now, this.#spentUntil) + MS_PER_OFFBEAT_CALL;
+    if (spentUntil - now > OFFBEAT_BURST * MS_PER_OFFBEAT_CALL) return false;
+    this.#spentUntil = spentUntil;
+    return true;
+  }
+}
+
+/** Decides when to look at one pane: at once when it was quiet, on the beat while it is busy, never two at a time. */
+export class Pacer {
+  /** When the last look began, on the monotonic clock. */
+  lookedAt = Number.NEGATIVE_INFINITY;
+  #timer: NodeJS.Timeout | undefined;
+  #dueAt = Number.POSITIVE_INFINITY;
+  #isLooking = false;
+  #isWoken = false;
+  #isStopped = false;
+  #wokenLookAt = Number.NEGATIVE_INFINITY;
+  #streak = 0;
+  #restMs = 0;
+  #waiters: (() => void)[] = [];
+
+  constructor(
+    private readonly look: () => Promise<Pace>,
+    private readonly allowance: Allowance,
+  ) {}
+
+  /** The pane's program wrote something. */
+  wake(): void {
+    const now = performance.now();
+    this.#isWoken = true;
+    if (this.#isLooking) return;
+    if (now - this.#wokenLookAt > Math.max(QUIET_AFTER_MS, this.#restMs)) this.#streak = 0;
+    this.#scheduleWoken(now);
+  }
+
+  /** Looks on the next beat. */
+  nudge(): void {
+    this.#schedule(onBeat(performance.now(), BEAT_MS));
+  }
+
+  /** Looks now, and resolves when that look is over. */
+  lookNow(): Promise<void> {
+    if (this.#isStopped) return Promise.resolve();
+    return new Promise((resolve) => {
+      this.#waiters.push(resolve);
+      this.#schedule(0);
+    });
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    for (const resolve of this.#waiters.splice(0)) resolve();
+  }
+
+  #scheduleWoken(now: number): void {
+    const quickRest = QUICK_RESTS_MS[this.#streak];
+    if (quickRest !== undefined && this.allowance.take(now)) this.#schedule(this.#wokenLookAt + quickRest);
+    else this.#schedule(onBeat(now, Math.max(BEAT_MS, this.#restMs)));
+  }
+
+  #schedule(dueAt: number): void {
+    if (this.#isStopped || dueAt >= this.#dueAt) return;
+    this.#dueAt = dueAt;
+    if (!this.#isLooking) this.#arm();
+  }
+
+  #arm(): void {
+    clearTimeout(this.#timer);
+    if (this.#isStopped || this.#dueAt === Number.POSITIVE_INFINITY) return;
+    const delay = this.#dueAt - performance.now();
+    if (delay > 0) this.#timer = setTimeout(() => this.#run(), delay);
+    else void this.#run();
+  }
+
+  async #run(): Promise<void> {
+    const wasWoken = this.#isWoken;
+    const waiters = this.#waiters.splice(0);
+    this.#isLooking = true;
+    this.#isWoken = false;
+    this.#dueAt = Number.POSITIVE_INFINITY;
+    this.lookedAt = performance.now();
+    if (wasWoken) {
+      this.#wokenLookAt = this.lookedAt;
+      this.#streak++;
+    }
+
+    const { revisitMs, restMs } = await this.look();
+    const now = performance.now();
+    this.#restMs = restMs;
+    if (revisitMs !== null) this.#schedule(revisitMs === 0 ? 0 : onBeat(now + revisitMs - BEAT_MS / 2, BEAT_MS));
+    if (this.#isWoken) this.#scheduleWoken(now);
+    else if (wasWoken) this.#schedule(onBeat(now + SECOND_LOOK_MS, Math.max(BEAT_MS, restMs)));
+    this.#isLooking = false;
+    for (const resolve of waiters) resolve();
+    this.#arm();
+  }
+}
+
+function onBeat(time: number, beatMs: number): number {
+  return (Math.floor(time / beatMs) + 1) * beatMs;
+}

@@ -1,0 +1,5 @@
+import * as v from 'valibot';
+
+export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+export const bookmarkSchema = v.object({ row: count, length: count, hash: v.string() });
+export const serverSchema = v.object({ pid: count, startTime: count });

@@ -1,0 +1,275 @@
+import type { PaneRecord } from '../log/pane-record.ts';
+import { Refusal } from '../log/refusal.ts';
+import { oneLine } from '../log/text.ts';
+import { fingerprint, steadyText } from '../screen/fingerprint.ts';
+import type { Progress } from '../screen/progress.ts';
+import { LONG_RUN_MS } from '../screen/shell/run.ts';
+import type { Capture } from '../tmux/capture.ts';
+import type { ListedPane } from '../tmux/listing.ts';
+import type { TmuxReader } from '../tmux/reader.ts';
+import { bootstrap, type Origins } from './bootstrap.ts';
+import { CHECKPOINT_EVENTS, type Checkpoints, type PaneCheckpoint } from './checkpoint.ts';
+import type { ExitReportFile } from './exit-reports.ts';
+import { MIN_ROWS } from './follower.ts';
+import type { Marks } from './marks.ts';
+import { type Allowance, type Pace, Pacer } from './pacer.ts';
+import type { Reading, ReadingParts } from './reading.ts';
+import type { TenantFactory } from './tenant.ts';
+import { TtyAlarm } from './wakeups.ts';
+
+/** tmux reports a window's activity in whole seconds, so more may follow a change without showing. */
+const PULSE_MS = 1300;
+const POLL_MS = 100;
+const SPINNER_REST_MS = 300;
+const FLOOD_REST_MS = 500;
+const MAX_LABEL = 200;
+
+export interface PaneServices extends Pick<Origins, 'inTurn'> {
+  tmux: TmuxReader;
+  allowance: Allowance;
+  checkpoints: Checkpoints;
+  marks: Marks;
+  createTenant: TenantFactory;
+  mayWake(): boolean;
+  onGone(): void;
+  onChange(pane: WatchedPane): void;
+  onError(error: unknown): void;
+}
+
+/** Looks at one pane whenever it may have changed, and keeps its record up to date. */
+export class WatchedPane {
+  /** Null until the pane has been bootstrapped. */
+  reading: Reading | null = null;
+  /** Whether writes to the pane's tty wake the watcher; if not, it is polled. */
+  isWoken = false;
+  readonly #pacer: Pacer;
+  readonly #alarm = new TtyAlarm(() => this.#pacer.wake());
+  #listed: ListedPane;
+  #pulsedAt = Number.NEGATIVE_INFINITY;
+  #shown = { pid: 0, fingerprint: '', aroundCursor: '' };
+  #steadyLooks = 0;
+  #suspensions = 0;
+  #isStopped = false;
+  #forgetting: { resolve(stored: Promise<void>): void }[] = [];
+
+  constructor(
+    readonly record: PaneRecord,
+    listed: ListedPane,
+    private readonly exitReports: ExitReportFile,
+    private readonly services: PaneServices,
+  ) {
+    this.#listed = listed;
+    this.#pacer = new Pacer(() => this.#lookSafely(), services.allowance);
+    void this.#pacer.lookNow();
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get forgottenAt(): number | null {
+    return this.services.marks.get(this.id).forgotten?.at ?? null;
+  }
+
+  /** When the user last moved the read position. */
+  get seenAt(): number | null {
+    return this.services.marks.get(this.id).seen?.at ?? null;
+  }
+
+  /** Captures the pane now, and resolves once its record shows the result. */
+  refresh(): Promise<void> {
+    return this.#pacer.lookNow();
+  }
+
+  async whenRead(): Promise<Reading | null> {
+    if (!this.reading) await this.refresh();
+    return this.reading;
+  }
+
+  /** A fresh capture that the log does not get to see. */
+  capture(): Promise<Capture> {
+    return this.#capture(0, 0);
+  }
+
+  /** Nothing that is drawn and gone again while `work` runs becomes an event or a snapshot. */
+  async suspend<Result>(work: () => Promise<Result>): Promise<Result> {
+    await this.refresh();
+    this.#suspensions++;
+    try {
+      return await work();
+    } finally {
+      this.#suspensions--;
+      await this.refresh();
+    }
+  }
+
+  markSeen(seq: number): void {
+    const { log } = this.record;
+    if (Math.min(seq, log.seq) <= log.seenSeq && this.seenAt !== null) return;
+    log.markSeen(seq);
+    const at = log.events.findLast((event) => event.seq <= seq)?.ts;
+    const seen = { at: seq >= log.seq ? Date.now() : (at ?? 0), log_id: log.id, seq: log.seenSeq };
+    this.services.marks.set(this.id, { seen }).catch(this.services.onError);
+  }
+
+  /** Starts a new log in which nothing from before now can appear. */
+  async forget(): Promise<void> {
+    await this.whenRead();
+    const stored = new Promise<void>((resolve) => this.#forgetting.push({ resolve }));
+    await Promise.all([stored, this.refresh()]);
+    await this.refresh();
+  }
+
+  /** Takes what the sweep says about the pane. */
+  sweep(listed: ListedPane): void {
+    if (listed !== this.#listed) {
+      if (listed.pulse !== this.#listed.pulse) this.#pulsedAt = performance.now();
+      if (listed.tty !== this.#listed.tty) this.#alarm.disarm();
+      this.#listed = listed;
+      this.record.move(locationOf(listed));
+    }
+    if (this.#pacer.lookedAt < this.#pulsedAt + PULSE_MS || !this.reading) this.#pacer.nudge();
+  }
+
+  checkpoint(): PaneCheckpoint | null {
+    if (!this.reading || this.#isStopped) return null;
+    const { tracker } = this.reading.follower;
+    return {
+      pid: this.#shown.pid,
+      fingerprint: this.#shown.fingerprint,
+      log: this.record.log.save(CHECKPOINT_EVENTS),
+      state_since: this.record.stateSince,
+      last_activity_at: this.record.lastActivityAt,
+      address: tracker.end.address,
+      bookmark: tracker.bookmarks[0],
+      eras: tracker.eras.save(),
+      tenant: this.reading.tenant.save(),
+    };
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    this.#pacer.stop();
+    this.#alarm.disarm();
+    this.reading?.close();
+    for (const { resolve } of this.#forgetting.splice(0)) resolve(Promise.resolve());
+  }
+
+  async #lookSafely(): Promise<Pace> {
+    // Armed before the capture, or a write just after it would go unseen.
+    this.isWoken = this.services.mayWake() && this.#alarm.arm(this.#listed.tty);
+    if (!this.isWoken) this.#alarm.disarm();
+    try {
+      return await this.#look();
+    } catch (error) {
+      if (error instanceof Refusal && error.code === 'pane_closed') this.services.onGone();
+      else if (!this.#isStopped) this.services.onError(error);
+      // The next sweep tries again.
+      this.#pulsedAt = performance.now();
+      return { revisitMs: null, restMs: FLOOD_REST_MS };
+    } finally {
+      if (this.reading) this.#forgetIfAsked(this.reading);
+    }
+  }
+
+  async #look(): Promise<Pace> {
+    if (this.#suspensions > 0) return { revisitMs: null, restMs: SPINNER_REST_MS };
+    const capture = await this.#capture(this.reading?.follower.rowsWanted ?? MIN_ROWS, 0);
+    if (this.#suspensions > 0) return { revisitMs: null, restMs: SPINNER_REST_MS };
+    if (!this.reading) return this.#lookFirst(capture);
+
+    const seqBefore = this.record.log.seq;
+    const progress = await this.reading.follower.follow(capture);
+    const now = Date.now();
+    if (this.#isStopped) return { revisitMs: null, restMs: 0 };
+    this.record.setStatus(await this.reading.observe(capture, progress, now), now);
+
+    const isChanged = this.#noteScreen(capture, now) || this.record.log.seq !== seqBefore;
+    if (isChanged) this.record.setClocks({ lastActivityAt: now });
+    if (isChanged || progress?.lines.length) this.services.onChange(this);
+    this.#steadyLooks = isChanged ? 0 : this.#steadyLooks + 1;
+    return this.#paceAfter(capture, progress);
+  }
+
+  async #lookFirst(capture: Capture): Promise<Pace> {
+    const { checkpoints, marks, inTurn } = this.services;
+    const { forgotten = null, seen } = marks.get(this.id);
+    const checkpoint = this.record.log.seq === 0 && this.#shown.pid === 0 ? await checkpoints.load(this.id) : null;
+    this.#noteScreen(capture, Date.now());
+    if (forgotten) this.record.snapshots.clear();
+
+    const reading = await bootstrap(capture, this.#parts(), { checkpoint, forgotten, inTurn });
+    this.reading = reading;
+    if (this.#isStopped) reading.close();
+    if (seen?.log_id === this.record.log.id) this.record.log.markSeen(seen.seq);
+    this.services.onChange(this);
+    return { revisitMs: this.isWoken ? null : POLL_MS, restMs: 0 };
+  }
+
+  #paceAfter({ screen }: Capture, progress: Progress | null): Pace {
+    if (progress ? progress.gap === 'overrun' : !screen.alternate)
+      return { revisitMs: FLOOD_REST_MS, restMs: FLOOD_REST_MS };
+    const restMs = this.#steadyLooks >= 5 ? SPINNER_REST_MS : 0;
+    if (progress && !progress.input) return { revisitMs: POLL_MS / 2, restMs };
+    if (!this.isWoken && this.#steadyLooks < 3) return { revisitMs: POLL_MS, restMs };
+    return { revisitMs: this.reading?.feed.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
+  }
+
+  /** Keeps the screen if it is a new one, and says whether it was. */
+  #noteScreen({ facts, screen }: Capture, now: number): boolean {
+    const title = oneLine(screen.title, MAX_LABEL);
+    const isNewTitle = steadyText(title) !== steadyText(this.record.location.title);
+    this.record.move({ cwd: facts.cwd || this.record.location.cwd, ...(isNewTitle && { title }) });
+
+    const previous = this.#shown;
+    const print = fingerprint(screen.rows);
+    this.#shown = { ...previous, pid: facts.pid, fingerprint: print };
+    if (print === previous.fingerprint) return false;
+
+    // Typing would fill the ring with a screen for every key.
+    const typed = screen.rows[screen.cursor.y] ?? '';
+    const aroundCursor = `${fingerprint(screen.rows.with(screen.cursor.y, ''))}${typed}`;
+    if (previous.aroundCursor !== '' && aroundCursor.startsWith(previous.aroundCursor))
+      this.record.snapshots.dropNewest();
+    this.#shown.aroundCursor = structuredClone(aroundCursor);
+    this.record.snapshots.add(screen, now);
+    return true;
+  }
+
+  #forgetIfAsked(reading: Reading): void {
+    if (this.#forgetting.length === 0) return;
+    const forgotten = { at: Date.now(), bookmarks: reading.follower.tracker.bookmarks };
+    const stored = this.services.marks.set(this.id, { forgotten, seen: undefined });
+    reading.close();
+    this.reading = null;
+    this.record.log.restore();
+    this.record.dropBodiesAndSnapshots();
+    this.record.setStatus({ ...this.record.status, headline: '', question: null }, forgotten.at);
+    for (const { resolve } of this.#forgetting.splice(0)) resolve(stored);
+  }
+
+  #parts(): ReadingParts {
+    return {
+      record: this.record,
+      read: async (rows, skip) => (await this.#capture(rows, skip)).excerpt,
+      exitReports: this.exitReports,
+      createTenant: this.services.createTenant,
+      lease: { forgottenAt: this.forgottenAt, refresh: () => this.#pacer.wake() },
+    };
+  }
+
+  async #capture(rows: number, skip: number): Promise<Capture> {
+    const capture = this.#isStopped ? null : await this.services.tmux.capture({ pane: this.id, rows, skip });
+    if (!capture || this.#isStopped) throw new Refusal(409, 'pane_closed', `Pane ${this.id} is closed.`);
+    return capture;
+  }
+}
+
+export function locationOf({ id, session, windowIndex, windowName }: ListedPane) {
+  return {
+    pane_id: id,
+    session: oneLine(session, MAX_LABEL),
+    window_index: windowIndex,
+    window_name: oneLine(windowName, MAX_LABEL),
+  };
+}
