@@ -1,4 +1,4 @@
-import { cp, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -13,7 +13,6 @@ const forNode = { ...shared, platform: 'node', target: 'node20', external: ['lib
 await mkdir(staging, { recursive: true });
 try {
   await Promise.all([buildCli(), buildStandalones(), buildWeb()]);
-  await writeFile(join(staging, '.built'), '');
   await rm(dist, { recursive: true, force: true });
   await rename(staging, dist);
 } finally {

@@ -1,0 +1,25 @@
+import { Api } from '../../client/api.ts';
+import { defineCommand, printJson } from '../command.ts';
+import { connect, paneIdOf } from '../daemon/connect.ts';
+import { followLog, formatEvent } from '../event-printing.ts';
+
+export default defineCommand({
+  usage: '[PANE]',
+  details: 'With --follow an event is printed again when it ends or grows, and --json prints one event a line.',
+  options: {
+    follow: { type: 'boolean', short: 'f', help: 'Keep printing events until the pane closes' },
+    json: { type: 'boolean', help: 'Print JSON' },
+  },
+  examples: ['panelog log', 'panelog log work:2.1 --follow', "panelog log %3 --json | jq '.events[].text'"],
+  async run({ socket, args: [target], options }) {
+    const paneId = await paneIdOf(socket, target);
+    const daemon = await connect(socket);
+    const log = await new Api(daemon).events(paneId);
+    if (options.follow)
+      await followLog(daemon, paneId, (event) =>
+        console.log(options.json ? JSON.stringify(event) : formatEvent(event)),
+      );
+    else if (options.json) printJson(log);
+    else for (const event of log.events) console.log(formatEvent(event));
+  },
+});

@@ -1,0 +1,11 @@
+import { defineCommand } from '../command.ts';
+import { startDaemon } from '../daemon/lifecycle.ts';
+
+export default defineCommand({
+  details: 'A running daemon is left alone, unless panelog was updated or @panelog-host or @panelog-port has changed.',
+  examples: ['panelog start', 'panelog -L work start'],
+  async run({ socket }) {
+    const { url, pid } = await startDaemon(socket);
+    console.log(`Running at ${url} (pid ${pid}).`);
+  },
+});

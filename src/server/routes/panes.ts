@@ -1,0 +1,87 @@
+import { Hono } from 'hono';
+import * as v from 'valibot';
+import type { Board } from '../../log/board.ts';
+import { Refusal } from '../../log/refusal.ts';
+import { toSnapshot } from '../../log/snapshot-ring.ts';
+import { earlierPage, logPage, openEvent, scrollbackPage } from '../../watch/paging.ts';
+import type { WatchedPane } from '../../watch/watched-pane.ts';
+import type { Watcher } from '../../watch/watcher.ts';
+import { integerQuery, jsonBody } from '../input.ts';
+
+const EARLIER_EVENTS = { usual: 100, most: 1000 };
+const SCROLLBACK_LINES = { usual: 200, most: 10_000 };
+
+const seenSchema = v.object({
+  seq: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
+  log_id: v.optional(v.string()),
+});
+
+export function paneRoutes(board: Board, watcher: Watcher): Hono {
+  /** What needs tmux would hang for as long as tmux does. */
+  const requireLive = (id: string): WatchedPane => {
+    const pane = watcher.require(id);
+    if (board.isStale && !pane.record.isClosed) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
+    return pane;
+  };
+
+  return new Hono()
+    .get('/state', (context) => context.json(board.state()))
+    .get('/panes/:id/events', async (context) => {
+      const pane = await watcher.find(context.req.param('id'));
+      const after = integerQuery(context, 'after', 0, Number.MAX_SAFE_INTEGER);
+      checkLogId(pane, context.req.query('log_id'));
+      return context.json(logPage(pane, after));
+    })
+    .get('/panes/:id/events/:event', async (context) => {
+      const pane = watcher.require(context.req.param('id'));
+      const event = await openEvent(pane, context.req.param('event'), { mayAskTmux: !board.isStale });
+      if (!event) throw new Refusal(404, 'unknown_event', `Pane ${pane.id} has no such event, or no longer has it.`);
+      return context.json(event);
+    })
+    .get('/panes/:id/earlier', async (context) => {
+      const pane = requireLive(context.req.param('id'));
+      const limit = integerQuery(context, 'limit', 1, EARLIER_EVENTS.most) ?? EARLIER_EVENTS.usual;
+      return context.json(await earlierPage(pane, context.req.query('before') ?? '', limit));
+    })
+    .get('/panes/:id/scrollback', async (context) => {
+      const pane = requireLive(context.req.param('id'));
+      const lines = integerQuery(context, 'lines', 1, SCROLLBACK_LINES.most) ?? SCROLLBACK_LINES.usual;
+      return context.json(await scrollbackPage(pane, context.req.query('before') || undefined, lines));
+    })
+    .get('/panes/:id/snapshots', (context) =>
+      context.json(watcher.require(context.req.param('id')).record.snapshots.list()),
+    )
+    .get('/panes/:id/snapshots/:snapshot', async (context) => {
+      const pane = watcher.require(context.req.param('id'));
+      const { snapshots, isClosed } = pane.record;
+      const id = context.req.param('snapshot');
+      if (id === 'live' && !isClosed && !board.isStale)
+        return context.json(toSnapshot(id, Date.now(), (await pane.capture()).screen));
+
+      const snapshot = snapshots.get(id === 'live' ? (snapshots.list().at(-1)?.id ?? '') : id);
+      if (!snapshot)
+        throw new Refusal(404, 'unknown_snapshot', `Pane ${pane.id} has no such snapshot, or no longer has it.`);
+      return context.json(snapshot);
+    })
+    .post('/panes/:id/seen', async (context) => {
+      const pane = watcher.require(context.req.param('id'));
+      const { seq, log_id } = await jsonBody(context, seenSchema);
+      checkLogId(pane, log_id ?? context.req.query('log_id'));
+      pane.markSeen(seq);
+      return context.json(pane.record.toJSON());
+    })
+    .post('/panes/:id/forget', async (context) => {
+      await watcher.forget(requireLive(context.req.param('id')));
+      return context.json({ forgotten: true });
+    })
+    .post('/forget', async (context) => {
+      for (const { id } of watcher.panes) requireLive(id);
+      await watcher.forgetAll();
+      return context.json({ forgotten: true });
+    });
+}
+
+function checkLogId({ id, record }: WatchedPane, logId: string | undefined): void {
+  if (logId === undefined || logId === record.log.id) return;
+  throw new Refusal(409, 'stale_log', `That log_id is not the current one of pane ${id}. Fetch its events again.`);
+}
