@@ -159,7 +159,7 @@ export class Feed extends Observable {
       this.#seq = log.events_seq;
       this.error = '';
       for (const event of arrivals) this.#upsert(event);
-      if (!isSameLog) this.#seenSeq = 0;
+      this.#seenSeq = isSameLog ? Math.min(this.#seenSeq, log.events_seq) : 0;
       this.#placeDivider(isSameLog ? this.#revisitedAt : this.#readThrough);
     } catch (error) {
       this.error = messageOf(error);

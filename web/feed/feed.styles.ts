@@ -10,5 +10,5 @@ export const feedStyles = css`
   .scroller { overflow-anchor: none; }
   .top { display: grid; justify-items: center; padding: 8px 16px; text-align: center; }
   .rows { padding-bottom: 10px; }
-  .latest { position: absolute; bottom: 12px; left: 50%; border-radius: 22px; box-shadow: 0 4px 16px #0003; translate: -50%; }
+  .latest { position: absolute; right: 12px; bottom: 12px; border-radius: 22px; box-shadow: 0 4px 16px #0003; }
 `;

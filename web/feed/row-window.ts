@@ -26,10 +26,11 @@ export class RowWindow implements ReactiveController {
   #end = 0;
   /** Several, in case the first of them goes away. */
   #places: Place[] = [];
+  /** Set while `#places` says where to go, and not where the reader is. */
   #isPlaced = false;
   #scrollTop = 0;
   #isObserving = false;
-  #resizes = new ResizeObserver(() => this.#place(this.isFollowing, this.#places));
+  #resizes = new ResizeObserver(() => this.host.requestUpdate());
 
   constructor(private readonly host: LitElement) {
     host.addController(this);
@@ -37,7 +38,7 @@ export class RowWindow implements ReactiveController {
 
   /** The rows to draw now. The host calls this as it renders, while the page still has the old ones. */
   slice(rows: readonly Row[]): readonly Row[] {
-    if (!this.#isPlaced) this.#measure();
+    this.#followScroll();
     this.#rows = rows;
     [this.#start, this.#end] = this.#wantedRange();
     return rows.slice(this.#start, this.#end);
@@ -54,15 +55,14 @@ export class RowWindow implements ReactiveController {
 
   /** Keeps what is in view where it is through the next change, even at the end. */
   hold(): void {
-    this.#measure();
+    this.#followScroll();
     this.#place(false, this.#places);
   }
 
   /** Gives whether the reader moved up. */
   handleScroll(): boolean {
-    if (this.#isPlaced) return false;
     const [wasFollowing, wasAt] = [this.isFollowing, this.#scrollTop];
-    this.#measure();
+    this.#followScroll();
     if (this.isFollowing !== wasFollowing || this.#wantedRange()[0] !== this.#start) this.host.requestUpdate();
     return this.#scrollTop < wasAt;
   }
@@ -95,14 +95,19 @@ export class RowWindow implements ReactiveController {
     return [start, Math.min(count, start + inView + 2 * MARGIN + STEP)];
   }
 
-  #measure(): void {
-    if (!this.host.hasUpdated) return;
-    const scroller = this.#part('.scroller');
-    if (scroller.clientHeight === 0) return;
+  /** Only the reader's scrolling changes the place. Rows that moved for any other reason are put back. */
+  #followScroll(): void {
+    if (!this.host.hasUpdated || this.#isPlaced) return;
+    const { scrollTop, clientHeight } = this.#part('.scroller');
+    if (clientHeight === 0 || scrollTop === this.#scrollTop) return;
     if (this.#isAtEnd) this.isFollowing = true;
-    else if (scroller.scrollTop < this.#scrollTop) this.isFollowing = false;
-    this.#scrollTop = scroller.scrollTop;
+    else if (scrollTop < this.#scrollTop) this.isFollowing = false;
+    this.#measure();
+  }
 
+  #measure(): void {
+    const scroller = this.#part('.scroller');
+    this.#scrollTop = scroller.scrollTop;
     const view = scroller.getBoundingClientRect();
     this.#places = [];
     for (const element of this.#part('.rows').children) {
@@ -125,7 +130,9 @@ export class RowWindow implements ReactiveController {
 
   #restore(): void {
     const [scroller, above] = [this.#part('.scroller'), this.#part('.above')];
-    if (scroller.clientHeight === 0) return;
+    // A hidden view loses its scroll position, which is not the reader's doing.
+    this.#isPlaced = scroller.clientHeight === 0;
+    if (this.#isPlaced) return;
     this.#part('.below').style.height = `${(this.#rows.length - this.#end) * ESTIMATED_ROW_PX}px`;
 
     // Setting scrollTop ends a fling on iOS, so the blank above takes up the drift for as long as it plausibly can.
@@ -136,8 +143,7 @@ export class RowWindow implements ReactiveController {
 
     const drift = this.isFollowing ? scroller.scrollHeight : this.#drift();
     if (Math.abs(drift) >= 1) scroller.scrollTop += drift;
-    this.#scrollTop = scroller.scrollTop;
-    this.#isPlaced = false;
+    this.#measure();
     if (this.#isAtEnd && !this.isFollowing) this.goToEnd();
   }
 

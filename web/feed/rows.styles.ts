@@ -4,24 +4,27 @@ export const rowStyles = css`
   .row {
     position: relative;
     display: grid;
-    grid-template-columns: 42px minmax(0, 1fr) auto;
+    grid-template-columns: 42px minmax(0, 1fr);
     align-items: start;
     cursor: pointer;
   }
   .mark { display: grid; place-items: center; height: 44px; padding-left: 4px; color: var(--muted); }
-  .content { padding: 11px 0 9px; }
-  .details { grid-column: 2 / 4; padding-right: 12px; cursor: auto; }
+  .content { padding: 11px 12px 9px 0; }
+  .details { grid-column: 2; padding-right: 12px; cursor: auto; }
   .verbatim { white-space: pre-wrap; overflow-wrap: anywhere; }
   .facts { display: flex; gap: 0 10px; }
   .outcome { flex: none; }
   .outcome[data-running] { color: var(--accent); }
   .preview { margin: 3px 0 1px; overflow: hidden; color: var(--muted); font-size: 12px; white-space: pre; text-overflow: ellipsis; }
 
+  /* A full-size target that takes room from the first line only. */
   .toggle {
+    float: right;
+    margin: -11px -12px -12px 0;
     display: flex;
     align-items: center;
     justify-content: end;
-    min-width: 66px;
+    min-width: 44px;
     height: 44px;
     padding: 0 6px 0 8px;
     border-radius: 10px;
@@ -44,7 +47,7 @@ export const rowStyles = css`
   .question .mark { color: var(--amber); }
   .answer .mark { color: var(--green); }
   .failed :is(.mark, .outcome), .error .text { color: var(--red); }
-  .nested { margin-left: 22px; border-left: 2px solid var(--line); grid-template-columns: 36px minmax(0, 1fr) auto; }
+  .nested { margin-left: 22px; border-left: 2px solid var(--line); grid-template-columns: 36px minmax(0, 1fr); }
   .historical .toggle { font-style: italic; }
   .historical .mark::before {
     content: '';

@@ -21,9 +21,9 @@ export function eventRow(row: RowOf<'event'>, details: Loader<EventWithBody> | u
   return html`<li class="row event ${classes.filter(Boolean).join(' ')}" data-key=${key} @click=${onRowClick(toggle)}>
     <span class="mark" role="img" aria-label=${event.kind}>${icon(event.file?.added === undefined ? event.kind : 'edit')}</span>
     <div class="content">
+      ${toggleButton(oneLine(event.text, 60), details !== undefined, timeOf(event))}
       ${isReplaced ? details?.render(eventBody) : guard([event, !details], () => gist(event, !details))}
     </div>
-    ${toggleButton(oneLine(event.text, 60), details !== undefined, timeOf(event))}
     ${details && !isReplaced ? html`<div class="details">${details.render(eventBody)}</div>` : nothing}
   </li>`;
 }
@@ -34,13 +34,13 @@ export function foldRow({ key, events, isOpen }: RowOf<'fold'>, toggle: () => vo
   return html`<li class="row fold" data-key=${key} @click=${onRowClick(toggle)}>
     <span class="mark">${icon('fold')}</span>
     <div class="content">
+      ${toggleButton(title, isOpen, last && timeOf(last))}
       <p>${title}${failures > 0 ? html` · <span class="problem">${failures} failed</span>` : nothing}</p>
       <p class="facts small">
         <span class="ellipsis">${files.length > 0 ? `Edited ${files.join(', ')}` : last?.text}</span>
         ${lineCounts(counts)}
       </p>
     </div>
-    ${toggleButton(title, isOpen, last && timeOf(last))}
   </li>`;
 }
 

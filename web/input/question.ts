@@ -17,9 +17,8 @@ export class QuestionView extends View {
       :host { display: block; }
       .text { max-height: 22dvh; overflow-y: auto; font-size: 14px; white-space: pre-wrap; overflow-wrap: anywhere; }
       .options { display: flex; flex-wrap: wrap; gap: 6px; }
-      .options .button { flex: 1 1 auto; margin: 0; padding-block: 6px; line-height: 1.3; overflow-wrap: anywhere; }
+      .options .button { flex: 1 1 auto; padding-block: 6px; background: var(--sunken); font-weight: 500; text-align: center; line-height: 1.3; overflow-wrap: anywhere; }
       .options:has(.button) { margin-top: 10px; }
-      .options.long .button { flex-basis: 100%; justify-content: start; }
     `,
   ];
 
@@ -42,7 +41,7 @@ export class QuestionView extends View {
   override render() {
     const { text, options } = this.question;
     return html`<p class="text" tabindex="0">${plainText(text)}</p>
-      <div class="options ${options.join('').length > 32 ? 'long' : ''}" role="group" aria-label="Answers">
+      <div class="options" role="group" aria-label="Answers">
         ${options.map((label, index) => this.#option(plainText(label), index))}
       </div>
       ${this.#sender.outcome()}`;

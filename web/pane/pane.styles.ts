@@ -9,7 +9,7 @@ export const paneStyles = css`
   .tab { flex: 1; height: auto; min-height: 0; }
   footer { flex: none; max-height: 62%; padding-bottom: env(safe-area-inset-bottom); overflow-y: auto; border-top: 1px solid var(--line); }
   footer .column { padding: 0 12px; }
-  .asking { border-top-color: var(--amber); background: color-mix(in srgb, var(--amber) 5%, transparent); }
+  .asking { border-top-color: var(--amber); box-shadow: inset 0 1px var(--amber); }
   .asking panelog-question { padding-top: 10px; }
 
   @media (min-width: 900px) {

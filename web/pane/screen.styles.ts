@@ -22,6 +22,7 @@ export const screenStyles = css`
   .top .text-button { margin-left: -10px; }
   pre { padding: 0 12px; font-size: 12px; line-height: 1.25; white-space: pre; }
   .wrapped pre { white-space: pre-wrap; }
+  .wrapped .rule { display: block; overflow: hidden; white-space: pre; }
 
   .controls { flex: none; gap: 0; padding: 2px 12px 2px 4px; }
   input { height: 44px; margin: 0; accent-color: var(--accent); }

@@ -41,7 +41,7 @@ export class ScreenView extends View {
         <div>
           <div class="top">${this.#top()}</div>
           <pre>${guard([scrollback], () => plainText(scrollback.join('\n')))}</pre>
-          <pre>${guard([screen], () => terminalText(screen?.styled ?? []))}</pre>
+          <pre>${guard([screen, this.isWrapped], () => terminalText(screen?.styled ?? [], this.isWrapped))}</pre>
         </div>
       </div>
       <div class="controls line">

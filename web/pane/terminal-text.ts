@@ -5,13 +5,32 @@ const FOREGROUND = 'var(--terminal-text)';
 const BACKGROUND = 'var(--terminal)';
 const NORMAL = ['#30353f', '#f0726d', '#62c989', '#e2b85c', '#6ea4f7', '#c792ea', '#5cc8d0', '#cfd3dc'];
 const BRIGHT = ['#8a92a2', '#ff9490', '#86e2a8', '#f5d284', '#9bc0ff', '#ddb3f7', '#8ae3e8', '#ffffff'];
+const RULE = /[\u2500-\u259f]{20}\s*$/;
+const RIGHT_SIDE = /(?<! ) +[│┃║]? *$/;
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 
 /** Captured rows in their colours, a line each, without the blank rows at the end. */
-export function terminalText(styled: readonly string[]) {
+export function terminalText(styled: readonly string[], isWrapped: boolean) {
   const rows = spansOf(styled);
   const used = rows.slice(0, rows.findLastIndex((spans) => spans.some(({ text }) => text.trim())) + 1);
-  return used.map((spans) => html`${spans.map(drawSpan)}\n`);
+  return used.map(isWrapped ? drawWrappedRow : drawRow);
+}
+
+function drawRow(spans: Span[]) {
+  return html`${spans.map(drawSpan)}\n`;
+}
+
+/** A frame that is wider than the phone would wrap into debris, so its rules are cut off and its right side is left out. */
+function drawWrappedRow(spans: Span[]) {
+  const row = spans.map(({ text }) => text).join('');
+  if (RULE.test(row)) return html`<span class="rule">${drawRow(spans)}</span>`;
+  let room = row.replace(RIGHT_SIDE, '').length;
+  const kept = spans.map(({ text, style }) => {
+    const fitting = text.slice(0, room);
+    room -= fitting.length;
+    return { text: fitting, style };
+  });
+  return drawRow(kept);
 }
 
 /** The style is set as a property: the content security policy forbids the attribute. */
