@@ -1,11 +1,14 @@
 import type { Conversation } from '../log/responses.ts';
 import type { Activity, AgentName, EventDraft } from '../log/types.ts';
+import type { Markers } from '../screen/agent/markers.ts';
 
-/** All that panelog knows of one coding agent's processes and files. `registry.ts` lists them. */
+/** All that panelog knows of one coding agent. `registry.ts` lists them. */
 export interface Agent {
   name: AgentName;
   /** As its makers write it. */
   label: string;
+  /** The ways in which it draws itself, for the screen reader. */
+  looks: [Markers, ...Markers[]];
   /** The environment variables that move its store. No others are kept from a process, except HOME. */
   variables: string[];
   /** Whether a program is the agent's interactive interface. `claude -p` is an ordinary command. */

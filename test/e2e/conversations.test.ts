@@ -6,7 +6,7 @@ import { shellQuote } from '../../src/log/shell-quote.ts';
 import { AGENT_NAMES } from '../../src/log/types.ts';
 import { converse } from '../agents/stores/index.ts';
 import { START, writeFile } from '../agents/stores/story.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { panePath, sandbox } from '../support/sandbox.ts';
 
 /** Puts a shell script on the sandbox's PATH. */
 function install(box, name, script) {
@@ -32,6 +32,23 @@ test('conversations lists all six agents, as a table or as JSON', async () => {
   expect(rows).toHaveLength(6);
   expect(rows[0]).toMatch(RegExp(`^2026-03-01 19:00  claude +${expected[0].id} +Why is the kettle slow`));
   expect(await box.panelog(['conversations', '--json'])).toMatchObject({ exitCode: 0, stdout: '[]' });
+});
+
+test("the route lists a pane's directory, from the store of the agent that runs there", async () => {
+  const box = sandbox();
+  const root = join(box.home, 'moved');
+  const usual = converse('claude', box.home, { cwd: box.home });
+  const moved = converse('claude', box.home, { cwd: box.home, root });
+  install(box, 'claude', 'echo started; read _');
+  const pane = await box.pane();
+  await box.start();
+  const listed = () => box.get(`${panePath(pane)}/conversations`);
+
+  expect(await listed()).toEqual([{ agent: 'claude', id: usual.id, last_used: usual.time, title: expect.any(String) }]);
+  await box.type(pane, `CLAUDE_CONFIG_DIR=${root} claude`);
+  await box.shows(pane, 'started');
+  expect(await listed()).toMatchObject([{ id: moved.id }]);
+  expect((await box.request('api/panes/99/conversations')).status).toBe(404);
 });
 
 describe('--exec', () => {

@@ -2,6 +2,7 @@ import type { Agent } from '../agent.ts';
 import { isInteractive } from '../process/program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { bindClaude } from './bind.ts';
+import { claudeMarkers } from './markers.ts';
 import { decodeClaude } from './records.ts';
 import { listClaude } from './store.ts';
 
@@ -11,6 +12,7 @@ const BATCH = '-p --print auth config doctor install mcp plugin setup-token upda
 export const claude: Agent = {
   name: 'claude',
   label: 'Claude Code',
+  looks: [claudeMarkers],
   variables: ['CLAUDE_CONFIG_DIR'],
   recognises: (program) => (program.name === 'claude' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
   bind: bindClaude,

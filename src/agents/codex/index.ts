@@ -2,6 +2,7 @@ import type { Agent } from '../agent.ts';
 import { isInteractive } from '../process/program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { bindCodex } from './bind.ts';
+import { codexMarkers } from './markers.ts';
 import { createCodexDecoder } from './records.ts';
 import { ancestorsOf, listCodex } from './store.ts';
 
@@ -12,6 +13,7 @@ const BATCH = 'exec e review apply app-server archive completion debug features 
 export const codex: Agent = {
   name: 'codex',
   label: 'Codex',
+  looks: [codexMarkers],
   variables: ['CODEX_HOME'],
   recognises: (program) => NAME.test(program.name) && isInteractive(program, BATCH),
   bind: bindCodex,

@@ -4,6 +4,7 @@ import { isSafeId } from '../ids.ts';
 import { argumentAfter, isInteractive } from '../process/program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
+import { geminiMarkers } from './markers.ts';
 import { createGeminiDecoder } from './records.ts';
 import { documentEntries, listGemini } from './store.ts';
 
@@ -13,6 +14,7 @@ const BATCH = '-p --prompt --acp --experimental-acp --list-sessions --delete-ses
 export const gemini: Agent = {
   name: 'gemini',
   label: 'Gemini CLI',
+  looks: [geminiMarkers],
   variables: ['GEMINI_CLI_HOME'],
   recognises: (program) => (program.name === 'gemini' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
   bind,

@@ -2,6 +2,7 @@ import type { Agent, Binding, Evidence } from '../agent.ts';
 import { inferBinding, isTitle } from '../binding/infer.ts';
 import { isInteractive } from '../process/program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
+import { kimiMarkers } from './markers.ts';
 import { decodeKimi } from './records.ts';
 import { listKimi, wirePath } from './store.ts';
 
@@ -15,6 +16,7 @@ const BANNER_SESSION = /^\s*│\s+Session:\s+(session_[\da-f-]{36})\s*│$/;
 export const kimi: Agent = {
   name: 'kimi',
   label: 'Kimi Code',
+  looks: [kimiMarkers],
   variables: ['KIMI_CODE_HOME'],
   recognises: (program) =>
     (/^kimi(-code)?$/.test(program.name) || INSTALLED.test(program.path)) && isInteractive(program, BATCH),

@@ -2,6 +2,7 @@ import type { Agent, Binding, Evidence } from '../agent.ts';
 import { bindingOf, inferBinding, isTitle } from '../binding/infer.ts';
 import { argumentAfter, isInteractive } from '../process/program.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
+import { opencodeMarkers, opencodeMiniMarkers } from './markers.ts';
 import { entriesOf, listOpencode } from './store.ts';
 
 const BATCH = 'run serve web acp auth db debug export github import mcp models session stats upgrade';
@@ -11,6 +12,7 @@ const TITLE_PREFIX = 'OC | ';
 export const opencode: Agent = {
   name: 'opencode',
   label: 'opencode',
+  looks: [opencodeMarkers, opencodeMiniMarkers],
   variables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
   recognises: (program) => program.name === 'opencode' && isInteractive(program, BATCH),
   bind,

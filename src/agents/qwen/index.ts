@@ -8,6 +8,7 @@ import { configFolder, pathsIn } from '../store/files.ts';
 import { directoryOf, findTranscript, projectFolders } from '../store/project-folders.ts';
 import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
+import { qwenMarkers } from './markers.ts';
 import { decodeQwen, type QwenRecord } from './records.ts';
 
 const INSTALLED = /\/qwen-code\/(dist\/)?(cli|cli-entry|index)\.js$/;
@@ -16,6 +17,7 @@ const BATCH = '-p --prompt --acp --experimental-acp auth extensions hooks mcp se
 export const qwen: Agent = {
   name: 'qwen',
   label: 'Qwen Code',
+  looks: [qwenMarkers],
   variables: ['QWEN_HOME', 'QWEN_RUNTIME_DIR'],
   recognises: (program) => (program.name === 'qwen' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
   bind,

@@ -1,3 +1,41 @@
-import type { Feature } from '../feature.ts';
+import { Hono } from 'hono';
+import type { Environment } from '../../../agents/agent.ts';
+import { listConversations } from '../../../agents/conversations.ts';
+import { findAgent } from '../../../agents/recognise.ts';
+import type { WatchedPane } from '../../../watch/watched-pane.ts';
+import { openConversation } from '../../conversations/open.ts';
+import type { Daemon, Feature } from '../feature.ts';
 
-export const conversations: Feature = () => ({});
+export const conversations: Feature = (daemon) => ({
+  routes: new Hono().get('/panes/:id/conversations', async (context) => {
+    const pane = await daemon.watcher.find(context.req.param('id'));
+    const { cwd } = pane.record.location;
+    const listing = await listConversations(cwd ? [cwd] : [], await storeVariables(daemon, pane));
+    return context.json(listing.conversations);
+  }),
+});
+
+/** Reopens one of the conversations that a pane lists, in its session, and gives the new pane's id. */
+export async function resumeBeside(
+  daemon: Daemon,
+  pane: WatchedPane,
+  { agent, id }: { agent: string; id: string },
+): Promise<string> {
+  const env = await storeVariables(daemon, pane);
+  return openConversation({
+    socket: daemon.socket,
+    agent,
+    id,
+    directory: pane.record.location.cwd,
+    env,
+    beside: pane.id,
+  });
+}
+
+/** The agent in the pane knows best where its own store is. */
+async function storeVariables({ board }: Daemon, pane: WatchedPane): Promise<Environment> {
+  const running = board.isStale || pane.record.isClosed ? null : await findAgent((await pane.capture()).facts.pid);
+  if (!running) return process.env;
+  const unset = Object.fromEntries(running.agent.variables.map((name) => [name, undefined]));
+  return { ...process.env, ...unset, ...running.env };
+}
