@@ -15,6 +15,8 @@ const COST = {
   inexact: 0.3,
   /** Passing over known messages: folded, rewound, cleared or below the view. */
   skip: 0.5,
+  /** Ending above the newest known message while its turn is still going on. */
+  abandon: 3,
   /** Going back to messages that the view already had, where a repaint pushed them into the scrollback. */
   repaint: 0.9,
 };
@@ -36,11 +38,14 @@ interface Path {
   previous?: Path;
 }
 
-/**
- * For each message of `view`, the index of the same message in `known`, or -1. The first `scrolledCount` of them are in
- * the scrollback.
- */
-export function align(known: readonly Keyed[], view: readonly Keyed[], scrolledCount: number): number[] {
+export interface Circumstances {
+  /** This many of the view's first messages are in the scrollback. */
+  scrolledCount: number;
+  isMidTurn: boolean;
+}
+
+/** For each message of `view`, the index of the same message in `known`, or -1. */
+export function align(known: readonly Keyed[], view: readonly Keyed[], { scrolledCount, isMidTurn }: Circumstances): number[] {
   const candidates = view.map((message, index) => candidatesFor(message, known, index < scrolledCount));
   const isFamiliar = (index: number) => candidates[index]?.length !== 0;
   const addedFrom = sumsFrom(view.map((_, index) => (isFamiliar(index) ? COST.repeated : COST.added)));
@@ -55,8 +60,9 @@ export function align(known: readonly Keyed[], view: readonly Keyed[], scrolledC
     if (to > from.known) return stray + (to > from.known + 1 ? COST.skip : 0);
     return from.seen < scrolledCount ? stray + COST.repaint : Number.POSITIVE_INFINITY;
   };
+  const shortfall = isMidTurn ? COST.abandon : COST.skip;
   const totalCost = (path: Path) =>
-    path.cost + addedFrom(path.seen + 1) + (path.known < known.length - 1 ? COST.skip : 0);
+    path.cost + addedFrom(path.seen + 1) + (path.known < known.length - 1 ? shortfall : 0);
 
   const start: Path = { seen: -1, known: -1, cost: 0 };
   let paths = [start];

@@ -40,8 +40,8 @@ export function findAgentDialog(page: Page, rule: DialogRule): AgentDialog | nul
     0,
     page.rows.slice(0, first.row).findLastIndex((row) => rule.top.test(row)),
   );
-  const heading = rows.slice(top, first.row).with(0, rows[top]?.replace(rule.top, '') ?? '');
-  const text = textOf(first.row > top ? heading : [], rule, page.width);
+  const heading = rows.slice(top, first.row).map((row, index) => (index === 0 ? row.replace(rule.top, '') : row));
+  const text = textOf(heading, rule, page.width);
   return {
     kind: 'menu',
     text,

@@ -43,13 +43,11 @@ export class Thread {
   #wasBlank = false;
   /** There are messages above the known ones, which scrolling back would show. */
   #hasUnseenPast = false;
-  /** Where the conversation on screen starts in `#known`. */
-  #first: Said | undefined;
+  #current: Said[] = [];
 
   /** The messages since the screen was last cleared. */
-  get current(): Said[] {
-    const start = this.#first ? this.#known.indexOf(this.#first) : 0;
-    return this.#known.slice(Math.max(0, start)).filter(({ kind }) => kind !== 'banner');
+  get current(): readonly Said[] {
+    return this.#current;
   }
 
   get all(): readonly Said[] {
@@ -66,6 +64,7 @@ export class Thread {
       isGrowing: false,
     }));
     this.#known.unshift(...recalled);
+    this.#current.unshift(...recalled);
     this.#hasUnseenPast ||= recalled.length > 0;
     this.#isResting &&= this.#known.at(-1)?.kind !== 'prompt';
     return recalled;
@@ -87,6 +86,7 @@ export class Thread {
     }
     this.#wasBusy = view.isBusy;
     this.#known = this.#known.slice(-MAX_KNOWN);
+    this.#current = this.#current.filter(({ kind }) => kind !== 'banner').slice(-MAX_KNOWN);
     return [...new Set(changed)].filter(({ kind }) => kind !== 'banner');
   }
 
@@ -103,19 +103,17 @@ export class Thread {
     const anchor = matches[anchorAt];
     const fresh = seen.slice(anchorAt + 1);
     const changed = matches.flatMap((said, index) => (said && this.#growTo(said, seen[index]) ? [said] : []));
-    if (fresh.length === 0 || !this.#isNews(fresh, anchor, view)) return { changed, lowest: anchor };
-
-    changed.push(...this.#stopGrowing());
-    const added = this.#add(fresh, anchor, view);
-    if (seen[0]?.kind === 'banner') this.#first = matches.slice(1).find(Boolean) ?? added[0];
-    return { changed: [...changed, ...added], lowest: added.at(-1) };
+    const isNews = fresh.length > 0 && this.#isNews(fresh, anchor, view);
+    if (isNews) changed.push(...this.#stopGrowing());
+    const added = isNews ? this.#add(fresh, anchor, view) : [];
+    if (seen[0]?.kind === 'banner') this.#current = matches.filter((said) => said !== undefined);
+    this.#current.push(...added);
+    return { changed: [...changed, ...added], lowest: added.at(-1) ?? anchor };
   }
 
   #match(seen: Seen[], { isBusy, historical }: View): (Said | undefined)[] {
-    const alignTo = (count: number) =>
-      align(this.#known, seen.slice(0, count), seen.filter(({ row }) => row < 0).length).map(
-        (index) => this.#known[index],
-      );
+    const circumstances = { scrolledCount: seen.filter(({ row }) => row < 0).length, isMidTurn: !this.#isResting };
+    const alignTo = (count: number) => align(this.#known, seen.slice(0, count), circumstances).map((index) => this.#known[index]);
     const matches = alignTo(seen.length);
     if (!isBusy || !this.#isResting || historical) return matches;
 
@@ -156,7 +154,8 @@ export class Thread {
   }
 
   #grow(said: Said, text: string): boolean {
-    if (!said.isGrowing || lettersOf(clip(text, MAX_TEXT)).length <= lettersOf(said.text).length) return false;
+    const isAsLong = text !== '' && lettersOf(text).length >= lettersOf(said.text).length;
+    if (!said.isGrowing || !isAsLong || clip(text, MAX_TEXT) === said.text) return false;
     said.text = keep(text);
     said.key = detached(keyOf(text));
     return true;
