@@ -45,7 +45,11 @@ export interface Circumstances {
 }
 
 /** For each message of `view`, the index of the same message in `known`, or -1. */
-export function align(known: readonly Keyed[], view: readonly Keyed[], { scrolledCount, isMidTurn }: Circumstances): number[] {
+export function align(
+  known: readonly Keyed[],
+  view: readonly Keyed[],
+  { scrolledCount, isMidTurn }: Circumstances,
+): number[] {
   const candidates = view.map((message, index) => candidatesFor(message, known, index < scrolledCount));
   const isFamiliar = (index: number) => candidates[index]?.length !== 0;
   const addedFrom = sumsFrom(view.map((_, index) => (isFamiliar(index) ? COST.repeated : COST.added)));

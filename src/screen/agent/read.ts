@@ -1,3 +1,4 @@
+import { findDialog } from '../dialog.ts';
 import type { Dialog, Screen } from '../screen.ts';
 import { type Block, blocksOf } from './blocks.ts';
 import { type AgentDialog, findAgentDialog } from './dialog.ts';
@@ -53,7 +54,7 @@ export function readAgentScreen(
   const isObscured = input?.isCompleting || page.rows.some((row) => markers.scrolledBack?.test(row));
   return {
     markers,
-    dialog,
+    dialog: dialog ?? (input ? null : genericDialog(screen, markers)),
     input: input && { isEmpty: input.isEmpty },
     isRunning: Boolean(isRunning),
     blocks: isObscured ? null : blocks,
@@ -73,6 +74,12 @@ export function layoutOf(screen: Screen, markers: Markers): Layout {
     if (dialog && (!input || input.top < dialog.bottom)) return { markers, page, input: null, dialog };
   }
   return { markers, page, input, dialog: null };
+}
+
+/** An agent asks more than its markers tell of, such as whether to trust a folder. */
+function genericDialog(screen: Screen, { picker }: Markers): AgentScreen['dialog'] {
+  const dialog = screen.rows.some((row) => picker?.test(row)) ? null : findDialog(screen);
+  return dialog && { ...dialog, isGeneric: true };
 }
 
 function conversationOf({ markers, page, input, dialog }: Layout, screen: Screen, scrolled: string[]): Block[] | null {

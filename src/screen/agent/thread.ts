@@ -113,7 +113,8 @@ export class Thread {
 
   #match(seen: Seen[], { isBusy, historical }: View): (Said | undefined)[] {
     const circumstances = { scrolledCount: seen.filter(({ row }) => row < 0).length, isMidTurn: !this.#isResting };
-    const alignTo = (count: number) => align(this.#known, seen.slice(0, count), circumstances).map((index) => this.#known[index]);
+    const alignTo = (count: number) =>
+      align(this.#known, seen.slice(0, count), circumstances).map((index) => this.#known[index]);
     const matches = alignTo(seen.length);
     if (!isBusy || !this.#isResting || historical) return matches;
 

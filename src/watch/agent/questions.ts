@@ -48,20 +48,24 @@ export class Questions {
     this.#open?.choose(option);
   }
 
-  follow(reading: AgentScreen, observation: Observation): void {
-    const { screen, now } = observation;
+  /** Notes the end of a question. It goes before anything else is logged, so that the answer precedes its effects. */
+  followAnswers(reading: AgentScreen, { screen, now }: Observation): void {
     const { dialog } = reading;
     this.#blocks = reading.blocks ?? this.#blocks;
     if (this.#mayBeHalfDrawn(reading, now)) return;
 
-    if (dialog && this.#open?.update(dialog, screen, now)) {
-      this.#revise(this.#open);
-      return;
-    }
-    if (this.#open) this.#close(this.#open, now);
+    if (dialog && this.#open?.update(dialog, screen, now)) this.#revise(this.#open);
+    else if (this.#open) this.#close(this.#open, now);
     else if (dialog) this.#closed = [];
     if (now - this.#closedAt <= VERDICT_MS) this.#writeAnswers();
-    if (dialog) this.#open = new Asking(this.#ask(dialog, observation), dialog, now, screen, this.#blocks);
+  }
+
+  /** Notes a new question. It goes last, after what led to it. */
+  followQuestions(reading: AgentScreen, observation: Observation): void {
+    const { screen, now } = observation;
+    const { dialog } = reading;
+    if (!dialog || this.#open || this.#mayBeHalfDrawn(reading, now)) return;
+    this.#open = new Asking(this.#ask(dialog, observation), dialog, now, screen, this.#blocks);
   }
 
   /** Gives the transcript's events that the screen has not logged already, and corrects those that it has. */

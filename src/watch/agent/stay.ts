@@ -50,10 +50,11 @@ export class Stay {
     const isBusy = reading.isRunning || reading.dialog !== null;
     const said = blocks ? screenFeed.follow({ blocks, isBusy, isFullScreen: screen.alternate, historical }, now) : [];
 
+    questions.followAnswers(reading, observation);
     this.#stirBinder(reading, observation, said);
     await this.#followConversation(observation, session).catch((error) => this.#retryLater(error, now));
     if (!this.#feed) screenFeed.write(said, sections);
-    questions.follow(reading, observation);
+    questions.followQuestions(reading, observation);
     if (reading.input || reading.isRunning) this.#isRunning = reading.isRunning;
     const question = questions.current;
     return {

@@ -92,12 +92,20 @@ export const LOOKS = {
     ending: [],
     spinner: () => [],
     box: (draft, width, state) => [
-      ...['', state === 'running' ? ' ⠹ Thinking... (esc to cancel, 1s)' : '', line(width), ' Shift+Tab to accept edits'],
+      ...[
+        '',
+        state === 'running' ? ' ⠹ Thinking... (esc to cancel, 1s)' : '',
+        line(width),
+        ' Shift+Tab to accept edits',
+      ],
       ...['', draft ? ` > ${draft}▮` : ' > ▮  Type your message', '', ' ~/tea   no sandbox'],
     ],
     options: ['Allow once', 'No, suggest changes'],
     dialog: (command, options, selected, width) => [
-      ...boxed([`? Shell  ${command}`, '', 'Allow execution of [Shell]?', '', ...menu(options, selected, '●', '')], width),
+      ...boxed(
+        [`? Shell  ${command}`, '', 'Allow execution of [Shell]?', '', ...menu(options, selected, '●', '')],
+        width,
+      ),
       '▮',
     ],
     farewell: ['│  To resume this session: gemini --resume 1234'],
@@ -112,7 +120,12 @@ export const LOOKS = {
     refused: (command) => [`  - Shell ${command}`],
     ending: [],
     spinner: (tick) => [`  .  Hm... (${tick}s · esc to cancel)`],
-    box: (draft, width) => [line(width), draft ? `> ${draft}▮` : '> ▮  Type your message', line(width), '  ➜ tea · model'],
+    box: (draft, width) => [
+      line(width),
+      draft ? `> ${draft}▮` : '> ▮  Type your message',
+      line(width),
+      '  ➜ tea · model',
+    ],
     options: ['Yes, allow once', 'No, suggest changes'],
     dialog: (command, options, selected) => [
       ...[`  ? Shell ${command} ←`, '', '   Allow execution of it?', ''],

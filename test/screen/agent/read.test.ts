@@ -8,7 +8,12 @@ import { draw, screenOf } from './draw.ts';
 import { LOOKS } from './looks.ts';
 
 const LONG = 'Work out how long each of the teas in the cupboard should steep, and put the longest first in the list';
-const BEATS = [{ prompt: LONG }, { reply: 'I will weigh them.' }, { shell: 'weigh' }, { reply: '烏龍茶が一番長いです。' }];
+const BEATS = [
+  { prompt: LONG },
+  { reply: 'I will weigh them.' },
+  { shell: 'weigh' },
+  { reply: '烏龍茶が一番長いです。' },
+];
 
 const read = (agent, screen) => readAgentScreen(screen, markersOf(agent));
 const said = (agent, screen) => read(agent, screen).messages.map(({ kind, text }) => ({ [kind]: text }));
@@ -75,7 +80,9 @@ describe('dialogs', () => {
 
   test("Claude Code's multiple choice toggles its boxes, and ends with Next", () => {
     const rows = [rule, '  Ask  Teas   Submit', '', '  Which teas?', '    1. [✔] Assam', '           Malty'];
-    const screen = screenOf([...rows, '    2. [ ] Sencha', '  ❯    Next▮', '', '  space to toggle · esc to cancel'], { width: 50 });
+    const screen = screenOf([...rows, '    2. [ ] Sencha', '  ❯    Next▮', '', '  space to toggle · esc to cancel'], {
+      width: 50,
+    });
     expect(read('claude', screen).dialog).toMatchObject({
       text: 'Which teas?',
       options: ['✔ Assam', 'Sencha', 'Next'],
@@ -130,7 +137,9 @@ describe('what is drawn beside a conversation', () => {
   });
 
   test("Gemini's reprinted tool results and Kimi's thoughts are not messages", () => {
-    expect(said('gemini', draw('gemini', [...beats, { prompt: '[Function Response: replace]' }]).screen)).toEqual(beats);
+    expect(said('gemini', draw('gemini', [...beats, { prompt: '[Function Response: replace]' }]).screen)).toEqual(
+      beats,
+    );
     expect(said('kimi', draw('kimi', [...beats, { reply: '\x1b[3mIs it hot?\x1b[23m' }]).screen)).toEqual(beats);
   });
 
@@ -144,7 +153,9 @@ describe('what is drawn beside a conversation', () => {
 
 test('a shell with a prompt like an agent’s, under a stale title, is no agent', () => {
   for (const title of ['✳ Claude Code', '⠙ Tea | tea', 'OC | Tea', '◇  Ready (tea)', 'Qwen - tea']) {
-    expect(recogniseAgent(screenOf(['~/tea on main', '❯ ls', 'pot', '~/tea on main', '❯ ▮'], { title }), ALL_MARKERS)).toBeNull();
+    expect(
+      recogniseAgent(screenOf(['~/tea on main', '❯ ls', 'pot', '~/tea on main', '❯ ▮'], { title }), ALL_MARKERS),
+    ).toBeNull();
   }
 });
 

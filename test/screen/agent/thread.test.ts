@@ -28,8 +28,19 @@ const ASSAM = [{ prompt: 'How long for Assam?' }, { reply: 'Four minutes.' }];
 const SENCHA = [{ prompt: 'And for Sencha?' }, { reply: 'One minute.' }];
 
 test.each(AGENT_NAMES)('%s: each message once through repeats, streaming, scrolling and resizing', (agent) => {
-  const prompts = ['go on', 'go on', 'go on, but faster', '再试一次', 'Pour the second cup, and then tell me how strong it is'];
-  const replies = ['Done.', 'Done.', 'Done, and the pot is warm.', 'The leaves have opened and the liquor is a clear gold.'];
+  const prompts = [
+    'go on',
+    'go on',
+    'go on, but faster',
+    '再试一次',
+    'Pour the second cup, and then tell me how strong it is',
+  ];
+  const replies = [
+    'Done.',
+    'Done.',
+    'Done, and the pot is warm.',
+    'The leaves have opened and the liquor is a clear gold.',
+  ];
   for (let seed = 1; seed <= 12; seed++) {
     const random = seededRandom(seed);
     const pane = watch(agent);
@@ -65,7 +76,10 @@ test('a screen full of the same turn still counts each one', () => {
 });
 
 test('scrolling back adds nothing, whether or not the older turns were seen', () => {
-  const beats = Array.from({ length: 10 }, (_, cup) => [{ prompt: `Pour cup ${cup}` }, { reply: `Cup ${cup} is full.` }]).flat();
+  const beats = Array.from({ length: 10 }, (_, cup) => [
+    { prompt: `Pour cup ${cup}` },
+    { reply: `Cup ${cup} is full.` },
+  ]).flat();
   const pane = watch('qwen');
   pane.look(beats, { historical: true });
   const atFirst = pane.beats();
@@ -130,5 +144,5 @@ test('a reply taller than the screen is stitched together, or given by its end i
   sudden.look([{ prompt: 'Explain' }], { state: 'running' });
   for (const pane of [streamed, sudden]) pane.look(essay(60));
   expect(streamed.beats()).toEqual(essay(60));
-  expect(sudden.beats()).toEqual([{ prompt: 'Explain' }, { reply: expect.stringMatching(/^…Step \d+[^]*Step 59 /) }]);
+  expect(sudden.beats()).toEqual([{ prompt: 'Explain' }, { reply: expect.stringMatching(/^…Step \d+.*Step 59 /s) }]);
 });
