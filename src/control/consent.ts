@@ -1,0 +1,22 @@
+import { Refusal } from '../log/refusal.ts';
+import { shellQuote } from '../log/shell-quote.ts';
+import { type Gate, readGate } from '../tmux/gate.ts';
+import { consentCommand } from '../tmux/popup-commands.ts';
+
+export type Consent = keyof Gate['allows'];
+
+export async function requireGate(socket: string, pane: string): Promise<Gate> {
+  const gate = await readGate(socket, pane);
+  if (!gate) throw new Refusal(409, 'pane_closed', `Pane ${pane} is closed.`);
+  return gate;
+}
+
+export function requireConsent(gate: Gate, pane: string, consent: Consent): void {
+  if (gate.allows[consent]) return;
+  const action = consent === 'input' ? 'Typing into' : 'Probing';
+  throw new Refusal(403, 'no_consent', `${action} ${pane} is not allowed. To allow it: ${lineToAllow(pane, consent)}`);
+}
+
+export function lineToAllow(pane: string, consent: Consent): string {
+  return shellQuote('tmux', ...consentCommand(pane, consent, true));
+}

@@ -1,0 +1,104 @@
+import { messageOf, Refusal } from '../log/refusal.ts';
+import type { ConsentResponse, ProbeResponse, ResumeResponse, SendResponse } from '../log/responses.ts';
+import { redeemPass } from '../tmux/pass.ts';
+import type { AgentPanes } from '../watch/agent/panes.ts';
+import type { WatchedPane } from '../watch/watched-pane.ts';
+import { type Consent, lineToAllow, requireGate } from './consent.ts';
+import { Hand, type Outcome } from './hand.ts';
+import { probe } from './probe/probe.ts';
+import type { Intent, ResumeIntent, SendIntent } from './request.ts';
+import { Sender } from './send/sender.ts';
+
+const REMEMBERED_REQUESTS = 500;
+
+export interface ControlOptions {
+  socket: string;
+  agents: AgentPanes;
+  /** Opens a conversation in a new window of the pane's session, and gives the new pane's id. */
+  resume(pane: WatchedPane, conversation: { agent: string; id: string }): Promise<string>;
+}
+
+type Action<Result> = (hand: Hand) => Promise<Outcome<Result>>;
+
+/** Everything that acts on a pane passes through here: with consent, one at a time, once, and on the record. */
+export class Control {
+  readonly #sender: Sender;
+  readonly #running = new Map<WatchedPane, { hand: Hand; result: Promise<unknown> }>();
+  readonly #requests = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly options: ControlOptions) {
+    this.#sender = new Sender(options.agents);
+  }
+
+  async consent({ id }: WatchedPane): Promise<ConsentResponse> {
+    const { allows } = await requireGate(this.options.socket, id);
+    return { ...allows, commands: { input: lineToAllow(id, 'input'), probe: lineToAllow(id, 'probe') } };
+  }
+
+  send(pane: WatchedPane, intent: SendIntent): Promise<SendResponse> {
+    return this.#act(pane, 'input', intent, (hand) => this.#sender.send(hand, intent));
+  }
+
+  probe(pane: WatchedPane, intent: Intent): Promise<ProbeResponse> {
+    return this.#act(pane, 'probe', intent, (hand) => probe(hand, this.options.agents));
+  }
+
+  resume(pane: WatchedPane, intent: ResumeIntent): Promise<ResumeResponse> {
+    return this.#act(pane, 'input', intent, async () => {
+      const pane_id = await this.options.resume(pane, intent);
+      return { result: { pane_id }, notice: `Resumed ${intent.agent} conversation ${intent.id} in pane ${pane_id}` };
+    });
+  }
+
+  /** Turns probes back, and resolves when no action is half done. */
+  async stop(): Promise<void> {
+    const running = [...this.#running.values()];
+    for (const { hand } of running) hand.isHurried = true;
+    await Promise.allSettled(running.map(({ result }) => result));
+  }
+
+  async #act<Result>(pane: WatchedPane, consent: Consent, intent: Intent, action: Action<Result>): Promise<Result> {
+    const { socket } = this.options;
+    const hasPass = intent.pass !== undefined && (await redeemPass(socket, pane.id, intent.pass));
+    const hand = new Hand(socket, pane, hasPass ? null : consent);
+    await hand.checkConsent();
+
+    const key = intent.request_id && `${pane.id} ${consent} ${intent.request_id}`;
+    const earlier = key && this.#requests.get(key);
+    if (earlier) return earlier as Promise<Result>;
+    if (this.#running.has(pane)) throw new Refusal(409, 'busy', `Another action on ${pane.id} is still under way.`);
+
+    const result = perform(hand, consent, action).finally(() => this.#running.delete(pane));
+    this.#running.set(pane, { hand, result });
+    if (key) this.#remember(key, result, hand);
+    return result;
+  }
+
+  /** A request that was refused before it sent anything may be tried again. */
+  #remember(key: string, result: Promise<unknown>, hand: Hand): void {
+    this.#requests.set(key, result);
+    result.catch(() => hand.hasSent || this.#requests.delete(key));
+    const [oldest = key] = this.#requests.keys();
+    if (this.#requests.size > REMEMBERED_REQUESTS) this.#requests.delete(oldest);
+  }
+}
+
+async function perform<Result>(hand: Hand, reason: Consent, action: Action<Result>): Promise<Result> {
+  const note = (text: string) =>
+    hand.pane.record.log.append({
+      kind: 'notice',
+      text,
+      ts: Date.now(),
+      source: 'screen',
+      historical: false,
+      meta: { reason },
+    });
+  try {
+    const { result, notice } = await action(hand);
+    note(notice);
+    return result;
+  } catch (error) {
+    if (hand.hasSent) note(`Stopped part of the way through sending. ${messageOf(error)}`);
+    throw error;
+  }
+}

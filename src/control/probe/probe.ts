@@ -1,0 +1,62 @@
+import type { ProbeResponse } from '../../log/responses.ts';
+import type { LogEvent } from '../../log/types.ts';
+import type { AgentPanes } from '../../watch/agent/panes.ts';
+import { type Hand, type Outcome, unsafe } from '../hand.ts';
+import { findForeground } from './foreground.ts';
+import type { Recipe, Subject } from './recipe.ts';
+import { less } from './recipes/less.ts';
+import { nodeRepl, pythonRepl } from './recipes/repl.ts';
+import { rewind } from './recipes/rewind.ts';
+import { wheel } from './recipes/wheel.ts';
+import { recordFindings } from './record.ts';
+import { ProbeRun, type Report } from './run.ts';
+
+/** The wheel finds whole prompts and replies, so it goes before Rewind, which finds first lines from further back. */
+const RECIPES = [wheel, rewind, less, pythonRepl, nodeRepl];
+
+/** Runs every recipe that suits the pane and is safe there. */
+export async function probe(hand: Hand, agents: AgentPanes): Promise<Outcome<ProbeResponse>> {
+  const events: LogEvent[] = [];
+  const sentences: string[] = [];
+  const obstacles: string[] = [];
+  let restored = true;
+
+  let scene = await survey(hand);
+  const suitable = RECIPES.filter((recipe) => recipe.suits(scene.subject));
+  for (const recipe of suitable) {
+    if (hand.hasSent) scene = await survey(hand);
+    const unmet = recipe.preconditions.find(({ holds }) => !holds(scene.subject));
+    if (unmet) {
+      obstacles.push(unmet.otherwise);
+      continue;
+    }
+    const report = await hand.pane.suspend(() => new ProbeRun(hand, recipe, scene.gate, scene.subject).run());
+    events.push(...(await recordFindings(hand.pane, report.findings, agents)));
+    sentences.push(describe(recipe, report));
+    restored = report.failure === null;
+    if (!restored) break;
+  }
+
+  if (sentences.length === 0) throw unsafe(`Nothing was sent: ${obstacles[0] ?? whyNoneSuits(scene.subject)}.`);
+  const found = events.length === 1 ? '1 new event' : `${events.length} new events`;
+  const message = [...sentences, `Found ${found}.`, ...(restored ? ['The pane is as it was.'] : [])].join(' ');
+  return { result: { events, restored, message }, notice: message };
+}
+
+async function survey(hand: Hand) {
+  const gate = await hand.checkWayIsClear();
+  const foreground = await findForeground(gate);
+  await hand.pane.refresh();
+  const { status } = hand.pane.record;
+  return { gate, subject: { status, foreground, takesMouse: gate.takesMouse, screen: await hand.look() } };
+}
+
+function describe({ reads }: Recipe, { cutShort, failure }: Report): string {
+  if (failure) return `Stopped reading ${reads}. The pane may NOT be as it was: look at it before you type. ${failure}`;
+  return cutShort ? `Read part of ${reads}, until ${cutShort}.` : `Read ${reads}.`;
+}
+
+function whyNoneSuits({ status }: Subject): string {
+  if (status.conversation) return "this agent's transcript already gives its history, through load earlier";
+  return 'a probe can read a full-screen coding agent, less, or a Python or Node REPL, and this pane runs none of them';
+}

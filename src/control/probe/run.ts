@@ -1,0 +1,158 @@
+import { messageOf } from '../../log/refusal.ts';
+import { fingerprint } from '../../screen/fingerprint.ts';
+import type { Screen } from '../../screen/screen.ts';
+import type { Gate } from '../../tmux/gate.ts';
+import { type Hand, unsafe } from '../hand.ts';
+import { isSameScreen } from '../reading.ts';
+import { draw, ENTER_ALTERNATE_SCREEN, LEAVE_ALTERNATE_SCREEN } from '../tty.ts';
+import type { Findings, Recipe, Step, Subject, Trail } from './recipe.ts';
+
+const OUTWARD_MS = 15_000;
+const WAY_BACK_MS = 30_000;
+/** How long a key may take to show, if it may also do nothing; and if it must do something. */
+const REACTION_MS = { optional: 400, required: 4000 };
+
+export interface Report {
+  findings: Findings;
+  /** Why it turned back before the end. */
+  cutShort: string | null;
+  /** Why the pane is not as it was found. */
+  failure: string | null;
+}
+
+/** Carries out one recipe: its steps, its way back, and the check that the pane is as it was. */
+export class ProbeRun {
+  readonly #trail: Trail;
+  #screen: Screen;
+  #cutShort: string | null = null;
+
+  constructor(
+    private readonly hand: Hand,
+    private readonly recipe: Recipe,
+    private readonly gate: Gate,
+    found: Subject,
+  ) {
+    this.#trail = { found, frames: [] };
+    this.#screen = found.screen;
+  }
+
+  async run(): Promise<Report> {
+    const failure = await this.#goAndReturn().then(() => null, messageOf);
+    return { findings: this.recipe.harvest(this.#trail), cutShort: this.#cutShort, failure };
+  }
+
+  async #goAndReturn(): Promise<void> {
+    const { screen: found } = this.#trail.found;
+    const backdrop = found.alternate ? undefined : this.recipe.backdrop?.(found);
+    const walk = async () => {
+      await this.#goOut();
+      await this.#comeBack();
+    };
+    await (backdrop === undefined ? walk() : this.#onAlternateScreen(backdrop, walk));
+
+    const retouch = found.alternate && this.recipe.retouch?.(found, await this.hand.look());
+    if (retouch) await draw(this.gate.tty, retouch);
+    const isAsFound = (screen: Screen) => this.#fingerprint(screen) === this.#fingerprint(found);
+    if (!(await this.hand.waitFor(isAsFound, REACTION_MS.required))) throw unsafe('Its screen is different.');
+  }
+
+  async #onAlternateScreen(backdrop: string, walk: () => Promise<void>): Promise<void> {
+    const { tty } = this.gate;
+    await draw(tty, ENTER_ALTERNATE_SCREEN + backdrop);
+    try {
+      this.#screen = (await this.hand.waitFor(({ alternate }) => alternate, REACTION_MS.required)) ?? this.#screen;
+      await walk();
+      await draw(tty, LEAVE_ALTERNATE_SCREEN);
+    } catch (error) {
+      // The old screen would hide what the program now holds, such as a recalled line that Enter would run.
+      await draw(tty, `${LEAVE_ALTERNATE_SCREEN}\r\n${redrawn(await this.hand.look())}`);
+      throw error;
+    }
+  }
+
+  async #goOut(): Promise<void> {
+    const deadline = performance.now() + OUTWARD_MS;
+    for (const step of this.recipe.steps) {
+      let presses = 0;
+      for await (const { userActivity } of this.#repeat(step)) {
+        this.#trail.frames.push(this.#screen);
+        if (userActivity !== this.gate.userActivity) this.#cutShort = 'someone used the terminal';
+        if (performance.now() > deadline) this.#cutShort = 'its time was up';
+        if (this.hand.isHurried) this.#cutShort = 'the daemon was stopped';
+        if (++presses === step.limit) this.#cutShort = 'it reached its limit';
+        if (this.#cutShort) return;
+      }
+    }
+  }
+
+  async #comeBack(): Promise<void> {
+    const deadline = performance.now() + WAY_BACK_MS;
+    for (const step of this.recipe.wayBack) {
+      for await (const _ of this.#repeat(step)) {
+        if (performance.now() > deadline) throw unsafe('The way back took too long.');
+      }
+    }
+    const isBack = (screen: Screen) => this.recipe.wayBack.at(-1)?.until?.(screen, this.#trail) ?? true;
+    if (!(await this.hand.waitFor(isBack, REACTION_MS.required))) throw unsafe('The program did not go back.');
+  }
+
+  /** Yields after each press of a step. */
+  async *#repeat(step: Step): AsyncGenerator<Gate> {
+    const { until, limit = 1, patience = 1 } = step;
+    for (let presses = 0, stalls = 0; presses < limit && stalls < patience; presses++) {
+      if (until?.(this.#screen, this.#trail)) return;
+      const before = this.#screen;
+      const gate = await this.#press(step);
+      stalls = isSameScreen(before, this.#screen) ? stalls + 1 : 0;
+      yield gate;
+    }
+  }
+
+  async #press({ press, until, mustMove }: Step): Promise<Gate> {
+    let latest = this.gate;
+    const before = await this.hand.send((screen, gate) => {
+      latest = gate;
+      this.#check(screen, gate);
+      if (until?.(screen, this.#trail)) return null;
+      return typeof press === 'function' ? press(this.#trail) : press;
+    });
+    this.#screen = await this.#settle(before, mustMove ? REACTION_MS.required : REACTION_MS.optional);
+    return latest;
+  }
+
+  #check(screen: Screen, { pid, command }: Gate): void {
+    const { width, height } = this.#trail.found.screen;
+    if (pid !== this.gate.pid || command !== this.gate.command) throw unsafe('Another program took the pane.');
+    if (screen.width !== width || screen.height !== height) throw unsafe('The pane was resized.');
+    this.#checkNoTyping(this.#screen, screen);
+    if (!this.recipe.expects(screen, this.#trail)) throw unsafe('The screen was not what the probe expected.');
+  }
+
+  #checkNoTyping(earlier: Screen, later: Screen): void {
+    if (this.recipe.showsTyping?.(earlier, later)) throw unsafe('Someone typed in it.');
+  }
+
+  /** Waits for a key to show, and then for the same finished frame twice. */
+  async #settle(before: Screen, reactionMs: number): Promise<Screen> {
+    const moved = await this.hand.waitFor((screen) => !isSameScreen(screen, before), reactionMs);
+    if (!moved) return before;
+
+    let previous = moved;
+    await this.hand.waitFor((screen) => {
+      this.#checkNoTyping(previous, screen);
+      const isSteady = isSameScreen(previous, screen);
+      previous = screen;
+      return isSteady && this.recipe.expects(screen, this.#trail);
+    }, REACTION_MS.required);
+    return previous;
+  }
+
+  #fingerprint(screen: Screen): string {
+    return `${screen.alternate} ${fingerprint(this.recipe.view?.(screen, this.#trail) ?? screen.rows)}`;
+  }
+}
+
+/** Terminal output that draws a screen down to its cursor, starting on the current row. */
+function redrawn({ styled, cursor }: Screen): string {
+  return `${styled.slice(0, cursor.y + 1).join('\r\n')}\x1b[m\x1b[${cursor.x + 1}G`;
+}

@@ -1,0 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Screen } from '../../screen/screen.ts';
+import type { Hand } from '../hand.ts';
+import { hasReacted } from '../reading.ts';
+
+/** Closer together, Escape and the next key would be read as one. */
+const GAP_MS = 100;
+const REACTION_MS = 700;
+
+/** Says whether the screen showed any of them. */
+export async function pressKeys(hand: Hand, keys: string[]): Promise<boolean> {
+  const screens: Screen[] = [];
+  for (const key of keys) {
+    if (hand.hasSent) await sleep(GAP_MS);
+    screens.push(await hand.send(() => ({ key })));
+  }
+  const hasChanged = (now: Screen) => screens.some((before) => hasReacted(before, now) || isRestyled(before, now));
+  return (await hand.waitFor(hasChanged, REACTION_MS)) !== null;
+}
+
+/** An arrow may move nothing but a highlight. */
+function isRestyled(before: Screen, after: Screen): boolean {
+  return before.rows.join() === after.rows.join() && before.styled.join() !== after.styled.join();
+}

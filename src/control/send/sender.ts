@@ -1,0 +1,93 @@
+import { Refusal } from '../../log/refusal.ts';
+import type { SendResponse } from '../../log/responses.ts';
+import { oneLine } from '../../log/text.ts';
+import type { Question } from '../../log/types.ts';
+import type { Screen } from '../../screen/screen.ts';
+import type { AgentPanes } from '../../watch/agent/panes.ts';
+import type { WatchedPane } from '../../watch/watched-pane.ts';
+import type { Hand, Outcome } from '../hand.ts';
+import { agentOf, dialogOn } from '../reading.ts';
+import type { SendIntent, TextIntent } from '../request.ts';
+import { choose, questionChanged } from './choose.ts';
+import { pressKeys } from './keys.ts';
+import { typeText } from './text.ts';
+
+const REACTION_MS = 3000;
+const REVIEW_MS = 300;
+
+type Sent = Outcome<SendResponse>;
+
+/** Sends text, keys or a choice, to the question that the user saw and to no other. */
+export class Sender {
+  /** The question that each pane was last given an answer to. It stays open until a slow program redraws. */
+  readonly #answered = new WeakMap<WatchedPane, string>();
+
+  constructor(private readonly agents: AgentPanes) {}
+
+  async send(hand: Hand, intent: SendIntent): Promise<Sent> {
+    await hand.checkWayIsClear();
+    const shown = await hand.look();
+    await hand.pane.refresh();
+    const { question } = hand.pane.record.status;
+    if (intent.question && intent.question !== question?.id) throw questionChanged();
+    if (intent.question && !('keys' in intent) && this.#answered.get(hand.pane) === stateOf(question)) {
+      throw new Refusal(409, 'already_answered', 'That question was already answered. If it stays, try the keys.');
+    }
+
+    try {
+      if ('text' in intent) return await this.#type(hand, intent);
+      if ('option' in intent) return await this.#choose(hand, shown, intent.option);
+      return { result: { taken: await pressKeys(hand, intent.keys) }, notice: `Pressed ${intent.keys.join(', ')}` };
+    } catch (error) {
+      if (!hand.hasSent || !(error instanceof Refusal) || error.code !== 'pane_closed') throw error;
+      return { result: { taken: true }, notice: 'Sent input, and the pane closed' };
+    }
+  }
+
+  /** The notice never quotes the text: a prompt that is not recognised may still be asking for a password. */
+  async #type(hand: Hand, intent: TextIntent): Promise<Sent> {
+    const { question } = hand.pane.record.status;
+    const { isSubmitted, taken } = await typeText(hand, intent);
+    if (isSubmitted) this.#answered.set(hand.pane, stateOf(question));
+    return { result: { taken }, notice: isSubmitted ? 'Sent text' : 'Pasted text without pressing Enter' };
+  }
+
+  /** `shown` is from before the question was confirmed, and `choose` sees that the same dialog is there afterwards. */
+  async #choose(hand: Hand, shown: Screen, option: number): Promise<Sent> {
+    const { pane } = hand;
+    const { status } = pane.record;
+    const label = labelOf(status.question, option);
+    const dialog = dialogOn(shown, status);
+    if (!dialog?.options[option]?.startsWith(label.replace(/…$/, ''))) throw questionChanged();
+
+    this.agents.answering(pane.id, option);
+    if (!(await choose(hand, dialog, option))) {
+      return { result: { taken: false }, notice: `Could not move to "${oneLine(label)}"` };
+    }
+    const asked = stateOf(status.question);
+    this.#answered.set(pane, asked);
+    const taken = await hand.waitForStatus(({ question }) => stateOf(question) !== asked, REACTION_MS);
+    if (taken && agentOf(status)) await confirmReview(hand);
+    return { result: { taken }, notice: `Chose "${oneLine(label)}"` };
+  }
+}
+
+function labelOf(question: Question | null, option: number): string {
+  const { options = [] } = question ?? {};
+  const label = options[option];
+  if (label !== undefined) return label;
+  throw new Refusal(400, 'bad_option', `There is no option ${option}: it has ${options.length}, counted from 0.`);
+}
+
+/** Some agents ask, after the last question, whether to submit the answers just given. */
+async function confirmReview(hand: Hand): Promise<void> {
+  const { status } = hand.pane.record;
+  const screen = await hand.waitFor((now) => Boolean(dialogOn(now, status)?.isReview), REVIEW_MS);
+  const review = screen && dialogOn(screen, status);
+  if (review) await choose(hand, review, 0);
+}
+
+/** Ticking a box changes a question's options, and leaves it open to another answer. */
+function stateOf(question: Question | null): string {
+  return JSON.stringify([question?.id, question?.options]);
+}

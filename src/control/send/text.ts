@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { PaneStatus } from '../../log/types.ts';
+import type { Screen } from '../../screen/screen.ts';
+import { type Hand, unsafe } from '../hand.ts';
+import { dialogOn, hasReacted, readAgent } from '../reading.ts';
+import type { TextIntent } from '../request.ts';
+
+const ECHO_MS = 1000;
+/** Agents take an Enter that follows text within about 120 ms for part of it. */
+const PAUSE_MS = 300;
+const REACTION_MS = 2000;
+
+interface Typing {
+  isSubmitted: boolean;
+  taken: boolean;
+}
+
+export async function typeText(hand: Hand, { text, enter, question }: TextIntent): Promise<Typing> {
+  const { status } = hand.pane.record;
+  const before = await hand.send((screen) => {
+    if (!question && menuOn(screen, status) !== null) {
+      throw unsafe('A menu is open, and would take the text for its answer. Name its question, or choose an option.');
+    }
+    return text === '' ? null : { pasted: text };
+  });
+  const isShown = text === '' || (await hand.waitFor((screen) => hasReacted(before, screen), ECHO_MS)) !== null;
+  if (!enter) return { isSubmitted: false, taken: isShown };
+
+  await sleep(PAUSE_MS);
+  // In a menu that ignored the text, or that has opened since, Enter would choose whatever is highlighted.
+  const isSafe = (screen: Screen) => [null, isShown && menuOn(before, status)].includes(menuOn(screen, status));
+  const typed = await hand.send((screen) => (isSafe(screen) ? { key: 'Enter' } : null));
+  if (!isSafe(typed)) return { isSubmitted: false, taken: false };
+
+  const isTaken = (screen: Screen) => hasReacted(typed, screen) && readAgent(screen, status)?.input?.isEmpty !== false;
+  return { isSubmitted: true, taken: (await hand.waitFor(isTaken, REACTION_MS)) !== null };
+}
+
+/** The question of a menu that has the keyboard. */
+function menuOn(screen: Screen, status: PaneStatus): string | null {
+  const dialog = dialogOn(screen, status);
+  return dialog && dialog.selected !== null && !readAgent(screen, status)?.input ? dialog.text : null;
+}

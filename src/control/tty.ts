@@ -1,0 +1,31 @@
+import { constants, writeFile } from 'node:fs/promises';
+import { execa } from 'execa';
+import type { Screen } from '../screen/screen.ts';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: an SGR sequence starts with ESC
+const SGR = /\x1b\[[\d;:]*m/g;
+
+export const ENTER_ALTERNATE_SCREEN = '\x1b[?1049h';
+export const LEAVE_ALTERNATE_SCREEN = '\x1b[?1049l';
+
+/** Draws in a pane as its program would. The program receives nothing. */
+export function draw(tty: string, output: string): Promise<void> {
+  return writeFile(tty, output, { flag: constants.O_WRONLY | constants.O_NOCTTY });
+}
+
+/** Terminal output that draws a screen again from one row down, and places its cursor. */
+export function repaint(screen: Screen, from = 0): string {
+  const rows = styledRows(screen, from).map((row, index) => `\x1b[${from + index + 1}H\x1b[2K${row}`);
+  return `${rows.join('')}\x1b[m\x1b[${screen.cursor.y + 1};${screen.cursor.x + 1}H`;
+}
+
+/** Some of a screen's rows, starting in the style that carries over from those above. */
+export function styledRows({ styled }: Screen, from: number, to?: number): string[] {
+  const carried = styled.slice(0, from).join('').match(SGR)?.join('') ?? '';
+  return styled.slice(from, to).map((row, index) => (index === 0 ? `\x1b[m${carried}${row}` : row));
+}
+
+export async function readsKeys(tty: string): Promise<boolean> {
+  const { stdout } = await execa('stty', [process.platform === 'darwin' ? '-f' : '-F', tty, '-a'], { reject: false });
+  return /-icanon\b/.test(stdout);
+}

@@ -1,0 +1,30 @@
+import { Hono } from 'hono';
+import type { Control } from '../../control/control.ts';
+import { PROBE_REQUEST, RESUME_REQUEST, SEND_REQUEST } from '../../control/request.ts';
+import type { Watcher } from '../../watch/watcher.ts';
+import { jsonBody } from '../input.ts';
+
+export function controlRoutes(watcher: Watcher, control: Control): Hono {
+  const routes = new Hono();
+
+  routes.get('/panes/:id/consent', async (context) => {
+    return context.json(await control.consent(watcher.require(context.req.param('id'))));
+  });
+
+  routes.post('/panes/:id/send', async (context) => {
+    const pane = watcher.require(context.req.param('id'));
+    return context.json(await control.send(pane, await jsonBody(context, SEND_REQUEST)));
+  });
+
+  routes.post('/panes/:id/probe', async (context) => {
+    const pane = watcher.require(context.req.param('id'));
+    return context.json(await control.probe(pane, await jsonBody(context, PROBE_REQUEST)));
+  });
+
+  routes.post('/panes/:id/resume', async (context) => {
+    const pane = watcher.require(context.req.param('id'));
+    return context.json(await control.resume(pane, await jsonBody(context, RESUME_REQUEST)));
+  });
+
+  return routes;
+}

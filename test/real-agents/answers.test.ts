@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { AGENT_NAMES } from '../../src/log/types.ts';
+import { act, questionOf } from '../control/support.ts';
+import { rigFor } from './rig.ts';
+
+const AWKWARD = '-v 日本語 #{pane_id} Enter\nthen make the first file, please?;';
+const scenario = {
+  turns: [
+    { prompt: AWKWARD, steps: [{ shell: 'touch allowed.txt' }, { text: 'The first file is there.' }] },
+    {
+      prompt: 'Ask me something',
+      steps: [{ question: { text: 'Which colour?', options: ['Amber', 'Teal', 'Plum'] } }, { text: 'Colour noted.' }],
+    },
+    { prompt: 'Make the second file', steps: [{ shell: 'touch denied.txt' }] },
+  ],
+};
+
+test.each(AGENT_NAMES)('%s takes text, allow, deny and a choice', async (agent) => {
+  const rig = await rigFor(agent, scenario);
+  const { box } = rig;
+  const pane = await rig.launch({ options: { '@panelog-allow-input': 'on' } });
+  await box.start();
+  const send = (body) => act(box, pane, 'send', body);
+  const heard = () => rig.model.heard.map(({ text }) => text);
+
+  async function prompt(text) {
+    await expect.poll(() => box.state(pane)).toMatchObject({ tool: agent, activity: 'idle' });
+    expect(await send({ text })).toEqual({ status: 200, taken: true });
+  }
+  async function answer(about, label) {
+    const { id, options } = await questionOf(box, pane, about);
+    const option = options.findIndex((text) => label.test(text));
+    expect(await send({ question: id, option })).toEqual({ status: 200, taken: true });
+    return id;
+  }
+
+  await prompt(AWKWARD);
+  const first = await answer('allowed.txt', /^(Yes|Allow once|Approve once)/);
+  await box.shows(pane, 'The first file is there.');
+  expect(existsSync(join(rig.project, 'allowed.txt'))).toBe(true);
+  expect(heard()).toContainEqual(expect.stringContaining(AWKWARD));
+
+  await prompt('Ask me something');
+  await answer('Which colour?', /^Plum/);
+  await box.shows(pane, 'Colour noted.');
+  expect(heard().slice(-2)).toContainEqual(expect.stringContaining('Plum'));
+
+  await prompt('Make the second file');
+  await questionOf(box, pane, 'denied.txt');
+  expect(await send({ question: first, option: 0 })).toMatchObject({ status: 409, code: 'question_changed' });
+  await answer('denied.txt', /^(No|Reject)\b/);
+  await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'idle' });
+  expect(existsSync(join(rig.project, 'denied.txt'))).toBe(false);
+});

@@ -1,0 +1,123 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { AGENT_NAMES } from '../../src/log/types.ts';
+import { act, questionOf } from '../control/support.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { rigFor } from './rig.ts';
+
+const options = { '@panelog-allow-probe': 'on', mouse: 'on' };
+const itemsOf = (turn) => Array.from({ length: 16 }, (_, n) => (n > 3 && n < 12 ? 'same again' : `item ${turn}.${n}`));
+const turns = [1, 2, 3, 4].map((turn) => ({
+  prompt: `List the items of part ${turn}`,
+  steps: [{ text: `Part ${turn}:\n\n${itemsOf(turn).join('\n\n')}\n\nEnd of part ${turn}.` }],
+}));
+const scenario = {
+  turns: [
+    ...turns,
+    { prompt: 'Think for a long time', steps: [{ delayMs: 200_000, text: 'Thought.' }] },
+    { prompt: 'Make a file', steps: [{ shell: 'touch made.txt' }] },
+  ],
+};
+
+async function play(rig, pane, count) {
+  for (const [index, { prompt }] of turns.slice(0, count).entries()) {
+    await rig.submit(pane, prompt);
+    await rig.box.shows(pane, `End of part ${index + 1}.`);
+  }
+}
+
+async function watchIdle({ box, agent }, pane) {
+  await box.start();
+  await expect.poll(() => box.state(pane)).toMatchObject({ tool: agent, activity: 'idle' });
+}
+
+/** Counts from now on, since only a probe sends keys while it is asked. */
+async function expectRefusal(box, pane, reason) {
+  await box.tmux('set', '-g', '@sent', 'nothing', ';', 'set-hook', '-g', 'after-send-keys', 'set -g @sent keys');
+  expect(await act(box, pane, 'probe')).toMatchObject({ status: 409, message: expect.stringContaining(reason) });
+  expect(await box.tmux('show', '-gv', '@sent')).toBe('nothing');
+}
+
+/** The rows of the conversation. Hints and scrollbars come and go by themselves. */
+async function conversation(box, pane) {
+  return (await box.screen(pane)).split('\n').map((row) => /(item \d\.\d+|same again|End of part \d)/.exec(row)?.[0]);
+}
+
+test.each(AGENT_NAMES)('the wheel reads all of a full-screen %s whose transcript is out of reach', async (agent) => {
+  const rig = await rigFor(agent, scenario, { fullScreen: true });
+  const { box } = rig;
+  // A pane that shows another tmux server's stands in for ssh: it has the agent's screen and none of its processes.
+  const inner = await rig.launch({ options: { ...options, status: 'off' } });
+  await play(rig, inner, turns.length);
+  const outer = sandbox();
+  const pane = await outer.pane(`TMUX= tmux -S ${box.socket} attach`, { width: 100, height: 30, options });
+  await watchIdle({ box: outer, agent }, pane);
+  const before = await conversation(outer, pane);
+
+  const result = await act(outer, pane, 'probe');
+
+  expect(result).toMatchObject({ status: 200, restored: true });
+  expect(await conversation(outer, pane)).toEqual(before);
+  expect(await outer.texts(pane, 'prompt')).toEqual(turns.map(({ prompt }) => prompt));
+  const replies = (await outer.texts(pane, 'reply')).slice(0, turns.length - 1);
+  expect(replies.map((reply) => reply.match(/item \d\.\d+|same again/g))).toEqual([1, 2, 3].map(itemsOf));
+  expect(await act(outer, pane, 'probe')).toMatchObject({ restored: true, events: [] });
+});
+
+test("Claude Code's Rewind list is read and closed, and every unsafe state is refused", async () => {
+  const rig = await rigFor('claude', scenario);
+  const { box } = rig;
+  const pane = await rig.launch({ options });
+  await play(rig, pane, 3);
+  await watchIdle(rig, pane);
+  await expect.poll(async () => (await box.state(pane)).conversation).toBeTruthy();
+  const before = await conversation(box, pane);
+
+  expect(await act(box, pane, 'probe')).toMatchObject({
+    restored: true,
+    events: [],
+    message: expect.stringContaining('Rewind'),
+  });
+  expect(await conversation(box, pane)).toEqual(before);
+  expect(await box.texts(pane, 'prompt')).toEqual(turns.slice(0, 3).map(({ prompt }) => prompt));
+  expect(await box.texts(pane, 'question')).toEqual([]);
+
+  await box.tmux('send-keys', '-t', pane, '-l', 'a draft');
+  await box.shows(pane, 'a draft');
+  await expectRefusal(box, pane, 'not empty');
+  await rig.press(pane, 'C-u');
+
+  await rig.submit(pane, 'Make a file');
+  await questionOf(box, pane, 'made.txt');
+  await expectRefusal(box, pane, 'waiting for an answer');
+  await rig.deny(pane);
+
+  await rig.submit(pane, 'Think for a long time');
+  await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'running' });
+  await expectRefusal(box, pane, 'working');
+});
+
+test('Claude Code is not probed inline', async () => {
+  const rig = await rigFor('claude', scenario, { fullScreen: false });
+  const pane = await rig.launch({ options });
+  await play(rig, pane, 1);
+  await watchIdle(rig, pane);
+  await expectRefusal(rig.box, pane, 'inline');
+});
+
+test('Claude Code is not probed in either vim mode', async () => {
+  const rig = await rigFor('claude', scenario);
+  writeFileSync(join(rig.box.home, '.claude/settings.json'), JSON.stringify({ editorMode: 'vim' }));
+  const pane = await rig.launch({ options });
+  await play(rig, pane, 1);
+  await watchIdle(rig, pane);
+  await expect.poll(async () => (await rig.box.state(pane)).conversation).toBeTruthy();
+
+  await rig.box.shows(pane, 'INSERT');
+  await expectRefusal(rig.box, pane, 'vim mode');
+  await rig.press(pane, 'Escape');
+  await expect.poll(() => rig.box.screen(pane)).not.toContain('INSERT');
+  console.log(await rig.box.screen(pane));
+  await expectRefusal(rig.box, pane, 'vim mode');
+});
