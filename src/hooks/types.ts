@@ -7,6 +7,8 @@ export interface SessionRecord {
   id: string;
   /** Absent when unknown, which says nothing of whether a transcript exists. */
   path?: string;
+  /** The agent's process, when known. */
+  pid?: number;
   /** When the newest call was made. A record from before an agent started is not about that agent. */
   ts: number;
   /** The conversation was left, and no other has started since. */
@@ -58,4 +60,24 @@ export interface PromptSighting {
   id: string;
   ts: number | null;
   text: string;
+}
+
+export const CALL_VERSION = 1;
+
+/** One run of the hook, as it waits in the inbox. */
+export interface HookCall {
+  id: string;
+  ts: number;
+  server_pid: number;
+  pane_id: string;
+  agent: AgentName | null;
+  /** The process that ran the hook, and those above it in the pane. They tell a nested agent from its host. */
+  pid?: number;
+  ancestors: number[];
+  type: LifecycleType;
+  subagent: boolean;
+  session?: { id: string; path?: string };
+  /** Absent when there is nothing to announce. */
+  event?: Pick<LifecycleEvent, 'text' | 'reason' | 'tool'>;
+  prompt?: { id: string; text: string };
 }

@@ -1,0 +1,47 @@
+import { PaneFiles } from '../../hooks/pane-files.ts';
+import { PromptHistory } from '../../hooks/prompt-history.ts';
+import type { PromptSummary } from '../../log/responses.ts';
+import { plainText } from '../../log/text.ts';
+import { readDaemonAddress } from '../../state/daemon-address.ts';
+import { stateFolder } from '../../state/paths.ts';
+import { resolvePane, runTmux } from '../../tmux/run.ts';
+import { defineCommand, jsonOption, printJson } from '../command.ts';
+
+const WHEN = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
+
+export default defineCommand({
+  usage: '[PANE]',
+  details: 'Newest first. PANE is a tmux target, or the id of a pane that has closed; the default is this pane.',
+  options: { id: { type: 'string', value: 'ID', help: 'Print one prompt in full' }, json: jsonOption },
+  examples: ['panelog prompts %3', 'panelog prompts %3 --id 1f3a9c04d27b8e | pbcopy'],
+  async run({ socket, args: [target], options }) {
+    const history = await findHistory(socket, target);
+    if (options.id !== undefined) return printPrompt(history, options.id, options.json);
+
+    const prompts = await history.list();
+    if (options.json) return printJson(prompts);
+    for (const prompt of prompts) console.log(describe(prompt));
+    if (!readDaemonAddress(socket)) console.error('New prompts are recorded once you run "panelog start".');
+    else if (prompts.length === 0) console.error('No prompts are recorded for this pane.');
+  },
+});
+
+/** It reads the file itself, so that it works while the daemon is down. */
+async function findHistory(socket: string, target: string | undefined): Promise<PromptHistory> {
+  const [pid, startTime] = (await runTmux(socket, [['display-message', '-p', '#{pid} #{start_time}']])).split(' ');
+  const files = new PaneFiles(stateFolder(socket), { pid: Number(pid), startTime: Number(startTime) });
+  const stored = (await files.paneIds()).find((paneId) => paneId === target);
+  return new PromptHistory(files.prompts(stored ?? (await resolvePane(socket, target))));
+}
+
+async function printPrompt(history: PromptHistory, id: string, asJson = false): Promise<void> {
+  const prompt = await history.open(id);
+  if (!prompt) throw new Error(`This pane has no prompt with the id "${id}".`);
+  if (asJson) return printJson(prompt);
+  console.log(process.stdout.isTTY ? plainText(prompt.text) : prompt.text);
+  if (prompt.redacted) console.error('A secret was removed from this prompt before it was stored.');
+}
+
+function describe({ id, ts, preview }: PromptSummary): string {
+  return `${id.padEnd(14)}  ${WHEN.format(ts)}  ${preview}`;
+}

@@ -1,0 +1,164 @@
+import { isDeepStrictEqual } from 'node:util';
+import { writeFileSync } from 'atomically';
+import { messageOf } from '../log/refusal.ts';
+import { inboxFolder } from './inbox.ts';
+import { InboxReader } from './inbox-reader.ts';
+import { MUTES_VERSION, type Mutes, mutesPath, readMutes } from './mutes.ts';
+import { PaneFiles, type Server } from './pane-files.ts';
+import { PaneStore } from './pane-store.ts';
+import type { PromptHistory } from './prompt-history.ts';
+import type { HookCall, LifecycleEvent, PromptSighting, SessionRecord } from './types.ts';
+
+const PRUNE_EVERY_MS = 3600_000;
+
+/** What the service needs of the daemon. */
+export interface HookHost {
+  stateFolder: string;
+  server: Server;
+  /** Brings the answers below up to date with tmux. */
+  catchUp(): Promise<void>;
+  recordsPrompts(): boolean;
+  hiddenPanes(): string[];
+  /** Whether a pane is open, or closed but still readable. */
+  hasPane(paneId: string): boolean;
+  forgottenAt(paneId: string): number | null;
+  onSession(paneId: string, record: SessionRecord): void;
+  /** `historical` is set for a call that waited for the daemon to start. */
+  onEvent(paneId: string, event: LifecycleEvent, historical: boolean): void;
+  logError(message: string): void;
+}
+
+/** The daemon's side of hooks. It alone writes session records and prompt histories. */
+export class HookService {
+  private readonly files: PaneFiles;
+  private readonly inbox: InboxReader;
+  private readonly stores = new Map<string, PaneStore>();
+  private readonly startedAt = Date.now();
+  private mutes: Mutes | null;
+  private pruning: NodeJS.Timeout | undefined;
+
+  constructor(private readonly host: HookHost) {
+    this.files = new PaneFiles(host.stateFolder, host.server);
+    this.inbox = new InboxReader(inboxFolder(host.stateFolder), (...batch) => this.receive(...batch), host.logError);
+    this.mutes = readMutes(host.stateFolder);
+  }
+
+  async start(): Promise<void> {
+    this.applyOptions();
+    await this.prune();
+    for (const paneId of await this.files.paneIds()) await this.restore(paneId);
+    await this.inbox.drain();
+    this.pruning = setInterval(() => this.prune(), PRUNE_EVERY_MS);
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.pruning);
+    await this.inbox.close();
+    for (const store of this.stores.values()) await store.inTurn(async () => {});
+  }
+
+  /** A pane's history, once every prompt reported so far is in it. */
+  async historyOf(paneId: string): Promise<PromptHistory> {
+    await this.inbox.drain();
+    const store = this.storeOf(paneId);
+    return store.inTurn(async () => store.history);
+  }
+
+  /** Takes the prompts that a pane's transcript or screen shows. */
+  notePrompts(paneId: string, sightings: PromptSighting[]): Promise<void> {
+    return this.attempt(paneId, async (store) => {
+      await this.host.catchUp();
+      await this.recordPrompts(paneId, store, sightings);
+    });
+  }
+
+  forget(paneId: string, until: number): Promise<void> {
+    return this.attempt(paneId, (store) => store.forget(until));
+  }
+
+  /** Wipes what is kept of newly hidden panes, and leaves word for the hook of what it must not write. */
+  applyOptions(): void {
+    const before = this.mutes;
+    const recording = this.host.recordsPrompts();
+    this.mutes = {
+      server_pid: this.host.server.pid,
+      hidden_panes: this.host.hiddenPanes(),
+      record_prompts: recording,
+      recording_since: recording && before?.record_prompts === false ? Date.now() : (before?.recording_since ?? 0),
+    };
+    if (isDeepStrictEqual(this.mutes, before)) return;
+
+    for (const paneId of this.mutes.hidden_panes) this.forget(paneId, Number.POSITIVE_INFINITY);
+    try {
+      const json = JSON.stringify({ v: MUTES_VERSION, ...this.mutes });
+      writeFileSync(mutesPath(this.host.stateFolder), `${json}\n`, { mode: 0o600, timeout: 0 });
+    } catch (error) {
+      this.host.logError(`Cannot tell the hook of changed options: ${messageOf(error)}`);
+    }
+  }
+
+  private restore(paneId: string): Promise<void> {
+    return this.attempt(paneId, async (store) => {
+      const status = await store.load();
+      if (status === 'corrupt' || status === 'newer') {
+        this.host.logError(`The session record of pane ${paneId} is ${status}. The next hook call will replace it.`);
+      }
+      const forgottenAt = this.host.forgottenAt(paneId);
+      if (forgottenAt !== null) await store.forget(forgottenAt);
+      if (store.record) this.host.onSession(paneId, store.record);
+    });
+  }
+
+  private async receive(paneId: string, calls: HookCall[]): Promise<void> {
+    const store = this.storeOf(paneId);
+    await store.inTurn(async () => {
+      await this.host.catchUp();
+      const own = await store.follow(calls.filter((call) => this.accepts(call)));
+      if (store.record && own.length > 0) this.host.onSession(paneId, store.record);
+      for (const { id, ts, type, subagent, event } of own) {
+        if (event) this.host.onEvent(paneId, { id, ts, type, subagent, ...event }, ts < this.startedAt);
+      }
+      const sightings = own.flatMap(({ ts, prompt }) => (prompt ? [{ source: 'hook' as const, ts, ...prompt }] : []));
+      await this.recordPrompts(paneId, store, sightings);
+    });
+  }
+
+  private accepts({ server_pid, pane_id, ts }: HookCall): boolean {
+    const { server } = this.host;
+    // An earlier server may have had the same pid.
+    const isThisServer = server_pid === server.pid && ts >= server.startTime * 1000;
+    return isThisServer && !this.isHidden(pane_id) && ts > (this.host.forgottenAt(pane_id) ?? 0);
+  }
+
+  private async recordPrompts(paneId: string, store: PaneStore, sightings: PromptSighting[]): Promise<void> {
+    this.applyOptions();
+    if (!this.host.recordsPrompts() || this.isHidden(paneId)) return;
+    const since = Math.max(this.host.forgottenAt(paneId) ?? 0, this.mutes?.recording_since ?? 0);
+    await store.history.record(sightings.filter(({ ts }) => (ts ?? 0) >= since));
+  }
+
+  private async prune(): Promise<void> {
+    const isPresent = (paneId: string) => this.host.hasPane(paneId);
+    for (const paneId of this.stores.keys()) if (!isPresent(paneId)) this.stores.delete(paneId);
+    await this.files
+      .prune(isPresent, Date.now())
+      .catch((error) => this.host.logError(`Cannot prune prompt histories: ${messageOf(error)}`));
+  }
+
+  private isHidden(paneId: string): boolean {
+    return this.host.hiddenPanes().includes(paneId);
+  }
+
+  private attempt(paneId: string, job: (store: PaneStore) => Promise<void>): Promise<void> {
+    const store = this.storeOf(paneId);
+    return store
+      .inTurn(() => job(store))
+      .catch((error) => this.host.logError(`Cannot update the prompts of pane ${paneId}: ${messageOf(error)}`));
+  }
+
+  private storeOf(paneId: string): PaneStore {
+    const store = this.stores.get(paneId) ?? new PaneStore(this.files, paneId);
+    this.stores.set(paneId, store);
+    return store;
+  }
+}

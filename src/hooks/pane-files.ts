@@ -1,0 +1,58 @@
+import { readdir, rm, rmdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+
+const KEEP_GONE_MS = 7 * 24 * 3600_000;
+
+/** Pane ids start again with every tmux server. */
+export interface Server {
+  pid: number;
+  /** Unix seconds. */
+  startTime: number;
+}
+
+/** Where the panes of one tmux server keep their prompts and session records. */
+export class PaneFiles {
+  private readonly root: string;
+  private readonly folder: string;
+
+  constructor(stateFolder: string, { pid, startTime }: Server) {
+    this.root = join(stateFolder, 'prompts');
+    this.folder = join(this.root, `${pid}-${startTime}`);
+  }
+
+  prompts(paneId: string): string {
+    return join(this.folder, `${paneId.slice(1)}.jsonl`);
+  }
+
+  session(paneId: string): string {
+    return join(this.folder, `${paneId.slice(1)}.session.json`);
+  }
+
+  /** The panes that have a file. */
+  async paneIds(): Promise<string[]> {
+    return [...new Set((await namesIn(this.folder)).flatMap((name) => paneOf(name) ?? []))];
+  }
+
+  /** Removes the files, of this server and earlier ones, whose pane is gone and that have long been untouched. */
+  async prune(isPresent: (paneId: string) => boolean, now: number): Promise<void> {
+    for (const server of await namesIn(this.root)) {
+      const folder = join(this.root, server);
+      for (const name of await namesIn(folder)) {
+        const paneId = folder === this.folder && paneOf(name);
+        if (paneId && isPresent(paneId)) continue;
+        const path = join(folder, name);
+        if (now - (await stat(path)).mtimeMs > KEEP_GONE_MS) await rm(path, { force: true });
+      }
+      // It fails, as it should, while files remain.
+      if (folder !== this.folder) await rmdir(folder).catch(() => {});
+    }
+  }
+}
+
+function paneOf(fileName: string): string | undefined {
+  return /^\d+\.(jsonl|session\.json)$/.test(fileName) ? `%${Number.parseInt(fileName, 10)}` : undefined;
+}
+
+function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}

@@ -1,0 +1,54 @@
+import { rm } from 'node:fs/promises';
+import type { StateFile } from '../state/state-file.ts';
+import type { PaneFiles } from './pane-files.ts';
+import { PromptHistory } from './prompt-history.ts';
+import { advanceRecord, isForeign, sessionFile } from './session-record.ts';
+import type { HookCall, SessionRecord } from './types.ts';
+
+/** One pane's session record and prompt history. */
+export class PaneStore {
+  readonly history: PromptHistory;
+  record: SessionRecord | null = null;
+  private readonly file: StateFile<SessionRecord>;
+  private lastJob: Promise<unknown> = Promise.resolve();
+
+  constructor(files: PaneFiles, paneId: string) {
+    this.history = new PromptHistory(files.prompts(paneId));
+    this.file = sessionFile(files.session(paneId));
+  }
+
+  /** Runs a job after the ones before it. Every write goes through here. */
+  inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
+    const result = this.lastJob.then(job);
+    this.lastJob = result.catch(() => {});
+    return result;
+  }
+
+  async load(): Promise<'ok' | 'missing' | 'corrupt' | 'newer'> {
+    const stored = await this.file.inspect();
+    if (stored.status === 'ok') this.record = stored.value;
+    return stored.status;
+  }
+
+  /** Moves the record on, and gives the calls that are the pane's own. */
+  async follow(calls: HookCall[]): Promise<HookCall[]> {
+    const own: HookCall[] = [];
+    let record = this.record;
+    for (const call of calls) {
+      if (isForeign(record, call)) continue;
+      record = advanceRecord(record, call);
+      own.push(call);
+    }
+    if (record && record !== this.record) await this.file.write(record);
+    this.record = record;
+    return own;
+  }
+
+  /** Removes what is known up to a time. */
+  async forget(until: number): Promise<void> {
+    await this.history.forget(until);
+    if (this.record && this.record.ts > until) return;
+    this.record = null;
+    await rm(this.file.path, { force: true });
+  }
+}
