@@ -3,13 +3,14 @@ import { writeFileSync } from 'atomically';
 import { messageOf } from '../log/refusal.ts';
 import { inboxFolder } from './inbox.ts';
 import { InboxReader } from './inbox-reader.ts';
-import { MUTES_VERSION, type Mutes, mutesPath, readMutes } from './mutes.ts';
+import { applyMutes, MUTES_VERSION, type Mutes, mutesPath, readMutes } from './mutes.ts';
 import { PaneFiles, type Server } from './pane-files.ts';
 import { PaneStore } from './pane-store.ts';
 import type { PromptHistory } from './prompt-history.ts';
 import type { HookCall, LifecycleEvent, PromptSighting, SessionRecord } from './types.ts';
 
 const PRUNE_EVERY_MS = 3600_000;
+const KEEP_GONE_MS = 7 * 24 * 3600_000;
 
 /** What the service needs of the daemon. */
 export interface HookHost {
@@ -44,7 +45,7 @@ export class HookService {
   }
 
   async start(): Promise<void> {
-    this.applyOptions();
+    await this.host.catchUp();
     await this.prune();
     for (const paneId of await this.files.paneIds()) await this.restore(paneId);
     await this.inbox.drain();
@@ -72,12 +73,18 @@ export class HookService {
     });
   }
 
-  forget(paneId: string, until: number): Promise<void> {
-    return this.attempt(paneId, (store) => store.forget(until));
+  forget(paneId: string): Promise<void> {
+    return this.attempt(paneId, (store) => store.forget());
   }
 
-  /** Wipes what is kept of newly hidden panes, and leaves word for the hook of what it must not write. */
-  applyOptions(): void {
+  /** Also wipes the panes that are long gone, and those of earlier servers. */
+  async forgetAll(): Promise<void> {
+    await Promise.all([...this.stores.keys()].map((paneId) => this.forget(paneId)));
+    await this.prune(Number.NEGATIVE_INFINITY);
+  }
+
+  /** Leaves word for the hook of what it must not write. */
+  publishMutes(): void {
     const before = this.mutes;
     const recording = this.host.recordsPrompts();
     this.mutes = {
@@ -88,7 +95,6 @@ export class HookService {
     };
     if (isDeepStrictEqual(this.mutes, before)) return;
 
-    for (const paneId of this.mutes.hidden_panes) this.forget(paneId, Number.POSITIVE_INFINITY);
     try {
       const json = JSON.stringify({ v: MUTES_VERSION, ...this.mutes });
       writeFileSync(mutesPath(this.host.stateFolder), `${json}\n`, { mode: 0o600, timeout: 0 });
@@ -103,8 +109,6 @@ export class HookService {
       if (status === 'corrupt' || status === 'newer') {
         this.host.logError(`The session record of pane ${paneId} is ${status}. The next hook call will replace it.`);
       }
-      const forgottenAt = this.host.forgottenAt(paneId);
-      if (forgottenAt !== null) await store.forget(forgottenAt);
       if (store.record) this.host.onSession(paneId, store.record);
     });
   }
@@ -113,7 +117,10 @@ export class HookService {
     const store = this.storeOf(paneId);
     await store.inTurn(async () => {
       await this.host.catchUp();
-      const own = await store.follow(calls.filter((call) => this.accepts(call)));
+      const allowed = calls
+        .filter((call) => this.isCurrent(call))
+        .flatMap((call) => applyMutes(call, this.mutes) ?? []);
+      const own = await store.follow(allowed);
       if (store.record && own.length > 0) this.host.onSession(paneId, store.record);
       for (const { id, ts, type, subagent, event } of own) {
         if (event) this.host.onEvent(paneId, { id, ts, type, subagent, ...event }, ts < this.startedAt);
@@ -123,30 +130,25 @@ export class HookService {
     });
   }
 
-  private accepts({ server_pid, pane_id, ts }: HookCall): boolean {
+  private isCurrent({ server_pid, pane_id, ts }: HookCall): boolean {
     const { server } = this.host;
     // An earlier server may have had the same pid.
     const isThisServer = server_pid === server.pid && ts >= server.startTime * 1000;
-    return isThisServer && !this.isHidden(pane_id) && ts > (this.host.forgottenAt(pane_id) ?? 0);
+    return isThisServer && ts > (this.host.forgottenAt(pane_id) ?? 0);
   }
 
   private async recordPrompts(paneId: string, store: PaneStore, sightings: PromptSighting[]): Promise<void> {
-    this.applyOptions();
-    if (!this.host.recordsPrompts() || this.isHidden(paneId)) return;
+    if (!this.host.recordsPrompts() || this.host.hiddenPanes().includes(paneId)) return;
     const since = Math.max(this.host.forgottenAt(paneId) ?? 0, this.mutes?.recording_since ?? 0);
     await store.history.record(sightings.filter(({ ts }) => (ts ?? 0) >= since));
   }
 
-  private async prune(): Promise<void> {
+  private async prune(keepMs = KEEP_GONE_MS): Promise<void> {
     const isPresent = (paneId: string) => this.host.hasPane(paneId);
     for (const paneId of this.stores.keys()) if (!isPresent(paneId)) this.stores.delete(paneId);
     await this.files
-      .prune(isPresent, Date.now())
+      .prune(isPresent, Date.now() - keepMs)
       .catch((error) => this.host.logError(`Cannot prune prompt histories: ${messageOf(error)}`));
-  }
-
-  private isHidden(paneId: string): boolean {
-    return this.host.hiddenPanes().includes(paneId);
   }
 
   private attempt(paneId: string, job: (store: PaneStore) => Promise<void>): Promise<void> {

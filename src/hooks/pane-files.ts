@@ -1,8 +1,6 @@
 import { readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 
-const KEEP_GONE_MS = 7 * 24 * 3600_000;
-
 /** Pane ids start again with every tmux server. */
 export interface Server {
   pid: number;
@@ -33,15 +31,15 @@ export class PaneFiles {
     return [...new Set((await namesIn(this.folder)).flatMap((name) => paneOf(name) ?? []))];
   }
 
-  /** Removes the files, of this server and earlier ones, whose pane is gone and that have long been untouched. */
-  async prune(isPresent: (paneId: string) => boolean, now: number): Promise<void> {
+  /** Removes the files, of this server and earlier ones, whose pane is gone and that were last written before a time. */
+  async prune(isPresent: (paneId: string) => boolean, before: number): Promise<void> {
     for (const server of await namesIn(this.root)) {
       const folder = join(this.root, server);
       for (const name of await namesIn(folder)) {
         const paneId = folder === this.folder && paneOf(name);
         if (paneId && isPresent(paneId)) continue;
         const path = join(folder, name);
-        if (now - (await stat(path)).mtimeMs > KEEP_GONE_MS) await rm(path, { force: true });
+        if ((await stat(path)).mtimeMs < before) await rm(path, { force: true });
       }
       // It fails, as it should, while files remain.
       if (folder !== this.folder) await rmdir(folder).catch(() => {});

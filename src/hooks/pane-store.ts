@@ -44,11 +44,8 @@ export class PaneStore {
     return own;
   }
 
-  /** Removes what is known up to a time. */
-  async forget(until: number): Promise<void> {
-    await this.history.forget(until);
-    if (this.record && this.record.ts > until) return;
+  async forget(): Promise<void> {
     this.record = null;
-    await rm(this.file.path, { force: true });
+    await Promise.all([this.history.remove(), rm(this.file.path, { force: true })]);
   }
 }

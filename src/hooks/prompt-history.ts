@@ -40,12 +40,8 @@ export class PromptHistory {
     else await appendEntries(this.path, changes);
   }
 
-  /** Removes the prompts up to a time. */
-  async forget(until: number): Promise<void> {
-    const stored = await readEntries(this.path);
-    const kept = stored.filter(({ ts }) => ts > until);
-    if (kept.length === 0) await rm(this.path, { force: true });
-    else if (kept.length < stored.length) await replaceEntries(this.path, kept);
+  async remove(): Promise<void> {
+    await rm(this.path, { force: true });
   }
 
   private async newest(): Promise<PromptEntry[]> {
