@@ -1,3 +1,42 @@
+import { Hono } from 'hono';
+import { digestRoutes } from '../../../server/routes/digest.ts';
+import { pushRoutes } from '../../../server/routes/push.ts';
+import { searchRoutes } from '../../../server/routes/search.ts';
+import { panesInSight } from '../../../tmux/clients.ts';
+import { Notifier } from '../../../watch/push/notifier.ts';
+import { PushSender } from '../../../watch/push/sender.ts';
+import { Subscribers } from '../../../watch/push/subscribers.ts';
+import { StatusLine } from '../../../watch/status-line.ts';
+import { Summarizer } from '../../../watch/summarizer.ts';
 import type { Feature } from '../feature.ts';
 
-export const catchUp: Feature = () => ({});
+/** The ways to learn what happened: digest, summaries, search, status line and notifications. */
+export const catchUp: Feature = ({ socket, stateFolder, board, watcher, agents, onError }) => {
+  const summarizer = new Summarizer();
+  watcher.on('wipe', () => summarizer.forget()).on('wipeAll', () => summarizer.forget());
+
+  const statusLine = new StatusLine(socket, board);
+  watcher.on('settings', (settings) => (settings.statusLine ? statusLine.turnOn() : statusLine.turnOff()));
+
+  const subscribers = new Subscribers(stateFolder);
+  const sender = new PushSender(stateFolder, subscribers, onError);
+  const notifier = new Notifier(board, {
+    hasSubscribers: async () => (await subscribers.list()).length > 0,
+    panesInSight: () => panesInSight(socket),
+    send: (message) => sender.send(message),
+    onError,
+  });
+
+  return {
+    routes: new Hono()
+      .route('/', digestRoutes(board, watcher, summarizer))
+      .route('/', searchRoutes(watcher, { board, agents }))
+      .route('/', pushRoutes(sender, subscribers)),
+    start: () => notifier.start(),
+    async stop() {
+      notifier.stop();
+      summarizer.stop();
+      await statusLine.turnOff();
+    },
+  };
+};

@@ -1,0 +1,39 @@
+import { renderUnicodeCompact } from 'uqr';
+import { runTmux } from '../../tmux/run.ts';
+import { defineCommand } from '../command.ts';
+import { connect } from '../daemon/connect.ts';
+
+/** From the fixed part of the palette: a theme's own colours could invert the code or wash it out. */
+const WHITE_ON_BLACK = '\x1b[38;5;231;48;5;16m';
+const RESET = '\x1b[0m';
+const QUIET_ZONE = 3;
+const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1\])$/;
+
+export default defineCommand({
+  details: 'The link is @panelog-url followed by the token, so whoever sees it can read your panes.',
+  examples: ['tmux set -g @panelog-url https://box.example.ts.net && panelog pair'],
+  async run({ socket }) {
+    const { url, token } = await connect(socket);
+    const tunnel = (await runTmux(socket, [['show-options', '-gqv', '@panelog-url']])).trim();
+    const link = pageAt(tunnel || url);
+    link.hash = `token=${token}`;
+
+    const rows = renderUnicodeCompact(link.href, { border: QUIET_ZONE }).split('\n');
+    console.log(rows.map((row) => (process.stdout.isTTY ? WHITE_ON_BLACK + row + RESET : row)).join('\n'));
+    console.log(`\n${link.href}`);
+    if (LOOPBACK.test(link.hostname)) {
+      console.error("\nThis address works only on this machine. For a phone, set @panelog-url to your tunnel's.");
+    }
+  },
+});
+
+/** A bare host name means https. Under a path prefix, the page's relative links need the last slash. */
+function pageAt(address: string): URL {
+  const absolute = address.includes('://') ? address : `https://${address}`;
+  if (!/^https?:\/\/\S+$/i.test(absolute) || !URL.canParse(absolute)) {
+    throw new Error(`@panelog-url must be an http or https address, not "${address}".`);
+  }
+  const page = new URL(absolute);
+  page.pathname = page.pathname.replace(/\/?$/, '/');
+  return page;
+}

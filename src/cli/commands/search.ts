@@ -1,0 +1,50 @@
+import { styleText } from 'node:util';
+import { Api } from '../../client/api.ts';
+import { paneAddress } from '../../client/describe.ts';
+import { formatClock } from '../../client/format.ts';
+import { hasStatus } from '../../client/http.ts';
+import { messageOf } from '../../log/refusal.ts';
+import type { SearchHit } from '../../log/responses.ts';
+import type { Pane } from '../../log/types.ts';
+import { defineCommand, jsonOption, printJson, UsageError } from '../command.ts';
+import { connect, paneIdOf } from '../daemon/connect.ts';
+
+export default defineCommand({
+  usage: 'TEXT...',
+  details: 'The text is taken literally, in any letter case. Put -- before one that starts with a dash.',
+  options: {
+    pane: { type: 'string', value: 'PANE', help: 'Search only this pane' },
+    limit: { type: 'string', value: 'N', help: 'Print at most this many hits (100)' },
+    context: { type: 'boolean', short: 'C', help: 'Print the lines around each hit' },
+    json: jsonOption,
+  },
+  examples: ['panelog search ECONNREFUSED', 'panelog search -C --pane work:2 no such file'],
+  async run({ socket, args, options }) {
+    const pane = options.pane === undefined ? undefined : await paneIdOf(socket, options.pane);
+    const limit = options.limit === undefined ? undefined : Number(options.limit);
+    const api = new Api(await connect(socket));
+    const found = await api.search({ q: args.join(' '), pane, limit }).catch((error) => {
+      throw hasStatus(error, 400) ? new UsageError(messageOf(error)) : error;
+    });
+    if (options.json) return printJson(found);
+
+    const { panes } = await api.state();
+    for (const hit of found.hits) {
+      const origin = originOf(hit, panes);
+      const lines = [...hit.before, highlighted(hit), ...hit.after].map((line) => `  ${line}`);
+      console.log(options.context ? [origin, ...lines, ''].join('\n') : `${origin}  ${highlighted(hit).trim()}`);
+    }
+    if (found.truncated) console.error('There may be more. Narrow the search, or raise --limit.');
+    else if (found.hits.length === 0) console.error('No match.');
+  },
+});
+
+function originOf({ pane_id, source, kind, ts }: SearchHit, panes: Pane[]): string {
+  const pane = panes.find((candidate) => candidate.pane_id === pane_id);
+  return [pane_id, pane && paneAddress(pane), kind ?? source, ts !== null && formatClock(ts)].filter(Boolean).join(' ');
+}
+
+function highlighted({ text, match: [start, end] }: SearchHit): string {
+  if (!process.stdout.isTTY || !process.stdout.hasColors()) return text;
+  return text.slice(0, start) + styleText('inverse', text.slice(start, end)) + text.slice(end);
+}

@@ -1,0 +1,42 @@
+import { NEED_LABELS, paneAddress, TOOL_LABELS } from '../client/describe.ts';
+import { formatAge, formatClock } from '../client/format.ts';
+import { NEEDS } from '../log/need.ts';
+import type { Milestone, PaneDigest, SummaryResponse } from '../log/responses.ts';
+import { oneLine } from '../log/text.ts';
+
+export type Summarized = PaneDigest & { summary?: SummaryResponse };
+
+export function formatDigest(panes: Summarized[]): string {
+  const groups = NEEDS.flatMap((need) => {
+    const lines = panes.filter((pane) => pane.need === need).flatMap(paneLines);
+    return lines.length > 0 ? [NEED_LABELS[need], ...indent(lines)].join('\n') : [];
+  });
+  return groups.join('\n\n') || 'No pane is watched.';
+}
+
+function paneLines(pane: Summarized): string[] {
+  const { pane_id, window_name, tool, state_since, unread, headline, question } = pane;
+  const facts = [TOOL_LABELS[tool], formatAge(state_since), unread > 0 && `${unread} unread`].filter(Boolean);
+  const details = [
+    oneLine(question?.text ?? headline),
+    ...(question?.options ?? []).map((option, index) => `  ${index + 1}. ${oneLine(option)}`),
+    ...storyLines(pane),
+    ...pane.files.map(({ path, added, removed }) => `± ${oneLine(path)} +${added} -${removed}`),
+  ];
+  return [`${pane_id} ${paneAddress(pane)} ${window_name} (${facts.join(', ')})`, ...indent(details.filter(Boolean))];
+}
+
+function storyLines({ milestones, failures, summary }: Summarized): string[] {
+  const failed = new Set(failures.map(({ event_id }) => event_id));
+  const line = ({ text, ts, event_id }: Milestone): string =>
+    [failed.has(event_id) ? '✗' : '-', ts !== null && formatClock(ts), text].filter(Boolean).join(' ');
+
+  const told = summary?.milestones ?? milestones;
+  const untold = failures.filter(({ event_id }) => !told.some((milestone) => milestone.event_id === event_id));
+  const note = summary?.generated ? 'Generated summary:' : (summary?.fallback_reason ?? '');
+  return [...untold.map(line), note, ...told.map(line)];
+}
+
+function indent(lines: string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}

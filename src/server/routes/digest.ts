@@ -1,0 +1,32 @@
+import { Hono } from 'hono';
+import * as v from 'valibot';
+import type { Board } from '../../log/board.ts';
+import { byNeed, digestOf, newsIn } from '../../log/digest.ts';
+import { Refusal } from '../../log/refusal.ts';
+import type { DigestResponse } from '../../log/responses.ts';
+import { earlierPage } from '../../watch/paging.ts';
+import { settledPanes } from '../../watch/settled.ts';
+import type { Summarizer } from '../../watch/summarizer.ts';
+import type { Watcher } from '../../watch/watcher.ts';
+import { jsonBody } from '../input.ts';
+
+const EARLIER_SPAN_EVENTS = 100;
+
+const summarySchema = v.object({ before: v.nullish(v.string()) });
+
+export function digestRoutes(board: Board, watcher: Watcher, summarizer: Summarizer): Hono {
+  return new Hono()
+    .get('/digest', async (context) => {
+      const panes = (await settledPanes(watcher, board)).map(digestOf).sort(byNeed);
+      return context.json({ panes, summarizer: watcher.settings.summarizer !== '' } satisfies DigestResponse);
+    })
+    .post('/panes/:id/summary', async (context) => {
+      const { before } = await jsonBody(context, summarySchema);
+      if (before && board.isStale) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
+      // The command that runs must be the one that is set now.
+      if (!board.isStale) await watcher.sweep();
+      const pane = await watcher.find(context.req.param('id'));
+      const events = before ? (await earlierPage(pane, before, EARLIER_SPAN_EVENTS)).events : newsIn(pane);
+      return context.json(await summarizer.summarize(watcher.settings.summarizer, events));
+    });
+}

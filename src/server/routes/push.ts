@@ -1,0 +1,20 @@
+import { Hono } from 'hono';
+import * as v from 'valibot';
+import type { PushKeyResponse } from '../../log/responses.ts';
+import type { PushSender } from '../../watch/push/sender.ts';
+import { type Subscribers, subscriptionSchema } from '../../watch/push/subscribers.ts';
+import { jsonBody } from '../input.ts';
+
+export function pushRoutes(sender: PushSender, subscribers: Subscribers): Hono {
+  return new Hono()
+    .get('/push', async (context) => context.json({ public_key: await sender.publicKey() } satisfies PushKeyResponse))
+    .post('/push/subscribe', async (context) => {
+      await subscribers.add(await jsonBody(context, subscriptionSchema));
+      return context.json({ subscribed: true });
+    })
+    .post('/push/unsubscribe', async (context) => {
+      const { endpoint } = await jsonBody(context, v.object({ endpoint: v.string() }));
+      await subscribers.remove(endpoint);
+      return context.json({ subscribed: false });
+    });
+}

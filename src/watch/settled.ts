@@ -1,0 +1,14 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Board } from '../log/board.ts';
+import type { WatchedPane } from './watched-pane.ts';
+import type { Watcher } from './watcher.ts';
+
+const PATIENCE_MS = 3000;
+
+/** Every pane, once those still in bootstrap have had a moment: a command may have started the daemon to ask. */
+export async function settledPanes(watcher: Watcher, board: Board): Promise<WatchedPane[]> {
+  const unread = watcher.panes.filter(({ reading, record }) => !reading && !record.isClosed && !board.isStale);
+  const bootstraps = Promise.all(unread.map((pane) => pane.whenRead()));
+  if (unread.length > 0) await Promise.race([bootstraps, delay(PATIENCE_MS, undefined, { ref: false })]);
+  return watcher.panes;
+}
