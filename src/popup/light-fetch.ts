@@ -12,11 +12,13 @@ export const lightFetch: Fetch = (url, { body, ...options }) =>
 function responseOf(message: IncomingMessage): FetchResponse {
   return {
     status: message.statusCode ?? 0,
-    async text() {
-      let text = '';
-      for await (const chunk of message.setEncoding('utf8')) text += chunk;
-      return text;
-    },
+    // Reading by async iterator takes a few milliseconds to warm up, and history waits on two of these.
+    text: () =>
+      new Promise((resolve, reject) => {
+        const chunks: Buffer[] = [];
+        message.on('data', (chunk) => chunks.push(chunk)).on('error', reject);
+        message.on('end', () => resolve(Buffer.concat(chunks).toString()));
+      }),
     body: {
       getReader() {
         const chunks = message[Symbol.asyncIterator]();

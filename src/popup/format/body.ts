@@ -3,6 +3,7 @@ import type { EventWithBody } from '../../log/types.ts';
 import { type Line, span, textRows } from '../terminal/line.ts';
 import { paragraph, wrapAnywhere } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
+import { markdownLayout } from './markdown.ts';
 
 export type BodyFormat = NonNullable<EventWithBody['body_format']> | 'prose';
 export type Layout = (width: number) => Line[];
@@ -25,8 +26,7 @@ const DIFF_STYLES: Record<DiffLineKind, string> = {
 };
 
 export async function layOut(text: string, format: BodyFormat): Promise<Layout> {
-  // Imported late, since setting up the parser would slow every opening of the popup.
-  if (format === 'markdown') return (await import('./markdown.ts')).markdownLayout(text);
+  if (format === 'markdown') return markdownLayout(text);
   if (format === 'prose') return (width) => paragraph(text, width);
   const rows = textRows(text).map((row) => [span(row, format === 'diff' ? DIFF_STYLES[diffLineKind(row)] : '')]);
   return (width) => rows.flatMap((row) => wrapAnywhere(row, width));

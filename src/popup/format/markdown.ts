@@ -1,4 +1,4 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import { plainText } from '../../log/text.ts';
 import { fitWidth, hang, joinLines, type Line, lineWidth, restyle, spaces, span, textRows } from '../terminal/line.ts';
 import { paragraph, wrapAnywhere, wrapWords } from '../terminal/wrap.ts';
@@ -10,7 +10,9 @@ const LINE_BREAK = spaces(1);
 const COLUMN_GAP = span(' │ ', STYLE.faint);
 const INLINE_STYLES = { strong: STYLE.strong, em: STYLE.emphasis, del: STYLE.struck };
 
-export function markdownLayout(source: string): Layout {
+export async function markdownLayout(source: string): Promise<Layout> {
+  // Imported late, since loading the parser would slow every opening of the popup.
+  const { Lexer } = await import('marked');
   const tokens = new Lexer({ gfm: true, breaks: true }).lex(plainText(source));
   return (width) => blocks(tokens, width, true);
 }

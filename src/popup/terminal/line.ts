@@ -1,5 +1,5 @@
 import { plainText } from '../../log/text.ts';
-import { takeWidth, textWidth } from '../../log/width.ts';
+import { isSimple, takeWidth, textWidth } from '../../log/width.ts';
 
 const TAB_STOP = 8;
 
@@ -19,7 +19,8 @@ export interface Size {
 
 /** The one way for text to reach the screen, so nothing that a pane printed can steer the terminal. */
 export function span(text: string, ...styles: string[]): Span {
-  return { text: plainText(text).replace(/[\t\n\u2028\u2029]/g, ' '), style: styles.filter(Boolean).join(';') };
+  const safe = isSimple(text) ? text : plainText(text).replace(/[\t\n\u2028\u2029]/g, ' ');
+  return { text: safe, style: styles.filter(Boolean).join(';') };
 }
 
 export function spaces(count: number): Span {
@@ -76,6 +77,8 @@ export function truncate(line: Line, width: number): Line {
 
 /** Cuts or pads a line to exactly `width` cells. */
 export function fitWidth(line: Line, width: number): Line {
+  const room = width - lineWidth(line);
+  if (room >= 0) return [...line, spaces(room)];
   const cut = truncate(line, width);
   return [...cut, spaces(width - lineWidth(cut))];
 }

@@ -1,4 +1,4 @@
-import { clustersOf, clusterWidth, isAscii } from '../../log/width.ts';
+import { clustersOf, isSimple, textWidth } from '../../log/width.ts';
 import { fitWidth, type Line } from './line.ts';
 
 const CSI = '\x1b[';
@@ -28,21 +28,19 @@ function encode(line: Line): string {
     if (text === '') continue;
     if (style !== current) bytes += `${CSI}${style ? `0;${style}` : ''}m`;
     current = style;
-    for (const piece of isAscii(text) ? [text] : clustersOf(text)) {
-      const width = isAscii(piece) ? piece.length : clusterWidth(piece);
-      bytes += isWidthDisputed(piece, width) ? pin(piece, column, width) : piece;
+    for (const piece of isSimple(text) ? [text] : clustersOf(text)) {
+      const width = textWidth(piece);
+      bytes += isSimple(piece) ? piece : pin(piece, column, width);
       column += width;
     }
   }
   return bytes;
 }
 
-/** Terminals, and versions of tmux, disagree about emoji, joined characters and recent additions to Unicode. */
-function isWidthDisputed(piece: string, width: number): boolean {
-  return !isAscii(piece) && (piece.length > 1 || width !== 1);
-}
-
-/** Blanks a character's cells, draws it, and goes on from the column after it, whatever width the terminal gave it. */
+/**
+ * Terminals, and versions of tmux, disagree about emoji, joined characters and recent additions to Unicode. So this
+ * blanks a character's cells, draws it, and goes on from the column after it, whatever width the terminal gave it.
+ */
 function pin(cluster: string, column: number, width: number): string {
   if (width === 0) return '';
   return `${' '.repeat(width)}${CSI}${column + 1}G${cluster}${CSI}${column + width + 1}G`;

@@ -1,5 +1,4 @@
 import type { Feed } from '../../client/feed.ts';
-import { hasStatus } from '../../client/http.ts';
 import { FILTERS, type Filter, filtersFor, findRow, toggleFold } from '../../client/rows.ts';
 import type { LogEvent } from '../../log/types.ts';
 import { eventLines, foldLine } from '../format/event.ts';
@@ -15,8 +14,6 @@ import { ItemList } from '../widgets/item-list.ts';
 import { Menu } from '../widgets/menu.ts';
 import { Reader } from './reader.ts';
 import { openGeneratedSummary } from './summary.ts';
-
-const MOST_PAGES_TO_REVEAL = 30;
 
 /** A pane's events, live. */
 export class FeedTab implements Tab {
@@ -99,12 +96,8 @@ export class FeedTab implements Tab {
   /** Pages back until the event is loaded, and selects it. */
   async reveal(eventId: string): Promise<void> {
     const { feed } = this;
-    const isLoaded = () => feed.events.some(({ id }) => id === eventId);
-    for (let pages = 0; pages < MOST_PAGES_TO_REVEAL && !isLoaded() && !feed.error; pages++) {
-      if (!feed.logId || feed.isLoadingEarlier) await nextChange(feed);
-      else await feed.loadEarlier();
-    }
-    if (!isLoaded()) throw new Error('That event is too far back to show in the feed.');
+    while (!feed.error && (!feed.logId || feed.isLoadingEarlier)) await nextChange(feed);
+    if (!(await feed.find(eventId))) throw new Error(feed.error || 'That event is too far back to show in the feed.');
     this.#filter = 'all';
     this.#unfolded = new Set(this.#unfolded).add(eventId);
     this.#refresh();
@@ -133,7 +126,7 @@ export class FeedTab implements Tab {
   /** The feed has only the start of a long prompt or reply. */
   async #fullText(row: FeedRow, texts: string[]): Promise<string> {
     if (row.type === 'fold' || !['prompt', 'reply'].includes(row.event.kind)) return texts.join('\n');
-    return (await this.#withBody(row.event)).body ?? row.event.text;
+    return (await this.feed.withBody(row.event)).body ?? row.event.text;
   }
 
   #refresh(): void {
@@ -163,7 +156,7 @@ export class FeedTab implements Tab {
   #read(event: LogEvent): void {
     let latest = event;
     const reader: Reader = new Reader(this.host, {
-      load: async () => eventDocument(await this.#withBody(latest)),
+      load: async () => eventDocument(await this.feed.withBody(latest)),
       bindings: [jumpBinding(this.host, this.feed.paneId)],
       onClose: this.feed.subscribe(() => {
         const now = this.feed.events.findLast(({ id }) => id === event.id) ?? latest;
@@ -173,13 +166,6 @@ export class FeedTab implements Tab {
       }),
     });
     this.host.open(reader);
-  }
-
-  #withBody(event: LogEvent) {
-    return this.host.client.api.event(this.feed.paneId, event.id).catch((error): LogEvent & { body?: string } => {
-      if (hasStatus(error, 404)) return event;
-      throw error;
-    });
   }
 
   #foldOf(row: FeedRow): (FeedRow & { type: 'fold' }) | undefined {

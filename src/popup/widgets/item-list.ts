@@ -4,6 +4,11 @@ import { clamp, type Scrollable } from './scrollable.ts';
 
 const CURSOR = { focused: span('▌', STYLE.accent), unfocused: span('▏', STYLE.faint) };
 
+interface Drawing {
+  above: Line[];
+  body: Line[];
+}
+
 export interface ItemListOptions<Item> {
   keyOf(item: Item): string;
   draw(item: Item, width: number): Line[];
@@ -31,6 +36,8 @@ export class ItemList<Item> implements Scrollable {
   #items: readonly Item[] = [];
   #index = 0;
   #bodyRow = 0;
+  /** Kept for one frame, in which each item is measured several times. */
+  #drawings = new Map<number, Drawing>();
 
   constructor(private readonly options: ItemListOptions<Item>) {
     this.isFollowing = options.follows ?? false;
@@ -54,6 +61,7 @@ export class ItemList<Item> implements Scrollable {
     const { keyOf, successor } = this.options;
     const before = this.selected;
     this.#items = items;
+    this.#drawings.clear();
     if (before === undefined) return;
     const key = keyOf(before);
     const index = items.findIndex((item) => keyOf(item) === key);
@@ -95,6 +103,7 @@ export class ItemList<Item> implements Scrollable {
     const isResized = width !== this.#width || height !== this.height;
     this.#width = width;
     this.height = height;
+    this.#drawings.clear();
     if (this.isFollowing) {
       this.#index = Math.max(0, this.#items.length - 1);
       this.#row = height - this.#heightOf(this.#index);
@@ -106,19 +115,19 @@ export class ItemList<Item> implements Scrollable {
     while (top > 0 && first > 0) top -= this.#heightOf(--first);
     this.firstInView = first;
     const lines: Line[] = [];
-    for (let index = first; index < this.#items.length && top + lines.length < height; index++) {
-      lines.push(...this.#linesOf(index, isFocused));
+    for (const [offset, item] of this.#items.slice(first, first + height).entries()) {
+      if (top + lines.length < height) lines.push(...this.#linesOf(first + offset, item, isFocused));
     }
     return lines.slice(-top, height - top);
   }
 
   /** Where the selected item starts, with the rows above it: those may change without moving the item itself. */
   get #row(): number {
-    return this.#bodyRow - this.#linesAbove(this.#index).length;
+    return this.#bodyRow - this.#draw(this.#index).above.length;
   }
 
   set #row(row: number) {
-    this.#bodyRow = row + this.#linesAbove(this.#index).length;
+    this.#bodyRow = row + this.#draw(this.#index).above.length;
   }
 
   #slide(rows: number): void {
@@ -158,24 +167,27 @@ export class ItemList<Item> implements Scrollable {
   }
 
   #heightOf(index: number): number {
-    return this.#linesOf(index, false).length;
+    const { above, body } = this.#draw(index);
+    return above.length + body.length;
   }
 
-  #linesAbove(index: number): Line[] {
-    const item = this.#items[index];
-    return item === undefined ? [] : (this.options.above?.(item, index, this.#width) ?? []);
-  }
-
-  #linesOf(index: number, isFocused: boolean): Line[] {
-    const item = this.#items[index];
-    if (item === undefined) return [];
+  #linesOf(index: number, item: Item, isFocused: boolean): Line[] {
+    const { above, body } = this.#draw(index);
     const isSelected = index === this.#index;
     const cursor = isFocused ? CURSOR.focused : CURSOR.unfocused;
     const click = () => (isSelected && isFocused ? this.options.onOpen(item) : this.select(index));
-    const lines = this.options.draw(item, this.#width - 2);
-    return [
-      ...this.#linesAbove(index),
-      ...lines.map((line) => clickable([isSelected ? cursor : spaces(1), ...fitWidth(line, this.#width - 2)], click)),
-    ];
+    const gutter = isSelected ? cursor : spaces(1);
+    return [...above, ...body.map((line) => clickable([gutter, ...fitWidth(line, this.#width - 2)], click))];
+  }
+
+  #draw(index: number): Drawing {
+    const item = this.#items[index];
+    if (item === undefined) return { above: [], body: [] };
+    const drawing = this.#drawings.get(index) ?? {
+      above: this.options.above?.(item, index, this.#width) ?? [],
+      body: this.options.draw(item, this.#width - 2),
+    };
+    this.#drawings.set(index, drawing);
+    return drawing;
   }
 }

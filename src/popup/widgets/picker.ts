@@ -1,5 +1,5 @@
 import { formatAge } from '../../client/format.ts';
-import { fuzzyFilter } from '../../client/fuzzy.ts';
+import type { fuzzyFilter } from '../../client/fuzzy.ts';
 import { type Line, type Size, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import { type Binding, type Host, type Tab, when } from '../view.ts';
@@ -23,10 +23,11 @@ export interface PickerOptions<Item> {
 /** A fetched list of one-line items with a fuzzy filter. */
 export class Picker<Item> implements Tab {
   readonly scrollable: ItemList<Item>;
-  readonly items: Loadable<Item[]>;
+  #items: Loadable<Item[]>;
   #filter = new TextField(() => this.#refilter());
   #isTyping = false;
   #matches: Item[] = [];
+  #fuzzyFilter: typeof fuzzyFilter | undefined;
 
   constructor(
     host: Host,
@@ -37,10 +38,13 @@ export class Picker<Item> implements Tab {
       draw: (item) => [[span(`${formatAge(options.timeOf(item)).padStart(4)}  `, STYLE.faint), ...options.draw(item)]],
       onOpen: (item) => options.bindings(item)[0]?.run('Enter'),
     });
-    this.items = new Loadable(options.load, () => {
-      this.#match();
-      host.redraw();
-    });
+    this.#items = new Loadable(
+      () => this.#load(),
+      () => {
+        this.#match();
+        host.redraw();
+      },
+    );
   }
 
   get field(): TextField | undefined {
@@ -48,14 +52,14 @@ export class Picker<Item> implements Tab {
   }
 
   status(): Line {
-    const total = this.items.value?.length;
+    const total = this.#items.value?.length;
     if (!total) return [];
     return faint(this.#filter.value ? `${this.#matches.length} of ${total}` : String(total));
   }
 
   render({ width, height }: Size, isFocused: boolean): Line[] {
-    if (!this.items.value) return this.items.placeholder(width);
-    if (this.items.value.length === 0) return placeholder(this.options.whenEmpty, width);
+    if (!this.#items.value) return this.#items.placeholder(width);
+    if (this.#items.value.length === 0) return placeholder(this.options.whenEmpty, width);
     const head = this.#filterLines(width);
     if (this.#matches.length === 0) return [...head, ...placeholder('Nothing matches.', width)];
     return [...head, ...this.scrollable.render({ width, height: height - head.length }, isFocused)];
@@ -69,7 +73,7 @@ export class Picker<Item> implements Tab {
     }
     return [
       ...(selected ? this.options.bindings(selected) : []),
-      ...when(this.items.value?.length, {
+      ...when(this.#items.value?.length, {
         keys: ['f', '/'],
         help: 'Filter',
         hint: 'filter',
@@ -77,6 +81,12 @@ export class Picker<Item> implements Tab {
       }),
       ...when(this.#filter.value, clear),
     ];
+  }
+
+  async #load(): Promise<Item[]> {
+    // Imported late, since setting up the matcher would slow every opening of the popup.
+    this.#fuzzyFilter = (await import('../../client/fuzzy.ts')).fuzzyFilter;
+    return this.options.load();
   }
 
   #filterLines(width: number): Line[] {
@@ -100,7 +110,7 @@ export class Picker<Item> implements Tab {
   }
 
   #match(): void {
-    this.#matches = fuzzyFilter(this.items.value ?? [], this.#filter.value, this.options.textOf);
+    this.#matches = this.#fuzzyFilter?.(this.#items.value ?? [], this.#filter.value, this.options.textOf) ?? [];
     this.scrollable.setItems(this.#matches);
   }
 }
