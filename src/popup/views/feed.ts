@@ -144,7 +144,8 @@ export class FeedTab implements Tab {
     if (error) return inset(paragraph(error, width - 2, STYLE.bad));
     if (isLoadingEarlier) return inset([faint('Loading earlier…')]);
     if (earlier !== null) return inset([faint('Scroll up to load earlier events.')]);
-    const offer = pane && !pane.closed && pane.tool !== 'shell' ? ' Press R to reconstruct history.' : '';
+    const offer =
+      pane && !pane.closed && pane.tool !== 'shell' && !pane.conversation ? ' Press R to reconstruct history.' : '';
     return inset(paragraph(`${end?.message ?? 'History starts here.'}${offer}`, width - 2, STYLE.faint));
   }
 
