@@ -96,9 +96,16 @@ function toMilestone(event: LogEvent): Milestone {
   return { text: lineOf(event), kind: event.kind, ts: event.ts, event_id: event.id };
 }
 
+/** An event in one line. */
 export function lineOf(event: LogEvent): string {
-  const text = event.kind === 'output' ? event.text.trimEnd().split('\n').at(-1) : event.text;
-  return withOutcome(oneLine(text ?? '', MAX_MILESTONE_TEXT), event);
+  return withOutcome(oneLine(gistOf(event) ?? '', MAX_MILESTONE_TEXT), event);
+}
+
+function gistOf({ kind, text }: LogEvent): string | undefined {
+  if (kind === 'output') return text.trimEnd().split('\n').at(-1);
+  if (kind === 'error') return text.trim().split('\n')[0];
+  // A reply's first paragraph, unless that is only a heading or a word.
+  return kind === 'reply' ? text.replace(/(?<=.{40})\n\n.*/s, '') : text;
 }
 
 function filesEditedIn(events: readonly LogEvent[]): PaneDigest['files'] {

@@ -53,7 +53,7 @@ export class PaneNews {
     if (last?.kind !== 'reply' && last?.kind !== 'error') return null;
     if (!this.#isLive(last) || !isUnread(last, Math.max(seenSeq, this.#toldThrough))) return null;
     this.#toldThrough = seq;
-    return this.#message(last.kind === 'error' ? 'failed' : 'finished', last.text);
+    return this.#message(last.kind === 'error' ? 'failed' : 'finished', lineOf(last));
   }
 
   #jobEnded(): PushMessage | null {
@@ -61,7 +61,7 @@ export class PaneNews {
     const command = log.events.findLast(({ kind }) => kind === 'command');
     if (command && wasStoppedByUser(command)) return null;
     const failure = finalFailure(log.events, log.seenSeq);
-    const parts = [command ? lineOf(command) : status.headline, failure !== command && failure?.text];
+    const parts = [command ? lineOf(command) : status.headline, failure && failure !== command && lineOf(failure)];
     const outcome = failure ? 'failed' : 'finished';
     return this.#message(isClosed ? 'closed' : outcome, parts.filter(Boolean).join(': '));
   }
