@@ -1,11 +1,18 @@
-import { type AnalyzeReport, OPERATION_NAMES, type Size } from '../log/editor-reports.ts';
-import { Cleaner } from './clean.ts';
+import {
+  type AnalyzeReport,
+  OPERATION_NAMES,
+  type OperationName,
+  type OperationReport,
+  type Size,
+} from '../log/editor-reports.ts';
+import { runOperations } from './clean.ts';
 import { type Block, sum } from './model/content.ts';
 import { type Entry, imagesOf, tokensOf } from './model/entry.ts';
 import type { ToolFamily } from './model/tools.ts';
 import type { Transcript } from './model/transcript.ts';
 import { liveOperations } from './operations/index.ts';
 import type { OutputLimits } from './operations/operation.ts';
+import { Protection } from './plan/protection.ts';
 
 const LARGEST_SHOWN = 5;
 
@@ -21,24 +28,32 @@ type Analysis = Omit<AnalyzeReport, 'file' | 'agent_pid' | 'backup'>;
 
 export function analyze(transcript: Transcript, limits: OutputLimits): Analysis {
   const { entries, context } = transcript;
-  const inContext = new Set(context);
-  const cleaner = new Cleaner(transcript, limits);
+  const inContext = entries.filter(({ offset }) => context.has(offset));
+  const protection = new Protection(transcript);
+  const tryOut = (names: readonly OperationName[]) => runOperations(transcript, names, protection, limits).report;
   const largest = entries.toSorted((left, right) => right.bytes.length - left.bytes.length).slice(0, LARGEST_SHOWN);
   return {
     bytes: transcript.size,
     entries: entries.length,
-    context_tokens: reportedTokens(context) ?? sum(context, tokensOf),
-    categories: categorise(transcript, inContext),
+    context_tokens: reportedTokens(inContext) ?? sum(inContext, tokensOf),
+    categories: categorise(transcript),
     largest: largest.map((entry) => ({
       line: entry.line,
       uuid: entry.uuid ?? null,
       category: categoryOfEntry(transcript, entry),
       bytes: entry.bytes.length,
-      tokens: inContext.has(entry) ? tokensOf(entry) : 0,
+      tokens: context.has(entry.offset) ? tokensOf(entry) : 0,
     })),
-    operations: OPERATION_NAMES.flatMap((name) => cleaner.run([name]).report.operations),
-    saving: cleaner.run(OPERATION_NAMES).report.saving,
-    live_saving: cleaner.run(liveOperations(false)).report.saving,
+    operations: OPERATION_NAMES.flatMap((name) => tryOut([name])),
+    saving: totalSaving(tryOut(OPERATION_NAMES)),
+    live_saving: totalSaving(tryOut(liveOperations(false))),
+  };
+}
+
+function totalSaving(operations: OperationReport[]): Size {
+  return {
+    bytes: sum(operations, ({ saving }) => saving.bytes),
+    tokens: sum(operations, ({ saving }) => saving.tokens),
   };
 }
 
@@ -48,7 +63,7 @@ function reportedTokens(context: Entry[]): number | undefined {
 }
 
 /** A line's bytes all go to one category; its tokens go block by block. */
-function categorise(transcript: Transcript, inContext: Set<Entry>): Analysis['categories'] {
+function categorise(transcript: Transcript): Analysis['categories'] {
   const sizes = new Map<string, Size>();
   const add = (name: string, bytes: number, tokens: number) => {
     const size = sizes.get(name) ?? { bytes: 0, tokens: 0 };
@@ -56,7 +71,7 @@ function categorise(transcript: Transcript, inContext: Set<Entry>): Analysis['ca
   };
   for (const entry of transcript.entries) {
     add(categoryOfEntry(transcript, entry), entry.bytes.length, 0);
-    if (!inContext.has(entry)) continue;
+    if (!transcript.context.has(entry.offset)) continue;
     for (const block of entry.blocks) add(categoryOfBlock(transcript, entry, block), 0, block.tokens);
   }
   return [...sizes].map(([name, size]) => ({ name, ...size })).sort((left, right) => right.bytes - left.bytes);

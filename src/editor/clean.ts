@@ -1,84 +1,77 @@
 import { type Effect, OPERATION_NAMES, type OperationName, type OperationReport } from '../log/editor-reports.ts';
 import { EditorError } from './editor-error.ts';
 import { sum } from './model/content.ts';
-import type { Transcript } from './model/transcript.ts';
+import { Transcript } from './model/transcript.ts';
 import { OPERATIONS } from './operations/index.ts';
 import type { OutputLimits } from './operations/operation.ts';
 import { isAllSidechain } from './operations/sidechains.ts';
-import { applyEdits } from './plan/edits.ts';
-import { effectMeter } from './plan/effect.ts';
+import { mendLinks, rewritesFor } from './plan/edits.ts';
+import { type Change, effectOf, tally } from './plan/effect.ts';
 import { finish, type Plan } from './plan/plan.ts';
 import { Protection } from './plan/protection.ts';
+import { allOf, type Remains, remainsAfter } from './plan/remains.ts';
 import { settle } from './plan/settle.ts';
 
-type CleanPlan = Plan<Effect & { operations: OperationReport[] }>;
-
-/** One run of an operation that found something. */
-interface Pass extends Effect {
+/** All that one operation has done. */
+interface Ledger {
   name: OperationName;
   count: number;
+  changes: Change[];
 }
 
-export function planClean(original: Transcript, names: readonly OperationName[], limits: OutputLimits): CleanPlan {
-  if (names.length === 1 && names[0] === 'sidechains' && isAllSidechain(original)) {
+export function planClean(
+  original: Transcript,
+  names: readonly OperationName[],
+  limits: OutputLimits,
+): Plan<Effect & { operations: OperationReport[] }> {
+  if (names.every((name) => name === 'sidechains') && isAllSidechain(original.entries)) {
     throw new EditorError(
       'unsafe_edit',
       "This is a subagent's transcript: without its sidechain nothing would remain.",
     );
   }
-  const cleaner = new Cleaner(original, limits);
-  const { result: edited, report } = cleaner.run(names);
-  const result = finish(original, edited, cleaner.protection);
-  return { result, report: { ...report, ...cleaner.measure(original, result) } };
+  const protection = new Protection(original);
+  const { result: edited, report: operations } = runOperations(original, names, protection, limits);
+  const result = finish(original, edited, protection);
+  return { result, report: { ...effectOf(original, result), operations } };
 }
 
-/** Tries sets of operations on one transcript. */
-export class Cleaner {
-  readonly protection: Protection;
-  readonly measure: ReturnType<typeof effectMeter>;
+/** Runs them in their fixed order. The outcome is not yet validated. */
+export function runOperations(
+  original: Transcript,
+  names: readonly OperationName[],
+  protection: Protection,
+  limits: OutputLimits,
+): Plan<OperationReport[]> {
+  const ledgers = OPERATION_NAMES.filter((name) => names.includes(name)).map(
+    (name): Ledger => ({ name, count: 0, changes: [] }),
+  );
+  const changedBy = new Map<number, Ledger>();
+  const stepFor = (ledger: Ledger) => (remains: Remains) => {
+    const findings = OPERATIONS[ledger.name].find(remains, protection, limits);
+    if (findings.length === 0) return remains;
+    const rewrites = rewritesFor(findings);
+    ledger.count += sum(findings, ({ count = 1 }) => count);
+    for (const [old, [now]] of rewrites) {
+      ledger.changes.push({ old, now });
+      changedBy.set(old.offset, ledger);
+    }
+    return remainsAfter(remains, rewrites);
+  };
 
-  constructor(
-    private readonly original: Transcript,
-    private readonly limits: OutputLimits,
-  ) {
-    this.protection = new Protection(original);
-    this.measure = effectMeter(original);
-  }
-
-  run(names: readonly OperationName[]): CleanPlan {
-    const ordered = OPERATION_NAMES.filter((name) => names.includes(name));
-    const passes: Pass[] = [];
-    const steps = ordered.map((name) => (before: Transcript) => {
-      const findings = OPERATIONS[name].find(before, this.protection, this.limits);
-      if (findings.length === 0) return before;
-      const after = applyEdits(before, findings);
-      passes.push({ name, count: sum(findings, ({ count = 1 }) => count), ...this.measure(before, after) });
-      return after;
-    });
-    const result = settle(this.original, steps);
-    const operations = reportEach(ordered, passes, this.original.size);
-    return { result, report: { ...this.measure(this.original, result), operations } };
-  }
+  const { entries } = settle(allOf(original), ledgers.map(stepFor));
+  if (entries === original.entries) return { result: original, report: reportEach(original, ledgers) };
+  const mended = mendLinks(original, entries);
+  for (const mend of mended.mends) changedBy.get(mend.lost.offset)?.changes.push(mend);
+  return { result: new Transcript(mended.entries), report: reportEach(original, ledgers) };
 }
 
-/** Adds up each operation's passes, as if it had run once. */
-function reportEach(names: OperationName[], passes: Pass[], size: number): OperationReport[] {
-  let remaining = size;
-  return names.map((name) => {
-    const own = passes.filter((pass) => pass.name === name);
-    const saving = { bytes: sum(own, (pass) => pass.saving.bytes), tokens: sum(own, (pass) => pass.saving.tokens) };
-    remaining -= saving.bytes;
-    return {
-      name,
-      count: sum(own, (pass) => pass.count),
-      unit: OPERATIONS[name].unit,
-      cost: OPERATIONS[name].cost,
-      entries_removed: sum(own, (pass) => pass.entries_removed),
-      entries_changed: sum(own, (pass) => pass.entries_changed),
-      parents_repaired: sum(own, (pass) => pass.parents_repaired),
-      bytes_before: remaining + saving.bytes,
-      bytes_after: remaining,
-      saving,
-    };
+function reportEach(original: Transcript, ledgers: Ledger[]): OperationReport[] {
+  let size = original.size;
+  return ledgers.map(({ name, count, changes }) => {
+    const { unit, cost } = OPERATIONS[name];
+    const before = size;
+    size -= sum(changes, ({ old, now }) => old.bytes.length - (now?.bytes.length ?? 0));
+    return { name, count, unit, cost, ...tally(original, changes, before, size) };
   });
 }

@@ -3,7 +3,7 @@ import { EditorError } from './editor-error.ts';
 import type { Entry } from './model/entry.ts';
 import type { Transcript } from './model/transcript.ts';
 import { applyEdits, removeBlock, removeEntry } from './plan/edits.ts';
-import { effectMeter } from './plan/effect.ts';
+import { effectOf } from './plan/effect.ts';
 import { finish, type Plan } from './plan/plan.ts';
 
 /** Each choice is a line number, a range of lines such as `12-20`, or a uuid. */
@@ -15,7 +15,7 @@ export function planDelete(original: Transcript, choices: string[]): Plan<Effect
   const edits = [...[...chosen].map(removeEntry), ...leftAlone.map(removeBlock)];
   const result = finish(original, applyEdits(original, [{ edits }]));
   const lines = [...new Set(edits.map(({ entry }) => entry.line))].sort((left, right) => left - right);
-  return { result, report: { ...effectMeter(original)(original, result), lines } };
+  return { result, report: { ...effectOf(original, result), lines } };
 }
 
 function entriesChosenBy(choice: string, { entries }: Transcript): Entry[] {

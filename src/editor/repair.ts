@@ -11,7 +11,7 @@ import {
 } from './faults/messages.ts';
 import type { Transcript } from './model/transcript.ts';
 import { applyEdits } from './plan/edits.ts';
-import { effectMeter } from './plan/effect.ts';
+import { effectOf } from './plan/effect.ts';
 import { finish, type Plan } from './plan/plan.ts';
 import { settle } from './plan/settle.ts';
 
@@ -38,7 +38,7 @@ export function planRepair(original: Transcript): Plan<Effect & { faults: Fault[
   const { legible, mended, faults } = mend(original);
   // What belongs to the conversation is known only once every line can be read.
   const result = finish(legible, mended);
-  return { result, report: { ...effectMeter(original)(original, result), faults } };
+  return { result, report: { ...effectOf(original, result), faults } };
 }
 
 function mend(original: Transcript): { legible: Transcript; mended: Transcript; faults: Fault[] } {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { locate } from '../../src/editor/model/json-spans.ts';
+import { JsonSplicer } from '../../src/editor/model/json-splicer.ts';
 import { OPERATION_NAMES } from '../../src/log/editor-reports.ts';
 import { seededRandom } from '../support/random.ts';
 import { generate } from './support/generate.ts';
@@ -52,23 +52,37 @@ test.for(SEEDS)('a repair mends lost, torn, fused and repeated lines, and keeps 
   expect(clean({ bytes }).saving.bytes).toBeGreaterThan(0);
 });
 
-test('every value of a JSON line is located, however it is spaced and escaped', () => {
+test('any value of a JSON line can be replaced, however it is spaced and escaped', () => {
   const random = seededRandom(1);
-  const words = ['', 'a', '\\', '"', '\\"', '}],', '日本', '\n', '2'];
+  const words = ['', 'a', '\\', '"', '\\"', '}],', '"a":', '\n', '2'];
   const children = (depth) => Array.from({ length: random.int(0, 3) }, () => [random.pick(words), value(depth - 1)]);
   const value = (depth) => {
-    if (depth === 0) return random.pick([...words, -1.5e30, true, null]);
+    if (depth === 0) return random.pick([...words, '日本', -1.5e30, true, null]);
     return random.chance(0.5) ? Object.fromEntries(children(depth)) : children(depth).map(([, child]) => child);
   };
-  const check = (json, expected, path) => {
-    const { start, end } = locate(json, path);
-    expect(JSON.parse(json.toString('utf8', start, end))).toEqual(expected);
-    if (typeof expected !== 'object' || expected === null) return;
-    const members = Array.isArray(expected) ? expected.entries() : Object.entries(expected);
-    for (const [key, child] of members) check(json, child, [...path, key]);
-  };
-  for (let round = 0; round < 200; round++) {
-    const root = { value: value(3) };
-    check(Buffer.from(JSON.stringify(root, null, random.pick(['', ' ', '\t']))), root, []);
+  for (let round = 0; round < 500; round++) {
+    const root = { value: value(3), last: 1 };
+    const indent = random.pick(['', ' ', '\t']);
+    const splicer = new JsonSplicer(Buffer.from(JSON.stringify(root, null, indent)));
+
+    const path = ['value'];
+    let holder = root;
+    for (
+      let inner = root.value;
+      typeof inner === 'object' && Object.keys(inner ?? {}).length > 0 && random.chance(0.8);
+    ) {
+      const key = random.pick(Object.keys(inner));
+      path.push(Array.isArray(inner) ? Number(key) : key);
+      [holder, inner] = [inner, inner[key]];
+    }
+    holder[path.at(-1)] = 'né';
+    splicer.set(path, 'né');
+    expect(splicer.result().toString()).toBe(JSON.stringify(root, null, indent));
   }
+});
+
+test('of two members with one key, the one that counts is replaced', () => {
+  const splicer = new JsonSplicer(Buffer.from('{"a":1,"b":{"a":2},"a":3}'));
+  splicer.set(['a'], null);
+  expect(splicer.result().toString()).toBe('{"a":1,"b":{"a":2},"a":null}');
 });

@@ -5,14 +5,12 @@ import type { Diagnosis } from './check.ts';
 
 type Mend = Pick<Diagnosis, 'line' | 'fix' | 'edits'>;
 
-export function missingParents({ entries, links }: Transcript): Diagnosis[] {
-  return entries
-    .filter((entry) => links.isDangling(entry))
-    .map((entry) => ({
-      kind: 'chain_missing_parent',
-      message: `Its parent ${entry.parent} is not in the file.`,
-      ...reattach(entry, links.parentOf(entry)),
-    }));
+export function missingParents({ links }: Transcript): Diagnosis[] {
+  return links.dangling.map((entry) => ({
+    kind: 'chain_missing_parent',
+    message: `Its parent ${entry.parent} is not in the file.`,
+    ...reattach(entry, links.parentOf(entry)),
+  }));
 }
 
 export function cycles({ entries, links }: Transcript): Diagnosis[] {

@@ -1,4 +1,4 @@
-import type { JsonPath } from './json-spans.ts';
+import type { JsonPath } from './json-splicer.ts';
 import { familyOf, type ToolFamily } from './tools.ts';
 
 export type JsonObject = Record<string, unknown>;
@@ -6,6 +6,9 @@ export type JsonObject = Record<string, unknown>;
 export const CONTENT: JsonPath = ['message', 'content'];
 export const BYTES_PER_TOKEN = 4;
 const BASE64_PER_TOKEN = 750;
+/** Shared by every entry that has nothing to list, since a transcript can have a million of them. */
+export const NONE: readonly never[] = [];
+const NOTHING: JsonObject = Object.freeze({});
 const MAGIC_BYTES = 12;
 const LONG_RULE = /[─━═╌╍╴╶╸╺]{20}|[-=~_]{40}/;
 
@@ -24,7 +27,7 @@ export interface Result {
   id: string;
   failed: boolean;
   textBytes: number;
-  images: Image[];
+  images: readonly Image[];
 }
 
 export interface Image {
@@ -47,7 +50,7 @@ type Facts = Call | Result | Image | Text | { kind: 'thinking' | 'other' };
 /** What the editor needs to know about a block of a message. The text itself stays in the line's bytes. */
 export type Block = Facts & { tokens: number };
 
-export function readBlocks(content: unknown): Block[] {
+export function readBlocks(content: unknown): readonly Block[] {
   if (typeof content === 'string') return content ? [readText(content)] : [];
   return Array.isArray(content) ? content.map((block, index) => readBlock(asObject(block), index)) : [];
 }
@@ -62,7 +65,7 @@ export function textsOf(content: unknown, path: JsonPath): { path: JsonPath; tex
 }
 
 export function asObject(value: unknown): JsonObject {
-  return typeof value === 'object' && value !== null ? (value as JsonObject) : {};
+  return typeof value === 'object' && value !== null ? (value as JsonObject) : NOTHING;
 }
 
 export function asArray(value: unknown): unknown[] {
@@ -102,7 +105,7 @@ function readCall(id: string, block: JsonObject): Block {
     name,
     family,
     path: asString(input.file_path) ?? asString(input.path) ?? asString(input.notebook_path),
-    input: family === 'write' || family === 'other' ? {} : input,
+    input: family === 'write' || family === 'other' ? NOTHING : input,
     tokens: tokensIn(name + JSON.stringify(input)),
   };
 }
@@ -110,7 +113,9 @@ function readCall(id: string, block: JsonObject): Block {
 function readResult(id: string, { content, is_error }: JsonObject, index: number): Block {
   const path = [...CONTENT, index, 'content'];
   const textBytes = sum(textsOf(content, path), ({ text }) => Buffer.byteLength(text));
-  const images = asArray(content).flatMap((inner, at) => readImage(asObject(inner), [...path, at]) ?? []);
+  const images = Array.isArray(content)
+    ? content.flatMap((inner, at) => readImage(asObject(inner), [...path, at]) ?? [])
+    : NONE;
   const tokens = Math.floor(textBytes / BYTES_PER_TOKEN) + sum(images, (image) => image.tokens);
   return { kind: 'result', id, failed: is_error === true, textBytes, images, tokens };
 }

@@ -1,7 +1,16 @@
-import { asArray, asObject, asString, type Block, type Image, type JsonObject, readBlocks, sum } from './content.ts';
+import {
+  asArray,
+  asObject,
+  asString,
+  type Block,
+  type Image,
+  type JsonObject,
+  NONE,
+  readBlocks,
+  sum,
+} from './content.ts';
 
 export const NEWLINE = 0x0a;
-const USAGE_FIELDS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
 
 export interface LineRange {
   first: number;
@@ -26,11 +35,11 @@ export interface Entry {
   logicalParent: string | undefined;
   isBoundary: boolean;
   /** Other entries that a boundary or a summary names. */
-  cites: string[];
+  cites: readonly string[];
   sidechain: boolean;
   cwd: string | undefined;
   messageId: string | undefined;
-  blocks: Block[];
+  blocks: readonly Block[];
   /** It holds the user's own words: a prompt, a queued prompt, or the reason for refusing a call. */
   typed: boolean;
   /** The size of the context, as the model reported it with this reply. */
@@ -59,7 +68,7 @@ export function readEntry(bytes: Buffer, line: number, offset: number): Entry {
   const json = parsed ?? {};
   const message = asObject(json.message);
   const type = asString(json.type);
-  const blocks = type === 'user' || type === 'assistant' ? readBlocks(message.content) : [];
+  const blocks = type === 'user' || type === 'assistant' ? readBlocks(message.content) : NONE;
   return {
     line,
     offset,
@@ -70,13 +79,13 @@ export function readEntry(bytes: Buffer, line: number, offset: number): Entry {
     parent: 'parentUuid' in json ? (asString(json.parentUuid) ?? null) : undefined,
     logicalParent: asString(json.logicalParentUuid),
     isBoundary: json.subtype === 'compact_boundary',
-    cites: type === 'summary' || type === 'system' ? citedBy(json) : [],
+    cites: type === 'summary' || type === 'system' ? citedBy(json) : NONE,
     sidechain: json.isSidechain === true,
     cwd: asString(json.cwd),
     messageId: asString(message.id),
     blocks,
     typed: isTyped(json, blocks),
-    usage: sum(USAGE_FIELDS, (field) => Number(asObject(message.usage)[field]) || 0),
+    usage: contextSize(asObject(message.usage)),
     linesRead: linesRead(asObject(json.toolUseResult)),
   };
 }
@@ -112,17 +121,23 @@ export function isPrompt({ type, blocks }: Entry): boolean {
 }
 
 export function imagesOf({ blocks }: Entry): Image[] {
-  return blocks.flatMap((block) => {
-    if (block.kind === 'image') return block;
-    return block.kind === 'result' ? block.images : [];
-  });
+  const images: Image[] = [];
+  for (const block of blocks) {
+    if (block.kind === 'image') images.push(block);
+    else if (block.kind === 'result') images.push(...block.images);
+  }
+  return images;
+}
+
+export function offsetsOf(entries: readonly Entry[]): Set<number> {
+  return new Set(entries.map(({ offset }) => offset));
 }
 
 export function tokensOf({ blocks }: Entry): number {
   return sum(blocks, ({ tokens }) => tokens);
 }
 
-function isTyped(json: JsonObject, blocks: Block[]): boolean {
+function isTyped(json: JsonObject, blocks: readonly Block[]): boolean {
   if (asObject(json.origin).kind === 'human') return true;
   if (json.isSidechain === true) return false;
   if (json.type !== 'user') return asObject(json.attachment).type === 'queued_command';
@@ -139,6 +154,10 @@ function citedBy(json: JsonObject): string[] {
   const { uuids, allUuids } = asObject(preservedMessages);
   const named = [json.leafUuid, ...Object.values(asObject(preservedSegment)), ...asArray(uuids), ...asArray(allUuids)];
   return named.filter((uuid) => typeof uuid === 'string');
+}
+
+function contextSize({ input_tokens, cache_creation_input_tokens, cache_read_input_tokens }: JsonObject): number {
+  return sum([input_tokens, cache_creation_input_tokens, cache_read_input_tokens], (tokens) => Number(tokens) || 0);
 }
 
 function linesRead({ type, file }: JsonObject): Entry['linesRead'] {

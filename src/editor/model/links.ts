@@ -4,28 +4,36 @@ import { type Entry, isConversational, isPrompt } from './entry.ts';
 export class Links {
   /** Of two entries with one uuid the later counts, as it does for Claude Code. */
   readonly byUuid = new Map<string, Entry>();
+  readonly repeated = new Set<string>();
   /** Where the conversation ends. */
   readonly leaf: Entry | undefined;
+  /** The entries whose parent is not in the file. */
+  readonly dangling: Entry[] = [];
   /** For an entry whose parent is missing, the entry before it in the file. */
   private readonly bridges = new Map<Entry, Entry | undefined>();
 
   constructor(entries: readonly Entry[]) {
-    for (const entry of entries) if (entry.uuid) this.byUuid.set(entry.uuid, entry);
+    for (const entry of entries) {
+      const { size } = this.byUuid;
+      if (entry.uuid && this.byUuid.set(entry.uuid, entry).size === size) this.repeated.add(entry.uuid);
+    }
 
-    const previous = new Map<boolean, Entry>();
+    const latest: { main?: Entry; side?: Entry } = { main: undefined, side: undefined };
     const standIns = new Map<string, Entry | undefined>();
     for (const entry of entries) {
       if (!entry.uuid && !isConversational(entry)) continue;
       const { parent, sidechain } = entry;
-      if (parent === undefined) this.bridges.set(entry, previous.get(sidechain));
+      const previous = sidechain ? latest.side : latest.main;
+      if (parent === undefined) this.bridges.set(entry, previous);
       else if (parent !== null && !this.byUuid.has(parent)) {
+        this.dangling.push(entry);
         // A prompt that shares its parent with an earlier entry was typed after a rewind, and must not follow it.
-        if (!standIns.has(parent) || !isPrompt(entry)) standIns.set(parent, previous.get(sidechain));
+        if (!standIns.has(parent) || !isPrompt(entry)) standIns.set(parent, previous);
         this.bridges.set(entry, standIns.get(parent));
       }
-      if (entry.type !== 'progress') previous.set(sidechain, entry);
+      if (entry.type !== 'progress') latest[sidechain ? 'side' : 'main'] = entry;
     }
-    this.leaf = previous.get(false) ?? previous.get(true);
+    this.leaf = latest.main ?? latest.side;
   }
 
   parentOf(entry: Entry): Entry | undefined {
@@ -35,10 +43,6 @@ export class Links {
   /** As `parentOf`, but it carries on across a compaction. */
   predecessorOf(entry: Entry): Entry | undefined {
     return this.parentOf(entry) ?? (entry.logicalParent ? this.byUuid.get(entry.logicalParent) : undefined);
-  }
-
-  isDangling({ parent }: Entry): boolean {
-    return typeof parent === 'string' && !this.byUuid.has(parent);
   }
 
   /** From the leaf back to the root, through every compaction. */

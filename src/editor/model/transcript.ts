@@ -1,5 +1,5 @@
 import { type Call, type Result, sum } from './content.ts';
-import { type Entry, isPrompt, readEntries } from './entry.ts';
+import { type Entry, isPrompt, offsetsOf, readEntries } from './entry.ts';
 import { asPair, type Exchange, exchangesIn, type Pair, type Placed } from './exchanges.ts';
 import { Links } from './links.ts';
 
@@ -8,9 +8,11 @@ export type Turn = string | Entry;
 
 /** A transcript that never changes; an edit makes another. Each view of it is worked out when first asked for. */
 export class Transcript {
+  #size?: number;
   #links?: Links;
   #exchanges?: Map<string, Exchange>;
   #history?: Entry[];
+  #context?: Set<number>;
   #pairs?: Pair[];
 
   constructor(readonly entries: readonly Entry[]) {}
@@ -20,7 +22,8 @@ export class Transcript {
   }
 
   get size(): number {
-    return sum(this.entries, ({ bytes }) => bytes.length);
+    this.#size ??= sum(this.entries, ({ bytes }) => bytes.length);
+    return this.#size;
   }
 
   get links(): Links {
@@ -39,20 +42,19 @@ export class Transcript {
     return this.#history;
   }
 
-  /** The part of the history that the model is sent: what follows the last compaction, and what that kept. */
-  get context(): Entry[] {
-    const chain = this.links.chain();
-    const boundary = chain.find((entry) => entry.isBoundary);
-    if (!boundary) return this.history;
-    const preserved = boundary.cites.flatMap((uuid) => this.links.byUuid.get(uuid) ?? []);
-    return this.withWholeTurns([...chain.slice(0, chain.indexOf(boundary) + 1), ...preserved]);
+  /** The offsets of the entries that the model is sent: what follows the last compaction, and what that kept. */
+  get context(): Set<number> {
+    this.#context ??= offsetsOf(
+      this.history.some(({ isBoundary }) => isBoundary) ? this.sinceCompaction() : this.history,
+    );
+    return this.#context;
   }
 
   /** The history's answered calls, in the order in which they were made. */
   get pairs(): Pair[] {
     if (this.#pairs) return this.#pairs;
     const history = new Set(this.history);
-    const pairs = [...this.exchanges.values()].flatMap((exchange) => asPair(exchange) ?? []);
+    const pairs = [...this.exchanges.values()].map(asPair).filter((pair) => pair !== undefined);
     this.#pairs = pairs.filter(({ call }) => history.has(call.entry));
     return this.#pairs;
   }
@@ -89,10 +91,18 @@ export class Transcript {
     return sincePrompt.filter((entry) => entry.type === 'assistant' && this.turnOf(entry) === this.turnOf(last));
   }
 
+  private sinceCompaction(): Entry[] {
+    const chain = this.links.chain();
+    const boundary = chain.findIndex(({ isBoundary }) => isBoundary);
+    const preserved = chain[boundary]?.cites.flatMap((uuid) => this.links.byUuid.get(uuid) ?? []) ?? [];
+    return this.withWholeTurns([...chain.slice(0, boundary + 1), ...preserved]);
+  }
+
   /** Parallel calls fork the chain, so a walk along it misses some calls and results of the turns that it passes. */
   private withWholeTurns(chain: Entry[]): Entry[] {
-    const wanted = new Set<Turn | undefined>(chain);
-    for (const entry of chain) wanted.add(this.turnOf(entry) ?? entry);
-    return this.entries.filter((entry) => wanted.has(entry) || wanted.has(this.turnOf(entry)));
+    const onChain = new Set(chain);
+    const turns = new Set(chain.map((entry) => this.turnOf(entry)));
+    turns.delete(undefined);
+    return this.entries.filter((entry) => onChain.has(entry) || turns.has(this.turnOf(entry)));
   }
 }

@@ -13,11 +13,13 @@ export const images: Operation = {
   cost: 'Every image, pasted ones too, becomes one transparent pixel.',
   live: 'aggressive',
   find: ({ entries }, protection) =>
-    entries.flatMap((entry): Finding | [] => {
-      const large = imagesOf(entry).filter(({ base64Length }) => base64Length > PLACEHOLDER.length);
-      if (large.length === 0 || !protection.mayReword(entry)) return [];
-      return { count: large.length, edits: replaceImages(entry, large) };
-    }),
+    entries
+      .filter((entry) => imagesOf(entry).length > 0)
+      .flatMap((entry): Finding | [] => {
+        const large = imagesOf(entry).filter(({ base64Length }) => base64Length > PLACEHOLDER.length);
+        if (large.length === 0 || !protection.mayReword(entry)) return [];
+        return { count: large.length, edits: replaceImages(entry, large) };
+      }),
 };
 
 export function replaceImages(entry: Entry, unwanted: Image[]): Edit[] {

@@ -1,6 +1,6 @@
-import type { Transcript } from '../model/transcript.ts';
 import type { Edit } from '../plan/edits.ts';
 import type { Protection } from '../plan/protection.ts';
+import type { Remains } from '../plan/remains.ts';
 
 export interface OutputLimits {
   /** Bytes from which a shell output is shortened. */
@@ -22,5 +22,5 @@ export interface Operation {
   cost: string;
   /** When it may run while the agent has the conversation open. Operations that remove messages never may. */
   live: 'always' | 'aggressive' | 'never';
-  find(transcript: Transcript, protection: Protection, limits: OutputLimits): Finding[];
+  find(remains: Remains, protection: Protection, limits: OutputLimits): Finding[];
 }

@@ -1,7 +1,6 @@
-import { CONTENT, type Result, textsOf } from '../model/content.ts';
-import { parseLine, valueAt } from '../model/entry.ts';
-import type { Placed } from '../model/exchanges.ts';
-import type { JsonPath } from '../model/json-spans.ts';
+import { type Block, CONTENT, textsOf } from '../model/content.ts';
+import { type Entry, parseLine, valueAt } from '../model/entry.ts';
+import type { JsonPath } from '../model/json-splicer.ts';
 import { type Edit, setValue } from '../plan/edits.ts';
 import type { Finding, Operation, OutputLimits } from './operation.ts';
 
@@ -15,14 +14,18 @@ export const outputs: Operation = {
   unit: 'long outputs',
   cost: 'Long shell outputs keep only their first and last lines.',
   live: 'aggressive',
-  find: ({ exchanges }, _protection, limits) =>
-    [...exchanges.values()]
-      .flatMap(({ calls, results }) => (calls[0]?.block.family === 'shell' ? results : []))
-      .filter(({ block }) => block.textBytes >= limits.threshold)
-      .flatMap((result) => findIn(result, limits)),
+  find({ entries, original }, _protection, limits) {
+    const isLong = (block: Block) =>
+      block.kind === 'result' &&
+      block.textBytes >= limits.threshold &&
+      original.callFor(block.id)?.block.family === 'shell';
+    return entries
+      .filter(({ blocks }) => blocks.some(isLong))
+      .flatMap((entry) => entry.blocks.flatMap((block, index) => (isLong(block) ? findIn(entry, index, limits) : [])));
+  },
 };
 
-function findIn({ entry, index }: Placed<Result>, limits: OutputLimits): Finding | [] {
+function findIn(entry: Entry, index: number, limits: OutputLimits): Finding | [] {
   const json = parseLine(entry.bytes);
   const editAt = (path: JsonPath): Edit[] =>
     textsOf(valueAt(json, path), path).flatMap(({ path, text }) => {

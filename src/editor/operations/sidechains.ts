@@ -1,5 +1,4 @@
-import { isConversational } from '../model/entry.ts';
-import type { Transcript } from '../model/transcript.ts';
+import { type Entry, isConversational, offsetsOf } from '../model/entry.ts';
 import { removeEntry } from '../plan/edits.ts';
 import type { Operation } from './operation.ts';
 
@@ -7,22 +6,20 @@ export const sidechains: Operation = {
   unit: 'sidechain entries',
   cost: "Loses subagents' working steps; what they reported stays.",
   live: 'never',
-  find(transcript, protection) {
-    const unwanted = new Set(transcript.entries.filter((entry) => entry.sidechain && protection.mayRemove(entry)));
-    if (unwanted.size === 0 || isAllSidechain(transcript)) return [];
+  find({ entries, original }, protection) {
+    const candidates = entries.filter((entry) => entry.sidechain && protection.mayRemove(entry));
+    if (candidates.length === 0 || isAllSidechain(entries)) return [];
 
-    // A set's iterator visits what is added meanwhile, so the partners of partners stay too.
-    const staying = new Set(transcript.entries.filter((entry) => entry.blocks.length > 0 && !unwanted.has(entry)));
-    for (const entry of staying) {
-      for (const partner of transcript.partnersOf(entry))
-        if (unwanted.delete(partner.entry)) staying.add(partner.entry);
-    }
-    return [...unwanted].map((entry) => ({ edits: [removeEntry(entry)] }));
+    // An entry stays if the other half of one of its calls or results does, and its own partners stay with it.
+    const unwanted = offsetsOf(candidates);
+    const partnersOf = (entry: Entry) => original.partnersOf(entry).map((partner) => partner.entry);
+    const staying = candidates.filter((entry) => partnersOf(entry).some(({ offset }) => !unwanted.has(offset)));
+    for (const entry of staying) if (unwanted.delete(entry.offset)) staying.push(...partnersOf(entry));
+    return candidates.filter(({ offset }) => unwanted.has(offset)).map((entry) => ({ edits: [removeEntry(entry)] }));
   },
 };
 
 /** As in a subagent's own file. */
-export function isAllSidechain({ entries }: Transcript): boolean {
-  const messages = entries.filter(isConversational);
-  return messages.length > 0 && messages.every(({ sidechain }) => sidechain);
+export function isAllSidechain(entries: readonly Entry[]): boolean {
+  return entries.some(isConversational) && entries.every((entry) => entry.sidechain || !isConversational(entry));
 }

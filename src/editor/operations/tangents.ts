@@ -1,8 +1,8 @@
 import { BYTES_PER_TOKEN, type Call, sum } from '../model/content.ts';
 import { type Entry, isConversational } from '../model/entry.ts';
 import type { Pair, Placed } from '../model/exchanges.ts';
-import type { Transcript } from '../model/transcript.ts';
 import { removePair } from '../plan/edits.ts';
+import type { Remains } from '../plan/remains.ts';
 import { allPaths, commandOf, isWithin } from './call-paths.ts';
 import type { Operation } from './operation.ts';
 
@@ -13,17 +13,17 @@ export const tangents: Operation = {
   unit: 'tangents',
   cost: 'The model forgets what it looked at outside the project; what it said about it stays.',
   live: 'never',
-  find(transcript, protection) {
-    const isOutside = outsideTest(transcript);
-    const outside = transcript.pairs.filter((pair) => isOutside(pair.call) && protection.mayRemovePair(pair));
-    return runsOf(transcript, outside)
+  find(remains, protection) {
+    const isOutside = outsideTest(remains);
+    const outside = remains.pairs.filter((pair) => isOutside(pair.call) && protection.mayRemovePair(pair));
+    return runsOf(remains, outside)
       .filter((run) => tokensOnDisk(run) >= MIN_TOKENS)
       .map((run) => ({ edits: run.flatMap(removePair) }));
   },
 };
 
 /** Whether a call changes nothing, and names only paths outside the working directory. */
-function outsideTest({ history }: Transcript): (call: Placed<Call>) => boolean {
+function outsideTest({ history }: Remains): (call: Placed<Call>) => boolean {
   const first = history.find(({ cwd }) => cwd)?.cwd;
   const latest = history.findLast(({ cwd }) => cwd)?.cwd;
   if (!first || !latest) return () => false;
@@ -39,7 +39,8 @@ function outsideTest({ history }: Transcript): (call: Placed<Call>) => boolean {
 }
 
 /** Groups the pairs that no other message comes between. */
-function runsOf({ history }: Transcript, pairs: Pair[]): Pair[][] {
+function runsOf({ history }: Remains, pairs: Pair[]): Pair[][] {
+  if (pairs.length === 0) return [];
   const members = new Set(pairs.flatMap(entriesOf));
   const runNumbers = new Map<number, number>();
   let interruptions = 0;

@@ -1,15 +1,21 @@
 import { CONTENT } from '../model/content.ts';
 import { type Entry, readEntry } from '../model/entry.ts';
 import type { Pair, Placed } from '../model/exchanges.ts';
-import { type JsonPath, locate, splice, withoutElements } from '../model/json-spans.ts';
+import { type JsonPath, JsonSplicer } from '../model/json-splicer.ts';
 import { Transcript } from '../model/transcript.ts';
-import { relink } from './relink.ts';
+import { type Change, changesBetween } from './effect.ts';
+import { type NewLink, relink } from './relink.ts';
 
 export type Edit =
   | { kind: 'remove'; entry: Entry }
   | { kind: 'remove-block'; entry: Entry; index: number }
   | { kind: 'set'; entry: Entry; path: JsonPath; value: string | null }
   | { kind: 'replace'; entry: Entry; lines: Buffer[] };
+
+interface Mend extends Change {
+  /** The removed entry that it used to follow. */
+  lost: Entry;
+}
 
 export function removeEntry(entry: Entry): Edit {
   return { kind: 'remove', entry };
@@ -27,26 +33,62 @@ export function setValue(entry: Entry, path: JsonPath, value: string | null): Ed
   return { kind: 'set', entry, path, value };
 }
 
-/** An entry left with no blocks goes too, and whatever followed a removed entry is linked to a survivor. */
+/** What becomes of each edited entry: nothing, another entry, or several. */
+export type Rewrites = Map<Entry, Entry[]>;
+
+/** Also links whatever followed a removed entry to a survivor. */
 export function applyEdits(transcript: Transcript, findings: { edits: Edit[] }[]): Transcript {
+  return new Transcript(mendLinks(transcript, withRewrites(transcript.entries, rewritesFor(findings))).entries);
+}
+
+/** An entry left with no blocks is removed too. */
+export function rewritesFor(findings: { edits: Edit[] }[]): Rewrites {
   const byEntry = new Map<Entry, Edit[]>();
-  const add = (edit: Edit) => byEntry.get(edit.entry)?.push(edit) ?? byEntry.set(edit.entry, [edit]);
-  for (const { edits } of findings) edits.forEach(add);
-
-  const removed = new Set<Entry>();
-  for (const [entry, own] of byEntry) if (leavesNothing(entry, own)) removed.add(entry);
-  for (const { entry, field, uuid } of relink(transcript, removed)) add(setValue(entry, [field], uuid));
-
-  const entries: Entry[] = [];
-  for (const entry of transcript.entries) {
-    if (removed.has(entry)) continue;
-    const own = byEntry.get(entry);
-    if (!own) entries.push(entry);
-    else
-      for (const [part, bytes] of rewrite(entry, own).entries())
-        entries.push(readEntry(bytes, entry.line, entry.offset + part));
+  for (const { edits } of findings) {
+    for (const edit of edits) if (!byEntry.get(edit.entry)?.push(edit)) byEntry.set(edit.entry, [edit]);
   }
-  return new Transcript(entries);
+  const rewrites: Rewrites = new Map();
+  for (const [entry, edits] of byEntry) {
+    rewrites.set(entry, leavesNothing(entry, edits) ? [] : reread(entry, rewrite(entry, edits)));
+  }
+  return rewrites;
+}
+
+export function withRewrites(entries: readonly Entry[], rewrites: Rewrites): Entry[] {
+  const result: Entry[] = [];
+  for (const entry of entries) {
+    const rewritten = rewrites.get(entry);
+    if (rewritten) for (const part of rewritten) result.push(part);
+    else result.push(entry);
+  }
+  return result;
+}
+
+/** Finishes an edit of `original` that left `entries`, and says which links it changed. */
+export function mendLinks(original: Transcript, entries: readonly Entry[]): { entries: Entry[]; mends: Mend[] } {
+  const current = new Map(changesBetween(original.entries, entries).map(({ old, now }) => [old, now]));
+  const removed = new Set([...current.keys()].filter((entry) => !current.get(entry)));
+  const rewrites: Rewrites = new Map();
+  const mends = relink(original, removed).map((link): Mend => {
+    const entry = current.get(link.entry) ?? link.entry;
+    const [old = entry] = rewrites.get(entry) ?? [];
+    const now = withLink(old, link);
+    rewrites.set(entry, [now]);
+    return { old, now, lost: link.lost };
+  });
+  return { entries: withRewrites(entries, rewrites), mends };
+}
+
+/** Most edited lines change in this alone, so they are not read again. */
+function withLink(entry: Entry, { field, uuid }: NewLink): Entry {
+  const splicer = new JsonSplicer(entry.bytes);
+  splicer.set([field], uuid);
+  const bytes = splicer.result();
+  return field === 'parentUuid' ? { ...entry, bytes, parent: uuid } : { ...entry, bytes, logicalParent: uuid ?? undefined };
+}
+
+function reread({ line, offset }: Entry, lines: Buffer[]): Entry[] {
+  return lines.map((bytes, part) => readEntry(bytes, line, offset + part));
 }
 
 function leavesNothing(entry: Entry, edits: Edit[]): boolean {
@@ -62,10 +104,9 @@ function rewrite({ bytes }: Entry, edits: Edit[]): Buffer[] {
   const replacement = edits.find((edit) => edit.kind === 'replace');
   if (replacement) return replacement.lines;
 
+  const splicer = new JsonSplicer(bytes);
   const blocks = removedBlocks(edits);
-  const removals = blocks.size > 0 ? withoutElements(bytes, CONTENT, blocks) : [];
-  const values = edits
-    .filter((edit) => edit.kind === 'set')
-    .map(({ path, value }) => ({ ...locate(bytes, path), text: JSON.stringify(value) }));
-  return [splice(bytes, [...removals, ...values])];
+  if (blocks.size > 0) splicer.removeElements(CONTENT, blocks);
+  for (const edit of edits) if (edit.kind === 'set') splicer.set(edit.path, edit.value);
+  return [splicer.result()];
 }

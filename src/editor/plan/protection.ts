@@ -1,4 +1,4 @@
-import type { Entry } from '../model/entry.ts';
+import { type Entry, offsetsOf } from '../model/entry.ts';
 import type { Pair } from '../model/exchanges.ts';
 import type { Transcript } from '../model/transcript.ts';
 
@@ -10,7 +10,10 @@ export class Protection {
   constructor(transcript: Transcript) {
     const { entries, links } = transcript;
     const latestReply = transcript.latestReply();
-    const cited = entries.flatMap(({ cites }) => cites).map((uuid) => links.byUuid.get(uuid));
+    const cited = entries
+      .filter(({ cites }) => cites.length > 0)
+      .flatMap(({ cites }) => cites)
+      .map((uuid) => links.byUuid.get(uuid));
     // The agent's next line will name one of these as its parent.
     const ends = [
       links.leaf,
@@ -18,7 +21,7 @@ export class Protection {
       entries.findLast(({ uuid, sidechain }) => uuid && !sidechain),
     ];
     const landmarks = entries.filter(({ typed, isBoundary, sidechain }) => typed || (isBoundary && !sidechain));
-    this.kept = offsetsOf([...latestReply, ...cited, ...ends, ...landmarks]);
+    this.kept = offsetsOf([...latestReply, ...cited, ...ends, ...landmarks].filter((entry) => entry !== undefined));
     this.frozen = offsetsOf(latestReply);
   }
 
@@ -34,8 +37,4 @@ export class Protection {
   mayReword(entry: Entry): boolean {
     return !this.frozen.has(entry.offset);
   }
-}
-
-function offsetsOf(entries: (Entry | undefined)[]): Set<number> {
-  return new Set(entries.flatMap((entry) => entry?.offset ?? []));
 }

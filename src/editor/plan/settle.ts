@@ -1,16 +1,12 @@
 import { EditorError } from '../editor-error.ts';
-import type { Transcript } from '../model/transcript.ts';
 
 const MAX_ROUNDS = 20;
 
-/** Gives the same transcript back when it finds nothing to do. */
-export type Step = (transcript: Transcript) => Transcript;
-
 /**
  * Runs the steps in order, round and round, until none has anything to do. One step can uncover work for an earlier
- * one, and a second run must change nothing.
+ * one, and a second run must change nothing. A step with nothing to do gives back what it was given.
  */
-export function settle(start: Transcript, steps: Step[]): Transcript {
+export function settle<State>(start: State, steps: ((state: State) => State)[]): State {
   let current = start;
   let idleSteps = 0;
   for (let round = 0; round < MAX_ROUNDS; round++) {

@@ -1,13 +1,13 @@
 import { EditorError } from '../editor-error.ts';
 import { asArray, CONTENT, textsOf } from '../model/content.ts';
-import { type Entry, isConversational, parseLine, valueAt } from '../model/entry.ts';
+import { type Entry, isConversational, offsetsOf, parseLine, valueAt } from '../model/entry.ts';
 import type { Transcript } from '../model/transcript.ts';
 import { type Change, changesBetween } from './effect.ts';
 import type { Protection } from './protection.ts';
 
 /** Checks the outcome of a plan, however it was arrived at. A clean also passes what it must not remove. */
 export function validate(before: Transcript, after: Transcript, protection?: Protection): void {
-  const changes = changesBetween(before, after);
+  const changes = changesBetween(before.entries, after.entries);
   const harm =
     emptiesConversation(before, after) ??
     changes.map((change) => harmToLine(change, protection)).find(Boolean) ??
@@ -41,20 +41,16 @@ function splitsExchange(before: Transcript, after: Transcript): string | undefin
 }
 
 function leavesDangling(before: Transcript, after: Transcript): string | undefined {
-  const missingBefore = new Set(before.entries.filter((entry) => before.links.isDangling(entry)).map(parentOf));
-  const dangling = after.entries.find((entry) => after.links.isDangling(entry) && !missingBefore.has(entry.parent));
+  const missingBefore = new Set(before.links.dangling.map(({ parent }) => parent));
+  const dangling = after.links.dangling.find(({ parent }) => !missingBefore.has(parent));
   return dangling && `leave line ${dangling.line} without its parent`;
 }
 
 function strandsHistory(before: Transcript, after: Transcript): string | undefined {
-  const reachedBefore = new Set(before.history.filter(isConversational).map(({ offset }) => offset));
+  const reachedBefore = offsetsOf(before.history.filter(isConversational));
   for (const { offset } of after.history) reachedBefore.delete(offset);
   const stranded = after.entries.find(({ offset }) => reachedBefore.has(offset));
   return stranded && `cut line ${stranded.line} off from the conversation`;
-}
-
-function parentOf({ parent }: Entry): Entry['parent'] {
-  return parent;
 }
 
 function thinkingOf(entry: Entry): string {

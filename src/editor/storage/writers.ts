@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { constants, lstatSync, readdirSync, statSync } from 'node:fs';
+import { constants, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 
 /** The pid of a process that has the file open for writing. Readers, such as `tail -f`, lose nothing by an edit. */
 export function findWriter(file: string): number | undefined {
@@ -7,13 +8,12 @@ export function findWriter(file: string): number | undefined {
 }
 
 function askProc(file: string): number | undefined {
-  const { dev, ino } = statSync(file, { bigint: true });
-  const writesToFile = (descriptor: string) => {
-    // The link's own mode tells how the descriptor was opened.
-    if (!(lstatSync(descriptor).mode & constants.S_IWUSR)) return false;
-    const opened = statSync(descriptor, { bigint: true });
-    return opened.ino === ino && opened.dev === dev;
-  };
+  const { ino } = statSync(file);
+  // The name is the cheap test, and the inode the sure one. The link's own mode tells how the file was opened.
+  const writesToFile = (descriptor: string) =>
+    readlinkSync(descriptor).startsWith(dirname(file)) &&
+    statSync(descriptor).ino === ino &&
+    (lstatSync(descriptor).mode & constants.S_IWUSR) !== 0;
   const pids = readdirSync('/proc').map(Number).filter(Boolean);
   return pids.find((pid) =>
     ifVisible(() => readdirSync(`/proc/${pid}/fd`))?.some((fd) =>
