@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { AgentProcess } from '../../agents/agent.ts';
 import { findAgent } from '../../agents/recognise.ts';
+import { Api } from '../../client/api.ts';
 import type { Target } from '../../editor/editor.ts';
 import { EditorError } from '../../editor/editor-error.ts';
 import { fileOfConversation, targetAt } from '../../editor/locate.ts';
 import { messageOf } from '../../log/refusal.ts';
-import type { StateResponse } from '../../log/responses.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { resolvePane, runTmux } from '../../tmux/run.ts';
 
@@ -56,14 +56,6 @@ async function transcriptOf(process: AgentProcess, pane: { cwd: string; title: s
 async function boundByDaemon(socket: string, pane: string): Promise<string | undefined> {
   const daemon = readDaemonAddress(socket);
   if (!daemon) return undefined;
-  try {
-    const response = await fetch(new URL('api/state', daemon.url), {
-      headers: { authorization: `Bearer ${daemon.token}` },
-      signal: AbortSignal.timeout(DAEMON_TIMEOUT_MS),
-    });
-    const { panes } = (await response.json()) as StateResponse;
-    return panes.find(({ pane_id, tool }) => pane_id === pane && tool === 'claude')?.conversation ?? undefined;
-  } catch {
-    return undefined;
-  }
+  const state = await new Api(daemon).state(AbortSignal.timeout(DAEMON_TIMEOUT_MS)).catch(() => undefined);
+  return state?.panes.find(({ pane_id, tool }) => pane_id === pane && tool === 'claude')?.conversation ?? undefined;
 }

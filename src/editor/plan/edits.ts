@@ -84,7 +84,9 @@ function withLink(entry: Entry, { field, uuid }: NewLink): Entry {
   const splicer = new JsonSplicer(entry.bytes);
   splicer.set([field], uuid);
   const bytes = splicer.result();
-  return field === 'parentUuid' ? { ...entry, bytes, parent: uuid } : { ...entry, bytes, logicalParent: uuid ?? undefined };
+  return field === 'parentUuid'
+    ? { ...entry, bytes, parent: uuid }
+    : { ...entry, bytes, logicalParent: uuid ?? undefined };
 }
 
 function reread({ line, offset }: Entry, lines: Buffer[]): Entry[] {

@@ -1,5 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { processBirth } from '../../state/processes.ts';
 import { EditorError } from '../editor-error.ts';
 
 /**
@@ -16,19 +17,11 @@ export function lock(file: string): () => void {
     .filter((name) => name.startsWith(prefix))
     .map((name) => Number(name.slice(prefix.length)))
     .filter((pid) => pid > 0 && pid !== process.pid);
-  const rival = others.find(isAlive);
+  const rival = others.find((pid) => processBirth(pid) !== null);
   if (rival) {
     unlock();
     throw new EditorError('in_use', `Another panelog (pid ${rival}) is editing ${file}.`);
   }
   for (const pid of others) rmSync(markerOf(pid), { force: true });
   return unlock;
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }
