@@ -22,7 +22,7 @@ export const claudeMarkers: Markers = {
       kind: 'refusal',
       start: /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|User (?:rejected|declined)))|^[●⏺] (?=User declined)/,
     },
-    { kind: 'answer', start: /^ {2}(?:⎿ +| {3})· .*(?:\n {5}.*)*? →\s+(?<answer>.+)/ },
+    { kind: 'answer', start: /^ {2}(?:⎿ +| {3})· (?:.|\n {5})*?→\s+(?<answer>.+)/ },
     { kind: 'error', start: /^(?:∷| {2}⎿ ) (?=API Error)/ },
     // A tool call has a result under it, or is a name with its arguments, or is still going on.
     { kind: 'other', start: /^[●⏺ ] (?=\S.*(?:\n {2,}\S.*){0,4}\n {2}⎿)/ },

@@ -16,6 +16,8 @@ export const codexMarkers: Markers = {
   pinsPrompt: true,
   indent: 2,
   blocks: [
+    // Pinned to the top, an answer looks like a prompt that quotes the question.
+    { kind: 'other', start: /^› (?=> )/ },
     { kind: 'prompt', start: /^› / },
     { kind: 'spinner', start: /^[•◦] (?=.*\(\d[\dhms ]* •(?: esc| ?…)|Working \()/ },
     { kind: 'refusal', start: /^✗ (?=You (?:canceled|did not approve))/ },

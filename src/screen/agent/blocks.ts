@@ -21,6 +21,7 @@ interface OpenBlock {
   indent: number;
   paragraphs: number;
   rows: string[];
+  answer?: string;
 }
 
 export function blocksOf(page: Page, markers: Markers): Block[] {
@@ -36,7 +37,11 @@ export function blocksOf(page: Page, markers: Markers): Block[] {
       block.rows.push(withoutIndent(row, block));
     }
   }
-  return blocks.map(({ kind, row, rows, indent }) => ({ kind, row, text: unwrap(rows, page.width - indent) }));
+  return blocks.map(({ kind, row, rows, indent, answer }) => ({
+    kind,
+    row,
+    text: answer ?? unwrap(rows, page.width - indent),
+  }));
 }
 
 /** Whether a row belongs to a block whatever it says. */
@@ -60,8 +65,8 @@ function startAt(page: Page, index: number, markers: Markers, above: OpenBlock):
 
   const match = rule.start.exec(ahead);
   const marker = match?.[0] ?? '';
-  const text = match?.groups?.answer ?? row.slice(marker.length);
-  return { ...bare, kind: rule.kind, rule, indent: textWidth(marker), rows: [text] };
+  const answer = match?.groups?.answer;
+  return { ...bare, kind: rule.kind, rule, indent: textWidth(marker), rows: [row.slice(marker.length)], answer };
 }
 
 function withoutIndent(row: string, { rule, indent }: OpenBlock): string {

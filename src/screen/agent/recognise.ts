@@ -5,7 +5,10 @@ import { type Layout, layoutOf } from './read.ts';
 
 /** The agent that is live on a screen, for when its process is out of sight. */
 export function recogniseAgent(screen: Screen, known: readonly Markers[]): AgentName | null {
-  const live = known.map((markers) => layoutOf(screen, markers)).filter((layout) => isLive(layout, screen));
+  const live = known
+    .filter((markers) => isHinted(screen, markers))
+    .map((markers) => layoutOf(screen, markers))
+    .filter((layout) => isLive(layout, screen));
   const signed = live.find(isSigned) ?? live.find(({ markers }) => markers.title?.test(screen.title));
   return signed?.markers.agent ?? null;
 }
@@ -30,6 +33,11 @@ function isLive({ markers, page, input, dialog }: Layout, { cursor }: Screen): b
   if (input?.hasCursor || cursor.y <= bottom) return true;
   const lastRow = page.rows.at(-1) ?? '';
   return page.rows.length - 1 === bottom || markers.signature.test(lastRow) || /^[\s─╰╯┃]+$/.test(lastRow);
+}
+
+/** Every screen of every pane comes here, so most must be turned away cheaply. */
+function isHinted({ rows, title }: Screen, { signature, banner, title: ownTitle }: Markers): boolean {
+  return Boolean(ownTitle?.test(title)) || rows.some((row) => signature.test(row) || banner.test(row));
 }
 
 function isSigned({ markers, page, input, dialog }: Layout): boolean {

@@ -3,7 +3,7 @@ import { align, type Keyed } from './align.ts';
 import type { Block } from './blocks.ts';
 import type { MessageKind } from './markers.ts';
 import { isMessage } from './read.ts';
-import { keyOf, lettersOf, stitch } from './wording.ts';
+import { keyOf, lettersOf, startAlike, stitch } from './wording.ts';
 
 const MAX_KNOWN = 400;
 /** Less than this at the top of the screen is not a reply that has filled it. */
@@ -31,8 +31,13 @@ export interface View {
 
 type Seen = Keyed & Pick<Said, 'kind' | 'text'> & { row: number };
 
+/** For each message in view, the known one that it is. */
+type Matches = (Said | undefined)[];
+
 /** A conversation pieced together from views of it that scroll, fold and repaint. */
 export class Thread {
+  /** The last view was left unread until another confirms it. */
+  isInDoubt = false;
   #known: Said[] = [];
   #wasBusy = false;
   /** A turn has ended, and nothing was said since. */
@@ -74,8 +79,13 @@ export class Thread {
   follow(view: View): Said[] {
     const pieces = splitAtBanners(view.blocks.flatMap(seenOf));
     const onScreen = pieces.pop() ?? [];
-    const changed = pieces.flatMap((piece) => this.#take(piece, { ...view, isBusy: false }).changed);
-    const { changed: latest, lowest } = this.#take(onScreen, view);
+    const past = { ...view, isBusy: false };
+    const changed = pieces.flatMap((piece) => this.#take(piece, this.#match(piece, past), past).changed);
+    const matches = this.#match(onScreen, view);
+    this.isInDoubt = !this.isInDoubt && !view.historical && this.#addsRepeat(onScreen, matches);
+    if (this.isInDoubt) return withoutBanners(changed);
+
+    const { changed: latest, lowest } = this.#take(onScreen, matches, view);
     changed.push(...latest);
     if (!onScreen.some(({ row }) => row > 0)) changed.push(...this.#takeCut(view));
 
@@ -86,8 +96,8 @@ export class Thread {
     }
     this.#wasBusy = view.isBusy;
     this.#known = this.#known.slice(-MAX_KNOWN);
-    this.#current = this.#current.filter(({ kind }) => kind !== 'banner').slice(-MAX_KNOWN);
-    return [...new Set(changed)].filter(({ kind }) => kind !== 'banner');
+    this.#current = withoutBanners(this.#current).slice(-MAX_KNOWN);
+    return withoutBanners([...new Set(changed)]);
   }
 
   /** The agent has gone, and what it was saying ends there. */
@@ -97,8 +107,14 @@ export class Thread {
     return this.#stopGrowing();
   }
 
-  #take(seen: Seen[], view: View): { changed: Said[]; lowest: Said | undefined } {
-    const matches = this.#match(seen, view);
+  /** A frame caught half way through a scroll shows some rows twice, so a repeat must be seen again to count. */
+  #addsRepeat(seen: Seen[], matches: Matches): boolean {
+    const fresh = seen.slice(matches.findLastIndex(Boolean) + 1);
+    const recent = this.#known.slice(-seen.length - 1);
+    return fresh.some(({ kind, key }) => recent.some((said) => said.kind === kind && startAlike(said.key, key)));
+  }
+
+  #take(seen: Seen[], matches: Matches, view: View): { changed: Said[]; lowest: Said | undefined } {
     const anchorAt = matches.findLastIndex(Boolean);
     const anchor = matches[anchorAt];
     const fresh = seen.slice(anchorAt + 1);
@@ -111,7 +127,7 @@ export class Thread {
     return { changed: [...changed, ...added], lowest: added.at(-1) ?? anchor };
   }
 
-  #match(seen: Seen[], { isBusy, historical }: View): (Said | undefined)[] {
+  #match(seen: Seen[], { isBusy, historical }: View): Matches {
     const circumstances = { scrolledCount: seen.filter(({ row }) => row < 0).length, isMidTurn: !this.#isResting };
     const alignTo = (count: number) =>
       align(this.#known, seen.slice(0, count), circumstances).map((index) => this.#known[index]);
@@ -215,6 +231,10 @@ function liveStart(fresh: Seen[], anchor: Said | undefined, { isBusy, historical
   if (isBusy) return Math.max(0, lastPrompt);
   const isOneTurn = anchor && fresh.findIndex(({ kind }) => kind === 'prompt') === lastPrompt;
   return isOneTurn ? 0 : fresh.length;
+}
+
+function withoutBanners(messages: Said[]): Said[] {
+  return messages.filter(({ kind }) => kind !== 'banner');
 }
 
 function keep(text: string): string {

@@ -47,14 +47,13 @@ export class Asking {
    */
   answerIn(blocks: Block[], later: number): string {
     const { options, selected } = this.dialog;
-    const verdicts = withoutEach(verdictsOf(blocks), this.#earlier);
-    const echoed = verdicts.filter(({ kind }) => kind === 'answer').at(-1 - later)?.text;
     const highlighted = options[selected ?? -1] ?? DISMISSED;
-    const isRefused = later === 0 && verdicts.some(({ kind }) => kind === 'refusal');
-    const refusal = REFUSING.test(highlighted)
-      ? highlighted
-      : (options.find((option) => REFUSING.test(option)) ?? DISMISSED);
-    return echoed?.split('\n', 1)[0] ?? this.#chosen ?? (isRefused ? refusal : highlighted);
+    const verdicts = withoutEach(verdictsOf(blocks), this.#earlier);
+    if (later === 0 && verdicts.some(({ kind }) => kind === 'refusal')) {
+      this.#chosen ??= [highlighted, ...options].find((option) => REFUSING.test(option)) ?? DISMISSED;
+    }
+    this.#chosen = verdicts.filter(({ kind }) => kind === 'answer').at(-1 - later)?.text ?? this.#chosen;
+    return this.#chosen ?? highlighted;
   }
 }
 

@@ -37,6 +37,10 @@ export class ScreenFeed {
     this.#recall(logged);
   }
 
+  get isInDoubt(): boolean {
+    return this.#thread.isInDoubt;
+  }
+
   get prompts(): string[] {
     return this.#thread.current.filter(({ kind }) => kind === 'prompt').map(({ text }) => text);
   }

@@ -16,6 +16,7 @@ const MAX_HEADLINE = 200;
 const CLOCK_SLACK_MS = 1000;
 /** The screen shows a prompt at most this long after its transcript dates it. */
 const SCREEN_LAG_MS = 1500;
+const SECOND_LOOK_MS = 80;
 const RETRY_MS = 2000;
 
 export interface StaySetting extends Setting {
@@ -42,13 +43,10 @@ export class Stay {
 
   async observe(observation: Observation, session: SessionRecord | undefined): Promise<PaneStatus> {
     const { screen: screenFeed, questions, sections } = this.setting;
-    const { screen, now, historical } = observation;
+    const { screen, now } = observation;
     const above = this.#scroll.advance(observation.lines, screen);
     const reading = readAgentScreen(screen, markersOf(this.occupant.name), above);
-    const { blocks } = reading;
-    if (blocks) this.#scroll.markRead(blocks);
-    const isBusy = reading.isRunning || reading.dialog !== null;
-    const said = blocks ? screenFeed.follow({ blocks, isBusy, isFullScreen: screen.alternate, historical }, now) : [];
+    const said = this.#followScreen(reading, observation);
 
     questions.followAnswers(reading, observation);
     this.#stirBinder(reading, observation, said);
@@ -75,6 +73,16 @@ export class Stay {
 
   close(): void {
     this.#feed?.close();
+  }
+
+  #followScreen({ blocks, isRunning, dialog }: AgentScreen, { screen, now, historical }: Observation): Said[] {
+    if (!blocks) return [];
+    const { screen: screenFeed, alarm } = this.setting;
+    const isBusy = isRunning || dialog !== null;
+    const said = screenFeed.follow({ blocks, isBusy, isFullScreen: screen.alternate, historical }, now);
+    if (screenFeed.isInDoubt) alarm.set(now + SECOND_LOOK_MS);
+    else this.#scroll.markRead(blocks);
+    return said;
   }
 
   #stirBinder({ blocks, input, isRunning }: AgentScreen, { screen, now }: Observation, said: Said[]): void {

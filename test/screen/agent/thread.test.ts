@@ -14,7 +14,9 @@ function watch(agent) {
     const { screen, ...drawn } = draw(agent, beats, scene);
     const { blocks, isRunning, dialog } = readAgentScreen(screen, markersOf(agent), above ?? drawn.above.slice(-40));
     const view = { blocks, isBusy: isRunning || dialog !== null, isFullScreen: screen.alternate, historical: false };
-    for (const said of thread.follow({ ...view, ...scene })) found.add(said);
+    do {
+      for (const said of thread.follow({ ...view, ...scene })) found.add(said);
+    } while (thread.isInDoubt && !scene.isGlimpse);
   };
   const turn = (before, prompt, reply, scene = {}) => {
     look([...before, { prompt }], { ...scene, state: 'running' });
@@ -126,6 +128,15 @@ test('a repaint that leaves copies in the scrollback adds nothing', () => {
   pane.look(beats, {}, rows.slice(0, 12));
   pane.look(beats, { height: 14 }, rows.slice(4, 12));
   expect(pane.beats()).toEqual(beats);
+});
+
+test('a frame caught half way through a scroll adds nothing', () => {
+  const pane = watch('qwen');
+  const beats = [...ASSAM, { prompt: 'And for Sencha?' }];
+  pane.look(beats, { state: 'running' });
+  pane.look([...beats, ...beats.slice(1)], { state: 'running', isGlimpse: true });
+  pane.look([...ASSAM, ...SENCHA]);
+  expect(pane.beats()).toEqual([...ASSAM, ...SENCHA]);
 });
 
 test('a resumed conversation is history, and the next turn is not', () => {

@@ -45,6 +45,7 @@ describe.each(AGENT_NAMES)('%s over ssh', (agent) => {
     await pane.show([PROMPT], ASKING);
     await pane.show([PROMPT], RUNNING);
     expect(await pane.show([PROMPT, { refused: 'brew oolong' }])).toMatchObject({ activity: 'idle' });
+    await pane.show([PROMPT, { refused: 'brew oolong' }, { prompt: 'Never mind' }], RUNNING);
     expect(texts('answer')).toEqual([options.at(-1)]);
   });
 });
@@ -111,8 +112,8 @@ test('a restart doubles neither messages nor the open question', async () => {
   const { question } = await pane.show(beats, ASKING);
   const restarted = house.pane('claude', { isRemote: true, from: pane });
   expect(await restarted.show(beats, ASKING)).toMatchObject({ question });
-  await restarted.show([...beats, REPLY]);
-  expect(restarted.feed).toEqual([...pane.feed, 'answer: Yes', `reply: ${REPLY.reply}`]);
+  await restarted.show([...beats, { reply: 'Poured.' }]);
+  expect(restarted.feed).toEqual([...pane.feed, 'answer: Yes', 'reply: Poured.']);
 });
 
 test('messages that have left the log can be paged and opened in full', async () => {

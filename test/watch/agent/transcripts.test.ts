@@ -60,7 +60,7 @@ test('binding late is one reset that keeps the question, its answer and the read
   elsewhere.tellNow(reply, next);
   pane.log.markSeen(pane.log.seq);
   await pane.show([prompt, SHELL, reply, next], { state: 'running' });
-  const [, question, , answer] = pane.log.events;
+  const [, question, answer] = pane.log.events;
 
   await pane.bind(elsewhere);
   expect(pane.resets).toBe(1);
