@@ -1,10 +1,11 @@
 import type { DialogRule, Markers } from '../../screen/agent/markers.ts';
 
-const BOXED: Pick<DialogRule, 'top' | 'option' | 'question' | 'border'> = {
+const BOXED: Pick<DialogRule, 'top' | 'option' | 'question' | 'border' | 'margin'> = {
   top: /^╭─+╮$/,
   option: /^ *(?<pointer>●)? *(?<number>\d+)\. +(?<label>.+)/,
   question: 'last',
   border: /^│(?: │)?|(?:│ )?│$/g,
+  margin: 7,
 };
 
 export const geminiMarkers: Markers = {

@@ -10,6 +10,7 @@ const PERMISSION: DialogRule = {
   isHighlighted: true,
   question: 'first',
   border: /^ *┃/,
+  margin: 3,
 };
 
 const QUESTION: DialogRule = {
@@ -19,6 +20,7 @@ const QUESTION: DialogRule = {
   isHighlighted: true,
   question: 'last',
   border: /^ *┃/,
+  margin: 3,
 };
 
 export const opencodeMarkers: Markers = {

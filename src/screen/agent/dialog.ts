@@ -41,7 +41,7 @@ export function findAgentDialog(page: Page, rule: DialogRule): AgentDialog | nul
     page.rows.slice(0, first.row).findLastIndex((row) => rule.top.test(row)),
   );
   const heading = rows.slice(top, first.row).map((row, index) => (index === 0 ? row.replace(rule.top, '') : row));
-  const text = textOf(heading, rule, page.width);
+  const text = textOf(heading, rule, page.width - (rule.margin ?? 0));
   return {
     kind: 'menu',
     text,
@@ -70,7 +70,12 @@ function optionsInList(rows: string[], page: Page, rule: DialogRule): Option[] {
     const groups = (rule.option.exec(text) ?? rule.finish?.exec(text))?.groups;
     if (!groups || (expected !== undefined && Number(groups.number) !== expected)) continue;
     if (groups.number) expected = Number(groups.number) - 1;
-    const label = labelOf(groups.label ?? '', textWidth(text), rows.slice(row + 1, options[0]?.row), page.width);
+    const label = labelOf(
+      groups.label ?? '',
+      textWidth(text),
+      rows.slice(row + 1, options[0]?.row),
+      page.width - (rule.margin ?? 0),
+    );
     options.unshift({ row, label, hasPointer: Boolean(groups.pointer) });
   }
   return options;

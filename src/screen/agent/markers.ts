@@ -76,6 +76,8 @@ export interface DialogRule {
   question: 'first' | 'last';
   /** A border to take off each row. */
   border?: RegExp;
+  /** The columns that the border takes. */
+  margin?: number;
   /** Rows to leave out of the text. */
   noise?: RegExp;
   /** A page that only asks to confirm the answers already given. */

@@ -5,7 +5,9 @@ const MARGIN = 3;
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\u3000-\\u303f\\u30fc\\uff00-\\uffef';
 const ENDS_UNSPACED = new RegExp(`[${UNSPACED}]$`, 'u');
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
-const STARTS_ANEW = /^(?:\s|[-*•>$#│├└┌]|\d+[.)] |\d+ +[-+ ] )/;
+const STARTS_ANEW = /^(?:[-*•>$#│├└┌]|\d+[.)] |\d+ +[-+ ] )/;
+const ASCII_WORD = /^[!-~]+$/;
+const LONG_WORD = 32;
 const KEY_LENGTH = 200;
 /** Texts that share this many first letters are taken for one. */
 export const TELLING_LENGTH = 32;
@@ -17,13 +19,18 @@ export function unwrap(rows: string[], width: number): string {
 }
 
 function jointBetween(above: string, row: string, width: number): string {
-  if (!above || !row || STARTS_ANEW.test(row)) return '\n';
   const [word = ''] = row.split(' ', 1);
   const room = width - textWidth(above);
-  if (room - MARGIN > textWidth(word)) return '\n';
-  if (ENDS_UNSPACED.test(above) && STARTS_UNSPACED.test(row)) return '';
-  const isWordSplit = room <= MARGIN && textWidth(above.slice(above.lastIndexOf(' ') + 1) + word) > width;
-  return isWordSplit ? '' : ' ';
+  if (!above || !word || room - MARGIN > textWidth(word)) return '\n';
+  if (isSplit(above.slice(above.lastIndexOf(' ') + 1), word, room, width)) return '';
+  if (STARTS_ANEW.test(row)) return '\n';
+  return ENDS_UNSPACED.test(above) && STARTS_UNSPACED.test(row) ? '' : ' ';
+}
+
+/** A path or a key must be whole again, if only so that it can be redacted. */
+function isSplit(head: string, tail: string, room: number, width: number): boolean {
+  if (room > MARGIN || !ASCII_WORD.test(head + tail)) return false;
+  return head.length + tail.length > (room > 0 ? width : Math.min(width, LONG_WORD));
 }
 
 /** What stays of a text however it is wrapped, and whether or not its Markdown is rendered. */

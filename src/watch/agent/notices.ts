@@ -33,24 +33,19 @@ const LOGGED: Record<LifecycleType, Coverage[]> = {
   idle: [],
   compacting: [],
   tool_start: [],
-  tool_end: [],
+  tool_end: ['none'],
 };
 
-const KINDS: Partial<Record<LifecycleType, EventKind>> = { prompt: 'prompt', failure: 'error' };
+const KINDS: Partial<Record<LifecycleType, EventKind>> = { prompt: 'prompt', failure: 'error', tool_end: 'tool' };
 
 export function logReport(log: PaneLog, { event, historical }: Report, coverage: Coverage, notBefore?: string): void {
-  const { id, ts, type, text, reason } = event;
-  const isCompaction = type === 'session_start' && reason === 'compact';
-  if (isCompaction || !LOGGED[type].includes(coverage) || log.events.some(({ meta }) => meta?.hook === id)) return;
+  const { id, ts, type, text, tool, subagent } = event;
+  // A subagent's tool calls are neither in the pane's transcript nor on its screen.
+  const isWanted = LOGGED[type].includes(coverage) || (type === 'tool_end' && subagent);
+  if (!isWanted || log.events.some(({ meta }) => meta?.hook === id)) return;
 
-  const draft = {
-    ts,
-    kind: KINDS[type] ?? 'notice',
-    text,
-    source: 'hook',
-    historical,
-    meta: { reason: type, hook: id },
-  } as const;
+  const meta = { hook: id, ...(tool ? { tool: tool.name, failed: tool.failed } : { reason: type }) };
+  const draft = { ts, kind: KINDS[type] ?? 'notice', text, source: 'hook', historical, meta } as const;
   const anchor = historical ? orderAt(ts, log.events) : undefined;
   if (anchor) log.put({ ...draft, id: `h${id}`, order: orderAfter(anchor, log.seq + 1) });
   else log.append(draft, notBefore);

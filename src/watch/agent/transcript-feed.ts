@@ -137,9 +137,7 @@ export class TranscriptFeed {
     const report = async () => {
       const prompts = await transcriptOf(chapter).select(count, ({ kind }) => kind === 'prompt');
       const kept = prompts.filter(({ ts }) => (ts ?? 0) >= (lease.forgottenAt ?? 0));
-      onPrompts(
-        kept.map(({ id, ts, body }) => ({ source: 'transcript', id: idPrefixOf(chapter) + id, ts, text: body })),
-      );
+      onPrompts(kept.map(({ id, ts, body }) => ({ source: 'transcript', id, ts, text: body })));
     };
     // A store that cannot be read now also fails `sync`, which reports it.
     report().catch(() => {});

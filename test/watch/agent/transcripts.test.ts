@@ -160,7 +160,7 @@ test('listeners get prompts in full', async () => {
   house.agents.onPrompts((_, sightings) => sightings.map(({ id, text }) => heard.set(id, text)));
   conversation.tellNow({ prompt: 'tea '.repeat(500).trim() });
   await pane.look();
-  await expect.poll(() => heard.get(pane.log.events.at(-1).id)).toHaveLength(1999);
+  await expect.poll(() => [...heard.values()].at(-1)).toHaveLength(1999);
 });
 
 test('an idle pane soon asks for no more looks', async () => {
