@@ -122,8 +122,10 @@ export class HookService {
         .flatMap((call) => applyMutes(call, this.mutes) ?? []);
       const own = await store.follow(allowed);
       if (store.record && own.length > 0) this.host.onSession(paneId, store.record);
-      for (const { id, ts, type, subagent, event } of own) {
-        if (event) this.host.onEvent(paneId, { id, ts, type, subagent, ...event }, ts < this.startedAt);
+      for (const call of own) {
+        const { ts, type, subagent, event } = call;
+        if (event)
+          this.host.onEvent(paneId, { id: store.eventId(call), ts, type, subagent, ...event }, ts < this.startedAt);
       }
       const sightings = own.flatMap(({ ts, prompt }) => (prompt ? [{ source: 'hook' as const, ts, ...prompt }] : []));
       await this.recordPrompts(paneId, store, sightings);

@@ -22,6 +22,7 @@ const CallSchema = v.object({
   agent: v.nullable(v.picklist(AGENT_NAMES)),
   pid: v.optional(v.number()),
   ancestors: v.array(v.number()),
+  digest: v.string(),
   type: v.picklist(LIFECYCLE_TYPES),
   subagent: v.boolean(),
   session: v.optional(v.object({ id: v.string(), path: v.optional(v.string()) })),

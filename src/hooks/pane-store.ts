@@ -1,15 +1,21 @@
 import { rm } from 'node:fs/promises';
+import { hashText } from '../log/text.ts';
 import type { StateFile } from '../state/state-file.ts';
 import type { PaneFiles } from './pane-files.ts';
 import { PromptHistory } from './prompt-history.ts';
 import { advanceRecord, isForeign, sessionFile } from './session-record.ts';
 import type { HookCall, SessionRecord } from './types.ts';
 
+/** The copies of a hook that is registered more than once start together. */
+const ECHO_MS = 1000;
+const RECENT_CALLS = 32;
+
 /** One pane's session record and prompt history. */
 export class PaneStore {
   readonly history: PromptHistory;
   record: SessionRecord | null = null;
   private readonly file: StateFile<SessionRecord>;
+  private recent: Pick<HookCall, 'id' | 'ts' | 'digest'>[] = [];
   private lastJob: Promise<unknown> = Promise.resolve();
 
   constructor(files: PaneFiles, paneId: string) {
@@ -42,6 +48,14 @@ export class PaneStore {
     if (record && record !== this.record) await this.file.write(record);
     this.record = record;
     return own;
+  }
+
+  /** The same for every copy of one event. */
+  eventId({ id, ts, digest, prompt }: HookCall): string {
+    if (prompt) return hashText(prompt.id + prompt.text);
+    const first = this.recent.find((call) => call.digest === digest && Math.abs(call.ts - ts) < ECHO_MS);
+    if (!first) this.recent = [...this.recent, { id, ts, digest }].slice(-RECENT_CALLS);
+    return first?.id ?? id;
   }
 
   async forget(): Promise<void> {

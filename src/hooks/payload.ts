@@ -40,7 +40,9 @@ export function readPayload(payload: Payload, mode: HookMode, callId: string): R
   if (event.tool && mode !== 'verbose' && (subagent || !NOTABLE_TOOLS.includes(event.tool.name))) return null;
 
   const report = { type, subagent, session: sessionOf(payload) };
-  const announce = (text: string) => (mode === 'off' ? undefined : { ...event, text });
+  // The start that follows says that the conversation was cleared or switched.
+  const isQuiet = mode === 'off' || (type === 'session_end' && START_TEXTS.has(field('reason')));
+  const announce = (text: string) => (isQuiet ? undefined : { ...event, text });
   if (type !== 'prompt') return { ...report, event: announce(event.text) };
 
   const prompt = subagent ? undefined : promptOf(payload, field('prompt_id') || callId);

@@ -1,6 +1,7 @@
 import { fstatSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../log/refusal.ts';
+import { hashText } from '../log/text.ts';
 import { CappedLog } from '../state/capped-log.ts';
 import { resolveSocket, stateFolder } from '../state/paths.ts';
 import { identifyCaller } from './caller.ts';
@@ -9,6 +10,8 @@ import { applyMutes, readMutes } from './mutes.ts';
 import { hookMode, type Payload, readPayload } from './payload.ts';
 
 const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
+/** The ids that tell two payloads apart come first. */
+const DIGEST_BYTES = 2048;
 
 /**
  * Takes one payload from stdin to the inbox. It neither throws nor prints: an agent shows a hook's failures to the
@@ -19,19 +22,20 @@ export function runHook(agentName: string | undefined): void {
   try {
     // Read even outside tmux, or the agent would write to a closed pipe.
     const input = readInput();
-    if (folder) postPayload(folder, parsePayload(input), agentName);
+    if (folder) postPayload(folder, input, agentName);
   } catch (error) {
     if (folder) logFailure(folder, messageOf(error));
   }
 }
 
-function postPayload(folder: string, payload: Payload, agentName: string | undefined): void {
+function postPayload(folder: string, input: Buffer, agentName: string | undefined): void {
   // Asynchronous hooks finish in any order, but they start in the order of their events.
   const ts = Math.round(Date.now() - process.uptime() * 1000);
   const id = newCallId(ts);
   const caller = identifyCaller(process.env, agentName);
-  const report = caller && readPayload(payload, hookMode(process.env), id);
-  const call = report && applyMutes({ id, ts, ...caller, ...report }, readMutes(folder));
+  const report = caller && readPayload(parsePayload(input), hookMode(process.env), id);
+  const digest = hashText(input.toString('latin1', 0, DIGEST_BYTES) + input.length);
+  const call = report && applyMutes({ id, ts, digest, ...caller, ...report }, readMutes(folder));
   if (!call) return;
 
   postCall(inboxFolder(folder), call);

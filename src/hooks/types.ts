@@ -37,7 +37,7 @@ export const LIFECYCLE_TYPES = [
 
 export type LifecycleType = (typeof LIFECYCLE_TYPES)[number];
 
-/** Something that an agent's hook reported. After a crash one may be delivered again, with the same id. */
+/** Something that an agent's hook reported. It may come again, with the same id: after a crash, or from a second hook. */
 export interface LifecycleEvent {
   /** Safe in a URL path. */
   id: string;
@@ -74,6 +74,8 @@ export interface HookCall {
   /** The process that ran the hook, and those above it in the pane. They tell a nested agent from its host. */
   pid?: number;
   ancestors: number[];
+  /** A hash of the payload. */
+  digest: string;
   type: LifecycleType;
   subagent: boolean;
   session?: { id: string; path?: string };

@@ -9,7 +9,7 @@ test.each([
   ['SessionStart', { source: 'startup' }, 'session_start', 'Session started'],
   ['SessionStart', { source: 'clear' }, 'session_start', 'Conversation cleared'],
   ['SessionStart', { source: 'compact' }, 'compacted', 'Conversation compacted'],
-  ['SessionEnd', { reason: 'clear' }, 'session_end', 'Session ended'],
+  ['SessionEnd', { reason: 'logout' }, 'session_end', 'Session ended'],
   ['UserPromptSubmit', { prompt: 'fix\n\x1b[31mit' }, 'prompt', 'fix it'],
   ['PermissionRequest', { tool_name: 'Bash' }, 'permission', 'Waiting for approval: Bash'],
   ['Notification', { message: 'Look', notification_type: 'permission_prompt' }, 'permission', 'Look'],
@@ -27,7 +27,8 @@ test.each([
   expect(read(name, fields)).toMatchObject({ type, event: { text }, session: { id: 's1', path: '/t/s1.jsonl' } });
 });
 
-test('a compaction is told once', () => {
+test('a compaction or a /clear is told once', () => {
+  expect(read('SessionEnd', { reason: 'clear' })).toMatchObject({ type: 'session_end', event: undefined });
   expect(read('PostCompact')).toBeNull();
   expect(read('SubagentStop', { agent_id: 'a', agent_type: '' })).toBeNull();
 });
