@@ -122,14 +122,16 @@ export class HookService {
         .flatMap((call) => applyMutes(call, this.mutes) ?? []);
       const own = await store.follow(allowed);
       if (store.record && own.length > 0) this.host.onSession(paneId, store.record);
-      for (const call of own) {
-        const { ts, type, subagent, event } = call;
-        if (event)
-          this.host.onEvent(paneId, { id: store.eventId(call), ts, type, subagent, ...event }, ts < this.startedAt);
-      }
+      for (const call of own) this.announce(store, call);
       const sightings = own.flatMap(({ ts, prompt }) => (prompt ? [{ source: 'hook' as const, ts, ...prompt }] : []));
       await this.recordPrompts(paneId, store, sightings);
     });
+  }
+
+  private announce(store: PaneStore, call: HookCall): void {
+    const { pane_id, ts, type, subagent, event } = call;
+    if (!event) return;
+    this.host.onEvent(pane_id, { id: store.eventId(call), ts, type, subagent, ...event }, ts < this.startedAt);
   }
 
   private isCurrent({ server_pid, pane_id, ts }: HookCall): boolean {
