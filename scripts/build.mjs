@@ -42,6 +42,8 @@ async function buildStandalones() {
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     minify: true,
+    // Few popups render Markdown, and all of them would pay for parsing the library.
+    external: [...forNode.external, 'marked'],
     define: { 'import.meta.dirname': '__dirname' },
   });
 }

@@ -21,7 +21,7 @@ export function findDialog(screen: Screen): Dialog | null {
   const { typed, firstRow } = textBeforeCursor(screen);
   return (
     findPassword(typed) ??
-    findConfirm(typed === '' ? (screen.rows[firstRow - 1] ?? '') : typed) ??
+    findConfirm(typed === '' ? unanswered(screen.rows[firstRow - 1] ?? '') : typed) ??
     findTypedMenu(screen.rows.slice(0, firstRow), typed) ??
     findPointerMenu(screen.rows) ??
     findOpenQuestion(typed)
@@ -54,6 +54,11 @@ function findConfirm(line: string): Dialog | null {
   const options = answers.length <= 3 ? answers.map((answer) => answer.toLowerCase()) : answers;
   const text = line.trim().replace(/(?<=[\])?:])\s*(?:y|n|yes|no)$/i, '');
   return { kind: 'confirm', text, options, selected: null, keys: options.map((option) => [...option, 'Enter']) };
+}
+
+/** A question that is printed with a newline waits on the row below, until something stands after it. */
+function unanswered(row: string): string {
+  return /[\])?:]$/.test(row) ? row : '';
 }
 
 function findOpenQuestion(typed: string): Dialog | null {

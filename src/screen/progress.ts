@@ -5,6 +5,7 @@ export const GAP_TEXT = {
   overrun: 'Output came faster than tmux keeps it. Some lines were not seen.',
   ambiguous: 'The output repeats itself, so some repeats may have been missed.',
   redrawn: 'The scrollback was redrawn. Some lines may have been missed.',
+  respawned: 'The pane was respawned. Anything printed just before that was not seen.',
   restarted: 'panelog was not running. Some lines may have been missed.',
 } as const;
 

@@ -1,10 +1,10 @@
 import type { Place } from '../log/order.ts';
-import { detached } from '../log/text.ts';
 import { type Anchor, anchorAt, CONTEXT_ROWS } from './anchor.ts';
 import { type Bookmark, bookmarkAfter } from './bookmark.ts';
 import { textLeftOf } from './cells.ts';
 import { Eras } from './eras.ts';
 import type { Excerpt, Located, RowSpan } from './excerpt.ts';
+import { type KnownKeys, sharedLength } from './overlap.ts';
 import type { Line } from './screen.ts';
 
 /** The address of the first row seen. Older rows count down from it. */
@@ -32,15 +32,15 @@ export interface Advance {
 /** Hands out each line of a pane once, from excerpts that overlap. */
 export class Tracker {
   eras = new Eras();
+  /** At the end of history, where nothing can be drawn over any more. */
   #anchor: Anchor;
+  /** The keys of the rows above the anchor, and of those below it that have been handed out. */
   #trail: string[] = [];
-  /** The keys from the anchor to the end of what has been handed out. */
-  #settled = '';
-  #endRow = 0;
+  #settled: string[] = [];
   #claimed = -1;
 
   constructor(located: Located) {
-    this.#anchor = this.#startAt(located, firstWholeRow(located.excerpt));
+    this.#anchor = this.#startAt(located);
   }
 
   get anchor(): Anchor {
@@ -49,7 +49,11 @@ export class Tracker {
 
   /** The place after the last line handed out. */
   get end(): Place {
-    return this.eras.placeAt(this.#anchor.address + this.#settled.length);
+    return this.eras.placeAt(this.#anchor.address + lengthOf(this.#settled));
+  }
+
+  get known(): KnownKeys {
+    return { address: this.#anchor.address - lengthOf(this.#trail), history: this.#trail, screen: this.#settled };
   }
 
   /** Anchors further up, for when the rows above the first one were drawn over. */
@@ -58,7 +62,7 @@ export class Tracker {
     return [2 * CONTEXT_ROWS, 4 * CONTEXT_ROWS]
       .filter((rows) => rows < this.#trail.length)
       .map((rows) => {
-        const place = { address: address - this.#trail.slice(-rows).join('').length, row: row - rows, extent };
+        const place = { address: address - lengthOf(this.#trail.slice(-rows)), row: row - rows, extent };
         return anchorAt(place, this.#trail.slice(0, -rows), []);
       });
   }
@@ -67,7 +71,7 @@ export class Tracker {
   get bookmarks(): [Bookmark, Bookmark] {
     const { before, row } = this.#anchor;
     return [
-      bookmarkAfter((before + this.#settled).slice(-BOOKMARK_KEYS), this.#endRow),
+      bookmarkAfter((before + this.#settled.join('')).slice(-BOOKMARK_KEYS), row + this.#settled.length),
       bookmarkAfter(before.slice(-BOOKMARK_KEYS), row),
     ];
   }
@@ -81,104 +85,81 @@ export class Tracker {
   restart(excerpt: Excerpt): Located {
     const located = { excerpt, origin: FIRST_ADDRESS };
     this.#beginEra(0);
-    this.#anchor = this.#startAt(located, firstWholeRow(excerpt));
+    this.#anchor = this.#startAt(located);
     return located;
   }
 
-  /**
-   * For a history that has lost its top: where its oldest row lies in what was handed out, if it does.
-   * `isWhole` says that everything from there on is still the same.
-   */
-  overlap(excerpt: Excerpt): { origin: number; isWhole: boolean } | null {
-    const known = this.#known();
-    const [firstKey = ''] = excerpt.keys;
-    if (firstKey === '') return null;
-    for (let at = known.keys.indexOf(firstKey); at !== -1; at = known.keys.indexOf(firstKey, at + 1)) {
-      const rest = known.keys.slice(at);
-      const shared = sharedLength(rest, excerpt.stream);
-      const isAll = shared === rest.length && endsRow(excerpt, shared);
-      const isMost = shared > rest.length / 2 && shared >= excerpt.offsetOf(2) && shared < rest.length;
-      const isEnough = shared >= excerpt.offsetOf(3) || rest.length >= this.#settled.length;
-      if (isAll || isMost) return { origin: known.address + at, isWhole: isAll && isEnough };
-    }
-    return null;
-  }
-
-  /** Takes an excerpt from `fromRow` on, a row at or above the end of what has been handed out. */
-  advance({ excerpt, origin }: Located, fromRow: number): Advance {
+  /** Takes an excerpt from `foundRow` on, a row at or above the end of what has been handed out. */
+  advance(located: Located, foundRow: number): Advance {
+    const { excerpt, origin } = located;
     const addressOf = (row: number): number => origin + excerpt.offsetOf(row);
+    const fromRow = this.#backInHistory(located, foundRow);
     const spans = excerpt.linesFrom(fromRow);
-    const cursorRow = excerpt.cursor?.row ?? Number.POSITIVE_INFINITY;
-    const inputSpan = spans.find(({ endRow }) => endRow > cursorRow);
-    const openRow = inputSpan?.row ?? spans.at(-1)?.endRow ?? fromRow;
+    const lastRow = spans.at(-1)?.endRow ?? fromRow;
+    const inputSpan = spans.find(({ endRow }) => excerpt.cursor !== null && endRow > excerpt.cursor.row);
+    const openRow = inputSpan?.row ?? lastRow;
 
     const oldEnd = this.end.address;
-    const intactUntil = this.#intactUntil({ excerpt, origin }, addressOf(fromRow));
-    const isCutShort = !excerpt.cursor && intactUntil >= addressOf(openRow);
-    const resumeRow =
-      spans.find(({ endRow }) => addressOf(endRow) > intactUntil)?.row ?? spans.at(-1)?.endRow ?? fromRow;
-    const rewoundTo = addressOf(resumeRow) < oldEnd && !isCutShort ? addressOf(resumeRow) : null;
+    const intactUntil = this.#intactUntil(located, addressOf(fromRow));
+    const resumeRow = spans.find(({ endRow }) => addressOf(endRow) > intactUntil)?.row ?? lastRow;
+    const endsTooSoon = !excerpt.cursor && resumeRow === lastRow && addressOf(lastRow) < oldEnd;
+    if (endsTooSoon) return { lines: [], rewoundTo: null, input: null };
+
+    const rewoundTo = addressOf(resumeRow) < oldEnd ? addressOf(resumeRow) : null;
     if (rewoundTo !== null && rewoundTo <= this.#claimed) this.#beginEra(rewoundTo);
+    const lastInHistory = Math.min(excerpt.extent.historySize, openRow);
+    const anchorRow = spans.findLast(({ row }) => row <= lastInHistory)?.row ?? fromRow;
+    this.#moveAnchor(located, { fromRow, anchorRow, endRow: Math.max(openRow, resumeRow) });
 
     const lineOf = ({ row, text }: RowSpan): Line => ({ ...this.eras.placeAt(addressOf(row)), text });
-    const lines = spans.filter(({ row }) => row >= resumeRow && row < openRow).map(lineOf);
-    if (!isCutShort || addressOf(openRow) >= oldEnd) {
-      const lastInHistory = Math.min(excerpt.extent.historySize, openRow);
-      const anchorRow = spans.findLast(({ row }) => row <= lastInHistory)?.row ?? fromRow;
-      this.#moveAnchor({ excerpt, origin }, { fromRow, anchorRow, endRow: Math.max(openRow, resumeRow) });
-    }
     return {
-      lines,
+      lines: spans.filter(({ row }) => row >= resumeRow && row < openRow).map(lineOf),
       rewoundTo,
       input: inputSpan ? { ...lineOf(inputSpan), ...caretIn(inputSpan, excerpt) } : null,
     };
   }
 
-  #startAt({ excerpt, origin }: Located, row: number): Anchor {
+  #startAt({ excerpt, origin }: Located): Anchor {
+    const row = firstWholeRow(excerpt);
     this.#trail = excerpt.keysBetween(excerpt.firstRow, row);
-    this.#settled = '';
-    this.#endRow = row;
+    this.#settled = [];
     return anchorAt({ address: origin + excerpt.offsetOf(row), row, extent: excerpt.extent }, this.#trail, []);
   }
 
   #beginEra(address: number): void {
     this.eras.beginAt(address);
-    this.#claimed = -1;
+    this.#claimed = address - 1;
   }
 
-  #known(): { address: number; keys: string } {
-    const trail = this.#trail.join('');
-    return { address: this.#anchor.address - trail.length, keys: trail + this.#settled };
+  /** A pane that has grown shows the anchor's row again. The last line that is still in history takes its place. */
+  #backInHistory({ excerpt, origin }: Located, row: number): number {
+    if (row <= excerpt.extent.historySize) return row;
+    const { address } = this.known;
+    const known = excerpt.linesFrom(excerpt.firstRow).filter((span) => origin + excerpt.offsetOf(span.row) >= address);
+    return Math.min(row, (known.findLast((span) => span.row <= excerpt.extent.historySize) ?? known[0])?.row ?? row);
   }
 
   /** The address up to which an excerpt still agrees with what was handed out. */
   #intactUntil({ excerpt, origin }: Located, from: number): number {
-    const { address } = this.#anchor;
-    const known = from >= address ? { address, keys: this.#settled } : this.#known();
-    return from + sharedLength(known.keys.slice(from - known.address), excerpt.stream.slice(from - origin));
+    const keys = (from < this.#anchor.address ? [...this.#trail, ...this.#settled] : this.#settled).join('');
+    const rest = keys.slice(keys.length - (this.end.address - from));
+    return from + sharedLength(rest, excerpt.stream.slice(from - origin));
   }
 
   #moveAnchor({ excerpt, origin }: Located, rows: { fromRow: number; anchorRow: number; endRow: number }): void {
     const { fromRow, anchorRow, endRow } = rows;
     const { extent } = excerpt;
-    const isUnbroken =
-      origin + excerpt.offsetOf(fromRow) === this.#anchor.address && extent.width === this.#anchor.extent.width;
-    const added = excerpt
-      .keysBetween(Math.max(isUnbroken ? fromRow : 0, anchorRow - TRAIL_ROWS), anchorRow)
-      .map(detached);
-    // No more keys than there are rows: the history may just have been cleared.
-    const kept = Math.min(TRAIL_ROWS, anchorRow);
-    this.#trail = kept === 0 ? [] : [...(isUnbroken ? this.#trail : []), ...added].slice(-kept);
+    const isSameWidth = extent.width === this.#anchor.extent.width;
+    const isUnbroken = isSameWidth && origin + excerpt.offsetOf(fromRow) === this.#anchor.address;
+    const added = excerpt.keysBetween(Math.max(isUnbroken ? fromRow : 0, anchorRow - TRAIL_ROWS), anchorRow);
+    // Cloned, to let the capture go.
+    const trail = [...(isUnbroken ? this.#trail : []), ...structuredClone(added)];
+    this.#trail = trail.slice(Math.max(0, trail.length - Math.min(TRAIL_ROWS, anchorRow)));
+    this.#settled = structuredClone(excerpt.keysBetween(anchorRow, endRow));
 
-    const settled = excerpt.keysBetween(anchorRow, endRow);
-    this.#settled = detached(settled.join(''));
-    this.#endRow = endRow;
-    const after = settled.length > 0 ? settled : excerpt.keysBetween(endRow, endRow + 1).map((key) => key.trim());
-    this.#anchor = anchorAt(
-      { address: origin + excerpt.offsetOf(anchorRow), row: anchorRow, extent },
-      this.#trail,
-      after,
-    );
+    const inputKeys = excerpt.keysBetween(endRow, endRow + 1).map((key) => key.trim());
+    const place = { address: origin + excerpt.offsetOf(anchorRow), row: anchorRow, extent };
+    this.#anchor = anchorAt(place, this.#trail, this.#settled.length > 0 ? this.#settled : inputKeys);
   }
 }
 
@@ -186,8 +167,9 @@ export class Tracker {
 export function firstWholeRow(excerpt: Excerpt): number {
   if (excerpt.firstRow === 0) return 0;
   const wanted = excerpt.firstRow + CONTEXT_ROWS + 1;
+  const starts = excerpt.linesFrom(excerpt.firstRow).map(({ row }) => row);
   return (
-    excerpt.linesFrom(excerpt.firstRow).find(({ row }) => row >= wanted)?.row ?? Math.min(wanted, excerpt.endRow - 1)
+    starts.find((row) => row >= wanted && row <= excerpt.extent.historySize) ?? Math.min(wanted, excerpt.endRow - 1)
   );
 }
 
@@ -198,13 +180,6 @@ function caretIn({ row }: RowSpan, excerpt: Excerpt): Pick<InputLine, 'left' | '
   return { left: rows.join('') + textLeftOf(last, column), isAtTop: row <= excerpt.extent.historySize + 2 };
 }
 
-function sharedLength(left: string, right: string): number {
-  if (right.startsWith(left)) return left.length;
-  let length = 0;
-  while (length < left.length && left[length] === right[length]) length++;
-  return length;
-}
-
-function endsRow(excerpt: Excerpt, offset: number): boolean {
-  return excerpt.rows.some((_, index) => excerpt.offsetOf(excerpt.firstRow + index + 1) === offset);
+function lengthOf(keys: readonly string[]): number {
+  return keys.reduce((length, key) => length + key.length, 0);
 }

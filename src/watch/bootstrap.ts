@@ -33,7 +33,7 @@ export async function bootstrap(
   const saved = isSameScreen ? checkpoint : null;
   const origin = saved ? await findOrigin(saved, capture, parts) : FIRST_ADDRESS;
 
-  const follower = new Follower(parts.read, capture.excerpt, origin ?? FIRST_ADDRESS);
+  const follower = new Follower(parts.read, capture, origin ?? FIRST_ADDRESS);
   const { tracker } = follower;
   if (saved) {
     record.log.restore(saved.log);

@@ -1,5 +1,6 @@
 import { mayHaveTrimmed } from '../screen/anchor.ts';
 import type { Excerpt, Extent, Located } from '../screen/excerpt.ts';
+import { findOverlap, isWiped } from '../screen/overlap.ts';
 import type { GapReason, Progress } from '../screen/progress.ts';
 import { FIRST_ADDRESS, firstWholeRow, Tracker } from '../screen/tracker.ts';
 import type { Capture } from '../tmux/capture.ts';
@@ -19,12 +20,14 @@ export class Follower {
   #rowsWanted = MIN_ROWS;
   #deferrals = 0;
   #extent: Extent;
+  #pid: number;
 
   constructor(
     private readonly read: ReadRows,
-    excerpt: Excerpt,
+    { excerpt, facts }: Capture,
     origin = FIRST_ADDRESS,
   ) {
+    this.#pid = facts.pid;
     this.tracker = new Tracker({ excerpt, origin });
     this.#extent = excerpt.extent;
     this.first = { ...this.tracker.advance({ excerpt, origin }, firstWholeRow(excerpt)), gap: null, isResized: false };
@@ -40,7 +43,7 @@ export class Follower {
   }
 
   /** Null when the pane cannot be followed just now; nothing is lost by trying again. */
-  async follow({ excerpt, screen }: Capture): Promise<Progress | null> {
+  async follow({ excerpt, screen, facts }: Capture): Promise<Progress | null> {
     const then = this.tracker.anchor.extent;
     const isResized = then.width !== excerpt.extent.width || then.height !== excerpt.extent.height;
     this.#extent = excerpt.extent;
@@ -59,10 +62,17 @@ export class Follower {
 
     const { located, row, gap } =
       step === 'moving' ? this.#skipTo(excerpt, 'overrun') : 'gap' in step ? step : resumeAt(step);
+    const wasWiped = isWiped(this.tracker.known, located, row);
     const advance = this.tracker.advance(located, row);
     const grown = gap === 'overrun' ? 0 : located.excerpt.extent.historySize - row;
     this.#rowsWanted = Math.min(MAX_ROWS_PER_CALL, MIN_ROWS + 2 * Math.max(0, grown));
-    return { ...advance, gap, isResized };
+    const isRespawned = facts.pid !== this.#pid;
+    this.#pid = facts.pid;
+    return {
+      ...advance,
+      gap: isRespawned ? 'respawned' : (gap ?? (wasWiped && advance.rewoundTo !== null ? 'cleared' : null)),
+      isResized,
+    };
   }
 
   /** The anchor is gone, so the history was cleared or has rolled over. Some of the last screen may be left. */
@@ -72,7 +82,7 @@ export class Follower {
 
     const then = this.tracker.anchor;
     const isFull = mayHaveTrimmed(excerpt.extent);
-    const overlap = this.tracker.overlap(excerpt);
+    const overlap = findOverlap(this.tracker.known, excerpt);
     const gap = isFull ? 'overrun' : 'cleared';
     if (overlap) return { located: { excerpt, origin: overlap.origin }, row: 0, gap: overlap.isWhole ? null : gap };
     if (then.before === '' && !isFull) return { located: { excerpt, origin: then.address }, row: 0, gap: null };

@@ -13,6 +13,10 @@ import { layoutOf, ShellFeed } from './shell-feed.ts';
 import type { Lease, Tenant, TenantFactory } from './tenant.ts';
 
 const MAX_AGENT_SPANS = 50;
+const LOSSES: GapReason[] = ['cleared', 'overrun'];
+const FAREWELL_MS = 1000;
+const LAST_WORDS = 4;
+const BOX_DRAWING = /[\u2500-\u259f]/;
 
 export interface ReadingParts {
   record: PaneRecord;
@@ -33,6 +37,7 @@ export class Reading {
   lastLoss: GapReason | null = null;
   #latest: Pick<Capture, 'facts' | 'screen'>;
   #hasAgent = false;
+  #farewellEndsAt: number | null = null;
   #stays = 0;
 
   constructor(
@@ -63,12 +68,12 @@ export class Reading {
     const { facts, screen } = capture;
     if (facts.pid !== this.#latest.facts.pid) this.feed.end();
     this.#latest = brief(capture);
-    if (progress?.gap && progress.gap !== 'ambiguous') this.lastLoss = progress.gap;
+    if (progress?.gap && LOSSES.includes(progress.gap)) this.lastLoss = progress.gap;
     const lines = progress?.lines ?? [];
 
     if (!(await this.tenant.isPresent(facts, screen))) {
-      const forShell = this.#hasAgent ? this.#afterAgent(lines, capture) : lines;
-      if (progress) this.feed.read({ ...progress, lines: forShell }, capture, now);
+      if (this.#hasAgent) this.#dismissAgent(now);
+      if (progress) this.feed.read(this.#withoutFarewell(progress, capture, now), capture, now);
       return this.feed.status(capture, progress?.input ?? null, now);
     }
 
@@ -100,18 +105,31 @@ export class Reading {
     this.tenant.close();
   }
 
-  /** An inline agent prints its last screen, or all of its conversation, as it exits. That is not the shell's output. */
-  #afterAgent(lines: Line[], { screen }: Capture): Line[] {
-    const wasInline = lines.length > 10;
-    const firstPrompt = lines.findIndex(
-      ({ text }) => this.feed.prompts.isOwn(text) && this.feed.prompts.split(text, screen.width),
-    );
-    const kept = wasInline ? lines.slice(firstPrompt === -1 ? -3 : firstPrompt) : lines;
-    const span = this.history.agentSpans.at(-1);
-    const { era, address } = kept[0] ?? this.follower.tracker.end;
-    if (span) span.to = { era, address };
+  #dismissAgent(now: number): void {
     this.#hasAgent = false;
-    return kept;
+    this.#farewellEndsAt = now + FAREWELL_MS;
+  }
+
+  /** An agent that exits wipes and reprints its screen, or its whole conversation. That is not the shell's output. */
+  #withoutFarewell(progress: Progress, { screen }: Capture, now: number): Progress {
+    if (this.#farewellEndsAt === null) return progress;
+    const { prompts } = this.feed;
+    const isPrompt = ({ text }: Line): boolean => prompts.isOwn(text) && prompts.split(text, screen.width) !== null;
+    const firstPrompt = progress.lines.findIndex(isPrompt);
+    const farewellEnd = firstPrompt === -1 ? progress.lines.length : firstPrompt;
+    // Its last words say how to resume it.
+    const lastWords = progress.lines
+      .slice(0, farewellEnd)
+      .slice(-LAST_WORDS)
+      .filter(({ text }) => !BOX_DRAWING.test(text));
+    const lines = [...lastWords, ...progress.lines.slice(farewellEnd)];
+
+    const span = this.history.agentSpans.at(-1);
+    const { era, address } = progress.lines[farewellEnd] ?? this.follower.tracker.end;
+    if (span) span.to = { era, address };
+    if (firstPrompt !== -1 || prompts.isBefore(progress.input) || now > this.#farewellEndsAt)
+      this.#farewellEndsAt = null;
+    return { ...progress, lines, gap: progress.gap === 'respawned' ? progress.gap : null, rewoundTo: null };
   }
 
   #placeForAgent(): string {

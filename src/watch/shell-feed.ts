@@ -59,7 +59,7 @@ export class ShellFeed implements ShellSink {
   read(progress: Progress, capture: Capture, now: number): void {
     if (progress.gap !== 'ambiguous' && progress.lines.length > 0) this.#isAmbiguityMarked = false;
     this.learnPrompt(progress, capture);
-    const isAtPrompt = this.prompts.split(progress.input?.left ?? '', Number.POSITIVE_INFINITY) !== null;
+    const isAtPrompt = this.prompts.isBefore(progress.input);
     const isAllOutput = this.#job.hasHadTerminal(capture.facts, {
       isAtPrompt,
       isCaughtUp: progress.input !== null && !progress.gap,
@@ -67,11 +67,14 @@ export class ShellFeed implements ShellSink {
 
     this.#questions.noteAnswer(progress.lines, now);
     this.#reader.read(progress, { ...layoutOf(capture), now, isAllOutput });
+    if (capture.facts.dead) this.#reader.end();
     this.#addExitCodes(now);
   }
 
   /** What rests left of the cursor while a shell has the terminal is its prompt. */
   learnPrompt({ input, lines }: Pick<Progress, 'input' | 'lines'>, { facts, screen }: Capture): void {
+    // A remote shell cannot be named. Joining does little harm to the others, which seldom leave such a row.
+    if (Job.mayShowPrompt(facts)) this.prompts.wrapsByHand = /zsh$/.test(facts.command) || !isShell(facts.command);
     if (!input || input.left === '' || screen.alternate || !Job.mayShowPrompt(facts)) return;
     const known = this.prompts.split(input.left, Number.POSITIVE_INFINITY);
     if (known && known.command !== '' && this.prompts.hasLearned) return;
@@ -89,7 +92,8 @@ export class ShellFeed implements ShellSink {
   status({ facts, screen }: Capture, input: InputLine | null, now: number | null): PaneStatus {
     const isAtPrompt = this.#reader.isAtPrompt && !screen.alternate;
     const dialog: Dialog | null = isAtPrompt || facts.dead ? null : findDialog(screen);
-    if (this.#questions.update(dialog, screen.alternate ? null : input, now).isNew) this.#reader.cut();
+    if (this.#questions.update(dialog && { dialog, screen, line: screen.alternate ? null : input }, now).isNew)
+      this.#reader.cut();
 
     const question = this.#questions.open;
     const isShellPane = isShell(facts.command) || this.prompts.hasLearned;
@@ -106,7 +110,7 @@ export class ShellFeed implements ShellSink {
 
   /** An agent has the pane for now. */
   yieldPane(): void {
-    this.#questions.update(null, null, null);
+    this.#questions.update(null, null);
     this.#reader.cut();
   }
 
@@ -139,8 +143,8 @@ export class ShellFeed implements ShellSink {
 
   gap(reason: GapReason): void {
     const { log } = this.record;
-    // A flood that goes on is one gap, with what could be seen of it below.
-    const previous = reason === 'overrun' ? log.events.findLast(({ kind }) => kind !== 'output') : log.events.at(-1);
+    // A flood, or a program that keeps wiping its screen, is one gap with what could be seen of it below.
+    const previous = log.events.findLast(({ kind }) => kind !== 'output');
     if (previous?.meta?.reason === reason || (reason === 'ambiguous' && this.#isAmbiguityMarked)) return;
     this.#isAmbiguityMarked = reason === 'ambiguous';
     // With nothing before it in the log, a gap has to say where earlier pages end.

@@ -45,7 +45,7 @@ export class WatchedPane {
   readonly #pacer: Pacer;
   readonly #alarm = new TtyAlarm(() => this.#pacer.wake());
   #listed: ListedPane;
-  #pulsedAt = Number.NEGATIVE_INFINITY;
+  #pulsedAt = performance.now();
   #shown = { pid: 0, fingerprint: '', aroundCursor: '' };
   #steadyLooks = 0;
   #suspensions = 0;

@@ -94,20 +94,17 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     return this.#hidden.has(paneId);
   }
 
-  /** The pane that a client names, with or without its `%`. */
+  /** The pane that a client names. */
   require(id: string): WatchedPane {
-    const number = /^%?(\d{1,10})$/.exec(id)?.[1];
-    if (number === undefined)
-      throw new Refusal(400, 'bad_pane_id', 'A pane id is a number, with or without a "%" before it.');
-    const pane = this.get(`%${number}`);
-    if (!pane) throw new Refusal(404, 'unknown_pane', `There is no pane %${number}, or it is not watched.`);
+    const pane = this.get(parsePaneId(id));
+    if (!pane) throw new Refusal(404, 'unknown_pane', `There is no pane ${parsePaneId(id)}, or it is not watched.`);
     return pane;
   }
 
   /** Like `require`, but gives a pane that has only just opened a moment to be listed and read. */
   async find(id: string): Promise<WatchedPane> {
     const briefly = (work: Promise<unknown>) => Promise.race([work, delay(STALE_AFTER_MS, undefined, { ref: false })]);
-    if (!this.get(`%${id.replace('%', '')}`) && !this.options.board.isStale) await briefly(this.sweep());
+    if (!this.get(parsePaneId(id)) && !this.options.board.isStale) await briefly(this.sweep());
     const pane = this.require(id);
     if (!pane.reading && !this.options.board.isStale) await briefly(pane.whenRead());
     return pane;
@@ -135,15 +132,17 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     return this.#nextSweep;
   }
 
-  async forget(pane: WatchedPane): Promise<void> {
-    if (pane.record.isClosed) this.#drop(pane);
-    else await pane.forget();
-    this.emit('wipe', pane.id);
-    await this.#checkpointer.remove(pane.id);
+  /** A pane that is long gone has no log, but may have left prompts. */
+  async forget(paneId: string): Promise<void> {
+    const pane = this.get(paneId);
+    if (pane?.record.isClosed) this.#drop(pane);
+    else await pane?.forget();
+    this.emit('wipe', paneId);
+    await this.#checkpointer.remove(paneId);
   }
 
   async forgetAll(): Promise<void> {
-    await Promise.all(this.panes.map((pane) => this.forget(pane)));
+    await Promise.all(this.panes.map(({ id }) => this.forget(id)));
     this.emit('wipeAll');
   }
 
@@ -240,4 +239,12 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     const { stateFolder, server } = this.options;
     return new ExitReportFile(join(shellReportsFolder(stateFolder), `${server.pid}-${paneId.slice(1)}`));
   }
+}
+
+/** A pane id as a client writes it, with or without its `%`. */
+export function parsePaneId(text: string): string {
+  const number = /^%?(\d{1,10})$/.exec(text)?.[1];
+  if (number === undefined)
+    throw new Refusal(400, 'bad_pane_id', 'A pane id is a number, with or without a "%" before it.');
+  return `%${number}`;
 }

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
@@ -62,7 +62,7 @@ export class Sandbox {
   }
 
   async shows(pane, text) {
-    await expect.poll(() => this.screen(pane)).toMatch(text);
+    await until(async () => expect(await this.screen(pane)).toMatch(text));
   }
 
   /** Types a line and presses Enter. */
@@ -114,7 +114,8 @@ export class Sandbox {
   async close() {
     if (this.url) await this.panelog(['stop']);
     if (this.#hasServer) await this.tmux('kill-server').catch(() => {});
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    // A program that is hung up on may still be writing its history.
+    await until(() => rmSync(this.folder, { recursive: true, force: true }));
   }
 }
 
@@ -123,6 +124,11 @@ export function sandbox({ env = {}, onFinished = onTestFinished } = {}) {
   const box = new Sandbox(env);
   onFinished(() => box.close());
   return box;
+}
+
+/** Tries until `check` stops throwing. Unlike `expect.poll` it also works in hooks and concurrent tests. */
+export function until(check) {
+  return vi.waitFor(check, { timeout: 20_000, interval: 25 });
 }
 
 export function panePath(pane) {

@@ -35,7 +35,7 @@ export function toEntries(
     const split: PromptLine | null = isContinued ? null : prompts.split(line.text, width);
     if (split) {
       if (split.leading !== '') entries.push({ ...line, text: withoutPartialLineMark(split.leading), isPrompt: false });
-      else if (prompts.isHeader(previous, split.prompt, folder)) dropHeader(entries);
+      else trimAbovePrompt(entries, prompts.findHeader(previous, split.prompt, folder));
       // Output on the same line takes the line's address, so the command gets the next.
       const prompt: Entry = {
         ...line,
@@ -49,7 +49,7 @@ export function toEntries(
       unfinished.text += `\n${isContinued ? line.text.replace(CONTINUATION_PROMPT, '') : line.text.trim()}`;
       if (!isIncomplete(unfinished.text) || unfinished.text.split('\n').length >= MAX_COMMAND_LINES) unfinished = null;
     } else {
-      entries.push({ ...line, isPrompt: false });
+      entries.push({ ...line, text: line.text.replace(/⏎$/, ''), isPrompt: false });
       unfinished = null;
     }
     previous = split ? null : line.text;
@@ -57,13 +57,17 @@ export function toEntries(
   return entries;
 }
 
-function dropHeader(entries: Entry[]): void {
-  if (entries.at(-1)?.isPrompt === false) entries.pop();
-  if (entries.at(-1)?.isPrompt === false && entries.at(-1)?.text === '') entries.pop();
+/** Takes off the output what is really the prompt's: its first line, and a blank line above that. */
+function trimAbovePrompt(entries: Entry[], headerStart: number | null): void {
+  const lastOutput = (): Entry | undefined => (entries.at(-1)?.isPrompt ? undefined : entries.at(-1));
+  if (headerStart === 0 && lastOutput()) entries.pop();
+  if (headerStart === 0 && lastOutput()?.text === '') entries.pop();
+  const last = lastOutput();
+  if (last && headerStart) last.text = last.text.slice(0, headerStart);
 }
 
 function withoutPartialLineMark(text: string): string {
-  return text.replace(/[%#⏎¶] +$/, '').trimEnd();
+  return text.replace(/[%#¶⏎] +$/, '').trimEnd();
 }
 
 function looksLikeComplaint(text: string): boolean {

@@ -2,6 +2,9 @@ import { textWidth } from '../../log/width.ts';
 
 const MAX_LEARNED = 24;
 const MAX_PROMPT = 240;
+const MAX_VOTES = 3;
+/** So much of a prompt's first line is enough to find it after output that has no newline. */
+const HEADER_START = 6;
 
 const GLYPH = '[❯❮➜➤➔➙➛➝→⇒▶▸►›»λ✗✘✔✓⚡§∴❱⟩〉\ue0b0-\ue0c8]';
 const END = '(?: |$)';
@@ -36,9 +39,12 @@ export interface PromptLine {
 
 /** Knows a pane's shell prompts: by their look, and from those that the cursor has been seen resting at. */
 export class Prompts {
+  /** The shell is zsh, whose long commands tmux does not know to be wrapped. */
+  wrapsByHand = false;
   #learned = new Map<string, RegExp>();
   #hasRightPrompt = false;
   #headerVotes = 0;
+  #headerStart = '';
 
   /** Whether text left of a resting cursor could be a prompt, or else the prompt that it starts with. */
   static guess(left: string, { isTypedOn }: { isTypedOn: boolean }): string | null {
@@ -63,6 +69,11 @@ export class Prompts {
     this.#hasRightPrompt = true;
   }
 
+  /** Whether the cursor stands after a prompt. */
+  isBefore(input: { left: string } | null): boolean {
+    return input !== null && this.split(input.left, Number.POSITIVE_INFINITY) !== null;
+  }
+
   /** Whether a line starts with a prompt exactly as it has been seen. */
   isOwn(text: string): boolean {
     return [...this.#learned.keys()].some((literal) => literal.length > 1 && text.startsWith(literal));
@@ -78,14 +89,21 @@ export class Prompts {
     return { leading: text.slice(0, found.start), prompt: text.slice(found.start, found.end), command: typed.trim() };
   }
 
-  /** Whether the line above a prompt is the first line of that prompt. Each prompt seen adds to the evidence. */
-  isHeader(above: string | null, prompt: string, folder: string): boolean {
+  /**
+   * Where the first line of a two-line prompt starts in the line above it; null if the prompt has one line. Each prompt
+   * seen adds to the evidence.
+   */
+  findHeader(above: string | null, prompt: string, folder: string): number | null {
     const isBare = /^[└╰]/.test(prompt) || !/[\p{L}~/]/u.test(prompt.replace(/^\(\S+\) /, '').replace('λ', ''));
-    if (!isBare) return false;
-    const looksRight =
-      above !== null && (HEADER.test(above) || (folder !== '' && above.split(/[\s/]/, 4).includes(folder)));
-    this.#headerVotes = Math.max(-3, Math.min(3, this.#headerVotes + (looksRight ? 1 : -1)));
-    return above !== null && this.#headerVotes > 0;
+    if (!isBare) return null;
+    const namesFolder = folder !== '' && above?.split(/[\s/]/, 4).includes(folder);
+    const looksRight = above !== null && (namesFolder || HEADER.test(above));
+    this.#headerVotes = Math.max(-MAX_VOTES, Math.min(MAX_VOTES, this.#headerVotes + (looksRight ? 1 : -1)));
+    if (above === null || this.#headerVotes <= 0) return null;
+
+    const start = this.#headerStart.length === HEADER_START ? Math.max(0, above.lastIndexOf(this.#headerStart)) : 0;
+    this.#headerStart = above.slice(start, start + HEADER_START);
+    return start;
   }
 
   #findAtStart(text: string): { start: number; end: number } | null {

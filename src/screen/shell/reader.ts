@@ -3,7 +3,9 @@ import type { Line } from '../screen.ts';
 import type { InputLine } from '../tracker.ts';
 import { isAbandoned, type Typed } from './abandoned.ts';
 import { type Entry, type Layout, toEntries } from './entries.ts';
+import { joinHandWraps } from './hand-wraps.ts';
 import type { Prompts } from './prompts.ts';
+import type { RepaintCause } from './repaints.ts';
 import { Run, type Sink } from './run.ts';
 import { isIncomplete } from './syntax.ts';
 
@@ -32,6 +34,7 @@ export class ShellReader {
   #lastLine: string | null = null;
   #typed: (Typed & Line & { isSteady: boolean }) | null = null;
   #isAtPrompt = false;
+  #leadingTaken: number | null = null;
 
   constructor(
     private readonly prompts: Prompts,
@@ -75,8 +78,8 @@ export class ShellReader {
 
     if (gap === 'ambiguous') this.sink.gap(gap);
     else if (gap) this.#reportGap(gap, entries, reading.now);
-    const isWiped = gap === 'cleared' || progress.isResized;
-    if (isWiped || rewoundTo !== null) this.#run.repaints.expect({ isDrawnOver: rewoundTo !== null });
+    const cause = repaintCause({ ...progress, gap });
+    if (cause && reading.now !== null) this.#run.repaints.expect(cause, reading.now);
     this.#take(entries, { ...progress, rewoundTo: gap ? null : rewoundTo }, reading.now);
   }
 
@@ -95,15 +98,19 @@ export class ShellReader {
     this.#isAtPrompt = false;
     if (isAllOutput) return lines.map((line) => ({ ...line, isPrompt: false }));
 
-    const isTyping =
-      input !== null && input.left !== '' && this.prompts.split(input.left, Number.POSITIVE_INFINITY) !== null;
-    const entries = toEntries(isTyping ? [...lines, input] : lines, this.prompts, layout, this.#lastLine);
+    const all = input ? [...lines, input] : lines;
+    const typed = this.#typed?.isSteady ? this.#typed.text : undefined;
+    const joined = this.prompts.wrapsByHand ? joinHandWraps(all, this.prompts, layout.width, typed) : all;
+    const isWrapped = input !== null && joined.at(-1)?.address !== input.address;
+    const isTyping = isWrapped || this.prompts.isBefore(input);
+    const entries = toEntries(isTyping || !input ? joined : joined.slice(0, -1), this.prompts, layout, this.#lastLine);
     this.#lastLine = lines.at(-1)?.text ?? this.#lastLine;
+
     const last = entries.at(-1);
     if (!input || !last?.isPrompt) return entries;
-
     const itsLines = lines.filter(({ address }) => address >= last.address - 1);
-    if (!isTyping && isIncomplete(last.text) && itsLines.length < MAX_HELD_LINES) this.#held = itsLines;
+    const isUnfinished = isWrapped || (!isTyping && isIncomplete(last.text));
+    if (isUnfinished && itsLines.length < MAX_HELD_LINES) this.#held = itsLines;
     this.#isAtPrompt = isTyping || this.isContinuing;
     return entries;
   }
@@ -122,9 +129,11 @@ export class ShellReader {
         if (isListing) this.sink.abandon(entry.address);
         this.#begin(entry.text === '' || isBeingTyped || isListing ? null : entry, now);
       } else if (repainted?.has(entry)) this.#run.push(entry, now, rewoundTo === null ? 'elsewhere' : 'in place');
-      else if (!isListing) this.#run.push(entry, now);
+      else if (!isListing && entry.address !== this.#leadingTaken) this.#run.push(entry, now);
     }
     this.#run.flush(now);
+    // Output left of the prompt is taken as soon as the prompt shows, and comes again when the line is entered.
+    this.#leadingTaken = input && entries.at(-1)?.address === input.address + 1 ? input.address : null;
     if (input) this.#noteTyped(this.#isAtPrompt ? entries.at(-1) : undefined, input);
   }
 
@@ -152,6 +161,12 @@ export class ShellReader {
     this.#run.interrupt(gap === 'overrun' ? '… some lines were not seen …' : null);
     this.sink.gap(gap);
   }
+}
+
+function repaintCause({ gap, rewoundTo, isResized }: Progress): RepaintCause | null {
+  if (gap === 'cleared') return 'wiped';
+  if (rewoundTo !== null) return 'drawn over';
+  return isResized ? 'resized' : null;
 }
 
 /** If logged commands were drawn over only to be drawn again, the entries that follow the last of them. */

@@ -3,39 +3,40 @@ import { steadyText } from '../fingerprint.ts';
 import type { Line } from '../screen.ts';
 
 const MAX_REMEMBERED = 1000;
-/** A repaint can reach tmux in several writes. */
-const REPAINT_MS = 1000;
+/** A repaint can reach tmux in several writes, and be cut short by the next. */
+const REPAINT_MS = 1500;
 /** Where nothing was seen to be drawn over, fewer known lines than this are more likely a real repeat. */
 const MIN_REPAINTED = 3;
 
+export type RepaintCause = 'wiped' | 'drawn over' | 'resized';
+
 /** Tells the lines that a program prints again, after a resize or over its old ones, from new output. */
 export class Repaints {
+  /** The lines since the screen was last wiped, and those before that. */
   #frame = new Set<string>();
+  #previousFrame = new Set<string>();
   #unhashed: string[] = [];
-  #previous: Set<string> | null = null;
-  #isDrawnOver = false;
-  #endsAt: number | null = null;
+  #expected: { isDrawnOver: boolean; endsAt: number | null } | null = null;
 
-  /** Something happened that programs answer by repainting. */
-  expect({ isDrawnOver }: { isDrawnOver: boolean }): void {
+  expect(cause: RepaintCause, now: number): void {
     this.settle();
-    // A wipe is often seen apart from the repaint after it, so an empty frame does not replace the one before.
-    if (this.#frame.size > 0) this.#previous = this.#frame;
-    this.#frame = new Set();
-    this.#isDrawnOver = isDrawnOver;
-    this.#endsAt = null;
+    if (cause === 'wiped' && this.#frame.size > 0) {
+      const unfinished = this.#isExpected(now) ? [...this.#previousFrame] : [];
+      this.#previousFrame = new Set([...unfinished, ...this.#frame].slice(-2 * MAX_REMEMBERED));
+      this.#frame = new Set();
+    }
+    this.#expected = { isDrawnOver: cause === 'drawn over', endsAt: null };
   }
 
   /** Those of some lines that were on the screen before. */
   among(lines: readonly Line[], now: number): Set<Line> {
-    if (this.#endsAt !== null && now > this.#endsAt) this.#previous = null;
-    const previous = this.#previous;
-    if (!previous || lines.length === 0) return new Set();
-
-    this.#endsAt ??= now + REPAINT_MS;
-    const known = lines.filter(({ text }) => previous.has(keyOf(text)));
-    const isRepaint = this.#isDrawnOver || new Set(known.map(({ text }) => text)).size >= MIN_REPAINTED;
-    this.#isDrawnOver = false;
+    if (!this.#expected || !this.#isExpected(now) || lines.length === 0) return new Set();
+    const known = lines.filter(({ text }) => {
+      const key = keyOf(text);
+      return this.#frame.has(key) || this.#previousFrame.has(key);
+    });
+    const isRepaint = this.#expected.isDrawnOver || new Set(known.map(({ text }) => text)).size >= MIN_REPAINTED;
+    this.#expected = { isDrawnOver: false, endsAt: this.#expected.endsAt ?? now + REPAINT_MS };
     return new Set(isRepaint ? known : []);
   }
 
@@ -47,6 +48,10 @@ export class Repaints {
   settle(): void {
     for (const text of this.#unhashed.splice(0)) this.#frame.add(keyOf(text));
     if (this.#frame.size > 2 * MAX_REMEMBERED) this.#frame = new Set([...this.#frame].slice(-MAX_REMEMBERED));
+  }
+
+  #isExpected(now: number): boolean {
+    return this.#expected !== null && now <= (this.#expected.endsAt ?? now);
   }
 }
 

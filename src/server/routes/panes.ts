@@ -5,7 +5,7 @@ import { Refusal } from '../../log/refusal.ts';
 import { toSnapshot } from '../../log/snapshot-ring.ts';
 import { earlierPage, logPage, openEvent, scrollbackPage } from '../../watch/paging.ts';
 import type { WatchedPane } from '../../watch/watched-pane.ts';
-import type { Watcher } from '../../watch/watcher.ts';
+import { parsePaneId, type Watcher } from '../../watch/watcher.ts';
 import { integerQuery, jsonBody } from '../input.ts';
 
 const EARLIER_EVENTS = { usual: 100, most: 1000 };
@@ -18,9 +18,12 @@ const seenSchema = v.object({
 
 export function paneRoutes(board: Board, watcher: Watcher): Hono {
   /** What needs tmux would hang for as long as tmux does. */
+  const checkTmux = (): void => {
+    if (board.isStale) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
+  };
   const requireLive = (id: string): WatchedPane => {
     const pane = watcher.require(id);
-    if (board.isStale && !pane.record.isClosed) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
+    if (!pane.record.isClosed) checkTmux();
     return pane;
   };
 
@@ -71,11 +74,14 @@ export function paneRoutes(board: Board, watcher: Watcher): Hono {
       return context.json(pane.record.toJSON());
     })
     .post('/panes/:id/forget', async (context) => {
-      await watcher.forget(requireLive(context.req.param('id')));
+      checkTmux();
+      await watcher.sweep();
+      await watcher.forget(parsePaneId(context.req.param('id')));
       return context.json({ forgotten: true });
     })
     .post('/forget', async (context) => {
-      for (const { id } of watcher.panes) requireLive(id);
+      checkTmux();
+      await watcher.sweep();
       await watcher.forgetAll();
       return context.json({ forgotten: true });
     });

@@ -7,6 +7,7 @@ import type { Board } from '../../log/board.ts';
 import type { JournalEntry } from '../../log/journal.ts';
 import { Refusal } from '../../log/refusal.ts';
 import { HEARTBEAT_MS } from '../../log/responses.ts';
+import { parsePaneId } from '../../watch/watcher.ts';
 import type { Access } from '../access.ts';
 
 const MAX_READERS = 1000;
@@ -107,9 +108,8 @@ function responseOf(context: Context): ServerResponse {
 /** The pane whose `event` messages a reader wants; undefined for all. */
 function paneFilter(context: Context): string | undefined {
   const pane = context.req.query('pane');
-  if (!pane || pane === 'none') return pane || undefined;
-  if (!/^%?\d{1,10}$/.test(pane)) throw new Refusal(400, 'bad_pane_id', '"pane" must be a pane id, or "none".');
-  return `%${pane.replace('%', '')}`;
+  if (!pane) return undefined;
+  return pane === 'none' ? pane : parsePaneId(pane);
 }
 
 function wanted(entries: readonly JournalEntry[], pane: string | undefined): JournalEntry[] {
