@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { cpSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { processes } from '../../src/agents/process/system.ts';
 import { agentNamed } from '../../src/agents/registry.ts';
 import { AGENT_NAMES } from '../../src/log/types.ts';
@@ -44,6 +44,29 @@ describe.each(AGENT_NAMES)('%s, with only the screen to go by', (agent) => {
     expect(await pane.id({ prompts: ['hello'], current: left.id })).toBe(left.id);
     expect(await pane.id({ prompts: ['Polish the right spoon'], taken: new Set([right.id]) })).toBeNull();
     expect(await pane.id({ prompts: ['goodbye', 'Polish the right spoon'] })).toBeNull();
+  });
+
+  test('lets go of a conversation that turns out to be another pane’s', async () => {
+    const pane = paneOf(agent);
+    const other = pane.say(['hello', 'Count the forks']);
+    expect(await pane.id({ current: other.id, prompts: ['hello', 'Polish the spoons'] })).toBeNull();
+
+    const [own, swapped] = ['The spoons have all been polished', 'The forks have all been counted'].map((reply) =>
+      converse(agent, pane.home, { beats: [{ prompt: 'Go' }, { reply }] }),
+    );
+    const shown = { prompts: ['Go'], rows: ['The spoons have all', 'been polished'], current: swapped.id };
+    expect(await pane.id({ ...shown, taken: new Set([own.id]) })).toBeNull();
+    expect(await pane.id(shown)).toBe(own.id);
+  });
+
+  test('waits a moment, in case the same prompt went to two panes', async () => {
+    const pane = paneOf(agent);
+    const { id, time } = pane.say(['hello']);
+    onTestFinished(() => vi.useRealTimers());
+    vi.setSystemTime(time + 100);
+    expect(await pane.id({ prompts: ['hello'] })).toBeNull();
+    vi.setSystemTime(time + 1000);
+    expect(await pane.id({ prompts: ['hello'] })).toBe(id);
   });
 
   test('does not take a conversation that ended before the agent started', async () => {
@@ -140,6 +163,15 @@ test.runIf(onLinux)('Codex binds by the rollout that it holds open, unless the s
   };
   expect(await pane.id({ process: await holder('codex') })).toBe(id);
   expect(await pane.id({ process: await holder('app-server') })).toBeNull();
+});
+
+test('Gemini CLI is bound to a file that another Gemini deleted before its first prompt, which is not listed', async () => {
+  const pane = paneOf('gemini');
+  const conversation = pane.say([]);
+  rmSync(conversation.path);
+  conversation.tell({ prompt: 'hello' });
+  expect(await pane.bind({ prompts: ['hello'] })).toMatchObject({ path: conversation.path });
+  expect(await agentNamed('gemini').list(null, { HOME: pane.home })).toEqual([]);
 });
 
 test('Kimi Code binds by its last banner, and not by a title that an earlier run left', async () => {

@@ -10,12 +10,15 @@ const MAX_CONVERSATIONS = 64;
 export interface Gist {
   prompts: string[];
   replies: string[];
+  /** The time of its last prompt. */
+  promptedAt: number;
 }
 
 /** Follows one conversation, so that asking again costs only what was added. */
 class GistReader {
   readonly #prompts = new RecentMap<string, string>(KEPT_PROMPTS);
   readonly #replies = new RecentMap<string, string>(KEPT_REPLIES);
+  #promptedAt = 0;
   #isFollowing = false;
   #updating: Promise<void> | undefined;
 
@@ -26,7 +29,7 @@ class GistReader {
       this.#updating = undefined;
     });
     await this.#updating;
-    return { prompts: [...this.#prompts.values()], replies: [...this.#replies.values()] };
+    return { prompts: [...this.#prompts.values()], replies: [...this.#replies.values()], promptedAt: this.#promptedAt };
   }
 
   async #update(): Promise<void> {
@@ -39,9 +42,11 @@ class GistReader {
   }
 
   #take(entries: Entry[]): void {
-    for (const { id, kind, text } of entries) {
-      if (kind === 'prompt') this.#prompts.set(id, text);
+    for (const { id, kind, text, ts } of entries) {
       if (kind === 'reply') this.#replies.set(id, text);
+      if (kind !== 'prompt') continue;
+      this.#prompts.set(id, text);
+      this.#promptedAt = ts ?? 0;
     }
   }
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Activity } from '../../log/types.ts';
 import type { Binding, Evidence } from '../agent.ts';
-import { inferBinding, isTitle } from '../binding/infer.ts';
+import { isTitle } from '../binding/fit.ts';
+import { inferBinding } from '../binding/infer.ts';
 import { isSafeId } from '../ids.ts';
 import { argumentAfter } from '../process/program.ts';
 import { readStatusFile, type StatusFile } from '../process/status-file.ts';

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { Binding, Evidence, StoredConversation } from '../agent.ts';
-import { bindingOf, inferBinding, isTitle } from '../binding/infer.ts';
+import { isTitle } from '../binding/fit.ts';
+import { bindingOf, inferBinding } from '../binding/infer.ts';
 import { argumentAfter } from '../process/program.ts';
 import { processes } from '../process/system.ts';
 import { statOf } from '../store/files.ts';

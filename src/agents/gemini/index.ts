@@ -6,7 +6,7 @@ import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
 import { geminiMarkers } from './markers.ts';
 import { createGeminiDecoder } from './records.ts';
-import { documentEntries, listGemini } from './store.ts';
+import { documentEntries, everyConversation, listGemini } from './store.ts';
 
 const INSTALLED = /\/gemini-cli\/(dist|bundle)\//;
 const BATCH = '-p --prompt --acp --experimental-acp --list-sessions --delete-session extensions hooks mcp skills';
@@ -25,7 +25,7 @@ export const gemini: Agent = {
 
 async function bind(evidence: Evidence): Promise<Binding | null> {
   const { process, cwd, hook } = evidence;
-  const conversations = await listGemini([cwd], process.env);
+  const conversations = await everyConversation([cwd], process.env);
   if (hook && isSafeId(hook.id)) {
     // On resume, some versions announce a second file that stays empty.
     const path = conversations.find(({ id }) => id === hook.id)?.path ?? hook.path;

@@ -12,6 +12,7 @@ import { createGeminiDecoder, type GeminiRecord, messageSteps } from './records.
 const MAX_DOCUMENT = 64 * MiB;
 const DOCUMENT_HEAD = 128 * 1024;
 const INDEX_DIGITS = 8;
+const HEADLESS = 'headless-';
 
 interface Outline extends Pick<StoredConversation, 'last_used' | 'title'> {
   header: GeminiRecord;
@@ -20,6 +21,14 @@ interface Outline extends Pick<StoredConversation, 'last_used' | 'title'> {
 const summaryOf = rememberByFile(async (path) => (await skimFiles([path], summarise))[0]);
 
 export async function listGemini(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
+  return (await everyConversation(directories, env)).filter(({ id }) => !id.startsWith(HEADLESS));
+}
+
+/**
+ * A Gemini that starts deletes the files that have no prompt yet, even another running Gemini's. That one carries on in
+ * a file without a header. It cannot be resumed, but it is a pane's history all the same.
+ */
+export async function everyConversation(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
   const conversations: StoredConversation[] = [];
   for (const [folder, directory] of await projectFolders(directories, env)) {
     const paths = new Set(pathsIn(join(folder, 'chats'), /^session-.*\.jsonl?$/));
@@ -61,8 +70,9 @@ async function projectFolders(directories: string[] | null, env: Environment): P
 
 async function summarise(skim: Skim<GeminiRecord>, path: string): Promise<Omit<Conversation, 'agent'> | null> {
   const { header, last_used, title } = path.endsWith('.json') ? await skimDocument(skim, path) : await skimLines(skim);
-  if (!header.sessionId || header.kind === 'subagent' || !title) return null;
-  return { id: header.sessionId, last_used: last_used || skim.modified, title };
+  if (header.kind === 'subagent' || !title) return null;
+  const id = header.sessionId ?? HEADLESS + basename(path, '.jsonl').split('-').at(-1);
+  return { id, last_used: last_used || skim.modified, title };
 }
 
 async function skimLines(skim: Skim<GeminiRecord>): Promise<Outline> {

@@ -1,5 +1,6 @@
 import type { Agent, Binding, Evidence } from '../agent.ts';
-import { inferBinding, isTitle } from '../binding/infer.ts';
+import { isTitle } from '../binding/fit.ts';
+import { inferBinding } from '../binding/infer.ts';
 import { isInteractive } from '../process/program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { kimiMarkers } from './markers.ts';

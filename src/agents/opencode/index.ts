@@ -1,5 +1,6 @@
 import type { Agent, Binding, Evidence } from '../agent.ts';
-import { bindingOf, inferBinding, isTitle } from '../binding/infer.ts';
+import { isTitle } from '../binding/fit.ts';
+import { bindingOf, inferBinding } from '../binding/infer.ts';
 import { argumentAfter, isInteractive } from '../process/program.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
 import { opencodeMarkers, opencodeMiniMarkers } from './markers.ts';

@@ -1,0 +1,72 @@
+import { lettersOf } from '../../screen/agent/wording.ts';
+import type { Evidence } from '../agent.ts';
+import type { Gist } from './gist.ts';
+
+const RECENT_PROMPTS = 8;
+/** Texts are compared by their first letters, since the screen cuts and wraps them. */
+const COMPARED_LETTERS = 60;
+/** Fewer could be the same by chance. */
+const TELLING_LETTERS = 20;
+/** More than agreement and replies can add up to. */
+const SAME_ENDING = 100;
+/** Commands, and prompts that the screen shows with a placeholder, are not in the transcript as they look. */
+const NOT_COMPARABLE = /^[/!]|\[(pasted?|image)\b/i;
+
+/** How well a conversation explains what a pane shows. */
+export interface Fit {
+  /** The pane's prompts that it has, less those that it lacks. */
+  agreement: number;
+  /** It lacks the pane's last prompt, and went on with one that the pane never showed. */
+  hasDiverged: boolean;
+  /** Above 0 when the pane shows something of it. Higher is better. */
+  score: number;
+}
+
+export function fitOf(gist: Gist, { prompts, rows }: Pick<Evidence, 'prompts' | 'rows'>): Fit {
+  const told = gist.prompts.map(openingOf).filter(Boolean);
+  const comparable = prompts.filter((prompt) => !NOT_COMPARABLE.test(prompt));
+  const seen = comparable.map(openingOf).filter(Boolean).slice(-RECENT_PROMPTS);
+  const agreement = agreementOf(seen, told);
+  const hasDiverged = haveDiverged(seen, told);
+  if (seen.length > 0 && agreement <= 0) return { agreement, hasDiverged, score: 0 };
+
+  const screen = lettersOf(rows.join(''));
+  const replies = [...new Set(gist.replies.map(openingOf))];
+  const shown = replies.filter((reply) => reply.length >= TELLING_LETTERS && screen.includes(reply)).length;
+  // After /clear or a fork the old conversation has more in common with the pane, but only the new one ends as it does.
+  const ending = isAlike(seen.at(-1), told.at(-1)) ? SAME_ENDING : 0;
+  return { agreement, hasDiverged, score: ending + agreement + shown };
+}
+
+/** Whether a pane's title names a conversation. Agents cut a long name, with or without an ellipsis. */
+export function isTitle(shown: string, title: string): boolean {
+  return isAlike(openingOf(shown), openingOf(title));
+}
+
+/** Walks back through both. What the pane showed before the conversation's first prompt does not count against it. */
+function agreementOf(seen: string[], told: string[]): number {
+  let agreement = 0;
+  let remaining = told;
+  for (const prompt of seen.toReversed()) {
+    if (remaining.length === 0) break;
+    const index = remaining.findLastIndex((candidate) => isAlike(prompt, candidate));
+    agreement += index < 0 ? -1 : 1;
+    if (index >= 0) remaining = remaining.slice(0, index);
+  }
+  return agreement;
+}
+
+function haveDiverged(seen: string[], told: string[]): boolean {
+  // A pane with one prompt may have been cleared, and its new conversation not written yet.
+  if (seen.length < 2 || told.length === 0) return false;
+  return !told.some((prompt) => isAlike(seen.at(-1), prompt)) && !seen.some((prompt) => isAlike(prompt, told.at(-1)));
+}
+
+function isAlike(seen: string | undefined, told: string | undefined): boolean {
+  if (!seen || !told) return false;
+  return seen === told || (seen.length >= TELLING_LETTERS && told.startsWith(seen));
+}
+
+function openingOf(text: string): string {
+  return lettersOf(text).slice(0, COMPARED_LETTERS);
+}
