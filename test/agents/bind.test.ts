@@ -152,6 +152,12 @@ test('Codex binds by an id in its title, and not by a hook, which may be from an
   expect(await pane.id({ title: 'tea', hook: { id } })).toBeNull();
 });
 
+test('Codex is looked for in the directory that -C names', async () => {
+  const pane = paneOf('codex');
+  const { id } = pane.say(['hello'], { cwd: '/srv/other' });
+  expect(await pane.id({ prompts: ['hello'], process: { args: ['-C', '../other'] } })).toBe(id);
+});
+
 test.runIf(onLinux)('Codex binds by the rollout that it holds open, unless the shared server holds it', async () => {
   const pane = paneOf('codex');
   const { id, path } = pane.say(['hello']);

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Binding, Evidence, StoredConversation } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { bindingOf, inferBinding } from '../binding/infer.ts';
@@ -13,7 +13,7 @@ const RECENT_ROLLOUTS = 100;
 const ID_IN_TITLE = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{5}/;
 
 export async function bindCodex(evidence: Evidence): Promise<Binding | null> {
-  const { process, cwd, title } = evidence;
+  const { process, title } = evidence;
   const root = codexRoot(process.env);
   const held = await describeRollouts(root, await openRollouts(process.pids), null);
   if (held.length > 0) return chooseHeld(evidence, held);
@@ -30,6 +30,7 @@ export async function bindCodex(evidence: Evidence): Promise<Binding | null> {
   const names = await threadNames(root);
   const shown = nameIn(title);
   const isNamed = (id: string) => isTitle(shown, names.get(id) ?? '');
+  const cwd = resolve(evidence.cwd, argumentAfter(process.args, '-C', '--cd') ?? '.');
   const resumed = argumentAfter(process.args, 'resume');
   const isCandidate = (rollout: string, index: number) =>
     [resumed, evidence.current].includes(idOf(rollout)) ||

@@ -32,15 +32,13 @@ interface Span {
   end?: number;
 }
 
-export function partSteps(part: Part, key: string, message: Message): Step[] {
-  const time = part.time?.start ?? message.time?.created;
+export function partSteps(part: Part, key: string, time: number, message: Message): Step[] {
   const isOver = message.time?.completed !== undefined || message.error !== undefined;
   if (part.type === 'compaction') return [notice('compacted', key, time)];
   if (part.type === 'tool' && part.state) return toolSteps(part.tool ?? '', part.state, key, isOver);
   if (part.type !== 'text' || part.synthetic || part.ignored || message.summary === true) return [];
   if (message.role === 'user') return [{ type: 'prompt', key, time, text: part.text }];
-  // The start time is written again when the text ends, and an entry's time must not change.
-  return [{ type: 'reply', key, time: message.time?.created, text: part.text, running: !isOver && !part.time?.end }];
+  return [{ type: 'reply', key, time, text: part.text, running: !isOver && !part.time?.end }];
 }
 
 export function endingSteps({ error, time }: Message, key: string): Step[] {

@@ -25,7 +25,7 @@ const SESSIONS = `
   WHERE parent_id IS NULL AND time_archived IS NULL AND (? IS NULL OR directory IN (SELECT value FROM json_each(?)))`;
 
 const PAGE = `
-  SELECT m.id, m.time_created, m.message, p.id AS part_id, p.data AS part
+  SELECT m.id, m.time_created, m.message, p.id AS part_id, p.time_created AS part_time, p.data AS part
   FROM (
     SELECT id, time_created, data AS message FROM message WHERE session_id = ? AND (time_created, id) < (?, ?)
     ORDER BY time_created DESC, id DESC LIMIT ${PAGE_MESSAGES}
@@ -45,6 +45,7 @@ interface PartRow {
   time_created: number;
   message: string;
   part_id: string | null;
+  part_time: number;
   part: string | null;
 }
 
@@ -90,8 +91,8 @@ function messageEntries(rows: [PartRow, ...PartRow[]]): FullEntry[] {
   const counter = (/^msg_([\da-f]{12})/.exec(id)?.[1] ?? '').padStart(TIME_DIGITS, '0');
   const placeOf = (index: number) => orderField(time_created, TIME_DIGITS) + counter + orderField(index, PART_DIGITS);
   const ledger = new Ledger();
-  const entries = rows.flatMap(({ part_id, part }, index) =>
-    ledger.enter(partSteps(parseObject<Part>(part ?? '') ?? {}, part_id ?? '', message), placeOf(index)),
+  const entries = rows.flatMap(({ part_id, part_time, part }, index) =>
+    ledger.enter(partSteps(parseObject<Part>(part ?? '') ?? {}, part_id ?? '', part_time, message), placeOf(index)),
   );
   return lastRevisions([...entries, ...ledger.enter(endingSteps(message, id), placeOf(16 ** PART_DIGITS - 1))]);
 }

@@ -2,7 +2,7 @@ import type { Entry, FullEntry, Transcript } from '../agent.ts';
 import { stampOf } from '../store/files.ts';
 import { withoutBody } from './entries.ts';
 
-/** How many of the newest entries are checked for changes. */
+/** How many of the newest entries are checked for changes, besides those that are still running. */
 const WATCHED_ENTRIES = 40;
 const MAX_ADVANCE_ENTRIES = 2000;
 
@@ -56,8 +56,9 @@ export class RevisedTranscript implements Transcript {
   }
 
   #watch(entries: Entry[], stamp: string): void {
+    const isWatched = ({ meta }: Entry, index: number) => meta?.running || index >= entries.length - WATCHED_ENTRIES;
     this.#stamp = stamp;
-    this.#watched = entries.slice(-WATCHED_ENTRIES);
+    this.#watched = entries.slice(entries.findIndex(isWatched));
   }
 
   async #newest<Kept>(limit: number, keep: (entry: FullEntry) => Kept | null, before?: string): Promise<Kept[]> {

@@ -19,7 +19,7 @@ export default defineCommand({
     const agent = checkedAgent(name, id);
     const directory = resolve(options.dir ?? '.');
     if (options.print) console.log(await commandLine(agent, id, directory));
-    else await openConversation({ socket, agent: agent.name, id, directory });
+    else console.log(`Opened in pane ${await openConversation({ socket, agent: agent.name, id, directory })}.`);
   },
 });
 

@@ -7,7 +7,7 @@ const SCHEMA = `
   PRAGMA journal_mode = WAL;
   CREATE TABLE IF NOT EXISTS session (id PRIMARY KEY, parent_id, directory, title, time_updated, time_archived);
   CREATE TABLE IF NOT EXISTS message (id PRIMARY KEY, session_id, time_created INTEGER, data);
-  CREATE TABLE IF NOT EXISTS part (id PRIMARY KEY, message_id, session_id, data);
+  CREATE TABLE IF NOT EXISTS part (id PRIMARY KEY, message_id, session_id, time_created, data);
   CREATE INDEX IF NOT EXISTS part_message ON part (message_id, id);`;
 
 const connections = new Map();
@@ -37,7 +37,7 @@ export const opencode = {
     const part = JSON.stringify(partOf(beat, time));
     const key = `${id}_${time}`;
     runSql(path, 'INSERT OR REPLACE INTO message VALUES (?, ?, ?, ?)', `msg_${key}`, id, time, message);
-    runSql(path, 'INSERT OR REPLACE INTO part VALUES (?, ?, ?, ?)', `prt_${key}`, `msg_${key}`, id, part);
+    runSql(path, 'INSERT OR REPLACE INTO part VALUES (?, ?, ?, ?, ?)', `prt_${key}`, `msg_${key}`, id, time, part);
     runSql(path, 'UPDATE session SET time_updated = ? WHERE id = ?', time, id);
   },
 };
