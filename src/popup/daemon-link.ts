@@ -9,9 +9,10 @@ const PATIENCE_MS = 1500;
 /** A client of the daemon, which it starts if need be and finds again if it moves to another port. */
 export class DaemonLink {
   readonly client: Client;
-  isStarting = false;
+  hasTriedToStart = false;
   /** Why the daemon could not be started. */
   failure = '';
+  #isStarting = false;
   #options: HttpOptions = { url: '', fetch: lightFetch };
 
   constructor(
@@ -33,8 +34,9 @@ export class DaemonLink {
   }
 
   async startDaemon(): Promise<void> {
-    if (this.isStarting) return;
-    this.isStarting = true;
+    if (this.#isStarting) return;
+    this.#isStarting = true;
+    this.hasTriedToStart = true;
     this.failure = '';
     this.onChange();
     try {
@@ -44,7 +46,7 @@ export class DaemonLink {
     } catch (error) {
       this.failure = messageOf(error);
     }
-    this.isStarting = false;
+    this.#isStarting = false;
     this.onChange();
   }
 

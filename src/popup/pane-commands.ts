@@ -3,18 +3,16 @@ import { type Binding, type Host, when } from './view.ts';
 import { type Answering, openAnswer, openKeys } from './views/answer.ts';
 import { openConsent } from './views/consent.ts';
 
-/** What can be done to a pane, from the overview and from the pane's own view alike. */
-export function paneBindings(host: Host, answering: Answering): Binding[] {
+/** Adds to a view's own keys what can be done to its pane. An open question comes before everything. */
+export function withPaneBindings(host: Host, answering: Answering, own: Binding[]): Binding[] {
   const { pane } = answering;
-  if (pane.closed) return [];
+  if (pane.closed) return own;
   const digits = pane.question?.options.slice(0, 9).map((_, index) => String(index + 1)) ?? [];
+  const answer = { keys: ['a'], run: () => openAnswer(host, answering) };
   return [
-    {
-      keys: ['a'],
-      help: pane.question ? 'Answer the question' : 'Type into the pane',
-      hint: pane.question ? 'answer' : undefined,
-      run: () => openAnswer(host, answering),
-    },
+    ...when(pane.question, { ...answer, help: 'Answer the question', hint: 'answer' }),
+    ...own,
+    { ...answer, help: 'Type into the pane' },
     ...when(digits.length, {
       keys: digits,
       help: 'Pick an option; Enter then sends it',

@@ -46,7 +46,7 @@ test('a reader who scrolled up stays put as the log rotates, and can page back t
   await desk.shows(/step-51\.\n─/);
   const reading = (await desk.rows()).slice(2, -1);
 
-  for (const line of steps(61, 99)) await box.type(pane, line);
+  await box.type(pane, steps(61, 99).join('\r'));
   await desk.run(pane, ': step-100.');
   await desk.shows(/↓ \d+ new/);
   expect((await desk.rows()).slice(2, -1)).toEqual(reading);
@@ -78,13 +78,15 @@ test('the Screen view goes back through snapshots and up into scrollback', async
   const pane = await desk.pane('menus');
   await desk.run(pane, 'seq 1000 1099');
   await box.type(pane, String.raw`printf '\e[?1049hPick a %s' flavour; read -s; printf '\e[?1049l'`);
-  await expect.poll(async () => JSON.stringify(await lastSnapshot(pane))).toMatch('Pick a flavour');
+  await expect.poll(async () => (await lastSnapshot(pane)).lines?.join()).toMatch('Pick a flavour');
+  const menu = await lastSnapshot(pane);
   await box.type(pane, '');
   await desk.run(pane, 'echo back');
 
   await desk.open(pane);
   await desk.press('s', /Now · [1-9][\s\S]*\nback/);
-  await expect.poll(() => desk.user.press('h').then(() => desk.text()), { interval: 400 }).toMatch('Pick a flavour');
+  const index = (await box.get(`${panePath(pane)}/snapshots`)).findIndex(({ id }) => id === menu.id);
+  await desk.press(`0${' l'.repeat(index + 1)} h`, /ago · \d+\/\d+\n+Pick a flavour/);
   await desk.press('G', /Now[\s\S]*\nback/);
   await desk.press('g', 'Scrollback');
   await expect.poll(() => desk.user.press('g').then(() => desk.text())).toMatch(/seq 1000 1099\n1000/);
@@ -124,7 +126,8 @@ test('a wide popup has the list beside the pane, and looking through the list re
 });
 
 test('it says when the daemon has gone, and the key starts a dead one', async () => {
-  const pane = await desk.pane('phoenix', { before: ['echo still here'] });
+  const pane = await desk.pane('phoenix');
+  await desk.run(pane, 'echo still here');
   await desk.open(pane);
   await box.panelog(['stop']);
   await desk.shows(/echo still here[\s\S]*Stale/);

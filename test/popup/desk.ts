@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { converse } from '../agents/stores/index.ts';
 import { writeFile } from '../agents/stores/story.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { BASH, PROMPT, Sandbox } from '../support/sandbox.ts';
 import { AttachedClient } from '../support/terminal.ts';
 
 // It says which conversation it has open, as Claude Code does, and then waits.
@@ -44,12 +44,26 @@ export class Desk {
   /** A shell in a window of that name. What it runs in `before` is there when panelog first sees it. */
   async pane(name, { before = [] } = {}) {
     const { box } = this;
-    await box.tmux('set', '-g', '@panelog-watch', 'off');
-    const pane = await box.pane();
+    if (before.length > 0) await box.tmux('set', '-g', '@panelog-watch', 'off');
+    const pane = await box.tmux(
+      'new-session',
+      '-d',
+      '-P',
+      '-F',
+      '#{pane_id}',
+      '-n',
+      name,
+      '-x',
+      '80',
+      '-y',
+      '24',
+      BASH,
+    );
     this.#panes.push(pane);
+    await box.shows(pane, PROMPT);
     for (const line of before) await box.type(pane, line);
-    await box.tmux('rename-window', '-t', pane, name, ';', 'set', '-g', '@panelog-watch', 'on');
-    await expect.poll(() => box.state(pane)).toMatchObject({ window_name: name });
+    await box.tmux('set', '-g', '@panelog-watch', 'on');
+    await expect.poll(() => box.state(pane)).toBeDefined();
     return pane;
   }
 

@@ -1,36 +1,48 @@
 import { formatClock } from '../../client/format.ts';
 import type { EventWithBody } from '../../log/types.ts';
-import { span } from '../terminal/line.ts';
+import { textWidth } from '../../log/width.ts';
+import type { Line } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { dotted, faint, strong } from '../widgets/chrome.ts';
 import { type BodyFormat, type Document, layOut } from './body.ts';
 import { markOf, outcomeOf } from './event.ts';
 
+// The title bar shares its row with the outcome.
+const OUTCOME_WIDTH = 26;
+
 export async function eventDocument(event: EventWithBody): Promise<Document> {
-  const { kind, ts, historical, source, body, meta } = event;
-  const hasOutput = kind === 'command' || kind === 'tool';
-  const options = meta?.options?.map((option, index) => `\n${index + 1}. ${option}`).join('') ?? '';
-  const text = body ?? (hasOutput ? (meta?.preview ?? '') : event.text + options);
+  const { kind, ts, historical, source } = event;
+  const text = fullText(event);
   const layout = await layOut(text, formatOf(event));
-  const caption = (width: number) => {
-    const heading = hasOutput ? paragraph(event.text, width, STYLE.strong) : [];
-    const note = hasOutput ? outputNote(event) : '';
-    // The title bar has room for a short command only.
-    const isCut = heading.length > 1 || event.text.length > width / 2;
-    return [...(hasOutput && isCut ? [...heading, []] : []), ...(note ? [faint(note)] : [])];
-  };
   return {
-    title: [...markOf(kind), ...strong(hasOutput ? event.text : `${kind.charAt(0).toUpperCase()}${kind.slice(1)}`)],
+    title: [...markOf(kind), ...strong(hasOutput(event) ? event.text : kind.charAt(0).toUpperCase() + kind.slice(1))],
     outcome: outcomeOf(event),
     origin: dotted(
       faint(ts === null ? '' : formatClock(ts)),
       faint(historical ? `reconstructed from the ${source}` : ''),
-      event.file ? [span(event.file.path)] : [],
     ),
     text,
-    layout: (width) => [...caption(width), ...layout(width)],
+    layout: (width) => [...(hasOutput(event) ? caption(event, width) : []), ...layout(width)],
   };
+}
+
+/** The body of a command or tool call is its output; that of any other event is the event in full. */
+function hasOutput({ kind }: EventWithBody): boolean {
+  return kind === 'command' || kind === 'tool';
+}
+
+function fullText(event: EventWithBody): string {
+  const { body, text, meta = {} } = event;
+  if (hasOutput(event)) return body ?? meta.preview ?? '';
+  return body ?? [text, ...(meta.options ?? []).map((option, index) => `${index + 1}. ${option}`)].join('\n');
+}
+
+/** The command, if the title bar cannot show all of it, and what is missing from its output. */
+function caption(event: EventWithBody, width: number): Line[] {
+  const isCut = event.text.includes('\n') || textWidth(event.text) > width - OUTCOME_WIDTH;
+  const note = outputNote(event);
+  return [...(isCut ? [...paragraph(event.text, width, STYLE.strong), []] : []), ...(note ? [faint(note)] : [])];
 }
 
 function formatOf({ kind, body, body_format }: EventWithBody): BodyFormat {

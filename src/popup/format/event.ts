@@ -1,14 +1,15 @@
-import { describeOutcome, hasFailed } from '../../client/describe.ts';
+import { describeOutcome } from '../../client/describe.ts';
 import { plural } from '../../client/format.ts';
 import { describeFold } from '../../client/rows.ts';
+import { hasFailed } from '../../log/need.ts';
 import { clip } from '../../log/text.ts';
-import type { EventKind, LogEvent } from '../../log/types.ts';
+import type { EventKind, EventMeta, LogEvent } from '../../log/types.ts';
 import { hang, joinLines, type Line, lineWidth, spaces, span, spread, textRows } from '../terminal/line.ts';
 import { clampLines, wrapWords } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { dotted, faint } from '../widgets/chrome.ts';
 
-const PREVIEW_ROWS = 3;
+const PREVIEW_ROWS = 2;
 const OPTION_LENGTH = 28;
 const STAMP_WIDTH = 7;
 const MARK_WIDTH = 2;
@@ -20,18 +21,22 @@ const KINDS: Record<EventKind, { mark: string; colour: string; style?: string; r
   prompt: { mark: '❯', colour: STYLE.accent, style: STYLE.strong, rows: 3 },
   reply: { mark: '●', colour: '', rows: 4 },
   tool: { mark: '•', colour: STYLE.faint, rows: 1 },
-  question: { mark: '?', colour: STYLE.attention, rows: 4 },
+  question: { mark: '?', colour: STYLE.attention, rows: 2 },
   answer: { mark: '↳', colour: STYLE.attention, rows: 1 },
   notice: { mark: 'i', colour: STYLE.faint, style: STYLE.faint, rows: 2 },
   gap: { mark: '⋯', colour: STYLE.attention, style: STYLE.emphasis, rows: 2 },
 };
 
-export function eventLines(event: LogEvent, width: number, isInFold: boolean): Line[] {
+export function eventLines(event: LogEvent, width: number, { isInFold = false, cwd = '' }): Line[] {
   const lead = [...stamp(event), ...(isInFold ? faint('│ ') : []), ...markOf(event.kind, hasFailed(event))];
   const room = width - lineWidth(lead);
   const outcome = outcomeOf(event);
-  const [first = [], ...rest] = textLines(event, room - (outcome.length > 0 ? lineWidth(outcome) + 2 : 0));
-  return hang(lead, [spread(first, outcome, room), ...rest, ...(isInFold ? [] : detailLines(event))]);
+  const [first = [], ...rest] = textLines(
+    event.kind,
+    leadText(event, cwd),
+    room - (outcome.length > 0 ? lineWidth(outcome) + 2 : 0),
+  );
+  return hang(lead, [spread(first, outcome, room), ...rest, ...(isInFold ? [] : detailLines(event, room))]);
 }
 
 export function foldLine(events: LogEvent[], isOpen: boolean, width: number): Line {
@@ -67,7 +72,17 @@ function stamp({ ts, historical }: LogEvent): Line {
   return faint(`${time.padStart(5)}${historical ? '~' : ' '} `);
 }
 
-function textLines({ kind, text }: LogEvent, width: number): Line[] {
+/** A question is its first line. A tool call has one row, which a long path would fill before the file's name. */
+function leadText({ kind, text }: LogEvent, cwd: string): string {
+  if (kind === 'question') return text.split('\n', 1).join();
+  return kind === 'tool' ? withoutFolder(text, cwd) : text;
+}
+
+export function withoutFolder(text: string, folder: string): string {
+  return folder.length > 1 ? text.replaceAll(` ${folder}/`, ' ') : text;
+}
+
+function textLines(kind: EventKind, text: string, width: number): Line[] {
   const { style = '', rows } = KINDS[kind];
   const lines = textRows(text)
     .filter((row) => row.trim() !== '')
@@ -76,19 +91,23 @@ function textLines({ kind, text }: LogEvent, width: number): Line[] {
 }
 
 /** Enough Markdown for a glimpse of a reply, without loading the parser. */
-function withEmphasis(row: string): Line {
+export function withEmphasis(row: string): Line {
   const parts = row.replace(/^#+ (.+)/, '**$1**').split(/\*\*([^*]+)\*\*|`([^`]+)`/);
   const styles = ['', STYLE.strong, STYLE.accent];
   return parts.flatMap((part, index) => (part ? [span(part, styles[index % styles.length] ?? '')] : []));
 }
 
-function detailLines({ kind, text, meta = {} }: LogEvent): Line[] {
-  if (meta.options?.length)
-    return [dotted(...meta.options.map((option, index) => faint(`${index + 1} ${clip(option, OPTION_LENGTH)}`)))];
-  if (!meta.preview || kind === 'tool') return [];
-  const all = textRows(meta.preview).filter((row) => row.trim() !== '');
+function detailLines({ kind, text, meta = {} }: LogEvent, width: number): Line[] {
+  const [, ...context] = kind === 'question' ? text.split('\n') : [];
+  const options = (meta.options ?? []).map((option, index) => `${index + 1} ${clip(option, OPTION_LENGTH)}`);
+  const asked = [context, options].filter((parts) => parts.length > 0).map((parts) => faint(parts.join(' · ')));
+  return asked.length > 0 || kind === 'tool' ? asked : previewLines(text, meta, width);
+}
+
+/** The end of the output, and how long it is if there is more. */
+function previewLines(text: string, { preview = '', lines = 0 }: EventMeta, width: number): Line[] {
+  const all = textRows(preview).filter((row) => row.trim() !== '');
   const rows = all.filter((row) => !text.split('\n').includes(row)).slice(-PREVIEW_ROWS);
-  const total = meta.lines ?? 0;
-  const count = total > Math.min(all.length, PREVIEW_ROWS) ? [faint(`… ${plural(total, 'line')}`)] : [];
-  return [...count, ...rows.map(faint)];
+  const count = lines > PREVIEW_ROWS ? faint(plural(lines, 'line')) : [];
+  return rows.map((row, index) => (index === rows.length - 1 ? spread(faint(row), count, width) : faint(row)));
 }

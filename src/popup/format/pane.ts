@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { folderName, NEED_LABELS, paneAddress, TOOL_LABELS } from '../../client/describe.ts';
 import { formatAge, plural } from '../../client/format.ts';
-import type { Milestone, Need, PaneDigest } from '../../log/responses.ts';
+import type { Need, PaneDigest } from '../../log/responses.ts';
 import type { Pane, Question } from '../../log/types.ts';
 import { fitWidth, hang, type Line, lineWidth, type Size, spaces, span, spread, truncate } from '../terminal/line.ts';
-import { clampLines, paragraph } from '../terminal/wrap.ts';
+import { clampLines, paragraph, wrapWords } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { dotted, faint, strong } from '../widgets/chrome.ts';
-import { changeCounts, markOf } from './event.ts';
+import { changeCounts, markOf, withEmphasis, withoutFolder } from './event.ts';
 
 const NEED_WIDTH = 15;
 const WIDEST_NAME = 24;
@@ -24,6 +24,14 @@ export const NEEDS: Record<Need, { mark: string; style: string }> = {
 
 export function paneName(pane: Pane): string {
   return `${paneAddress(pane)} ${pane.window_name}`;
+}
+
+/** Adds its id to the name of each pane that shares a window with another. */
+export function withDistinctNames(panes: PaneDigest[]): PaneDigest[] {
+  const uses = new Map<string, number>();
+  for (const name of panes.map(paneName)) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const distinct = (pane: PaneDigest) => ({ ...pane, window_name: `${pane.window_name} ${pane.pane_id}` });
+  return panes.map((pane) => (uses.get(paneName(pane)) === 1 ? pane : distinct(pane)));
 }
 
 export function paneTitle(pane: Pane): Line {
@@ -71,12 +79,12 @@ export function questionLines({ text, options }: Question, width: number): Line[
 
 /** What changed since the pane was last looked at. */
 export function digestLines(pane: PaneDigest, width: number): Line[] {
-  return [...storyLines(pane, width, Infinity), ...pane.files.map((file) => fileLine([file], width))];
+  return [...storyLines(pane, width, false), ...pane.files.map((file) => fileLine([file], width))];
 }
 
 /** The same in no more than `height` rows: the latest milestones, and the files on one row if need be. */
 export function briefDigestLines(pane: PaneDigest, { width, height }: Size): Line[] {
-  const story = storyLines(pane, width, 1);
+  const story = storyLines(pane, width, true);
   const { files } = pane;
   const groups = files.length === 0 || story.length + files.length <= height ? files.map((file) => [file]) : [files];
   const latest = story.slice(Math.max(0, story.length + groups.length - height));
@@ -91,15 +99,16 @@ export function digestTotals({ unread, files, failures }: PaneDigest): Line {
   );
 }
 
-export function milestoneLines({ kind, text }: Milestone, isFailure: boolean, width: number, rows: number): Line[] {
-  return hang(markOf(kind ?? 'tool', isFailure), clampLines(paragraph(text, width - 2), rows, width - 2));
-}
-
-function storyLines({ milestones, failures }: PaneDigest, width: number, rowsEach: number): Line[] {
+function storyLines({ milestones, failures, question, cwd }: PaneDigest, width: number, isBrief: boolean): Line[] {
   const told = new Set(milestones.map(({ text }) => text));
   const failed = new Set(failures.map(({ text }) => text));
   const story = [...failures.filter(({ text }) => !told.has(text)), ...milestones];
-  return story.flatMap((milestone) => milestoneLines(milestone, failed.has(milestone.text), width, rowsEach));
+  // Above the brief form stands the open question, in full.
+  if (isBrief && question && story.at(-1)?.kind === 'question') story.pop();
+  return story.flatMap(({ kind = 'tool', text }) => {
+    const line = kind === 'reply' ? withEmphasis(text.replace(/^#+ /, '')) : [span(withoutFolder(text, cwd))];
+    return hang(markOf(kind, failed.has(text)), isBrief ? [truncate(line, width - 2)] : wrapWords(line, width - 2));
+  });
 }
 
 function fileLine(files: PaneDigest['files'], width: number): Line {

@@ -34,7 +34,9 @@ export class FeedTab implements Tab {
       follows: true,
       keyOf: ({ key }) => key,
       draw: (row, width) =>
-        row.type === 'fold' ? [foldLine(row.events, row.isOpen, width)] : eventLines(row.event, width, row.isInFold),
+        row.type === 'fold'
+          ? [foldLine(row.events, row.isOpen, width)]
+          : eventLines(row.event, width, { isInFold: row.isInFold, cwd: feed.pane?.cwd }),
       above: (_, index, width) => [
         ...(index === 0 ? this.#lead(width) : []),
         ...dividersAbove(this.#shown, index, width),

@@ -11,8 +11,9 @@ import {
   paneRow,
   paneTitle,
   questionLines,
+  withDistinctNames,
 } from '../format/pane.ts';
-import { paneBindings } from '../pane-commands.ts';
+import { withPaneBindings } from '../pane-commands.ts';
 import { fitHeight, type Line, type Size, span } from '../terminal/line.ts';
 import { type Binding, type Host, type View, when } from '../view.ts';
 import { dotted, faint, inset, placeholder, rule, strong, titleBar } from '../widgets/chrome.ts';
@@ -30,6 +31,7 @@ export class OverviewView implements View {
   #panes: PaneDigest[] = [];
   #isTable = true;
   #nameWidth = 0;
+  #visit: { pane: PaneDigest; nextId: string | undefined } | undefined;
 
   constructor(
     private readonly host: Host,
@@ -42,7 +44,7 @@ export class OverviewView implements View {
       keyOf: ({ pane_id }) => pane_id,
       draw: (pane, width) => (this.#isTable ? [paneRow(pane, this.#nameWidth, width)] : paneCard(pane, width)),
       above: ({ need }, index) => (this.#isTable || this.#panes[index - 1]?.need === need ? [] : [needHeading(need)]),
-      onOpen: ({ pane_id }) => host.showPane(pane_id),
+      onOpen: (pane) => this.#open(pane),
     });
   }
 
@@ -54,11 +56,21 @@ export class OverviewView implements View {
     this.wanted = paneId;
   }
 
+  /** The reader is back from a pane. If reading or answering it sends it down the list, the selection stays behind. */
+  comeBack(): void {
+    const { pane, nextId } = this.#visit ?? {};
+    this.#visit = undefined;
+    if (!pane || pane.pane_id !== this.selectedId) return;
+    const wasRead = pane.need === 'finished' || pane.need === 'failed';
+    const wasAnswered = pane.question && !this.host.client.panes.get(pane.pane_id)?.question;
+    if (wasRead || wasAnswered) this.wanted = nextId;
+  }
+
   render({ width, height }: Size, isFocused: boolean): Line[] {
     if (!this.#model.isReady) return [];
     this.#isTable = width >= NARROWEST_TABLE;
     const { groups } = this.#model;
-    this.#show(groups.flatMap(({ panes }) => panes));
+    this.#show(withDistinctNames(groups.flatMap(({ panes }) => panes)));
     const title = titleBar(strong('Panes'), this.#counts(groups), width);
     if (groups.length === 0) return [title, rule(width), ...placeholder('No pane is being watched.', width)];
 
@@ -77,17 +89,14 @@ export class OverviewView implements View {
     const pane = this.scrollable.selected;
     if (!pane) return [];
     const { host } = this;
-    const commands = paneBindings(host, { pane, onAnswered: () => this.#selectNextWaiting(pane.pane_id) });
-    const urgent = pane.question ? commands.splice(0, 1) : [];
-    return [
-      ...urgent,
+    const onAnswered = () => this.#selectNextWaiting(pane.pane_id);
+    return withPaneBindings(host, { pane, onAnswered }, [
       {
         keys: ['Enter', 'l', 'Right', 'Tab'],
         help: 'Open the pane',
         hint: 'open',
-        run: () => host.showPane(pane.pane_id),
+        run: () => this.#open(pane),
       },
-      ...commands,
       ...when(
         pane.unread > 0,
         { keys: ['m'], help: 'Mark as read', hint: 'read', run: () => this.#markRead(pane) },
@@ -99,7 +108,7 @@ export class OverviewView implements View {
         hint: 'summarize',
         run: () => openGeneratedSummary(host, pane.pane_id),
       }),
-    ];
+    ]);
   }
 
   #show(panes: PaneDigest[]): void {
@@ -130,6 +139,11 @@ export class OverviewView implements View {
     const room = { width: width - 2, height: height - 1 - question.length };
     const lines = [...question, ...(pane.unread > 0 ? briefDigestLines(pane, room) : [faint('Nothing new.')])];
     return [rule(width, this.#isTable ? paneTitle(pane) : strong(paneName(pane)), digestTotals(pane)), ...inset(lines)];
+  }
+
+  #open(pane: PaneDigest): void {
+    this.#visit = { pane, nextId: this.#panes[this.#panes.indexOf(pane) + 1]?.pane_id };
+    this.host.showPane(pane.pane_id);
   }
 
   #markRead({ pane_id, events_seq, log_id }: PaneDigest): void {

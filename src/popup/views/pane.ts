@@ -3,7 +3,7 @@ import { formatBytes } from '../../client/format.ts';
 import type { TranscriptSizeResponse } from '../../log/responses.ts';
 import type { Pane } from '../../log/types.ts';
 import { activityOf, paneTitle } from '../format/pane.ts';
-import { paneBindings } from '../pane-commands.ts';
+import { withPaneBindings } from '../pane-commands.ts';
 import { clickable, joinLines, type Line, type Size, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Binding, Host, Tab, View } from '../view.ts';
@@ -63,10 +63,7 @@ export class PaneView implements View {
     if (this.field) return this.#tab.bindings();
     const names = tabsOf(pane);
     const cycle = (by: number) => () => this.#switchTo(names.at((names.indexOf(this.#name) + by) % names.length), pane);
-    const commands = paneBindings(this.host, { pane });
-    const urgent = pane.question ? commands.splice(0, 1) : [];
-    return [
-      ...urgent,
+    return withPaneBindings(this.host, { pane }, [
       ...this.#tab.bindings(),
       { keys: ['Tab'], help: 'The next view', hint: 'view', run: cycle(1) },
       { keys: ['BTab'], help: 'The view before', run: cycle(-1) },
@@ -79,8 +76,7 @@ export class PaneView implements View {
             pane,
           ),
       },
-      ...commands,
-    ];
+    ]);
   }
 
   showEvent(eventId: string): void {

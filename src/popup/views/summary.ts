@@ -1,7 +1,8 @@
 import type { PaneDigest, SummaryResponse } from '../../log/responses.ts';
 import type { Document } from '../format/body.ts';
-import { digestLines, digestTotals, milestoneLines, paneTitle } from '../format/pane.ts';
-import { span } from '../terminal/line.ts';
+import { markOf } from '../format/event.ts';
+import { digestLines, digestTotals, paneTitle } from '../format/pane.ts';
+import { hang, span } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import type { Host } from '../view.ts';
@@ -35,7 +36,7 @@ function summaryDocument(title: string, { milestones, generated, fallback_reason
     text: milestones.map(({ text }) => text).join('\n'),
     layout: (width) => [
       ...(note ? [...paragraph(note, width, STYLE.faint), []] : []),
-      ...milestones.flatMap((milestone) => milestoneLines(milestone, false, width, Infinity)),
+      ...milestones.flatMap(({ kind, text }) => hang(markOf(kind ?? 'tool'), paragraph(text, width - 2))),
     ],
   };
 }

@@ -68,7 +68,7 @@ export class Workspace implements View {
     const own = this.#focused.bindings();
     if (this.#isOnList || this.field) return own;
     const keys = ['o', 'h', 'Left', ...(this.#cameFromList ? ['Esc'] : [])];
-    const overview = { keys, help: 'All panes', hint: 'panes', run: () => this.#showList() };
+    const overview = { keys, help: 'All panes', hint: 'panes', run: () => this.#goBack() };
     const afterTab = own.findIndex(({ keys }) => keys.includes('Tab')) + 1;
     return own.toSpliced(afterTab, 0, overview);
   }
@@ -85,6 +85,11 @@ export class Workspace implements View {
 
   #showList(): void {
     this.#isOnList = true;
+  }
+
+  #goBack(): void {
+    this.#showList();
+    this.#list.comeBack();
   }
 
   #choose(paneId: string): void {
