@@ -124,6 +124,7 @@ test('Enter resumes a conversation in a new window', async () => {
 test('a transcript is measured, previewed, cleaned and restored', async () => {
   const { pane, conversation } = await desk.agentPane('swollen', [{ prompt: 'Build it' }, { reply: 'Built.' }]);
   appendLines(conversation.path, [{ type: 'progress', uuid: 'p', data: { output: 'x'.repeat(50_000) } }]);
+  conversation.tell({ prompt: 'Thanks' }, { reply: 'Welcome.' });
   const before = readFileSync(conversation.path, 'utf8');
   const longAgo = new Date(Date.now() - 60_000);
   utimesSync(conversation.path, longAgo, longAgo);

@@ -51,7 +51,7 @@ export class PaneView implements View {
     if (!pane) return placeholder(NO_SUCH_PANE, width);
     const body = this.#tab.render({ width, height: height - 2 }, isFocused);
     return [
-      titleBar(paneTitle(pane), dotted(this.#transcriptSize(pane), activityOf(pane)), width),
+      titleBar(paneTitle(pane), dotted(this.#transcriptSize(pane, isFocused), activityOf(pane)), width),
       rule(width, this.#tabBar(pane), this.#tab.status?.()),
       ...body,
     ];
@@ -124,14 +124,15 @@ export class PaneView implements View {
     return joinLines(tabs, spaces(2));
   }
 
-  #transcriptSize(pane: Pane): Line {
+  /** Measuring reads the whole file, so it waits for the history, and for more than a glance from the list. */
+  #transcriptSize(pane: Pane, isFocused: boolean): Line {
     const conversation = transcriptOf(pane);
     if (!conversation) return [];
-    if (this.#size?.conversation !== conversation) {
+    if (isFocused && this.#feed.logId && this.#size?.conversation !== conversation) {
       const load = () => this.host.client.api.transcriptSize(this.paneId);
       this.#size = { conversation, loadable: new Loadable(load, this.host.redraw) };
     }
-    const size = this.#size.loadable.value;
+    const size = this.#size?.loadable.value;
     if (!size) return [];
     return faint(formatBytes(size.bytes) + (size.saving.bytes > 0 ? ` (save ${formatBytes(size.saving.bytes)})` : ''));
   }
