@@ -11,14 +11,14 @@ import type {
 import { analyze } from './analyze.ts';
 import { planClean } from './clean.ts';
 import { planDelete } from './delete.ts';
-import { EditorError } from './editor-error.ts';
+import { EditorError, raceDetected } from './editor-error.ts';
 import { NEWLINE } from './model/entry.ts';
 import { assertClaudeTranscript } from './model/recognise.ts';
 import { Transcript } from './model/transcript.ts';
 import type { OutputLimits } from './operations/operation.ts';
 import type { Plan } from './plan/plan.ts';
 import { diagnose, planRepair } from './repair.ts';
-import { commit, type Replacement, raceDetected, recover } from './storage/commit.ts';
+import { commit, type Replacement, recover } from './storage/commit.ts';
 import { Journal } from './storage/journal.ts';
 import { lock } from './storage/lock.ts';
 import { type Snapshot, takeSnapshot } from './storage/snapshot.ts';

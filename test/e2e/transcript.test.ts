@@ -104,7 +104,7 @@ test('a pane stands for the conversation that has just left it', async () => {
   const { box, file, json } = setUp();
   const pane = await box.pane();
   expect((await json('clean', pane)).error.code).toBe('not_found');
-  await box.type(pane, `printf 'Resume this session with:\\nclaude --resume %s\\n' ${SESSION}`);
+  await box.type(pane, `printf 'Resume this session with:\\nclaude --model x --resume %s\\n' ${SESSION}`);
   await box.shows(pane, `--resume ${SESSION}`);
   expect(await json('clean', pane)).toMatchObject({ file, written: true });
 });

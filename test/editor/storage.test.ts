@@ -46,7 +46,7 @@ describe('a commit', () => {
 
   test('is refused while another editor lives', async () => {
     const file = store(cluttered());
-    fs.writeFileSync(`${file}.lock.${process.ppid}`, '');
+    fs.writeFileSync(`${file}.panelog-lock-${process.ppid}`, '');
     await expect(cleanAt(file)).rejects.toMatchObject({ code: 'in_use' });
   });
 

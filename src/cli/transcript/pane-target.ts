@@ -10,7 +10,7 @@ import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { resolvePane, runTmux } from '../../tmux/run.ts';
 
 const DAEMON_TIMEOUT_MS = 3000;
-const RESUME_HINT = /^Resume this session with:\s+claude --resume ([\w-]+)/gm;
+const RESUME_HINT = /^Resume this session with:\s+claude .*?--resume ([\w-]+)/gm;
 
 /** The conversation of the Claude Code that runs in a pane, or has just left it. */
 export async function targetInPane(name: string, socket: string): Promise<Target> {

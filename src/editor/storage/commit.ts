@@ -1,8 +1,7 @@
 import { existsSync, linkSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../log/refusal.ts';
-import { EditorError } from '../editor-error.ts';
+import { EditorError, raceDetected, writeFailed } from '../editor-error.ts';
 import { sum } from '../model/content.ts';
 import { syncFolder, writeDraft } from './draft.ts';
 import { drain, drainAgain } from './drain.ts';
@@ -49,8 +48,7 @@ export async function commit(
   } catch (error) {
     // If this fails as well, the next edit finishes it.
     await abandon(journal).catch(() => {});
-    if (error instanceof EditorError) throw error;
-    throw new EditorError('write_failed', `Could not write beside ${file}, which is unchanged: ${messageOf(error)}`);
+    throw error instanceof EditorError ? error : writeFailed(file, error);
   }
   syncFolder(dirname(file));
   for (const deadline = Date.now() + STRAGGLER_MS; findWriter(backup) && Date.now() < deadline; ) await sleep(20);
@@ -63,10 +61,6 @@ export async function recover(journal: Journal): Promise<number> {
   let lateLines = 0;
   for (const revision of journal.revisions) lateLines += await drainAgain(journal, revision);
   return lateLines;
-}
-
-export function raceDetected(file: string, sign: string): EditorError {
-  return new EditorError('race_detected', `race detected: ${sign}, so ${file} is left as it is. Try again.`);
 }
 
 function assertUndisturbed(snapshot: Snapshot): void {
@@ -89,5 +83,5 @@ async function abandon(journal: Journal): Promise<void> {
 }
 
 function draftOf(file: string, number: number): string {
-  return `${file}.draft.${number}`;
+  return `${file}.panelog-draft-${number}`;
 }

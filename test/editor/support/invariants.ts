@@ -68,7 +68,8 @@ function isForeign(line) {
   return !record?.uuid && record?.type !== 'file-history-snapshot';
 }
 
-function contentOf({ message }) {
+function contentOf({ type, message }) {
+  if (type !== 'user' && type !== 'assistant') return [];
   return typeof message?.content === 'string' ? [{ type: 'text', text: message.content }] : (message?.content ?? []);
 }
 
