@@ -143,10 +143,13 @@ export class Rig {
   }
 }
 
-/** A rig that is set up, and closes when the test ends. */
+/** A rig that is set up, and closes when the test ends. A failure prints its first pane. */
 export async function rigFor(agent: AgentName, scenario: Scenario, options = {}) {
   const rig = new Rig(agent, scenario);
-  onTestFinished(() => rig.close());
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') console.log(await rig.box.screen('%0').catch(String));
+    await rig.close();
+  });
   await rig.setUp(options);
   return rig;
 }

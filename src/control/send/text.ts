@@ -2,13 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { PaneStatus } from '../../log/types.ts';
 import type { Screen } from '../../screen/screen.ts';
 import { type Hand, unsafe } from '../hand.ts';
-import { dialogOn, hasReacted, readAgent } from '../reading.ts';
+import { agentOf, dialogOn, hasReacted, readAgent } from '../reading.ts';
 import type { TextIntent } from '../request.ts';
 
 const ECHO_MS = 1000;
 /** Agents take an Enter that follows text within about 120 ms for part of it. */
 const PAUSE_MS = 300;
-const REACTION_MS = 2000;
+/** An agent may take seconds over its first prompt. */
+const REACTION_MS = { agent: 6000, other: 2000 };
 
 interface Typing {
   isSubmitted: boolean;
@@ -33,7 +34,8 @@ export async function typeText(hand: Hand, { text, enter, question }: TextIntent
   if (!isSafe(typed)) return { isSubmitted: false, taken: false };
 
   const isTaken = (screen: Screen) => hasReacted(typed, screen) && readAgent(screen, status)?.input?.isEmpty !== false;
-  return { isSubmitted: true, taken: (await hand.waitFor(isTaken, REACTION_MS)) !== null };
+  const patience = agentOf(status) ? REACTION_MS.agent : REACTION_MS.other;
+  return { isSubmitted: true, taken: (await hand.waitFor(isTaken, patience)) !== null };
 }
 
 /** The question of a menu that has the keyboard. */
