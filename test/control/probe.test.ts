@@ -152,6 +152,19 @@ test('stops, and says so, when the user quits the program under it', async ({ ex
   expect((await box.screen(pane)).trimEnd()).not.toMatch(/J.*J|'Z/);
 });
 
+test('stops when someone types into a REPL under it, and leaves what they did on screen', async ({ expect }) => {
+  const home = mkdtempSync(join(box.home, 'home-'));
+  writeFileSync(join(home, '.python_history'), Array.from({ length: 90 }, (_, n) => `entry(${n})\n`).join(''));
+  const pane = await running(`HOME=${home} python3 -q`, /^>>>$/m);
+  const probing = act(pane, 'probe');
+  await box.shows(pane, 'entry(');
+  await box.type(pane, ' # mine');
+
+  expect(await probing).toMatchObject({ restored: false });
+  expect(await box.screen(pane)).toContain('NameError');
+  expect(await box.tmux('display', '-p', '-t', pane, '#{alternate_on}')).toBe('0');
+});
+
 test('the command reports what it found, with --force for consent', async ({ expect }) => {
   const pane = await open('less text', { shows: /^text$/m });
   const { stdout } = await box.panelog(['probe', pane, '--force', '--json']);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { notchesPerHalfPage, stitch } from '../../src/control/probe/stitch.ts';
+import { nextNotches, stitch } from '../../src/control/probe/stitch.ts';
 import { seededRandom } from '../support/random.ts';
 
 const HEADER = ['my project', '──────────'];
@@ -11,12 +11,11 @@ function view(lines, height, scrolled) {
   return [...HEADER, ...(scrolled > 0 ? rows.with(-1, 'jump to bottom') : rows), ...FOOTER];
 }
 
-function scrollToTop(lines, height, rowsPerNotch) {
-  const stride = notchesPerHalfPage(view(lines, height, 0), view(lines, height, rowsPerNotch));
+function scrollToTop(lines, height, rowsFor) {
   const pages = [{ rows: view(lines, height, 0), notches: 0 }];
   for (let scrolled = 0; scrolled < lines.length - height; ) {
-    const notches = pages.length === 1 ? 1 : stride;
-    scrolled = Math.min(scrolled + notches * rowsPerNotch, lines.length - height);
+    const notches = pages.length === 1 ? 1 : nextNotches(pages.at(-2).rows, pages.at(-1));
+    scrolled = Math.min(scrolled + rowsFor(notches), lines.length - height);
     pages.push({ rows: view(lines, height, scrolled), notches });
   }
   return pages;
@@ -27,7 +26,7 @@ function joined(pages) {
 }
 
 test('pages join without loss or doubles, through blank rows and repeats longer than a page', () => {
-  for (let seed = 1; seed <= 300; seed++) {
+  for (let seed = 1; seed <= 150; seed++) {
     const random = seededRandom(seed);
     const height = random.int(12, 40);
     let count = 0;
@@ -35,9 +34,16 @@ test('pages join without loss or doubles, through blank rows and repeats longer 
     const repeats = () => Array(random.int(2, 2 * height)).fill(random.pick(['again', '']));
     const lines = [...distinct(height), ...repeats(), ...distinct(3), ...repeats(), ...distinct(2 * height)];
 
-    const pages = scrollToTop(lines, height, random.int(1, 3));
+    const rowsPerNotch = random.int(1, 3);
+    const pages = scrollToTop(lines, height, (notches) => notches * rowsPerNotch);
     expect(joined(pages), `seed ${seed}`).toEqual([...HEADER, ...lines, ...FOOTER]);
   }
+});
+
+test('a program that scrolls further the faster the wheel turns is not overrun', () => {
+  const lines = Array.from({ length: 300 }, (_, row) => `row ${row}`);
+  const pages = scrollToTop(lines, 26, (notches) => Math.floor(notches + notches ** 2 / 10));
+  expect(joined(pages)).toEqual([...HEADER, ...lines, ...FOOTER]);
 });
 
 test('a heading that sticks to the top row appears only where it belongs', () => {

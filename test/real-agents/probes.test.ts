@@ -32,6 +32,14 @@ async function watchIdle({ box, agent }, pane) {
   await expect.poll(() => box.state(pane)).toMatchObject({ tool: agent, activity: 'idle' });
 }
 
+/** A pane attached to the rig's tmux stands in for ssh: it has the agent's screen and none of its processes. */
+async function fromAfar({ box, agent }) {
+  const outer = sandbox();
+  const pane = await outer.pane(`TMUX= tmux -S ${box.socket} attach`, { width: 100, height: 30, options });
+  await watchIdle({ box: outer, agent }, pane);
+  return { outer, pane };
+}
+
 /** Counts from now on, since only a probe sends keys while it is asked. */
 async function expectRefusal(box, pane, reason) {
   await box.tmux('set', '-g', '@sent', 'nothing', ';', 'set-hook', '-g', 'after-send-keys', 'set -g @sent keys');
@@ -46,13 +54,8 @@ async function conversation(box, pane) {
 
 test.each(AGENT_NAMES)('the wheel reads all of a full-screen %s whose transcript is out of reach', async (agent) => {
   const rig = await rigFor(agent, scenario, { fullScreen: true });
-  const { box } = rig;
-  // A pane that shows another tmux server's stands in for ssh: it has the agent's screen and none of its processes.
-  const inner = await rig.launch({ options: { ...options, status: 'off' } });
-  await play(rig, inner, turns.length);
-  const outer = sandbox();
-  const pane = await outer.pane(`TMUX= tmux -S ${box.socket} attach`, { width: 100, height: 30, options });
-  await watchIdle({ box: outer, agent }, pane);
+  await play(rig, await rig.launch({ options: { ...options, status: 'off' } }), turns.length);
+  const { outer, pane } = await fromAfar(rig);
   const before = await conversation(outer, pane);
 
   const result = await act(outer, pane, 'probe');
@@ -60,8 +63,8 @@ test.each(AGENT_NAMES)('the wheel reads all of a full-screen %s whose transcript
   expect(result).toMatchObject({ status: 200, restored: true });
   expect(await conversation(outer, pane)).toEqual(before);
   expect(await outer.texts(pane, 'prompt')).toEqual(turns.map(({ prompt }) => prompt));
-  const replies = (await outer.texts(pane, 'reply')).slice(0, turns.length - 1);
-  expect(replies.map((reply) => reply.match(/item \d\.\d+|same again/g))).toEqual([1, 2, 3].map(itemsOf));
+  const replies = await outer.texts(pane, 'reply');
+  expect(replies.map((reply) => reply.match(/item \d\.\d+|same again/g))).toEqual([1, 2, 3, 4].map(itemsOf));
   expect(await act(outer, pane, 'probe')).toMatchObject({ restored: true, events: [] });
 });
 
@@ -98,6 +101,21 @@ test("Claude Code's Rewind list is read and closed, and every unsafe state is re
   await expectRefusal(box, pane, 'working');
 });
 
+test('Rewind alone lists more prompts than fit, repeats included', async () => {
+  const rig = await rigFor('claude', scenario);
+  rig.box.env.CLAUDE_CODE_DISABLE_MOUSE = '1';
+  const inner = await rig.launch({ options: { status: 'off' } });
+  const prompts = ['alpha', 'go on', 'go on', 'beta', 'gamma', 'go on', 'delta', 'epsilon', '日本語', 'zeta'];
+  for (const prompt of prompts) await rig.submit(inner, prompt);
+  await play(rig, inner, 1);
+  const { outer, pane } = await fromAfar(rig);
+
+  const { restored, message } = await act(outer, pane, 'probe');
+
+  expect([restored, message]).toEqual([true, expect.stringMatching(/^Read Claude Code's Rewind list\. Found/)]);
+  expect(await outer.texts(pane, 'prompt')).toEqual([...prompts, turns[0].prompt]);
+});
+
 test('Claude Code is not probed inline', async () => {
   const rig = await rigFor('claude', scenario, { fullScreen: false });
   const pane = await rig.launch({ options });
@@ -118,6 +136,5 @@ test('Claude Code is not probed in either vim mode', async () => {
   await expectRefusal(rig.box, pane, 'vim mode');
   await rig.press(pane, 'Escape');
   await expect.poll(() => rig.box.screen(pane)).not.toContain('INSERT');
-  console.log(await rig.box.screen(pane));
   await expectRefusal(rig.box, pane, 'vim mode');
 });

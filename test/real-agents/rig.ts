@@ -69,9 +69,11 @@ export class Rig {
   /** Submits a prompt or a slash command. */
   async submit(pane: string, text: string) {
     await sleep(KEY_GAP_MS);
+    const empty = await this.box.screen(pane);
     await this.box.run('tmux', ['-S', this.box.socket, 'load-buffer', '-', ';', 'paste-buffer', '-dp', '-t', pane], {
       input: text,
     });
+    await expect.poll(() => this.box.screen(pane)).not.toBe(empty);
     await this.press(pane, 'Enter');
   }
 

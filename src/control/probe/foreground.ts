@@ -8,6 +8,7 @@ const MAX_PROCESSES = 200;
 
 /** What has a pane's terminal. */
 export interface Foreground {
+  panePid: number;
   /** The foreground process group, parents before their children. */
   members: Member[];
   /** It takes keys one by one, rather than lines that the terminal edits and echoes. */
@@ -36,7 +37,7 @@ export async function findForeground({ pid: panePid, tty }: Gate): Promise<Foreg
     const children = (await processes.children(pid)).slice(0, MAX_PROCESSES - queue.length);
     queue.push(...children.map((child) => ({ pid: child, ancestors: [...ancestors, pid] })));
   }
-  return { members, readsKeys: await readsKeys(tty) };
+  return { panePid, members, readsKeys: await readsKeys(tty) };
 }
 
 async function describe(pid: number, ancestors: number[]): Promise<Member | null> {

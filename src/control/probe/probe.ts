@@ -25,9 +25,9 @@ export async function probe(hand: Hand, agents: AgentPanes): Promise<Outcome<Pro
   const suitable = RECIPES.filter((recipe) => recipe.suits(scene.subject));
   for (const recipe of suitable) {
     if (hand.hasSent) scene = await survey(hand);
-    const unmet = recipe.preconditions.find(({ holds }) => !holds(scene.subject));
+    const unmet = await firstObstacle(recipe, scene.subject);
     if (unmet) {
-      obstacles.push(unmet.otherwise);
+      obstacles.push(unmet);
       continue;
     }
     const report = await hand.pane.suspend(() => new ProbeRun(hand, recipe, scene.gate, scene.subject).run());
@@ -49,6 +49,11 @@ async function survey(hand: Hand) {
   await hand.pane.refresh();
   const { status } = hand.pane.record;
   return { gate, subject: { status, foreground, takesMouse: gate.takesMouse, screen: await hand.look() } };
+}
+
+async function firstObstacle({ preconditions }: Recipe, subject: Subject): Promise<string | null> {
+  for (const { holds, otherwise } of preconditions) if (!(await holds(subject))) return otherwise;
+  return null;
 }
 
 function describe({ reads }: Recipe, { cutShort, failure }: Report): string {

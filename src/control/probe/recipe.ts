@@ -26,7 +26,8 @@ export interface Recipe {
   backdrop?(found: Screen): string;
   /** Terminal output that puts back something which the program draws only once. */
   retouch?(found: Screen, now: Screen): string;
-  harvest(trail: Trail): Findings;
+  /** `hasGap` says that some of what was seen could not be joined to the rest. */
+  harvest(trail: Trail): Findings & { hasGap?: boolean };
 }
 
 /** A pane as a probe finds it. */
@@ -38,7 +39,7 @@ export interface Subject {
 }
 
 export interface Precondition {
-  holds(subject: Subject): boolean;
+  holds(subject: Subject): boolean | Promise<boolean>;
   /** A clause, to follow "Nothing was sent:". */
   otherwise: string;
 }
@@ -58,7 +59,11 @@ export interface Step {
 export interface Trail {
   found: Subject;
   /** The screen after each press of `steps`, in order. */
-  frames: Screen[];
+  frames: Frame[];
+}
+
+export interface Frame extends Screen {
+  pressed: Input;
 }
 
 export type Findings =

@@ -2,6 +2,7 @@ import { messageOf } from '../../log/refusal.ts';
 import { fingerprint } from '../../screen/fingerprint.ts';
 import type { Screen } from '../../screen/screen.ts';
 import type { Gate } from '../../tmux/gate.ts';
+import type { Input } from '../../tmux/keyboard.ts';
 import { type Hand, unsafe } from '../hand.ts';
 import { isSameScreen } from '../reading.ts';
 import { draw, ENTER_ALTERNATE_SCREEN, LEAVE_ALTERNATE_SCREEN } from '../tty.ts';
@@ -25,6 +26,7 @@ export class ProbeRun {
   readonly #trail: Trail;
   #screen: Screen;
   #cutShort: string | null = null;
+  #isDisturbed = false;
 
   constructor(
     private readonly hand: Hand,
@@ -38,7 +40,8 @@ export class ProbeRun {
 
   async run(): Promise<Report> {
     const failure = await this.#goAndReturn().then(() => null, messageOf);
-    return { findings: this.recipe.harvest(this.#trail), cutShort: this.#cutShort, failure };
+    const findings = this.recipe.harvest(this.#trail);
+    return { findings, cutShort: findings.hasGap ? 'two pages did not overlap' : this.#cutShort, failure };
   }
 
   async #goAndReturn(): Promise<void> {
@@ -74,9 +77,9 @@ export class ProbeRun {
     const deadline = performance.now() + OUTWARD_MS;
     for (const step of this.recipe.steps) {
       let presses = 0;
-      for await (const { userActivity } of this.#repeat(step)) {
-        this.#trail.frames.push(this.#screen);
-        if (userActivity !== this.gate.userActivity) this.#cutShort = 'someone used the terminal';
+      for await (const pressed of this.#repeat(step)) {
+        this.#trail.frames.push({ ...this.#screen, pressed });
+        if (this.#isDisturbed) this.#cutShort = 'someone used the terminal';
         if (performance.now() > deadline) this.#cutShort = 'its time was up';
         if (this.hand.isHurried) this.#cutShort = 'the daemon was stopped';
         if (++presses === step.limit) this.#cutShort = 'it reached its limit';
@@ -97,35 +100,31 @@ export class ProbeRun {
   }
 
   /** Yields after each press of a step. */
-  async *#repeat(step: Step): AsyncGenerator<Gate> {
-    const { until, limit = 1, patience = 1 } = step;
-    for (let presses = 0, stalls = 0; presses < limit && stalls < patience; presses++) {
-      if (until?.(this.#screen, this.#trail)) return;
-      const before = this.#screen;
-      const gate = await this.#press(step);
+  async *#repeat(step: Step): AsyncGenerator<Input> {
+    const { press, until, limit = 1, patience = 1, mustMove } = step;
+    const isOver = (screen: Screen) => until?.(screen, this.#trail) ?? false;
+    for (let presses = 0, stalls = 0; presses < limit && stalls < patience && !isOver(this.#screen); presses++) {
+      const input = typeof press === 'function' ? press(this.#trail) : press;
+      const before = await this.hand.send((screen, gate) => {
+        this.#check(screen, gate);
+        this.#screen = screen;
+        return isOver(screen) ? null : input;
+      });
+      if (isOver(before)) return;
+      this.#screen = await this.#settle(before, mustMove ? REACTION_MS.required : REACTION_MS.optional);
       stalls = isSameScreen(before, this.#screen) ? stalls + 1 : 0;
-      yield gate;
+      yield input;
     }
   }
 
-  async #press({ press, until, mustMove }: Step): Promise<Gate> {
-    let latest = this.gate;
-    const before = await this.hand.send((screen, gate) => {
-      latest = gate;
-      this.#check(screen, gate);
-      if (until?.(screen, this.#trail)) return null;
-      return typeof press === 'function' ? press(this.#trail) : press;
-    });
-    this.#screen = await this.#settle(before, mustMove ? REACTION_MS.required : REACTION_MS.optional);
-    return latest;
-  }
-
-  #check(screen: Screen, { pid, command }: Gate): void {
+  #check(screen: Screen, { pid, command, userActivity }: Gate): void {
     const { width, height } = this.#trail.found.screen;
     if (pid !== this.gate.pid || command !== this.gate.command) throw unsafe('Another program took the pane.');
     if (screen.width !== width || screen.height !== height) throw unsafe('The pane was resized.');
     this.#checkNoTyping(this.#screen, screen);
     if (!this.recipe.expects(screen, this.#trail)) throw unsafe('The screen was not what the probe expected.');
+    // It may only have been the mouse, or a key in the popup. While the screen is in order, going back is safe.
+    if (userActivity !== this.gate.userActivity) this.#isDisturbed = true;
   }
 
   #checkNoTyping(earlier: Screen, later: Screen): void {

@@ -4,6 +4,8 @@
 const COVERED = { top: 1, bottom: 2 };
 const MIN_OVERLAP = 2;
 const MIN_AGREEMENT = 0.6;
+/** How much of a page one move should cover. */
+const SHARE = { least: 0.3, aim: 0.45, most: 0.6 };
 
 export interface Page {
   rows: string[];
@@ -18,6 +20,12 @@ export interface Strip {
   to: number;
 }
 
+/** The distances by which a turn of the wheel may have moved the rows. */
+interface Move {
+  notches: number;
+  shifts: number[];
+}
+
 interface Band {
   top: number;
   bottom: number;
@@ -29,14 +37,15 @@ interface Band {
  */
 export function stitch(pages: Page[]): Strip[] {
   const band = scrollingBand(pages);
-  const candidates = pages.slice(1).map((page, index) => bestShifts(pages[index]?.rows ?? [], page.rows, band));
-  const pace = usualPace(candidates, pages);
+  const moves = pages
+    .slice(1)
+    .map(({ rows, notches }, index) => ({ notches, shifts: bestShifts(pages[index]?.rows ?? [], rows, band) }));
   const seam = band.top;
 
   const strips: Strip[] = [{ page: 0, from: seam, to: Number.POSITIVE_INFINITY }];
-  for (const [index, shifts] of candidates.entries()) {
+  for (const [index, { notches, shifts }] of moves.entries()) {
     // Where rows repeat, several shifts fit, and the wheel's pace elsewhere decides.
-    const expected = pace * (pages[index + 1]?.notches ?? 0);
+    const expected = usualShift(moves, notches);
     const [shift] = shifts.toSorted((left, right) => Math.abs(left - expected) - Math.abs(right - expected));
     if (shift === undefined) break;
     strips.push({ page: index + 1, from: seam, to: seam + shift });
@@ -44,12 +53,17 @@ export function stitch(pages: Page[]): Strip[] {
   return [{ page: strips.length - 1, from: 0, to: seam }, ...strips.reverse()];
 }
 
-/** How many notches move the text by about half a page, judging by what one notch did. */
-export function notchesPerHalfPage(before: string[], after: string[]): number {
-  const band = scrollingBand([{ rows: before }, { rows: after }]);
-  const shifts = bestShifts(before, after, band).filter((shift) => shift > 0);
-  if (shifts.length !== 1) return 1;
-  return Math.max(1, Math.floor((band.bottom - band.top) / 2 / (shifts[0] ?? 1)));
+/**
+ * How far to turn the wheel next, so that pages overlap by about half. It doubles at most, because some programs
+ * speed up as the wheel does.
+ */
+export function nextNotches(before: string[], { rows, notches }: Page): number {
+  const band = scrollingBand([{ rows: before }, { rows }]);
+  const [shift, other] = bestShifts(before, rows, band);
+  if (!shift || other !== undefined) return notches;
+  const share = shift / (band.bottom - band.top);
+  if (share >= SHARE.least && share <= SHARE.most) return notches;
+  return Math.max(1, Math.min(2 * notches, Math.floor((notches * SHARE.aim) / share)));
 }
 
 /** The rows that move and that nothing is drawn over. */
@@ -73,12 +87,12 @@ function bestShifts(before: string[], after: string[], { top, bottom }: Band): n
   return agreements.flatMap((agreement, shift) => (agreement === best ? [shift] : []));
 }
 
-/** The median of rows per notch, among the moves that left no doubt. */
-function usualPace(candidates: number[][], pages: Page[]): number {
-  const paces = candidates
-    .flatMap(([shift, other], index) =>
-      shift && other === undefined ? [shift / (pages[index + 1]?.notches ?? 1)] : [],
-    )
+/** What as many notches did where there was no doubt or, failing that, in proportion to what others did. */
+function usualShift(moves: Move[], notches: number): number {
+  const certain = moves.filter(({ shifts }) => shifts.length === 1 && shifts[0] !== 0);
+  const alike = certain.filter((move) => move.notches === notches);
+  const paces = (alike.length > 0 ? alike : certain)
+    .map((move) => (move.shifts[0] ?? 0) / move.notches)
     .sort((left, right) => left - right);
-  return paces[Math.floor(paces.length / 2)] ?? 1;
+  return notches * (paces[Math.floor(paces.length / 2)] ?? 1);
 }

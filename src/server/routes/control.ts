@@ -8,21 +8,21 @@ export function controlRoutes(watcher: Watcher, control: Control): Hono {
   const routes = new Hono();
 
   routes.get('/panes/:id/consent', async (context) => {
-    return context.json(await control.consent(watcher.require(context.req.param('id'))));
+    return context.json(await control.consent(await watcher.find(context.req.param('id'))));
   });
 
   routes.post('/panes/:id/send', async (context) => {
-    const pane = watcher.require(context.req.param('id'));
+    const pane = await watcher.find(context.req.param('id'));
     return context.json(await control.send(pane, await jsonBody(context, SEND_REQUEST)));
   });
 
   routes.post('/panes/:id/probe', async (context) => {
-    const pane = watcher.require(context.req.param('id'));
+    const pane = await watcher.find(context.req.param('id'));
     return context.json(await control.probe(pane, await jsonBody(context, PROBE_REQUEST)));
   });
 
   routes.post('/panes/:id/resume', async (context) => {
-    const pane = watcher.require(context.req.param('id'));
+    const pane = await watcher.find(context.req.param('id'));
     return context.json(await control.resume(pane, await jsonBody(context, RESUME_REQUEST)));
   });
 

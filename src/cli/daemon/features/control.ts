@@ -1,14 +1,10 @@
 import { Control } from '../../../control/control.ts';
 import { controlRoutes } from '../../../server/routes/control.ts';
-import { openConversation } from '../../conversations/open.ts';
 import type { Feature } from '../feature.ts';
+import { resumeBeside } from './conversations.ts';
 
-export const control: Feature = ({ socket, watcher, agents }) => {
-  const plane = new Control({
-    socket,
-    agents,
-    resume: (pane, { agent, id }) =>
-      openConversation({ socket, agent, id, directory: pane.record.location.cwd, beside: pane.id }),
-  });
+export const control: Feature = (daemon) => {
+  const { socket, watcher, agents } = daemon;
+  const plane = new Control({ socket, agents, resume: (pane, asked) => resumeBeside(daemon, pane, asked) });
   return { routes: controlRoutes(watcher, plane), stop: () => plane.stop() };
 };

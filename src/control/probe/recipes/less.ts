@@ -86,8 +86,8 @@ function showsEverything(screen: Screen): boolean {
   return isAtEnd(screen) && screen.cursor.y < screen.height - 1;
 }
 
-function isAtMark(screen: Screen, { frames: [marked = screen] }: Trail): boolean {
-  return textOf(screen).join('\n') === textOf(marked).join('\n');
+function isAtMark(screen: Screen, { frames: [marked] }: Trail): boolean {
+  return !marked || textOf(screen).join('\n') === textOf(marked).join('\n');
 }
 
 function pageHeight({ found }: Trail): number {

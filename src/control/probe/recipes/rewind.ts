@@ -1,12 +1,16 @@
+import { join } from 'node:path';
+import { claudeRoot } from '../../../agents/claude/store.ts';
+import { findAgent } from '../../../agents/recognise.ts';
+import { readJson } from '../../../agents/store/files.ts';
 import type { Screen } from '../../../screen/screen.ts';
-import type { Recipe, Trail } from '../recipe.ts';
+import type { Recipe, Subject, Trail } from '../recipe.ts';
 import { AT_REST, conversationRows, isAtEmptyInput } from './agent.ts';
 
 const PROMPTS = 300;
 const HEADING = /^ {1,3}Rewind$/;
 const SELECTED = /^ {1,3}❯\s(.*)/;
 const END_OF_LIST = '(current)';
-const VIM_MODE = /^ *-- (?:INSERT|NORMAL|VISUAL)/;
+const VIM_MODE = /^ *-- (?:INSERT|VISUAL)/;
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
 /** Enter in this list would rewind the conversation, and Esc Esc anywhere but at rest would destroy something. */
@@ -16,7 +20,7 @@ export const rewind: Recipe = {
   preconditions: [
     ...AT_REST,
     {
-      holds: ({ screen }) => !screen.rows.slice(screen.cursor.y).some((row) => VIM_MODE.test(row)),
+      holds: async (subject) => !(await usesVimKeys(subject)),
       otherwise: 'Claude Code is in vim mode, which Esc would leave',
     },
   ],
@@ -24,7 +28,7 @@ export const rewind: Recipe = {
   steps: [
     { press: { typed: '\x1b\x1b' }, mustMove: true },
     { press: { key: 'Home' }, until: (screen) => !isOpen(screen), mustMove: true },
-    { press: { key: 'Down' }, until: isAtEnd, limit: PROMPTS, mustMove: true, patience: PROMPTS },
+    { press: { key: 'Down' }, until: isAtEnd, limit: PROMPTS, mustMove: true },
   ],
   wayBack: [{ press: { key: 'Escape' }, until: isClosed, mustMove: true }],
   view: (screen, { found }) => conversationRows(screen, found.status),
@@ -35,6 +39,14 @@ export const rewind: Recipe = {
       .map((text) => ({ kind: 'prompt', text })),
   }),
 };
+
+/** The footer names insert mode, but only the settings tell of normal mode. */
+async function usesVimKeys({ screen, foreground }: Subject): Promise<boolean> {
+  if (screen.rows.slice(screen.cursor.y).some((row) => VIM_MODE.test(row))) return true;
+  const claude = await findAgent(foreground.panePid);
+  const settings = claude && (await readJson<{ editorMode?: string }>(join(claudeRoot(claude.env), 'settings.json')));
+  return settings?.editorMode === 'vim';
+}
 
 function selectedIn({ rows }: Screen): string | undefined {
   const heading = rows.findLastIndex((row) => HEADING.test(row));

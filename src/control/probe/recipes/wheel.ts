@@ -2,12 +2,13 @@ import type { Screen } from '../../../screen/screen.ts';
 import type { Input } from '../../../tmux/keyboard.ts';
 import { agentOf, readAgent } from '../../reading.ts';
 import { styledRows } from '../../tty.ts';
-import type { Recipe, Subject, Trail } from '../recipe.ts';
-import { notchesPerHalfPage, stitch } from '../stitch.ts';
+import type { Frame, Recipe, Step, Subject, Trail } from '../recipe.ts';
+import { nextNotches, type Page, type Strip, stitch } from '../stitch.ts';
 import { AT_REST, conversationRows, isAtEmptyInput } from './agent.ts';
 
 const PAGES = 200;
 const BUTTONS = { up: 64, down: 65 };
+const TO_BOTTOM: Step = { press: ({ found }) => turn('down', found.screen.height, found), limit: PAGES, patience: 2 };
 
 export const wheel: Recipe = {
   reads: "the agent's earlier pages",
@@ -24,20 +25,22 @@ export const wheel: Recipe = {
     },
   ],
   expects: (screen, { found }) => isAtEmptyInput(screen, found.status),
-  steps: [
-    // One notch shows how far this agent scrolls.
-    { press: ({ found }) => turn('up', 1, found) },
-    { press: (trail) => turn('up', stride(trail), trail.found), limit: PAGES, patience: 4 },
-  ],
-  // Not every agent shows that it was scrolled back, so go to the bottom, and then up again if that was not the place.
+  steps: [{ press: (trail) => turn('up', stride(trail), trail.found), limit: PAGES, patience: 4 }],
+  // Not every agent shows that it was scrolled back. If the bottom is not the place, it is looked for further up.
   wayBack: [
-    { press: (trail) => turn('down', 4 * stride(trail), trail.found), limit: PAGES, patience: 2 },
+    TO_BOTTOM,
     { press: ({ found }) => turn('up', 1, found), until: isWhereFound, limit: PAGES },
+    { ...TO_BOTTOM, until: isWhereFound },
   ],
   view: (screen, { found }) => conversationRows(screen, found.status),
   harvest(trail) {
-    const messages = readAgent(wholeConversation(trail), trail.found.status)?.messages ?? [];
-    return { messages: messages.flatMap(({ kind, text }) => (kind === 'error' ? [] : [{ kind, text }])) };
+    const pages = pagesOf(trail);
+    const strips = stitch(pages);
+    const { messages = [] } = readAgent(tallScreen(trail, strips), trail.found.status) ?? {};
+    return {
+      messages: messages.flatMap(({ kind, text }) => (kind === 'error' ? [] : [{ kind, text }])),
+      hasGap: strips[0]?.page !== pages.length - 1,
+    };
   },
 };
 
@@ -47,8 +50,14 @@ function turn(direction: keyof typeof BUTTONS, notches: number, { screen }: Subj
   return { typed: `\x1b[<${BUTTONS[direction]};${column};${row}M`.repeat(notches) };
 }
 
-function stride({ found: { screen, status }, frames: [nudged = screen] }: Trail): number {
-  return notchesPerHalfPage(conversationRows(screen, status), conversationRows(nudged, status));
+function stride({ found, frames }: Trail): number {
+  const [latest, previous = found.screen] = frames.slice(-2).reverse();
+  return latest ? nextNotches(conversationRows(previous, found.status), pageOf(latest, found)) : 1;
+}
+
+function pageOf(frame: Frame, { status }: Subject): Page {
+  const reports = 'typed' in frame.pressed ? frame.pressed.typed : '';
+  return { rows: conversationRows(frame, status), notches: reports.split('M').length - 1 };
 }
 
 /** The lower rows are left out: some agents put a tip there, and take it away once they are scrolled. */
@@ -58,21 +67,19 @@ function isWhereFound(screen: Screen, { found }: Trail): boolean {
   return before.slice(0, Math.ceil(before.length / 2)).every((row, y) => row === now[y]);
 }
 
-/** One screen as tall as all the pages together. */
-function wholeConversation(trail: Trail): Screen {
-  const { screen, status } = trail.found;
-  const lastMove = trail.frames.findLastIndex((frame, index) => !hasSameRows(frame, trail.frames[index - 1] ?? screen));
-  const screens = [screen, ...trail.frames.slice(0, lastMove + 1)];
-  const notches = stride(trail);
-  const strips = stitch(
-    screens.map((page, index) => ({ rows: conversationRows(page, status), notches: index > 1 ? notches : 1 })),
-  );
-  const rows = strips.flatMap(({ page, from, to }) => screens[page]?.rows.slice(from, to) ?? []);
-  const styled = strips.flatMap(({ page, from, to }) => styledRows(screens[page] ?? screen, from, to));
-  const cursor = { ...screen.cursor, y: screen.cursor.y + rows.length - screen.rows.length };
-  return { ...screen, rows, styled, cursor, height: rows.length };
+/** From the screen as it was found to the last that moved. */
+function pagesOf({ found, frames }: Trail): Page[] {
+  const first = { rows: conversationRows(found.screen, found.status), notches: 0 };
+  const pages = [first, ...frames.map((frame) => pageOf(frame, found))];
+  const lastMove = pages.findLastIndex(({ rows }, index) => rows.join('\n') !== pages[index - 1]?.rows.join('\n'));
+  return pages.slice(0, lastMove + 1);
 }
 
-function hasSameRows(left: Screen, right: Screen): boolean {
-  return left.rows.join('\n') === right.rows.join('\n');
+/** What the agent would show in a pane as tall as its conversation. */
+function tallScreen({ found: { screen }, frames }: Trail, strips: Strip[]): Screen {
+  const screenOf = (page: number) => frames[page - 1] ?? screen;
+  const rows = strips.flatMap(({ page, from, to }) => screenOf(page).rows.slice(from, to));
+  const styled = strips.flatMap(({ page, from, to }) => styledRows(screenOf(page), from, to));
+  const cursor = { ...screen.cursor, y: screen.cursor.y + rows.length - screen.rows.length };
+  return { ...screen, rows, styled, cursor, height: rows.length };
 }
