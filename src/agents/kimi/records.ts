@@ -2,7 +2,7 @@ import { parseObject } from '../store/files.ts';
 import { shellModeSteps } from '../transcript/shell-mode.ts';
 import { notice, numberIn, type Step, TURN_END, textOf } from '../transcript/steps.ts';
 
-export interface KimiRecord {
+interface KimiRecord {
   type?: string;
   time?: number;
   origin?: { kind?: string };

@@ -8,13 +8,6 @@ interface Database {
   close(): void;
 }
 
-/** There is a database to read, and nothing to read it with. */
-export class NoSqliteError extends Error {
-  constructor() {
-    super(`Node ${process.version} has no SQLite. It comes with Node 22.13 or later, or with the libsql package.`);
-  }
-}
-
 /** Runs one query on a connection that cannot write. A database that is missing gives no rows. */
 export function query<Row>(path: string, sql: string, ...values: unknown[]): Row[] {
   if (!statOf(path)?.isFile()) return [];
@@ -30,7 +23,11 @@ function openReadOnly(path: string): Database {
   const builtIn = attempt(() => withoutWarnings(() => require('node:sqlite')));
   if (builtIn) return new builtIn.DatabaseSync(path, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
   const Libsql = attempt(() => require('libsql'));
-  if (!Libsql) throw new NoSqliteError();
+  if (!Libsql) {
+    throw new Error(
+      `Node ${process.version} has no SQLite. It comes with Node 22.13 or later, or with the libsql package.`,
+    );
+  }
   // libsql ignores its `readonly` option, but honours the URI.
   return new Libsql(`${pathToFileURL(path).href}?mode=ro`, { timeout: BUSY_TIMEOUT_MS });
 }

@@ -49,7 +49,7 @@ interface PartRow {
   part: string | null;
 }
 
-export function databasePath(env: Environment): string {
+function databasePath(env: Environment): string {
   const folder = join(configFolder(env, 'XDG_DATA_HOME', '.local/share'), 'opencode');
   return resolve(folder, env.OPENCODE_DB || 'opencode.db');
 }

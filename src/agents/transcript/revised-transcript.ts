@@ -7,7 +7,7 @@ const WATCHED_ENTRIES = 40;
 const MAX_ADVANCE_ENTRIES = 2000;
 
 /** Gives a conversation's entries newest first. It may skip those from `before` on. */
-export type EntrySource = (before?: string) => AsyncIterable<FullEntry>;
+type EntrySource = (before?: string) => AsyncIterable<FullEntry>;
 
 /** A conversation whose store is changed in place, so that news is found by reading its end again and comparing. */
 export class RevisedTranscript implements Transcript {

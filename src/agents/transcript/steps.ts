@@ -42,7 +42,7 @@ export interface Result {
 }
 
 /** No call that is still open will get a result. */
-export interface TurnEnd {
+interface TurnEnd {
   type: 'end';
 }
 

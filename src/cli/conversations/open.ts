@@ -11,7 +11,7 @@ import { escapeFormat, runTmux } from '../../tmux/run.ts';
 const MAX_ECHO = 60;
 const ELSEWHERE = 'One in a container or on another host resumes with --print only.';
 
-export interface Opening {
+interface Opening {
   socket: string;
   agent: string;
   id: string;

@@ -35,7 +35,7 @@ const ListingSchema = v.object({
   left_out: v.array(v.object({ agent: agentName, reason: v.string() })),
 });
 
-export interface Remote {
+interface Remote {
   /** A shell command that runs its arguments elsewhere and passes standard input on. */
   exec: string;
   /** A shell command that starts that place. */
