@@ -62,8 +62,8 @@ export class Api {
     return this.#call(panePath(pane, 'seen'), { body: { seq, log_id } });
   }
 
-  summary(pane: string, before?: string): Promise<Json.SummaryResponse> {
-    return this.#call(panePath(pane, 'summary'), { body: { before } });
+  summary(pane: string, before?: string, after?: number): Promise<Json.SummaryResponse> {
+    return this.#call(panePath(pane, 'summary'), { body: { before, after } });
   }
 
   prompts(pane: string): Promise<Json.PromptSummary[]> {
@@ -78,8 +78,8 @@ export class Api {
     return this.#call(panePath(pane, 'conversations'));
   }
 
-  resume(pane: string, agent: AgentName, id: string): Promise<Json.ResumeResponse> {
-    return this.#call(panePath(pane, 'resume'), { body: { agent, id } });
+  resume(pane: string, agent: AgentName, id: string, request_id?: string): Promise<Json.ResumeResponse> {
+    return this.#call(panePath(pane, 'resume'), { body: { agent, id, request_id } });
   }
 
   transcriptSize(pane: string): Promise<Json.TranscriptSizeResponse> {

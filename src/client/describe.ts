@@ -3,7 +3,6 @@ import type { LogEvent, PaneLocation, Tool } from '../log/types.ts';
 import type { Liveness } from './client.ts';
 import { formatBytes, formatCount, formatDuration } from './format.ts';
 
-/** Most in need first. */
 export const NEED_LABELS: Record<Need, string> = {
   waiting: 'Waiting for you',
   failed: 'Failed',
@@ -41,17 +40,16 @@ export function folderName({ cwd }: PaneLocation): string {
   return cwd.split('/').at(-1) || cwd;
 }
 
-export function hasFailed({ kind, meta }: LogEvent): boolean {
-  return kind === 'error' || meta?.failed === true || (meta?.exit_code ?? 0) !== 0;
-}
+export { hasFailed } from '../log/need.ts';
 
 /** How a command or tool call ended, such as `exit 1 · 4.2s`. Empty when nothing is known. */
-export function describeOutcome({ meta = {} }: LogEvent): string {
+export function describeOutcome({ kind, meta = {} }: LogEvent): string {
   if (meta.running) return 'running';
   const parts = [];
   if (meta.exit_code) parts.push(`exit ${meta.exit_code}`);
   else if (meta.failed) parts.push('failed');
-  if (meta.duration_ms !== undefined) parts.push(formatDuration(meta.duration_ms));
+  const isBlink = kind === 'tool' && (meta.duration_ms ?? 0) < 1000;
+  if (meta.duration_ms !== undefined && !isBlink) parts.push(formatDuration(meta.duration_ms));
   return parts.join(' · ');
 }
 

@@ -34,6 +34,8 @@ export class Feed extends Observable {
   error = '';
   /** The event before which the "new since" divider goes. It stays put while the feed is read. */
   firstNewId: string | undefined;
+  /** The read position that the divider stands for. */
+  newAfter = 0;
   /** The renderer clears this while the reader has scrolled up, and then nothing is dropped. */
   isFollowing = true;
 
@@ -135,7 +137,9 @@ export class Feed extends Observable {
   }
 
   #placeDivider(seenSeq: number | undefined): void {
-    if (seenSeq !== undefined) this.firstNewId = this.events.find((event) => isUnread(event, seenSeq))?.id;
+    if (seenSeq === undefined) return;
+    this.newAfter = seenSeq;
+    this.firstNewId = this.events.find((event) => isUnread(event, seenSeq))?.id;
     this.#revisitedAt = undefined;
   }
 
@@ -183,7 +187,8 @@ export class Feed extends Observable {
   /** What we hold from before the span is kept only if it leads up to the span with nothing missing. */
   #withHeld(span: EarlierResponse): EarlierResponse {
     const joint = this.events.findIndex(({ id }) => id === span.events[0]?.id);
-    if (joint <= 0) return span;
+    // Events before the start of history were removed, and not rotated out. Only a reader among them keeps them.
+    if (joint <= 0 || (span.earlier === null && this.isFollowing)) return span;
     return { events: [...this.events.slice(0, joint), ...span.events], earlier: this.earlier, end: this.end };
   }
 

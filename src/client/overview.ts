@@ -1,13 +1,12 @@
+import { NEEDS, needOf } from '../log/need.ts';
 import type { Need, PaneDigest } from '../log/responses.ts';
 import type { Pane } from '../log/types.ts';
 import type { Client } from './client.ts';
-import { NEED_LABELS } from './describe.ts';
 import { Observable } from './observable.ts';
 import { Throttle } from './timing.ts';
 
 /** Some tunnels count requests, and a busy pane changes many times a second. */
 const DIGEST_REST_MS = 2000;
-const NEEDS = Object.keys(NEED_LABELS) as Need[];
 
 export interface PaneGroup {
   need: Need;
@@ -41,7 +40,7 @@ export class Overview extends Observable {
     const pane = this.client.panes.get(paneId);
     if (!pane) return undefined;
     const digest = this.#digests.get(paneId);
-    const need = digest && hasSameNeed(digest, pane) ? digest.need : provisionalNeed(pane);
+    const need = digest && hasSameNeed(digest, pane) ? digest.need : needOf(pane);
     return { milestones: [], files: [], failures: [], ...digest, ...pane, need };
   }
 
@@ -73,11 +72,4 @@ export class Overview extends Observable {
 
 function hasSameNeed(before: Pane, now: Pane): boolean {
   return before.activity === now.activity && before.closed === now.closed && before.unread > 0 === now.unread > 0;
-}
-
-/** What a pane alone says of its need, until the digest catches up. */
-function provisionalNeed({ closed, activity, unread }: Pane): Need {
-  if (closed) return 'closed';
-  if (activity === 'idle') return unread > 0 ? 'finished' : 'idle';
-  return activity === 'waiting' ? 'waiting' : 'working';
 }

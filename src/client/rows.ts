@@ -1,5 +1,5 @@
+import { hasFailed } from '../log/need.ts';
 import type { EventKind, LogEvent } from '../log/types.ts';
-import { hasFailed } from './describe.ts';
 import { plural } from './format.ts';
 
 const MIN_FOLDED_RUN = 3;

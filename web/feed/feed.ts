@@ -125,13 +125,13 @@ export class FeedView extends View {
       ${this.#summary(feed.earlier)}`;
   }
 
-  #summary(before?: string) {
+  #summary(cursor?: string, afterSeq?: number) {
     if (!this.hasSummarizer) return nothing;
-    return html`<panelog-summary .pane=${this.pane} .cursor=${before}></panelog-summary>`;
+    return html`<panelog-summary .pane=${this.pane} .cursor=${cursor} .afterSeq=${afterSeq}></panelog-summary>`;
   }
 
   #row(row: Row) {
-    if (row.type === 'divider') return dividerRow(row, this.#summary());
+    if (row.type === 'divider') return dividerRow(row, this.#summary(undefined, this.#feed?.newAfter));
     if (row.type === 'event') return eventRow(row, this.#opened.get(row.key), () => this.#toggleEvent(row.event));
     return foldRow(row, () => {
       this.#window.hold();

@@ -2,9 +2,12 @@ import { html, nothing } from 'lit';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
+/** Quotes and lists nest by recursion, which a long enough run of their marks would exhaust. */
+const TOO_DEEP = /^(?: *(?:>|[-*+] |\d+[.)] )){30}/m;
 
 /** Builds templates from the lexer's tokens, so no string is ever parsed as HTML. Images are links: nothing is fetched. */
 export function markdown(source: string) {
+  if (TOO_DEEP.test(source)) return html`<p class="verbatim">${source}</p>`;
   return html`<div class="markdown">${draw(Lexer.lex(source, { gfm: true, breaks: true }))}</div>`;
 }
 

@@ -36,6 +36,7 @@ export const rowStyles = css`
   .toggle[aria-expanded='true'] svg { rotate: 180deg; }
 
   :is(.command, .output, .error, .tool) .text { font: 13px/22px var(--mono); }
+  :is(.output, .error) .text { padding-top: 2px; font-size: 12px; line-height: 18px; }
   .command .text { font-weight: 600; }
   .command .mark, .reply .mark { color: var(--text); }
   :is(.output, .notice, .gap, .fold) .content { color: var(--muted); }

@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { describeOutcome, hasFailed } from '../../src/client/describe.ts';
+import { describeOutcome } from '../../src/client/describe.ts';
 import { formatClock, plural } from '../../src/client/format.ts';
 import { describeFold, type Row } from '../../src/client/rows.ts';
+import { hasFailed } from '../../src/log/need.ts';
 import { oneLine } from '../../src/log/text.ts';
 import type { EventWithBody, LogEvent } from '../../src/log/types.ts';
 import { icon } from '../base/icons.ts';

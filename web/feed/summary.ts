@@ -6,7 +6,7 @@ import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';
 import { View } from '../base/view.ts';
 
-/** Asks the summarizer, on request, about the unread events or about the page before an `earlier` cursor. */
+/** Asks the summarizer, on request, about what came after a read position, or before an `earlier` cursor. */
 @customElement('panelog-summary')
 export class Summary extends View {
   static override styles = [
@@ -20,14 +20,15 @@ export class Summary extends View {
 
   @property() pane = '';
   @property() cursor: string | undefined;
+  @property({ attribute: false }) afterSeq: number | undefined;
   #summary = new Loader<SummaryResponse>(this);
 
   override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has('pane') || changed.has('cursor')) this.#summary.clear();
+    if (changed.size > 0) this.#summary.clear();
   }
 
   override render() {
-    const ask = () => this.#summary.load(client.api.summary(this.pane, this.cursor));
+    const ask = () => this.#summary.load(client.api.summary(this.pane, this.cursor, this.afterSeq));
     return html`<button class="text-button" ?hidden=${this.#summary.isLoading || !!this.#summary.value} @click=${ask}>
         ${icon('reply')}${this.cursor ? 'Summarise earlier' : 'Summarise what is new'}
       </button>

@@ -1,12 +1,13 @@
 import { css, html, nothing } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
-import type { ConsentResponse } from '../../src/log/responses.ts';
+import type { ConsentResponse, SendRequest } from '../../src/log/responses.ts';
 import type { Question } from '../../src/log/types.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';
 import { View } from '../base/view.ts';
 import './consent-hint.ts';
+import { isSecondTap } from './double-tap.ts';
 import { Sender } from './sender.ts';
 
 const ARROWS = { Left: icon('left'), Up: icon('up'), Down: icon('down'), Right: icon('right') };
@@ -41,7 +42,8 @@ export class Composer extends View {
   @query('.field') private field!: HTMLInputElement;
   #consent = new Loader<ConsentResponse>(this);
   #sender = new Sender(this);
-  #queuedArrows: string[] = [];
+  #queue: Promise<boolean> | undefined;
+  #isSubmitting = false;
   #timer: number | undefined;
 
   override connectedCallback(): void {
@@ -81,26 +83,29 @@ export class Composer extends View {
   }
 
   #key(key: string, label: unknown) {
-    const press = ({ detail: taps }: MouseEvent) => {
-      if (key in ARROWS && this.#sender.isBusy) this.#queuedArrows.push(key);
-      else if (key in ARROWS || taps <= 1) void this.#sendKeys([key]);
+    const press = (tap: MouseEvent) => {
+      if (key in ARROWS || !isSecondTap(key, tap)) void this.#send({ keys: [key], question: this.question?.id });
     };
     return html`<button class="chip" aria-label=${typeof label === 'string' ? label : key} @click=${press}>${label}</button>`;
   }
 
-  async #sendKeys(keys: string[]): Promise<void> {
-    const isSent = await this.#sender.send({ keys, question: this.question?.id });
-    const queued = this.#queuedArrows.splice(0);
-    if (isSent && queued.length > 0) await this.#sendKeys(queued);
+  /** Waits its turn, since the daemon takes one action at a time. What follows a failure is dropped. */
+  #send(request: SendRequest): Promise<boolean> {
+    const turn = (this.#queue ?? Promise.resolve(true)).then((isClear) => isClear && this.#sender.send(request));
+    this.#queue = turn;
+    return turn.finally(() => {
+      if (this.#queue === turn) this.#queue = undefined;
+    });
   }
 
   async #handleSubmit(event: Event): Promise<void> {
     event.preventDefault();
     const { field } = this;
     const text = field.value;
-    if (text === '') return;
-    const isSent = await this.#sender.send({ text, question: this.question?.id });
-    this.#queuedArrows = [];
+    if (text === '' || this.#isSubmitting) return;
+    this.#isSubmitting = true;
+    const isSent = await this.#send({ text, question: this.question?.id });
+    this.#isSubmitting = false;
     if (isSent && field.value.startsWith(text)) field.value = field.value.slice(text.length);
   }
 

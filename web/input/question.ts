@@ -1,12 +1,13 @@
-import { css, html, type PropertyValues } from 'lit';
-import { customElement, property } from 'lit/decorators.js';
+import { css, html, nothing, type PropertyValues } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
 import { plainText } from '../../src/log/text.ts';
 import type { Question } from '../../src/log/types.ts';
 import { View } from '../base/view.ts';
+import { forgetTap, isSecondTap } from './double-tap.ts';
 import { Sender } from './sender.ts';
 
-/** A tap this soon after one question replaced another was meant for the one before. */
-const SETTLE_MS = 500;
+/** A tap this soon after a question appeared was meant for whatever was there before. */
+const SETTLE_MS = 400;
 
 /** An open question, with a button for each of its options. */
 @customElement('panelog-question')
@@ -15,32 +16,43 @@ export class QuestionView extends View {
     View.styles,
     css`
       :host { display: block; }
-      .text { max-height: 22dvh; overflow-y: auto; font-size: 14px; white-space: pre-wrap; overflow-wrap: anywhere; }
+      .text { max-height: 24dvh; overflow-y: auto; overflow-wrap: anywhere; }
+      .text p { font-size: 14px; font-weight: 600; }
       .options { display: flex; flex-wrap: wrap; gap: 6px; }
-      .options .button { flex: 1 1 auto; padding-block: 6px; background: var(--sunken); font-weight: 500; text-align: center; line-height: 1.3; overflow-wrap: anywhere; }
       .options:has(.button) { margin-top: 10px; }
+      .options .button {
+        flex: 1 1 auto;
+        padding-block: 6px;
+        background: var(--sunken);
+        font-weight: 500;
+        line-height: 1.3;
+        text-align: center;
+        overflow-wrap: anywhere;
+      }
     `,
   ];
 
   @property() paneId = '';
-  @property({
-    attribute: false,
-    hasChanged: (now?: Question, old?: Question) => JSON.stringify(now) !== JSON.stringify(old),
-  })
-  question!: Question;
+  @property({ attribute: false }) question!: Question;
+  @state() private settledId = '';
   #sender = new Sender(this);
-  #replacedAt = Number.NEGATIVE_INFINITY;
 
   override willUpdate(changed: PropertyValues<this>): void {
-    const old = changed.get('question');
-    if (!old || old.id === this.question.id) return;
-    this.#replacedAt = performance.now();
+    const { id } = this.question;
+    if (!changed.has('question') || changed.get('question')?.id === id) return;
     this.#sender.reset();
+    setTimeout(() => {
+      if (this.question.id === id) this.settledId = id;
+    }, SETTLE_MS);
   }
 
   override render() {
     const { text, options } = this.question;
-    return html`<p class="text" tabindex="0">${plainText(text)}</p>
+    const [asked, ...about] = plainText(text).split('\n');
+    return html`<div class="text" tabindex="0">
+        <p>${asked}</p>
+        ${about.length > 0 ? html`<pre>${about.join('\n')}</pre>` : nothing}
+      </div>
       <div class="options" role="group" aria-label="Answers">
         ${options.map((label, index) => this.#option(plainText(label), index))}
       </div>
@@ -48,10 +60,13 @@ export class QuestionView extends View {
   }
 
   #option(label: string, option: number) {
-    const choose = ({ detail: taps }: MouseEvent) => {
-      if (taps > 1 || performance.now() - this.#replacedAt < SETTLE_MS) return;
-      void this.#sender.send({ question: this.question.id, option });
+    const { id } = this.question;
+    const isDisabled = this.#sender.isBusy || this.settledId !== id;
+    // An answered card moves away, so the second tap may land on another pane's option.
+    const choose = async (tap: MouseEvent) => {
+      if (isDisabled || isSecondTap('option', tap)) return;
+      if (!(await this.#sender.send({ question: id, option }))) forgetTap();
     };
-    return html`<button class="button" aria-disabled=${this.#sender.isBusy} @click=${choose}>${label}</button>`;
+    return html`<button class="button" aria-disabled=${isDisabled} @click=${choose}>${label}</button>`;
   }
 }

@@ -12,6 +12,8 @@ import { lineCounts } from '../base/line-counts.ts';
 import '../input/question.ts';
 
 const GLANCE_MILESTONES = 3;
+/** About as much of a line as a card shows. */
+const GLANCE_LENGTH = 40;
 
 /** A pane at a glance: what it needs, and what has changed since it was last read. */
 export function card(pane: PaneDigest, isSelected: boolean) {
@@ -43,9 +45,10 @@ export function whereabouts(pane: Pane): string {
 
 /** Failures first, then the newest milestones; the headline is not said twice. */
 function glance({ milestones, failures, headline }: PaneDigest) {
+  const isHeadline = (text: string) => text.slice(0, GLANCE_LENGTH) === headline.slice(0, GLANCE_LENGTH);
   const shownFailures = failures.slice(-2);
   const others = milestones.filter(
-    ({ text }) => text !== headline && !failures.some((failure) => failure.text === text),
+    ({ text }) => !isHeadline(text) && !failures.some((failure) => failure.text === text),
   );
   return html`<span class="glance full">
     ${shownFailures.map((failure) => milestoneLine(failure, true))}

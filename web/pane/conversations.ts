@@ -7,6 +7,7 @@ import { paneLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { Loader } from '../base/loader.ts';
 import { refusal } from '../input/consent-hint.ts';
+import { once } from '../input/once.ts';
 import { FilteredList } from './filtered-list.ts';
 import './transcript-size.ts';
 
@@ -56,6 +57,8 @@ export class Conversations extends FilteredList<Conversation> {
 
   #resume({ agent, id }: Conversation): void {
     this.#chosenId = id;
-    void this.#resuming.load(client.api.resume(this.pane.pane_id, agent, id));
+    void this.#resuming.load(
+      once([agent, id], (requestId) => client.api.resume(this.pane.pane_id, agent, id, requestId)),
+    );
   }
 }

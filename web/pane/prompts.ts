@@ -1,6 +1,7 @@
 import { css, html, nothing, type PropertyValues } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { formatAgo } from '../../src/client/format.ts';
+import { Throttle } from '../../src/client/timing.ts';
 import type { PromptSummary, StoredPrompt } from '../../src/log/responses.ts';
 import { plainText } from '../../src/log/text.ts';
 import { client } from '../base/connection.ts';
@@ -8,6 +9,8 @@ import '../base/copy-button.ts';
 import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';
 import { FilteredList } from './filtered-list.ts';
+
+const REFRESH_REST_MS = 3000;
 
 /** What was asked of the agent in a pane, newest first. */
 @customElement('panelog-prompts')
@@ -24,11 +27,15 @@ export class Prompts extends FilteredList<PromptSummary> {
   protected readonly noun = 'prompts';
   @state() private openId = '';
   #prompt = new Loader<StoredPrompt>(this);
+  #refreshing = new Throttle(REFRESH_REST_MS, () => this.items.load(client.api.prompts(this.pane.pane_id)));
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.onDisconnect(() => this.#refreshing.stop());
+  }
 
   override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has('pane') && changed.get('pane')?.activity !== this.pane.activity) {
-      void this.items.load(client.api.prompts(this.pane.pane_id));
-    }
+    if (changed.has('pane') && changed.get('pane')?.events_seq !== this.pane.events_seq) this.#refreshing.request();
   }
 
   protected textOf({ preview }: PromptSummary): string {
