@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { describeOutcome } from '../../src/client/describe.ts';
+import { formatAge, formatBytes, formatClock, formatDuration } from '../../src/client/format.ts';
+import { fuzzyFilter } from '../../src/client/fuzzy.ts';
+import { filtersFor, findRow, rowsOf, toggleFold } from '../../src/client/rows.ts';
+
+const tools = (...ids) => ids.map((id) => ({ id, kind: 'tool' }));
+const keysOf = (events, options = {}) => rowsOf(events, options).map(({ key }) => key);
+
+test('three tool calls in a row fold, but not one that is still running', () => {
+  const running = { id: 'g', kind: 'tool', meta: { running: true } };
+  const events = [...tools('a', 'b'), { id: 'c', kind: 'reply' }, ...tools('d', 'e', 'f'), running];
+  expect(keysOf(events)).toEqual(['a', 'b', 'c', 'fold:d', 'g']);
+});
+
+test('the divider splits a run, and stays when its event is filtered out', () => {
+  const events = [...tools('a', 'b', 'c', 'd'), { id: 'e', kind: 'error' }];
+  expect(keysOf(events, { firstNewId: 'd' })).toEqual(['fold:a', 'divider', 'd', 'e']);
+  expect(keysOf(events, { firstNewId: 'd', filter: 'failures' })).toEqual(['divider', 'e']);
+  expect(filtersFor(events)).toEqual(['all', 'tools', 'failures']);
+});
+
+test('a fold stays open, and can be found, as it grows at either end', () => {
+  const [fold] = rowsOf(tools('b', 'c', 'd'), {});
+  const grown = tools('a', 'b', 'c', 'd', 'e');
+  const unfolded = toggleFold(new Set(), fold);
+  expect(keysOf(grown, { unfolded })).toEqual(['fold:a', 'a', 'b', 'c', 'd', 'e']);
+  expect(toggleFold(unfolded, rowsOf(grown, { unfolded })[0]).size).toBe(0);
+  expect(['fold:b', 'c', 'z'].map((key) => findRow(rowsOf(grown, {}), key))).toEqual([0, 0, -1]);
+});
+
+test('an outcome says only what is known', () => {
+  const metas = [undefined, { running: true }, { exit_code: 0, duration_ms: 4250 }, { exit_code: 2 }, { failed: true }];
+  expect(metas.map((meta) => describeOutcome({ meta }))).toEqual(['', 'running', '4.2s', 'exit 2', 'failed']);
+});
+
+test('times and sizes are short, and never round up into the next unit', () => {
+  expect([999, 59_999, 61_000, 3_660_000].map(formatDuration)).toEqual(['999ms', '59s', '1m 1s', '1h 1m']);
+  expect([0, 1500, 999_600, 12_400_000].map(formatBytes)).toEqual(['0 B', '1.5 KB', '1 MB', '12 MB']);
+  expect([-5000, 59_000, 7_200_000].map((age) => formatAge(0, age))).toEqual(['0s', '59s', '2h']);
+  const at = (day, hour) => new Date(2026, 2, day, hour, 5).getTime();
+  expect([at(2, 9), at(1, 23)].map((ts) => formatClock(ts, at(2, 12)))).toEqual(['09:05', 'Mar 1 23:05']);
+});
+
+test('the fuzzy filter finds loose matches, and all of them', () => {
+  const names = [...Array(50).fill('api-server'), 'database'];
+  expect(fuzzyFilter(names, 'apisv', String)).toHaveLength(50);
+  expect(fuzzyFilter(names, ' ', String)).toEqual(names);
+});
