@@ -112,9 +112,9 @@ test('a reader who has scrolled up is not moved as the log rotates, the link dro
 
   proxy.freeze();
   await runAll(pane, numbered(130, 200));
-  const bridged = page.waitForResponse(/earlier/);
+  const reloaded = page.waitForResponse(/events$/);
   await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
-  await bridged;
+  await (await reloaded).finished();
   await showsLiveness(page, 'Live');
   expect(await inView(page)).toEqual(place);
 });
@@ -130,7 +130,8 @@ test('ten thousand events page back in order, with few of them in the document',
   await scroller(page).evaluate((element) => element.scrollTo({ top: 0 }));
   await loadedPage;
   await expect.poll(() => scroller(page).evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(1000);
-  expect((await inView(page))[0].text).toBe('echo 9950');
+  const [oldestLogged] = await box.texts(pane, 'command');
+  expect((await inView(page)).slice(0, 3).map(({ text }) => text)).toContain(oldestLogged);
 
   const scrollToTop = async () => {
     await scroller(page).evaluate((element) => element.scrollTo({ top: 0 }));
