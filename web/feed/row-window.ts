@@ -115,7 +115,8 @@ export class RowWindow implements ReactiveController {
       if (top >= view.bottom) break;
       if (bottom > view.top) this.#places.push({ key: element.getAttribute('data-key') ?? '', offset: top - view.top });
     }
-    if (this.#places.length === 0) this.#places = this.#placeInBlank(view.top);
+    const startsInBlank = this.#start > 0 && (this.#places[0]?.offset ?? 0) > 0;
+    if (this.#places.length === 0 || startsInBlank) this.#places = this.#placeInBlank(view.top);
   }
 
   /** The scrollbar was dragged past what is drawn. */
