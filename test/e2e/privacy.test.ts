@@ -1,0 +1,119 @@
+import { rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { boundAgent } from '../support/bound-agent.ts';
+import { callHook, filesIn, paneEnv, promptPayload, statePath } from '../support/hook.ts';
+import { panePath, sandbox } from '../support/sandbox.ts';
+
+// Put together here, so that no scanner takes this file for a leak.
+const SECRETS = [['sk-ant', 'api03-Zq81xLmPw04Rt7'].join('-'), ['ghp', 'Zq81xLmPw04Rt7Yb23Kd'].join('_')];
+
+async function watchedShell(onFinished) {
+  const box = sandbox({ onFinished });
+  const pane = await box.pane();
+  await box.start();
+  await box.events(pane);
+  return { box, pane };
+}
+
+async function run(box, pane, command) {
+  await box.type(pane, command);
+  const last = async () => (await box.events(pane, 'command')).at(-1);
+  await expect.poll(last).toSatisfy((event) => event?.text === command && !event.meta.running);
+}
+
+async function restart(box, whileDown = () => {}) {
+  await box.panelog(['stop']);
+  await whileDown();
+  await box.start();
+}
+
+const stored = (box) => filesIn(statePath(box)).join();
+
+/** Everything that the daemon will say about a pane, by any route. */
+async function told(box, pane, word) {
+  const path = panePath(pane);
+  const pages = [await box.get(`${path}/events`)];
+  while (pages.at(-1).earlier) pages.push(await box.get(`${path}/earlier?before=${pages.at(-1).earlier}`));
+  const snapshots = (await box.get(`${path}/snapshots`)).map(({ id }) => `${path}/snapshots/${id}`);
+  const routes = ['api/digest', `api/search?q=${word}`, `${path}/scrollback`, `${path}/prompts`, ...snapshots];
+  return JSON.stringify([pages, await Promise.all(routes.map((route) => box.get(route)))]);
+}
+
+describe.concurrent('privacy', () => {
+  test('a secret is shown to the user, and is in no file that panelog writes', async ({ onTestFinished }) => {
+    const { box, pane } = await watchedShell(onTestFinished);
+    await run(box, pane, `echo "error: bad key ${SECRETS[0]}"`);
+    await box.type(pane, `read -p 'Use ${SECRETS[1]}? [y/n] '`);
+    const agent = await boundAgent(box);
+    await callHook(box, await paneEnv(box, agent.pane), promptPayload(`Log in with ${SECRETS[0]}`, { session_id: '' }));
+    agent.tell({ prompt: `Try ${SECRETS[1]}` }, { shell: 'env', output: SECRETS.join('\n'), exit: 0 });
+    await expect.poll(() => box.texts(agent.pane, 'tool')).toEqual(['$ env']);
+    await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'waiting' });
+
+    for (const secret of SECRETS) expect(await told(box, pane, secret)).toContain(secret);
+    await box.panelog(['stop']);
+    for (const words of ['bad key', 'Use', 'Log in with', 'Try']) expect(stored(box)).toContain(`${words} [redacted]`);
+    expect(stored(box)).not.toContain('Zq81x');
+  });
+
+  test('what is forgotten stays so, through a resize and the loss of the checkpoint', async ({ onTestFinished }) => {
+    const { box, pane } = await watchedShell(onTestFinished);
+    const agent = await boundAgent(box);
+    agent.tell({ prompt: 'Find the walrus' }, { reply: 'No walrus here' });
+    await run(box, pane, "seq -f 'walrus %g' 40");
+    await expect.poll(() => told(box, agent.pane, 'walrus')).toContain('No walrus here');
+
+    await box.panelog(['forget']);
+    await run(box, pane, "seq -f 'heron %g' 40");
+    agent.tell({ prompt: 'Find the heron' });
+    await expect.poll(() => box.texts(agent.pane, 'prompt')).toEqual(['Find the heron']);
+    const expectOnlyHerons = async () => {
+      for (const id of [pane, agent.pane]) {
+        await expect.poll(() => box.texts(id).then(String)).toContain('heron');
+        expect(await told(box, id, 'walrus')).not.toContain('walrus');
+      }
+      expect(stored(box)).not.toContain('walrus');
+    };
+    await expectOnlyHerons();
+
+    await restart(box, async () => {
+      rmSync(statePath(box, 'checkpoint'), { recursive: true });
+      await box.tmux('resize-window', '-t', pane, '-x', '30');
+    });
+    await expectOnlyHerons();
+  });
+
+  test('a pane that is not watched is nowhere, and what was kept of it goes', async ({ onTestFinished }) => {
+    const { box, pane } = await watchedShell(onTestFinished);
+    await run(box, pane, 'echo walrus');
+    await callHook(box, await paneEnv(box, pane), promptPayload('Feed the walrus'));
+    await expect.poll(() => stored(box)).toMatch(/echo walrus.*Feed the walrus/s);
+
+    await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'off');
+    await expect.poll(() => stored(box)).not.toContain('walrus');
+    expect((await box.get('api/digest')).panes).toEqual([]);
+    expect((await box.get('api/search?q=walrus')).hits).toEqual([]);
+    expect((await box.post(`${panePath(pane)}/summary`)).status).toBe(404);
+  });
+
+  test('the read position outlasts a restart, and a checkpoint that no longer fits', async ({ onTestFinished }) => {
+    const { box, pane } = await watchedShell(onTestFinished);
+    const agent = await boundAgent(box);
+    const news = async (id) => {
+      const { panes } = await box.get('api/digest');
+      return panes.find(({ pane_id }) => pane_id === id).milestones.map(({ text }) => text);
+    };
+    agent.tell({ prompt: 'Read' });
+    await run(box, pane, 'echo read');
+    await expect.poll(() => news(agent.pane)).toEqual(['Read']);
+    await box.panelog(['digest', '--mark-read']);
+    await run(box, pane, 'echo unread');
+
+    await restart(box, async () => {
+      agent.tell({ reply: 'Missed' });
+      await box.type(agent.pane, 'a different screen');
+    });
+    expect(await news(pane)).toEqual(['echo unread']);
+    await expect.poll(() => news(agent.pane)).toEqual(['Missed']);
+  });
+});

@@ -1,0 +1,55 @@
+import { createDecipheriv, createECDH, createPublicKey, hkdfSync, randomBytes, verify } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+
+/** A push service on loopback, and the browser behind it. Its endpoint `/gone` answers 410. */
+export async function startPushService() {
+  const browser = createECDH('prime256v1');
+  browser.generateKeys();
+  const auth = randomBytes(16);
+  const received = [];
+
+  const server = createServer(async (request, response) => {
+    const message = JSON.parse(decrypt(await buffer(request), browser, auth));
+    received.push({ path: request.url, signer: signerOf(request.headers.authorization), message });
+    response.writeHead(request.url === '/gone' ? 410 : 201).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    received,
+    subscription: (path) => ({
+      endpoint: `http://127.0.0.1:${server.address().port}${path}`,
+      expirationTime: null,
+      keys: { p256dh: browser.getPublicKey('base64url'), auth: auth.toString('base64url') },
+    }),
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+/** RFC 8291, over the single record of RFC 8188. */
+function decrypt(body, browser, auth) {
+  const salt = body.subarray(0, 16);
+  const senderKey = body.subarray(21, 21 + body[20]);
+  const record = body.subarray(21 + body[20]);
+  const derive = (secret, withSalt, info, length) => Buffer.from(hkdfSync('sha256', secret, withSalt, info, length));
+
+  const info = Buffer.concat([Buffer.from('WebPush: info\0'), browser.getPublicKey(), senderKey]);
+  const secret = derive(browser.computeSecret(senderKey), auth, info, 32);
+  const key = derive(secret, salt, 'Content-Encoding: aes128gcm\0', 16);
+  const decipher = createDecipheriv('aes-128-gcm', key, derive(secret, salt, 'Content-Encoding: nonce\0', 12));
+  decipher.setAuthTag(record.subarray(-16));
+  const padded = Buffer.concat([decipher.update(record.subarray(0, -16)), decipher.final()]);
+  return padded.subarray(0, padded.lastIndexOf(2)).toString();
+}
+
+/** The public key of a VAPID header (RFC 8292), or null if that key did not sign its token. */
+function signerOf(authorization) {
+  const [, signed, signature, publicKey] = /^vapid t=(.+)\.(.+), ?k=(.+)$/.exec(authorization);
+  const point = Buffer.from(publicKey, 'base64url');
+  const [x, y] = [point.subarray(1, 33), point.subarray(33)].map((half) => half.toString('base64url'));
+  const key = createPublicKey({ format: 'jwk', key: { kty: 'EC', crv: 'P-256', x, y } });
+  const proof = Buffer.from(signature, 'base64url');
+  return verify('sha256', Buffer.from(signed), { key, dsaEncoding: 'ieee-p1363' }, proof) ? publicKey : null;
+}

@@ -1,0 +1,14 @@
+import { Board } from '../../src/log/board.ts';
+
+/** A pane's record with no tmux behind it, and short ways to play out what happens in it. */
+export function recordedPane(board = new Board(), pane_id = '%1') {
+  const location = { pane_id, session: 'work', window_index: 2, window_name: 'api', title: '', cwd: '/' };
+  const record = board.add(location, 300);
+  const log = (kind, text, extra = {}) =>
+    record.log.append({ ts: Date.now(), kind, text, source: 'screen', historical: false, ...extra });
+  const become = (activity, status = {}) =>
+    record.setStatus({ ...record.status, activity, question: null, ...status }, Date.now());
+  const ask = (text, extra = {}) =>
+    become('waiting', { question: { id: log('question', text, extra).id, text, options: [] } });
+  return { record, seenAt: null, log, become, ask };
+}
