@@ -37,9 +37,9 @@ export function byNeed(left: PaneDigest, right: PaneDigest): number {
 }
 
 /** What is unread, and what a transcript dates after the last reading though the daemon was not there to see it. */
-export function newsIn({ record: { log }, seenAt }: Followed): LogEvent[] {
+export function newsIn({ record: { log }, seenAt }: Followed, seenSeq = log.seenSeq): LogEvent[] {
   const wasMissed = ({ historical, ts }: LogEvent) => historical && (ts ?? 0) > (seenAt || Number.POSITIVE_INFINITY);
-  return log.events.filter((event) => isUnread(event, log.seenSeq) || wasMissed(event));
+  return log.events.filter((event) => isUnread(event, seenSeq) || wasMissed(event));
 }
 
 /** The events that tell the most, in their order. Among equals the newer win. */

@@ -40,6 +40,9 @@ test('the summarizer runs on request, on what is unread or on an earlier span', 
   const printed = await box.panelog(['digest', panes.finished, '--summarize']);
   expect(printed.stdout).toMatch(/Generated summary:\n {4}- COMMAND: ECHO BUILT$/);
 
+  const { events_seq } = await box.state(panes.finished);
+  expect((await summary(panes.finished, { after: events_seq })).milestones).toEqual([]);
+
   await box.tmux('set', '-g', '@panelog-max-events', '1');
   await box.type(panes.idle, 'true');
   const earlier = async () => (await box.get(`${panePath(panes.idle)}/events`)).earlier;

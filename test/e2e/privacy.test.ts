@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { boundAgent } from '../support/bound-agent.ts';
 import { callHook, filesIn, paneEnv, promptPayload, statePath } from '../support/hook.ts';
-import { panePath, sandbox } from '../support/sandbox.ts';
+import { panePath, sandbox, until } from '../support/sandbox.ts';
 
 // Put together here, so that no scanner takes this file for a leak.
 const SECRETS = [['sk-ant', 'api03-Zq81xLmPw04Rt7'].join('-'), ['ghp', 'Zq81xLmPw04Rt7Yb23Kd'].join('_')];
@@ -18,7 +18,7 @@ async function watchedShell(onFinished) {
 async function run(box, pane, command) {
   await box.type(pane, command);
   const last = async () => (await box.events(pane, 'command')).at(-1);
-  await expect.poll(last).toSatisfy((event) => event?.text === command && !event.meta.running);
+  await until(async () => expect(await last()).toSatisfy(({ text, meta }) => text === command && !meta.running));
 }
 
 async function restart(box, whileDown = () => {}) {
@@ -47,8 +47,8 @@ describe.concurrent('privacy', () => {
     const agent = await boundAgent(box);
     await callHook(box, await paneEnv(box, agent.pane), promptPayload(`Log in with ${SECRETS[0]}`, { session_id: '' }));
     agent.tell({ prompt: `Try ${SECRETS[1]}` }, { shell: 'env', output: SECRETS.join('\n'), exit: 0 });
-    await expect.poll(() => box.texts(agent.pane, 'tool')).toEqual(['$ env']);
-    await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'waiting' });
+    await until(async () => expect(await box.texts(agent.pane, 'tool')).toEqual(['$ env']));
+    await until(async () => expect(await box.state(pane)).toMatchObject({ activity: 'waiting' }));
 
     for (const secret of SECRETS) expect(await told(box, pane, secret)).toContain(secret);
     await box.panelog(['stop']);
@@ -61,15 +61,15 @@ describe.concurrent('privacy', () => {
     const agent = await boundAgent(box);
     agent.tell({ prompt: 'Find the walrus' }, { reply: 'No walrus here' });
     await run(box, pane, "seq -f 'walrus %g' 40");
-    await expect.poll(() => told(box, agent.pane, 'walrus')).toContain('No walrus here');
+    await until(async () => expect(await told(box, agent.pane, 'walrus')).toContain('No walrus here'));
 
     await box.panelog(['forget']);
     await run(box, pane, "seq -f 'heron %g' 40");
     agent.tell({ prompt: 'Find the heron' });
-    await expect.poll(() => box.texts(agent.pane, 'prompt')).toEqual(['Find the heron']);
+    await until(async () => expect(await box.texts(agent.pane, 'prompt')).toEqual(['Find the heron']));
     const expectOnlyHerons = async () => {
       for (const id of [pane, agent.pane]) {
-        await expect.poll(() => box.texts(id).then(String)).toContain('heron');
+        await until(async () => expect(await box.texts(id).then(String)).toContain('heron'));
         expect(await told(box, id, 'walrus')).not.toContain('walrus');
       }
       expect(stored(box)).not.toContain('walrus');
@@ -87,10 +87,10 @@ describe.concurrent('privacy', () => {
     const { box, pane } = await watchedShell(onTestFinished);
     await run(box, pane, 'echo walrus');
     await callHook(box, await paneEnv(box, pane), promptPayload('Feed the walrus'));
-    await expect.poll(() => stored(box)).toMatch(/echo walrus.*Feed the walrus/s);
+    await until(() => expect(stored(box)).toMatch(/echo walrus.*Feed the walrus/s));
 
     await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'off');
-    await expect.poll(() => stored(box)).not.toContain('walrus');
+    await until(() => expect(stored(box)).not.toContain('walrus'));
     expect((await box.get('api/digest')).panes).toEqual([]);
     expect((await box.get('api/search?q=walrus')).hits).toEqual([]);
     expect((await box.post(`${panePath(pane)}/summary`)).status).toBe(404);
@@ -105,7 +105,7 @@ describe.concurrent('privacy', () => {
     };
     agent.tell({ prompt: 'Read' });
     await run(box, pane, 'echo read');
-    await expect.poll(() => news(agent.pane)).toEqual(['Read']);
+    await until(async () => expect(await news(agent.pane)).toEqual(['Read']));
     await box.panelog(['digest', '--mark-read']);
     await run(box, pane, 'echo unread');
 
@@ -114,6 +114,6 @@ describe.concurrent('privacy', () => {
       await box.type(agent.pane, 'a different screen');
     });
     expect(await news(pane)).toEqual(['echo unread']);
-    await expect.poll(() => news(agent.pane)).toEqual(['Missed']);
+    await until(async () => expect(await news(agent.pane)).toEqual(['Missed']));
   });
 });

@@ -1,13 +1,12 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startPushService } from '../support/push-service.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { BASH, PROMPT, Sandbox } from '../support/sandbox.ts';
 import { AttachedClient } from '../support/terminal.ts';
 
 const box = new Sandbox();
-let service;
+const service = await startPushService();
 
 beforeAll(async () => {
-  service = await startPushService();
   await box.pane(`printf 'Asked before the start? [y/n] '; cat`);
   await box.start();
   for (const path of ['/phone', '/phone', '/gone']) await box.post('api/push/subscribe', service.subscription(path));
@@ -49,7 +48,8 @@ test('a question arrives once, signed, encrypted and redacted; one found at the 
 
 test('nothing is sent about a pane on the page or in a tmux client, nor to a subscription that is gone', async () => {
   const [onPage, inClient] = [await box.pane(), await box.pane()];
-  const beside = await box.tmux('split-window', '-d', '-P', '-F', '#{pane_id}', '-t', inClient, 'sh');
+  const beside = await box.tmux('split-window', '-d', '-P', '-F', '#{pane_id}', '-t', inClient, BASH);
+  await box.shows(beside, PROMPT);
   const client = await AttachedClient.attach(box, inClient);
   onTestFinished(() => client.close());
   const stream = await box.request(`api/stream?pane=${onPage.slice(1)}`);

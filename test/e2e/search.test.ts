@@ -7,7 +7,7 @@ import { recordedPane } from '../support/records.ts';
 import { BASH, Sandbox } from '../support/sandbox.ts';
 
 const box = new Sandbox();
-let deep;
+let deep = '';
 
 beforeAll(async () => {
   await box.pane('cat');

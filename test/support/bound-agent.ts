@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { claude } from '../agents/stores/claude.ts';
 import { writeFile } from '../agents/stores/story.ts';
+import { until } from './sandbox.ts';
 
 /** Starts a silent program that passes for Claude Code. `tell` adds beats to the transcript that it is bound to. */
 export async function boundAgent(box) {
@@ -22,6 +23,6 @@ export async function boundAgent(box) {
   writeFile(join(root, 'sessions/.keep'), '');
 
   const pane = await box.pane(`exec sh '${program}'`);
-  await expect.poll(() => box.state(pane)).toMatchObject({ conversation: conversation.id });
+  await until(async () => expect(await box.state(pane)).toMatchObject({ conversation: conversation.id }));
   return { pane, tell };
 }

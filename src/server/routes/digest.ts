@@ -12,7 +12,11 @@ import { jsonBody } from '../input.ts';
 
 const EARLIER_SPAN_EVENTS = 100;
 
-const summarySchema = v.object({ before: v.nullish(v.string()) });
+const summarySchema = v.object({
+  before: v.nullish(v.string()),
+  /** The read position as it was before the client's own reading moved it. */
+  after: v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(0))),
+});
 
 export function digestRoutes(board: Board, watcher: Watcher, summarizer: Summarizer): Hono {
   return new Hono()
@@ -21,12 +25,12 @@ export function digestRoutes(board: Board, watcher: Watcher, summarizer: Summari
       return context.json({ panes, summarizer: watcher.settings.summarizer !== '' } satisfies DigestResponse);
     })
     .post('/panes/:id/summary', async (context) => {
-      const { before } = await jsonBody(context, summarySchema);
+      const { before, after } = await jsonBody(context, summarySchema);
       if (before && board.isStale) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
       // The command that runs must be the one that is set now.
       if (!board.isStale) await watcher.sweep();
       const pane = await watcher.find(context.req.param('id'));
-      const events = before ? (await earlierPage(pane, before, EARLIER_SPAN_EVENTS)).events : newsIn(pane);
+      const events = before ? (await earlierPage(pane, before, EARLIER_SPAN_EVENTS)).events : newsIn(pane, after);
       return context.json(await summarizer.summarize(watcher.settings.summarizer, events));
     });
 }
