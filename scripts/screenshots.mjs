@@ -7,18 +7,20 @@ import { execa } from 'execa';
 import { chromium } from 'playwright-core';
 
 const ROOT = join(import.meta.dirname, '..');
+const CLI = join(ROOT, 'dist/cli.js');
 const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 1.5, isMobile: true, hasTouch: true };
-const TERMINAL = { cols: 120, rows: 30 };
+const TERMINAL = { cols: 110, rows: 28 };
 const THEME = {
   foreground: '#d8dee9',
   background: '#15181e',
   colours: ['#3b4252', '#f07178', '#a3d98c', '#f0c674', '#7fb4f5', '#c792ea', '#7fd4e0', '#d8dee9'],
 };
 
-const demo = execa(process.execPath, [join(ROOT, 'dist/cli.js'), 'demo', '--json'], { stderr: 'inherit' });
+const demo = execa(process.execPath, [CLI, 'demo', '--json'], { stderr: 'inherit' });
 try {
   const address = JSON.parse(await Promise.race([once(demo.stdout, 'data'), demo]));
   await until(() => hasPlayed(address));
+  await markWelcomeRead(address);
   const { stdout: executablePath } = await execa('which', [process.env.CHROMIUM ?? 'chromium']);
   const browser = await chromium.launch({ executablePath });
   try {
@@ -36,6 +38,11 @@ async function hasPlayed({ url, token }) {
   const response = await fetch(`${url}api/digest`, { headers: { authorization: `Bearer ${token}` } });
   const needs = (await response.json()).panes.map(({ need }) => need);
   return needs.join() === 'waiting,failed,finished,finished,working';
+}
+
+function markWelcomeRead({ socket, state_dir }) {
+  const env = { PANELOG_STATE_DIR: state_dir };
+  return execa(process.execPath, [CLI, '-S', socket, 'digest', ':shell', '--mark-read'], { env });
 }
 
 async function shootPhone(browser, { url, token }) {

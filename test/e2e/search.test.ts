@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Board } from '../../src/log/board.ts';
 import { Query } from '../../src/watch/search/query.ts';
 import { search } from '../../src/watch/search/search.ts';
@@ -103,6 +103,13 @@ test('the command prints hits, and takes bad input for wrong usage', async () =>
 
 test.each(['q=', 'q=a&limit=0', 'q=a&depth=all', 'q=a&pane=x'])('%s is refused', async (query) => {
   expect((await box.request(`api/search?${query}`)).status).toBe(400);
+});
+
+test('when tmux stalls, it gives what the logs have and says that there may be more', async () => {
+  const server = Number(await box.tmux('display', '-p', '#{pid}'));
+  process.kill(server, 'SIGSTOP');
+  onTestFinished(() => void process.kill(server, 'SIGCONT'));
+  expect(await find('row 9000.')).toMatchObject({ hits: [{ source: 'log' }], truncated: true });
 });
 
 test('a search that is cancelled reads no further', async () => {

@@ -36,7 +36,7 @@ export async function search(request: SearchRequest, { board, agents }: Sources)
 
   for (const one of isDeep ? searches : []) {
     await collect(one.inTranscripts(agents, wanted), hits, wanted);
-    const isRead = !board.isStale && (await unlessRefused(collect(one.inScrollback(), hits, wanted)));
+    const isRead = !board.isStale && (await succeeds(collect(one.inScrollback(), hits, wanted), board));
     isPartial ||= !isRead;
   }
 
@@ -53,13 +53,18 @@ async function collect(source: AsyncIterable<SearchHit>, hits: SearchHit[], leng
   for await (const hit of source) if (hits.push(hit) >= length) return;
 }
 
-/** False if the pane closed under the reading, or floods too fast for it. The other panes are still worth searching. */
-async function unlessRefused(reading: Promise<void>): Promise<boolean> {
+/** False if tmux stalls, or the pane closes or floods under the reading. What was found is still worth giving. */
+async function succeeds(reading: Promise<void>, board: Board): Promise<boolean> {
+  let unsubscribe = (): void => {};
+  const stalled = new Promise<false>((resolve) => {
+    unsubscribe = board.subscribe(() => board.isStale && resolve(false));
+  });
   try {
-    await reading;
-    return true;
+    return await Promise.race([reading.then(() => true), stalled]);
   } catch (error) {
     if (error instanceof Refusal) return false;
     throw error;
+  } finally {
+    unsubscribe();
   }
 }
