@@ -15,7 +15,7 @@ export const claudeMarkers: Markers = {
   pinsPrompt: true,
   indent: 2,
   blocks: [
-    { kind: 'other', start: /^❯ (?=.*(?:\n {2}[^⎿].*)*\n {2}⎿ +Queued)/ },
+    { kind: 'other', start: /^❯ (?=.*(?:\n {2}[^⎿].*)*\n {2}(?:⎿ +Queued|ctrl\+x ctrl\+s))/ },
     { kind: 'prompt', start: /^[❯>] / },
     { kind: 'spinner', start: /^[·✢✳✶✻✽*] (?=[^·\n]*…|Waiting for \d|.* retrying in)/ },
     {
@@ -36,7 +36,7 @@ export const claudeMarkers: Markers = {
       kind: 'other',
       start: /^ {2}(?=Thought for \d|Thinking…|[A-Z]\w+(?: for)? \d+ (?:file|shell|pattern|director|tool))/,
     },
-    { kind: 'other', start: /^(?=\S| {2}⎿| {2}Waiting for permission…)/ },
+    { kind: 'other', start: /^(?=\S| {2}⎿| {2}Waiting for permission…| +[○◐●] \w+ · \/effort)/ },
   ],
   dialogs: [
     {
@@ -45,6 +45,7 @@ export const claudeMarkers: Markers = {
       option: /^ *(?:(?<pointer>❯)|[↑↓])? *(?<number>\d+)\. +(?<label>.+)/,
       finish: /^ {2}(?:(?<pointer>❯)| ) {4}(?<label>Next|Submit)$/,
       question: 'last',
+      border: /(?<=^ +)│ /,
       noise: /^ +Ask(?: ·| ) /,
       review: /^Submit answers$/m,
     },

@@ -26,7 +26,8 @@ export const codexMarkers: Markers = {
     { kind: 'other', start: /^• (?=.*(?:\n {2}│.*)*\n {2}└ (?!Tip:)|\S+ .*\(\+\d+ -\d+\))/ },
     {
       kind: 'other',
-      start: /^• (?=Running |Ran .*\n {2}│|Explor(?:ed|ing)\n|Queued follow-up|Questions \d|Context compacted)/,
+      start:
+        /^• (?=Running |Ran .*\n {2}│|Explor(?:ed|ing)\n|Queued follow-up|Messages to be submitted|Questions \d|Context compacted)/,
     },
     { kind: 'other', start: /^• /, trait: 'italic' },
     { kind: 'reply', start: /^• / },

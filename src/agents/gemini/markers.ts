@@ -28,7 +28,7 @@ export const geminiMarkers: Markers = {
     { kind: 'spinner', start: /^ [\u2801-\u28ff] (?=.*\n?.*esc to)/ },
     { kind: 'refusal', start: /^(?:[│ ] - {2}\w|ℹ +Request cancelled)/ },
     { kind: 'answer', start: /^│ +→ (?<answer>.+?) *│/ },
-    { kind: 'other', start: /^(?= ?\S| {2}[✓⊶?xo] {2}\w)/ },
+    { kind: 'other', start: /^(?= ?\S| {2}[✓⊶?xo] {2}\w| {2}Queued \(press)/ },
   ],
   dialogs: [
     { ...BOXED, sign: /Enter to select|Esc to cancel/, noise: /^ Answer Questions$/, review: /Review your answers/ },

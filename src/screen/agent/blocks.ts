@@ -59,7 +59,7 @@ function startAt(page: Page, index: number, markers: Markers, above: OpenBlock):
     ({ start, trait }) => start.test(ahead) && (!trait || hasTrait(page.spansAt(index), trait)),
   );
   if (markers.banner.test(row) && (rule || !isQuoted)) return { ...bare, kind: 'banner' };
-  if (!rule) return above.rule?.gutter || above.rule?.paragraphs ? { ...bare, kind: 'other' } : null;
+  if (!rule) return isOver(above, page, index) ? { ...bare, kind: 'other' } : null;
   if (rule.isUnmarked && (above.rule === rule || above.kind === 'cut')) return null;
   if (rule.gutter && index === 0) return { ...bare, kind: 'other', rule };
 
@@ -67,6 +67,14 @@ function startAt(page: Page, index: number, markers: Markers, above: OpenBlock):
   const marker = match?.[0] ?? '';
   const answer = match?.groups?.answer;
   return { ...bare, kind: rule.kind, rule, indent: textWidth(marker), rows: [row.slice(marker.length)], answer };
+}
+
+/** A block that is bounded by its gutter, its paragraphs or its shading takes no stray rows, such as a hint. */
+function isOver({ kind, row, rule }: OpenBlock, page: Page, index: number): boolean {
+  if (rule?.gutter || rule?.paragraphs) return true;
+  const isShaded = (at: number) =>
+    page.spansAt(at).some(({ text, style }) => text.trim() && style.background !== undefined);
+  return kind === 'prompt' && isShaded(row) && !isShaded(index);
 }
 
 function withoutIndent(row: string, { rule, indent }: OpenBlock): string {

@@ -36,9 +36,10 @@ export function findAgentDialog(page: Page, rule: DialogRule): AgentDialog | nul
   const selected = rule.enter ? 0 : selectedOf(options, page, rule, bottom);
   if (selected < 0) return null;
 
+  const above = page.rows.slice(0, page.rows.slice(0, first.row).findLastIndex(Boolean) + 1);
   const top = Math.max(
     0,
-    page.rows.slice(0, first.row).findLastIndex((row) => rule.top.test(row)),
+    above.findLastIndex((row) => rule.top.test(row)),
   );
   const heading = rows.slice(top, first.row).map((row, index) => (index === 0 ? row.replace(rule.top, '') : row));
   const text = textOf(heading, rule, page.width - (rule.margin ?? 0));

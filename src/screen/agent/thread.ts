@@ -183,7 +183,7 @@ export class Thread {
     const cut = blocks.findLast(({ kind }) => kind === 'cut')?.text ?? '';
     const newest = this.#known.at(-1);
     const hasEnded = this.#wasBusy && !isBusy;
-    if (cut.length < MIN_CUT_TEXT || !newest) return [];
+    if (cut.length < MIN_CUT_TEXT || !newest || blocks.some(({ kind }) => kind === 'refusal')) return [];
     if (newest.isGrowing && newest.kind === 'reply') {
       const whole = stitch(newest.text, cut) ?? (hasEnded ? `${newest.text}\n…\n${cut}` : '');
       return this.#grow(newest, whole) ? [newest] : [];

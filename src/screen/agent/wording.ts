@@ -1,3 +1,5 @@
+import { redact } from '../../log/redact.ts';
+import { MAX_EVENT_TEXT } from '../../log/text.ts';
 import { textWidth } from '../../log/width.ts';
 
 /** Agents keep a margin of up to this many columns on the right. */
@@ -33,9 +35,10 @@ function isSplit(head: string, tail: string, room: number, width: number): boole
   return head.length + tail.length > (room > 0 ? width : Math.min(width, LONG_WORD));
 }
 
-/** What stays of a text however it is wrapped, and whether or not its Markdown is rendered. */
+/** What stays of a text however it is wrapped, whether or not its Markdown is rendered, and once it has been stored. */
 export function keyOf(text: string): string {
-  return (lettersOf(text) || text.replace(/\s/g, '')).slice(0, KEY_LENGTH);
+  const start = redact(text.slice(0, MAX_EVENT_TEXT));
+  return (lettersOf(start) || start.replace(/\s/g, '')).slice(0, KEY_LENGTH);
 }
 
 export function lettersOf(text: string): string {

@@ -1,9 +1,12 @@
 import type { Block } from '../../screen/agent/blocks.ts';
-import { lettersOf } from '../../screen/agent/wording.ts';
+import { lettersOf, startAlike } from '../../screen/agent/wording.ts';
 import type { Dialog, Screen } from '../../screen/screen.ts';
 
 /** A dialog's details, such as a diff, may be drawn this long after its frame. */
 const DRAWING_MS = 700;
+/** Stands for rows that the dialog has no room for, until the user unfolds it. */
+const ELISION = /(?:\.{3}|…) (?:first |last )?\d+ (?:lines|hidden)/;
+const FOLDED_LETTERS = 40;
 const REFUSING = /^(?:No|Reject|Cancel)\b/;
 const DISMISSED = 'Dismissed';
 
@@ -27,10 +30,7 @@ export class Asking {
 
   /** Takes a dialog that is this one drawn again, and refuses any other. */
   update(dialog: Dialog, screen: Screen, now: number): boolean {
-    const [before, after] = [lettersOf(this.dialog.text), lettersOf(dialog.text)];
-    const hasGrown = now - this.openedAt <= DRAWING_MS && after.startsWith(before);
-    const isReflowed = this.#size !== sizeOf(screen) && dialog.options.length === this.dialog.options.length;
-    if (before !== after && !hasGrown && !isReflowed) return false;
+    if (!this.#isSame(dialog, screen, now)) return false;
     this.dialog = dialog;
     this.#size = sizeOf(screen);
     return true;
@@ -54,6 +54,17 @@ export class Asking {
     }
     this.#chosen = verdicts.filter(({ kind }) => kind === 'answer').at(-1 - later)?.text ?? this.#chosen;
     return this.#chosen ?? highlighted;
+  }
+
+  #isSame({ text, options }: Dialog, screen: Screen, now: number): boolean {
+    const known = this.dialog;
+    const [before, after] = [lettersOf(known.text), lettersOf(text)];
+    if (before === after) return true;
+    if (options[0] !== known.options[0] && this.#size === sizeOf(screen)) return false;
+    const isReflowed = this.#size !== sizeOf(screen) && options.length === known.options.length;
+    const hasGrown = (before === '' || now - this.openedAt <= DRAWING_MS) && after.startsWith(before);
+    const isFolded = ELISION.test(text) !== ELISION.test(known.text) && startAlike(before, after, FOLDED_LETTERS);
+    return isReflowed || hasGrown || isFolded;
   }
 }
 

@@ -3,7 +3,7 @@ import { clip, MAX_EVENT_TEXT, randomId } from '../../log/text.ts';
 import type { EventDraft, LogEvent, Question } from '../../log/types.ts';
 import type { Block } from '../../screen/agent/blocks.ts';
 import type { AgentScreen } from '../../screen/agent/read.ts';
-import { lettersOf } from '../../screen/agent/wording.ts';
+import { keyOf, lettersOf } from '../../screen/agent/wording.ts';
 import type { Dialog } from '../../screen/screen.ts';
 import type { Observation } from '../tenant.ts';
 import type { Alarm } from './alarm.ts';
@@ -15,6 +15,8 @@ const REDRAW_MS = 700;
 /** How long after a dialog closes the screen may still tell how it was answered. */
 const VERDICT_MS = 2000;
 const COMPARED_LETTERS = 60;
+
+type Asked = Pick<EventDraft, 'text' | 'meta'>;
 
 /**
  * Logs the questions that an agent asks, and their answers. A transcript may tell of the same ones: whichever source is
@@ -80,13 +82,12 @@ export class Questions {
 
   #mergeQuestion(draft: EventDraft): EventDraft[] {
     const seen = this.#ofStay('question').filter(({ source }) => source === 'screen');
-    const isUnpaired = (event: LogEvent) =>
-      !event.meta?.entry && !this.log.get(draft.id) && asksAlike(event.text, draft.text);
+    const isUnpaired = (event: LogEvent) => !event.meta?.entry && !this.log.get(draft.id) && asksAlike(event, draft);
     const twin = seen.find(({ meta }) => meta?.entry === draft.id) ?? seen.find(isUnpaired);
     const { id } = twin ?? draft;
     if (!this.#unanswered.includes(id)) this.#unanswered.push(id);
     if (!twin) return [draft];
-    this.log.put({ ...twin, meta: { ...twin.meta, entry: draft.id } });
+    this.log.put({ ...twin, text: twin.text || draft.text, meta: { ...twin.meta, entry: draft.id } });
     return [];
   }
 
@@ -110,11 +111,11 @@ export class Questions {
   /** Gives the id of the question's event. A review asks nothing new, so it has none. */
   #ask(dialog: Dialog & { isReview?: boolean }, { now, historical }: Observation): string {
     if (dialog.isReview) return randomId();
+    const meta = { options: dialog.options };
     const newest = this.log.events.findLast(({ kind }) => kind === 'prompt')?.order ?? '';
     const pending = this.#ofStay('question').filter(({ id, order }) => order > newest && !this.#answerTo(id));
-    const twin = pending.find(({ text }) => asksAlike(dialog.text, text));
+    const twin = pending.find((event) => asksAlike({ text: dialog.text, meta }, event));
     if (twin) return twin.id;
-    const meta = { options: dialog.options };
     const draft = {
       ts: historical ? null : now,
       kind: 'question',
@@ -157,8 +158,9 @@ export class Questions {
   }
 }
 
-/** On screen, a question may have a heading or details beside it. */
-function asksAlike(shown: string, asked: string): boolean {
-  const letters = lettersOf(asked).slice(0, COMPARED_LETTERS);
-  return letters !== '' && lettersOf(shown).includes(letters);
+/** On screen, a question may have a heading or details beside it. In a small pane only its options may be in sight. */
+function asksAlike(shown: Asked, asked: Asked): boolean {
+  if (shown.text === '') return shown.meta?.options?.[0] === asked.meta?.options?.[0];
+  const key = keyOf(asked.text).slice(0, COMPARED_LETTERS);
+  return key !== '' && keyOf(shown.text).includes(key);
 }
