@@ -3,7 +3,7 @@ import type { DialogRule, Markers } from '../../screen/agent/markers.ts';
 const GUTTER = /^ {2}┃ {0,2}/;
 
 const PERMISSION: DialogRule = {
-  sign: /⇆ select/,
+  sign: /⇆/,
   top: /^[ ┃]*△ /,
   option: /^ +(?<label>(?:Allow once|Confirm)(?: {3}[A-Z][a-z]+(?: [a-z]+)?)+)/,
   isRow: true,
@@ -14,7 +14,7 @@ const PERMISSION: DialogRule = {
 };
 
 const QUESTION: DialogRule = {
-  sign: /↑↓ select/,
+  sign: /↑↓/,
   top: /^$/,
   option: /^ +(?<number>\d+)\. (?<label>.+)/,
   isHighlighted: true,
@@ -26,7 +26,7 @@ const QUESTION: DialogRule = {
 export const opencodeMarkers: Markers = {
   agent: 'opencode',
   title: /^(?:OpenCode$|OC \| )/,
-  signature: /ctrl\+p|^ *╹▀{3}|△ Permission required|esc dismiss/,
+  signature: /ctrl\+p|^ *╹▀{3}|△ Permission required|┃ {2}↑↓ /,
   banner: /█▀▀█ █▀▀█ █▀▀█ █▀▀▄/,
   farewell: /Continue +opencode /,
   // The box's last row names the model.
@@ -57,7 +57,7 @@ export const opencodeMarkers: Markers = {
 /** `opencode --mini` draws inline, with no borders and no indents. */
 export const opencodeMiniMarkers: Markers = {
   agent: 'opencode',
-  signature: /ctrl\+p cmd$|esc reject$/,
+  signature: /ctrl\+p cmd$|esc (?:reject|dismiss)$/,
   banner: /^█▀▀█ {2}OpenCode/,
   farewell: /Continue +opencode /,
   input: /^(?<draft>(?:.+\n)*.*)\n\n [A-Z]{2,}(?: .*)?(?![\s\S])/gm,

@@ -8,6 +8,7 @@ const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\u3000-\\u303f\\u3
 const ENDS_UNSPACED = new RegExp(`[${UNSPACED}]$`, 'u');
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const STARTS_ANEW = /^(?:[-*•>$#│├└┌]|\d+[.)] |\d+ +[-+ ] )/;
+const ENDS_IN_HYPHEN = /\w-$/;
 const ASCII_WORD = /^[!-~]+$/;
 const LONG_WORD = 32;
 const KEY_LENGTH = 200;
@@ -26,7 +27,8 @@ function jointBetween(above: string, row: string, width: number): string {
   if (!above || !word || room - MARGIN > textWidth(word)) return '\n';
   if (isSplit(above.slice(above.lastIndexOf(' ') + 1), word, room, width)) return '';
   if (STARTS_ANEW.test(row)) return '\n';
-  return ENDS_UNSPACED.test(above) && STARTS_UNSPACED.test(row) ? '' : ' ';
+  const isUnspaced = ENDS_UNSPACED.test(above) && STARTS_UNSPACED.test(row);
+  return isUnspaced || ENDS_IN_HYPHEN.test(above) ? '' : ' ';
 }
 
 /** A path or a key must be whole again, if only so that it can be redacted. */

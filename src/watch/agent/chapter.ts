@@ -59,7 +59,7 @@ export async function pageOf(chapter: Chapter, order: string, limit: number): Pr
 
 /** An event that follows an entry, such as a question, has that entry's position and more. */
 function positionIn(suffix: string): string {
-  return suffix.replace(/(?<=.)z.*/, '0').replace(/^z.*/, '');
+  return suffix.startsWith('-') ? '' : suffix.replace(/z.*/, '0');
 }
 
 export async function openIn(chapter: Chapter, id: string): Promise<EventWithBody | null> {

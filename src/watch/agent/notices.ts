@@ -42,7 +42,8 @@ export function logReport(log: PaneLog, { event, historical }: Report, coverage:
   const { id, ts, type, text, tool, subagent } = event;
   // A subagent's tool calls are neither in the pane's transcript nor on its screen.
   const isWanted = LOGGED[type].includes(coverage) || (type === 'tool_end' && subagent);
-  if (!isWanted || log.events.some(({ meta }) => meta?.hook === id)) return;
+  const isTold = coverage === 'transcript' && type === 'session_start' && event.reason === 'clear';
+  if (!isWanted || isTold || log.events.some(({ meta }) => meta?.hook === id)) return;
 
   const meta = { hook: id, ...(tool ? { tool: tool.name, failed: tool.failed } : { reason: type }) };
   const draft = { ts, kind: KINDS[type] ?? 'notice', text, source: 'hook', historical, meta } as const;

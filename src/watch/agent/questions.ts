@@ -124,7 +124,7 @@ export class Questions {
       historical,
       meta,
     } as const;
-    return this.log.append(draft, this.sections.current).id;
+    return this.log.append(draft, this.sections.start).id;
   }
 
   #revise({ id, dialog }: Asking): void {
@@ -144,7 +144,7 @@ export class Questions {
       const text = asking.answerIn(this.#blocks, this.#closed.length - 1 - index);
       const logged = this.#answerTo(asking.id);
       const draft = { ts: this.#closedAt, kind: 'answer', text, source: 'screen', historical: false } as const;
-      if (!logged) this.log.append({ ...draft, meta: { question: asking.id } }, this.sections.current);
+      if (!logged) this.log.append({ ...draft, meta: { question: asking.id } }, this.sections.start);
       else if (logged.source === 'screen' && !logged.meta?.entry) this.log.put({ ...logged, text });
     }
   }

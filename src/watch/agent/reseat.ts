@@ -12,7 +12,8 @@ const SCREEN_LEAD_MS = 5000;
 export interface Reseating {
   /** A transcript's newest events, oldest first, in a section after all that the log holds. */
   drafts: EventDraft[];
-  section: string;
+  /** An order before the first of them. */
+  start: string;
   /** The events that they stand in for. */
   replaced: LogEvent[];
   /** The questions, answers and notices of this stay. */
@@ -20,11 +21,11 @@ export interface Reseating {
 }
 
 /** Swaps events for a transcript's in one `reset`. What was read stays read, and companions keep their place in time. */
-export function reseat(log: PaneLog, { drafts, section, replaced, companions }: Reseating): void {
-  const start = drafts[0]?.ts ?? Number.POSITIVE_INFINITY;
+export function reseat(log: PaneLog, { drafts, start, replaced, companions }: Reseating): void {
+  const since = drafts[0]?.ts ?? Number.POSITIVE_INFINITY;
   const firstReplaced = replaced[0]?.order;
   const moved = companions.filter(
-    ({ ts, order }) => (firstReplaced && order > firstReplaced) || (ts ?? start) >= start,
+    ({ ts, order }) => (firstReplaced && order > firstReplaced) || (ts ?? since) >= since,
   );
   if (replaced.length === 0 && moved.length === 0 && drafts.length <= FEW) {
     for (const draft of drafts) log.put(draft);
@@ -33,7 +34,7 @@ export function reseat(log: PaneLog, { drafts, section, replaced, companions }: 
 
   const placed = moved.map((event, index) => ({
     ...event,
-    order: orderAfter(orderAt(event.ts, drafts) ?? section, index),
+    order: orderAfter(orderAt(event.ts, drafts) ?? start, index),
   }));
   const removed = new Set([...replaced, ...moved]);
   log.splice([...keepRead(drafts, replaced, log.seenSeq), ...placed], (event) => removed.has(event));

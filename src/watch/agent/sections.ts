@@ -20,6 +20,11 @@ export class Sections {
     return this.place + orderField(this.count, SECTION_DIGITS);
   }
 
+  /** Before every event of the current section. What has no order of its own is appended from here. */
+  get start(): string {
+    return `${this.current}-`;
+  }
+
   next(): string {
     this.count++;
     return this.current;

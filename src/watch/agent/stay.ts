@@ -1,6 +1,7 @@
 import type { Binding, ConversationRef } from '../../agents/agent.ts';
 import { markersOf } from '../../agents/markers.ts';
 import type { SessionRecord } from '../../hooks/types.ts';
+import { lineOf } from '../../log/digest.ts';
 import { oneLine } from '../../log/text.ts';
 import type { Activity, PaneStatus, Question } from '../../log/types.ts';
 import { type AgentScreen, readAgentScreen } from '../../screen/agent/read.ts';
@@ -131,6 +132,6 @@ export class Stay {
     if (question) return oneLine(question.text, MAX_HEADLINE);
     const { lease, sections } = this.setting;
     const newest = lease.log.events.findLast(({ kind }) => ['prompt', 'reply', 'tool', 'error'].includes(kind));
-    return newest && newest.order > sections.place ? oneLine(newest.text, MAX_HEADLINE) : '';
+    return newest && newest.order > sections.place ? lineOf(newest) : '';
   }
 }

@@ -174,7 +174,7 @@ export class AgentTenant implements Tenant {
   #logReports(coverage: Coverage): void {
     for (const report of this.neighbourhood.takeReports()) {
       const isForgotten = report.event.ts < (this.lease.forgottenAt ?? 0);
-      if (!isForgotten) logReport(this.lease.log, report, coverage, this.#stay?.setting.sections.current);
+      if (!isForgotten) logReport(this.lease.log, report, coverage, this.#stay?.setting.sections.start);
     }
   }
 }

@@ -103,7 +103,7 @@ export class TranscriptFeed {
     const ofStay = lease.log.events.filter(({ order }) => order > sections.place);
     const told = toldBy(all, ofStay, now);
     const companions = ofStay.filter((event) => event.source !== 'transcript' && !isScreenMessage(event));
-    reseat(lease.log, { drafts, section: chapter.section, replaced: [...own, ...told], companions });
+    reseat(lease.log, { drafts, start: sections.start, replaced: [...own, ...told], companions });
     const [first] = told;
     if (first)
       screen.release(({ order }) => order >= first.order || told.length === ofStay.filter(isScreenMessage).length);

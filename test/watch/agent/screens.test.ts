@@ -167,6 +167,17 @@ describe('hook reports', () => {
     expect(pane.feed).toEqual(['notice: session_start']);
   });
 
+  test('keep their place before a transcript that is still empty', async () => {
+    const house = new House();
+    const conversation = house.converse('claude', []);
+    const pane = house.pane('claude');
+    house.agents.report(pane.id, report('session_start'), false);
+    await pane.bind(conversation);
+    conversation.tellNow(PROMPT);
+    await pane.look();
+    expect(await pane.history()).toEqual(['notice: session_start', `prompt: ${PROMPT.prompt}`]);
+  });
+
   test('are all there is in a pane whose agent is not recognised', async () => {
     const house = new House();
     for (const type of ['prompt', 'tool_start', 'stop']) house.agents.report('%1', report(type), false);
