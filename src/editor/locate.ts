@@ -19,16 +19,16 @@ export async function targetAt(path: string, env: Environment): Promise<Target> 
   return { file, agent_pid: await findAgentOf(file, env) };
 }
 
-/** A copy kept outside Claude Code's folders has no agent, whatever its name. */
+/** Looks in the configuration folder that holds the file, and in the user's own unless the file is just a copy. */
 async function findAgentOf(file: string, env: Environment): Promise<number | null> {
   // A subagent's file is written by its parent's process.
-  const [, conversation = file] = /^(.*)\/subagents\/.*$/.exec(file) ?? [];
+  const [, conversation = file] = /^(.*)\/subagents\/(?:.*\/)?agent-[^/]*$/.exec(file) ?? [];
   const id = basename(conversation, '.jsonl');
   const project = dirname(conversation);
   const roots = [join(project, '../..')];
-  // `projects` may be a link to somewhere else.
   const stored = fileOfConversation(id, env);
-  if (stored && dirname(realpathSync(stored)) === project) roots.push(claudeRoot(env));
+  const isCopy = stored !== undefined && dirname(realpathSync(stored)) !== project;
+  if (!isCopy) roots.push(claudeRoot(env));
 
   for (const folder of new Set(roots.map((root) => join(root, 'sessions')))) {
     for (const name of namesIn(folder).filter((candidate) => /^\d+\.json$/.test(candidate))) {

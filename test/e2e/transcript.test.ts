@@ -81,6 +81,9 @@ test('while its agent runs, a conversation is cleaned only live, and its feed an
   const { box, chat, file, json } = setUp();
   const { pane, pid } = await runAgent(box);
   for (const target of [file, pane]) expect((await json('clean', target)).error.code).toBe('agent_running');
+  const copy = join(box.home, `${SESSION}.jsonl`);
+  writeFileSync(copy, chat.bytes);
+  expect(await json('clean', copy)).toMatchObject({ written: true, agent_pid: null });
 
   await box.start();
   await expect.poll(() => box.texts(pane, 'prompt')).toHaveLength(2);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { bash, conversation, failing, image, numbered, read, text, write } from './support/conversation.ts';
-import { blocksOf, expectSafeClean } from './support/invariants.ts';
+import { blocksOf, expectHistoryKept, expectSafeClean } from './support/invariants.ts';
 import { clean } from './support/plans.ts';
 
 const using = (...tools) =>
@@ -34,6 +34,15 @@ describe('progress, snapshots and sidechains', () => {
     chat.lines[1] = chat.lines[1].replace('"isSidechain":false', '"isSidechain":true');
     expect(found(chat, 'sidechains')).toBe(0);
   });
+});
+
+test('an entry that followed removed parallel calls of two replies keeps the rest of both in reach', () => {
+  const [a, b, c, d] = ['a', 'b', 'c', 'd'].map((name) => read(name));
+  const chat = conversation().parallel([a, b], { order: [1, 0] }).parallel([c, d], { order: [1, 0] });
+  chat.raw(chat.lines.at(-3)).use(a, c).end();
+  const cleaned = clean(chat, 'reads');
+  expect(cleaned.entries_removed).toBe(4);
+  expectHistoryKept(chat.bytes, cleaned.bytes);
 });
 
 describe('tangents', () => {

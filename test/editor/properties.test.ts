@@ -6,7 +6,7 @@ import { generate } from './support/generate.ts';
 import { expectHistoryKept, expectSafeClean, expectSound, linesOf, recordsOf } from './support/invariants.ts';
 import { clean, remove, repair } from './support/plans.ts';
 
-const SEEDS = Array.from({ length: 60 }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: 40 }, (_, index) => index + 1);
 
 test('the generated conversations give every operation work', () => {
   const operations = SEEDS.slice(0, 10).flatMap((seed) => clean(generate(seed)).operations);

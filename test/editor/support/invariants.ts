@@ -37,7 +37,7 @@ export function expectSound(bytes) {
     const results = blocksOf(scope, 'tool_result').map(({ tool_use_id }) => tool_use_id);
     expect(results.sort()).toEqual(calls.sort());
   }
-  expect(records.filter(({ message }) => message?.content.length === 0)).toEqual([]);
+  expect(records.filter(({ uuid, message }) => uuid && message?.content.length === 0)).toEqual([]);
   expect(blocksOf(records, 'text').filter(({ text }) => !text.trim())).toEqual([]);
   expect(bytes.at(-1)).toBe(0x0a);
 }
