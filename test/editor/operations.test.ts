@@ -38,7 +38,9 @@ describe('progress, snapshots and sidechains', () => {
 
 test('an entry that followed removed parallel calls of two replies keeps the rest of both in reach', () => {
   const [a, b, c, d] = ['a', 'b', 'c', 'd'].map((name) => read(name));
-  const chat = conversation().parallel([a, b], { order: [1, 0] }).parallel([c, d], { order: [1, 0] });
+  const chat = conversation()
+    .parallel([a, b], { order: [1, 0] })
+    .parallel([c, d], { order: [1, 0] });
   chat.raw(chat.lines.at(-3)).use(a, c).end();
   const cleaned = clean(chat, 'reads');
   expect(cleaned.entries_removed).toBe(4);
