@@ -51,8 +51,8 @@ const bodyOf = async (pane, { id }) => (await box.get(`${panePath(pane)}/events/
 describe.concurrent('less', () => {
   test.for([
     ['a file', 'less text', /^text$/m],
-    ['the end of a file', 'less +G text', '(END)'],
-    ['a pipe that ends with a page', 'cat text | less', /^:$/m],
+    ['the end of a file', 'LESS="-Rx4 --ignore-case -Pmhere" less +G text', '(END)'],
+    ['a pipe, with a coloured prompt', `cat text | LESS_TERMCAP_so=$'\\e[33m' LESS_TERMCAP_se=$'\\e[m' less`, /^:$/m],
     ['the main screen', 'less -X +20 text', /^text$/m],
   ])('reads all of %s and leaves it as it was', async ([, command, shows], { expect }) => {
     const pane = await running(command, shows);
@@ -77,8 +77,8 @@ describe.concurrent('less', () => {
   });
 
   test.for([
-    ['less -E text', /^text$/m, 'would quit'],
-    ['LESS=Re less text', /^text$/m, 'would quit'],
+    ['less --QUIT-AT-EOF text', /^text$/m, 'would quit'],
+    ['LESS=Rx4e less text', /^text$/m, 'would quit'],
     ['less +F text', 'Waiting for data', 'following'],
     ['tail -n 50 -f text | less', /^:$/m, 'still writing'],
     ['clear; echo short | less', '(END)', 'all of its text'],

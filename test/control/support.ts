@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, vi } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { randomId } from '../../src/log/text.ts';
-import { panePath, Sandbox } from '../support/sandbox.ts';
+import { panePath, Sandbox, until } from '../support/sandbox.ts';
 
 const END = '<end>';
 
 /** One tmux server and daemon for a whole file, with ways to open panes in it and act on them. */
 export function sharedDaemon() {
   const box = new Sandbox();
-  box.shows = (pane, text) => eventually(async () => expect(await box.screen(pane)).toMatch(text));
   beforeAll(async () => {
     await box.pane('cat');
     await box.start();
@@ -20,7 +19,7 @@ export function sharedDaemon() {
     const pane = await box.pane(command, size);
     for (const consent of allow) await box.tmux('set', '-p', '-t', pane, `@panelog-allow-${consent}`, 'on');
     await box.shows(pane, shows);
-    await eventually(async () => expect(await box.state(pane)).toBeDefined());
+    await until(async () => expect(await box.state(pane)).toBeDefined());
     return pane;
   }
 
@@ -34,7 +33,7 @@ export function sharedDaemon() {
     // Input arrives in order, so once this mark is in the file, nothing sent earlier is still on its way.
     async function received() {
       await box.tmux('send-keys', '-t', pane, '-l', END);
-      await eventually(() => expect(readFileSync(file, 'utf8').endsWith(END)).toBe(true));
+      await until(() => expect(readFileSync(file, 'utf8').endsWith(END)).toBe(true));
       return readFileSync(file, 'utf8').replaceAll(END, '');
     }
     return { pane, received };
@@ -51,16 +50,11 @@ export async function act(box, pane, route, body = {}) {
 }
 
 export async function questionOf(box, pane, text = '') {
-  return eventually(async () => {
+  return until(async () => {
     const { question } = await box.state(pane);
     expect(question?.text).toMatch(text);
     return question;
   });
-}
-
-/** Unlike `expect.poll`, it needs no test of its own, so concurrent tests can share it. */
-function eventually(check) {
-  return vi.waitFor(check, { timeout: 50_000, interval: 25 });
 }
 
 /** Everything that tmux holds of a pane: scrollback, screen, colours and cursor. */

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AGENT_NAMES } from '../../src/log/types.ts';
-import { act, questionOf } from '../control/support.ts';
+import { act, picture, questionOf } from '../control/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { rigFor } from './rig.ts';
 
@@ -52,6 +52,11 @@ async function conversation(box, pane) {
   return (await box.screen(pane)).split('\n').map((row) => /(item \d\.\d+|same again|End of part \d)/.exec(row)?.[0]);
 }
 
+/** Claude Code's whole picture, but for the rows above and below its input box, where it shows timed hints. */
+async function withoutHints(box, pane) {
+  return (await picture(box, pane)).split('\n').toSpliced(-2, 1).toSpliced(-5, 1);
+}
+
 test.each(AGENT_NAMES)('the wheel reads all of a full-screen %s whose transcript is out of reach', async (agent) => {
   const rig = await rigFor(agent, scenario, { fullScreen: true });
   await play(rig, await rig.launch({ options: { ...options, status: 'off' } }), turns.length);
@@ -75,14 +80,14 @@ test("Claude Code's Rewind list is read and closed, and every unsafe state is re
   await play(rig, pane, 3);
   await watchIdle(rig, pane);
   await expect.poll(async () => (await box.state(pane)).conversation).toBeTruthy();
-  const before = await conversation(box, pane);
+  const before = await withoutHints(box, pane);
 
   expect(await act(box, pane, 'probe')).toMatchObject({
     restored: true,
     events: [],
     message: expect.stringContaining('Rewind'),
   });
-  expect(await conversation(box, pane)).toEqual(before);
+  expect(await withoutHints(box, pane)).toEqual(before);
   expect(await box.texts(pane, 'prompt')).toEqual(turns.slice(0, 3).map(({ prompt }) => prompt));
   expect(await box.texts(pane, 'question')).toEqual([]);
 

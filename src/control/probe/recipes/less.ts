@@ -1,4 +1,4 @@
-import { spansOf } from '../../../log/sgr.ts';
+import { type Span, spansOf } from '../../../log/sgr.ts';
 import type { Screen } from '../../../screen/screen.ts';
 import { repaint } from '../../tty.ts';
 import type { Foreground, Member } from '../foreground.ts';
@@ -9,7 +9,6 @@ const PAGES = 120;
 const MARK = 'Z';
 /** Prompts at which less is not waiting for a command, or not showing the user's text. */
 const BUSY = /press RETURN|Waiting for data|interrupt to abort|^HELP --/;
-const QUITS_AT_END = /(?:^|\s)(?:-?[a-dfgimnqrsuwA-CF-NQ-SU-X~-]*[eE](?![^\s]*=)|--quit-at|--QUIT-AT)/;
 /** Writers that come to an end. Paging past what any other has written so far would leave less waiting for it. */
 const FINITE_WRITER = /^(?:git|man|[a-z]{0,4}cat|seq|diff|sort|ls|find)$/;
 
@@ -34,7 +33,7 @@ export const less: Recipe = {
       otherwise: 'a program is still writing to less, which would wait for it',
     },
   ],
-  expects: isAtPrompt,
+  expects: (screen) => screen.alternate && isAtPrompt(screen),
   steps: [
     { press: { typed: `m${MARK}` } },
     { press: (trail) => ({ typed: `${PAGES_BACK * pageHeight(trail)}k` }) },
@@ -58,8 +57,9 @@ function pagerOf({ members }: Foreground): Member | undefined {
 function quitsAtEnd(foreground: Foreground): boolean {
   const { args = [], lessOptions = '' } = pagerOf(foreground) ?? {};
   const options = [...lessOptions.split('$'), ...args.filter((word) => word.startsWith('-'))];
-  // A prompt string runs to the end of its option, and is full of letters.
-  return options.some((option) => QUITS_AT_END.test(option.replace(/P.*/s, '')));
+  // What is left is the one-letter flags, without long options, commands, or the values of those that take text.
+  const flagsOf = (text: string) => text.replace(/(?:--|(?<!-)\+)\S*|P.*|[kopOtTD]\S*/gs, '');
+  return options.some((text) => /--quit-a/i.test(text) || /e/i.test(flagsOf(text)));
 }
 
 function hasFiniteInput(foreground: Foreground): boolean {
@@ -75,7 +75,9 @@ function promptOf({ rows, cursor }: Screen): string {
 function isAtPrompt(screen: Screen): boolean {
   if (screen.cursor.y !== screen.height - 1 || BUSY.test(promptOf(screen))) return false;
   const spans = spansOf(screen.styled)[screen.cursor.y]?.filter(({ text }) => text.trim()) ?? [];
-  return promptOf(screen) === ':' || (spans.length > 0 && spans.every(({ style }) => style.inverse));
+  // Any other prompt stands out, in whatever style the user has chosen. What is being typed does not.
+  const standsOut = ({ style }: Span) => Object.values(style).some((value) => value !== undefined && value !== false);
+  return promptOf(screen) === ':' || (spans.length > 0 && spans.every(standsOut));
 }
 
 function isAtEnd(screen: Screen): boolean {
