@@ -18,7 +18,7 @@ export function clustersOf(text: string): string[] {
   return text.match(CLUSTER) ?? [];
 }
 
-export function clusterWidth(cluster: string): number {
+function clusterWidth(cluster: string): number {
   const first = cluster.codePointAt(0) ?? 0;
   if (cluster.length === 1 && first < 0x300) return 1;
   if (INVISIBLE.test(cluster)) return 0;

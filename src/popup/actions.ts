@@ -7,18 +7,18 @@ export type Consent = 'input' | 'probe';
 export interface Actions {
   /** Where the daemon listens, if it is running. */
   findDaemon(): { url: string; token: string } | null;
-  startDaemon(): Promise<void>;
+  startDaemon(): Promise<unknown>;
 
-  jump(pane: string): Promise<void>;
+  jump(pane: string): Promise<unknown>;
   /** Into a tmux buffer, and from there to the terminal's clipboard. */
-  copy(text: string): Promise<void>;
-  setConsent(pane: string, consent: Consent, isGiven: boolean): Promise<void>;
+  copy(text: string): Promise<unknown>;
+  setConsent(pane: string, consent: Consent, isGiven: boolean): Promise<unknown>;
 
   send(pane: string, request: SendRequest): Promise<SendResponse>;
   /** Types the text without submitting it. */
-  paste(pane: string, text: string): Promise<void>;
+  paste(pane: string, text: string): Promise<unknown>;
   probe(pane: string): Promise<ProbeResponse>;
-  resume(conversation: Conversation, directory: string): Promise<void>;
+  resume(conversation: Conversation, directory: string): Promise<unknown>;
 
   analyzeTranscript(pane: string): Promise<AnalyzeReport>;
   cleanTranscript(file: string, options: { isLive: boolean; isDryRun: boolean }): Promise<CleanReport>;

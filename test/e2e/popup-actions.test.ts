@@ -84,6 +84,7 @@ test('a summary is generated on request, and marked as such', async () => {
 
 test("history is reconstructed from a program's own interface", async () => {
   const pane = await desk.pane('pager');
+  await box.tmux('switch-client', '-t', pane);
   await box.type(pane, 'seq -f row-%g 60 | less +G');
   await box.shows(pane, '(END)');
   await desk.open(pane);

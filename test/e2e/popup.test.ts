@@ -29,7 +29,11 @@ test("the key opens that pane's history, from before panelog saw it and live", a
   expect(await box.tmux('show-buffer')).toMatch(/^101\n[\s\S]*\n130$/);
   await expect.poll(() => desk.user.tmux('show-buffer')).toMatch(/^101\n[\s\S]*\n130$/);
 
-  await desk.press('q', 'Feed');
+  await box.tmux('set', '-s', 'set-clipboard', 'off');
+  await desk.press('q y', 'Copied 1 line');
+  expect(await box.tmux('show-buffer')).toBe('seq 101 130');
+  expect(await desk.user.tmux('show-buffer')).toMatch(/^101\n/);
+
   await box.type(pane, 'echo just now');
   await desk.shows('$ echo just now');
   await desk.press('?', /Jump to the pane/);

@@ -1,7 +1,8 @@
+import { appendFileSync } from 'node:fs';
 import type { SendRequest } from '../../log/responses.ts';
 import type { Actions } from '../../popup/actions.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
-import { COPY_COMMAND, consentCommand, jumpCommand } from '../../tmux/popup-commands.ts';
+import { CLIPBOARD_QUERY, consentCommand, copyPlan, jumpCommand } from '../../tmux/popup-commands.ts';
 import { CLI_BUNDLE } from '../install-paths.ts';
 import type { Outcome } from './subprocess.ts';
 
@@ -16,7 +17,11 @@ export function actionsFor(socket: string): Actions {
     startDaemon: () => panelog(['start']).then(check),
 
     jump: (pane) => tmux(jumpCommand(pane)),
-    copy: (text) => tmux(COPY_COMMAND, text),
+    async copy(text) {
+      const { command, terminal } = copyPlan(await tmux(CLIPBOARD_QUERY));
+      await tmux(command, text);
+      if (terminal) appendFileSync(terminal, `\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+    },
     setConsent: (pane, consent, isGiven) => tmux(consentCommand(pane, consent, isGiven)),
 
     send: (pane, request) =>
@@ -56,6 +61,7 @@ function reportIn(outcome: Outcome) {
   return report;
 }
 
-function check({ isSuccess, stderr }: Outcome): void {
-  if (!isSuccess) throw new Error(stderr.replace(/^panelog: /, '').trim() || 'It failed without saying why.');
+function check({ isSuccess, stdout, stderr }: Outcome): string {
+  if (isSuccess) return stdout;
+  throw new Error(stderr.replace(/^panelog: /, '').trim() || 'It failed without saying why.');
 }

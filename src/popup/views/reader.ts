@@ -9,7 +9,7 @@ import { Pager } from '../widgets/pager.ts';
 
 const ROWS_ABOVE_MATCH = 3;
 
-export interface ReaderOptions {
+interface ReaderOptions {
   load(): Promise<Document>;
   /** Marked wherever it occurs. The reader opens at the first place. */
   match?: string;

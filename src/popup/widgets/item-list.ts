@@ -9,7 +9,7 @@ interface Drawing {
   body: Line[];
 }
 
-export interface ItemListOptions<Item> {
+interface ItemListOptions<Item> {
   keyOf(item: Item): string;
   draw(item: Item, width: number): Line[];
   /** Rows above an item that are no part of it, such as a divider. */

@@ -15,7 +15,7 @@ export interface Choice {
   run(): void;
 }
 
-export interface MenuOptions {
+interface MenuOptions {
   title: string;
   text?: string;
   choices: Choice[];

@@ -8,7 +8,7 @@ import { ItemList } from './item-list.ts';
 import { Loadable } from './loadable.ts';
 import { TextField } from './text-field.ts';
 
-export interface PickerOptions<Item> {
+interface PickerOptions<Item> {
   load(): Promise<Item[]>;
   keyOf(item: Item): string;
   timeOf(item: Item): number;
