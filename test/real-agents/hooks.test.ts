@@ -25,7 +25,7 @@ async function ask(rig, pane, prompt, reply) {
 }
 
 test.each([[[]], [['--settings', '{"env":{"GREETING":"mine"}}']]])(
-  'panelog claude %j keeps the record and the prompts across /compact and /clear, unseen',
+  'panelog claude %j keeps the record and the prompts across /compact, /clear and --resume, unseen',
   async (args) => {
     const rig = await rigFor('claude', scenario(), { fullScreen: false });
     const { box } = rig;
@@ -54,8 +54,18 @@ test.each([[[]], [['--settings', '{"env":{"GREETING":"mine"}}']]])(
     const told = await box.texts(pane);
     expect(told.filter((text) => /compacted/i.test(text))).toHaveLength(1);
     expect(told.filter((text) => text === 'Say hello')).toHaveLength(1);
+    expect(told.filter((text) => /clear(ed)?$/.test(text))).toHaveLength(1);
+    expect(told.indexOf('Session started')).toSatisfy((index) => index >= 0 && index < told.indexOf('Say hello'));
     await rig.quit(pane);
     await expect.poll(() => sessionOf(box, pane).ended).toBe(true);
+
+    await box.type(pane, `clear; node ${shellQuote(CLI, 'claude', '--resume', first.id, ...args)}`);
+    await expect.poll(() => sessionOf(box, pane)).toMatchObject({ id: first.id, ended: false });
+    await rig.ready(pane);
+    await ask(rig, pane, 'Start afresh', 'Clean slate.');
+    await expect
+      .poll(() => promptsOf(box, pane))
+      .toEqual(['Start afresh', 'Start afresh', PASTE.join(' '), 'Say hello']);
   },
 );
 
