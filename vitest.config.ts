@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/real-agents/**', 'test/bench/**'],
+    exclude: ['test/real-agents/**', 'test/install/**', 'test/bench/**'],
     globalSetup: 'test/support/build.ts',
     // Most tests wait on tmux or a browser, so more workers than cores pays off.
     maxWorkers: 3,

@@ -15,6 +15,11 @@ export interface StateResponse {
   panes: Pane[];
 }
 
+/** `GET /api/health`: how each open pane is watched. */
+export interface HealthResponse {
+  panes: { pane_id: string; woken: boolean; bootstrapped: boolean }[];
+}
+
 /** `GET /api/poll?cursor=[&pane=]` */
 export interface PollResponse {
   cursor: string;

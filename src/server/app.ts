@@ -52,7 +52,9 @@ export function createApp({ access, routes, pageFolder, onError }: AppParts): Ho
 
 const limitBody = bodyLimit({
   maxSize: MAX_BODY_BYTES,
-  onError: () => {
+  onError: (context) => {
+    // The rest of the body is not read, so the connection cannot be used again.
+    context.header('connection', 'close');
     throw new Refusal(413, 'body_too_large', `The body is over the limit of ${MAX_BODY_BYTES} bytes.`);
   },
 });

@@ -3,11 +3,20 @@ import { readFileSync } from 'node:fs';
 
 /** When a live process started, as an opaque string that tells it from a later one with the same pid; else null. */
 export function processBirth(pid: number): string | null {
+  const [state = 'Z', birth = ''] = inspect(pid);
+  return state.startsWith('Z') ? null : birth;
+}
+
+/** Whether a process has been stopped by a signal. */
+export function isStopped(pid: number): boolean {
+  return inspect(pid)[0]?.startsWith('T') ?? false;
+}
+
+function inspect(pid: number): (string | undefined)[] {
   try {
-    const [state = 'Z', birth = ''] = process.platform === 'linux' ? fromProc(pid) : fromPs(pid);
-    return state.startsWith('Z') ? null : birth;
+    return process.platform === 'linux' ? fromProc(pid) : fromPs(pid);
   } catch {
-    return null;
+    return [];
   }
 }
 

@@ -4,13 +4,13 @@ import { randomBytes } from 'node:crypto';
 const NONCE = randomBytes(6).toString('hex');
 const FIELD = `${NONCE}|`;
 const RECORD = `${NONCE}<`;
-const RECORD_END = `${NONCE}>\n`;
+const RECORD_END = `${NONCE}>`;
 
 export type Fields<Name extends string> = Record<Name, string>;
 
 /** A quoted tmux format that prints these variables as one record. */
 export function recordFormat(names: readonly string[]): string {
-  return `'${RECORD}${names.map((name) => `#{${name}}`).join(FIELD)}${RECORD_END.trimEnd()}'`;
+  return `'${RECORD}${names.map((name) => `#{${name}}`).join(FIELD)}${RECORD_END}'`;
 }
 
 /** Every record in some output, with whatever was printed between it and the next. */
@@ -20,7 +20,7 @@ export function parseRecords(output: string): { values: string[]; trailing: stri
     .slice(1)
     .map((record) => {
       const end = record.indexOf(RECORD_END);
-      return { values: record.slice(0, end).split(FIELD), trailing: record.slice(end + RECORD_END.length) };
+      return { values: record.slice(0, end).split(FIELD), trailing: record.slice(end + `${RECORD_END}\n`.length) };
     });
 }
 

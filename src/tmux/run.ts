@@ -5,15 +5,11 @@ const TIMEOUT_MS = 5000;
 export class TmuxError extends Error {}
 
 /** Runs tmux commands as one atomic list and gives their output. Every argument arrives as it is written. */
-export async function runTmux(
-  socket: string,
-  commands: string[][],
-  options: { input?: string; timeoutMs?: number } = {},
-): Promise<string> {
+export async function runTmux(socket: string, commands: string[][], options: { input?: string } = {}): Promise<string> {
   const args = commands.flatMap((command, index) => [...(index > 0 ? [';'] : []), ...command.map(keepSemicolon)]);
   const subprocess = execa('tmux', ['-u', '-S', socket, ...args], {
     ...(options.input === undefined ? { stdin: 'ignore' } : { input: options.input }),
-    timeout: options.timeoutMs ?? TIMEOUT_MS,
+    timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',
     reject: false,
   });

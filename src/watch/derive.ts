@@ -27,7 +27,12 @@ export class Collection implements ShellSink {
 export function deriveEvents(lines: Line[], prompts: Prompts, layout: Layout): Collection {
   const collection = new Collection();
   const progress = { lines, rewoundTo: null, input: null, gap: null, isResized: false };
-  new ShellReader(prompts, collection).read(progress, { ...layout, now: null, isAllOutput: false });
+  new ShellReader(prompts, collection).read(progress, {
+    ...layout,
+    now: null,
+    isAllOutput: false,
+    isJobRunning: false,
+  });
   for (const { meta } of collection.drafts.values()) delete meta?.running;
   return collection;
 }

@@ -57,14 +57,16 @@ export class Follower {
     }
 
     const step = outcome === 'lost' ? await this.#fromOldestRow(seeker, excerpt, isResized) : outcome;
-    if (step === 'moving' && ++this.#deferrals < MAX_DEFERRALS) return null;
+    // Until tmux trims, all of the backlog will still be there when the pane calms down.
+    if (step === 'moving' && (!mayHaveTrimmed(excerpt.extent) || ++this.#deferrals < MAX_DEFERRALS)) return null;
     this.#deferrals = 0;
 
     const { located, row, gap } =
       step === 'moving' ? this.#skipTo(excerpt, 'overrun') : 'gap' in step ? step : resumeAt(step);
     const wasWiped = isWiped(this.tracker.known, located, row);
     const advance = this.tracker.advance(located, row);
-    const grown = gap === 'overrun' ? 0 : located.excerpt.extent.historySize - row;
+    // A backlog is found by seeking, which a large first capture would not help.
+    const grown = gap === 'overrun' || !advance.input ? 0 : located.excerpt.extent.historySize - row;
     this.#rowsWanted = Math.min(MAX_ROWS_PER_CALL, MIN_ROWS + 2 * Math.max(0, grown));
     const isRespawned = facts.pid !== this.#pid;
     this.#pid = facts.pid;

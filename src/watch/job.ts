@@ -10,6 +10,11 @@ export class Job {
   #sightings = 0;
   #hasShownPrompt = false;
 
+  /** Whether a program had the terminal at two captures in a row, so that the last one cannot show it being typed. */
+  get isRunning(): boolean {
+    return this.#sightings > 1 && !this.#hasShownPrompt;
+  }
+
   static mayShowPrompt({ command }: PaneFacts): boolean {
     return isShell(command) || mayCarryShell(command);
   }

@@ -2,6 +2,7 @@ import { orderOf, placeOf } from '../log/order.ts';
 import type { Body, PaneRecord } from '../log/pane-record.ts';
 import { oneLine } from '../log/text.ts';
 import type { EventDraft, PaneStatus } from '../log/types.ts';
+import { textWidth } from '../log/width.ts';
 import { findDialog } from '../screen/dialog.ts';
 import { GAP_TEXT, type GapReason, type Progress } from '../screen/progress.ts';
 import type { Dialog, Line } from '../screen/screen.ts';
@@ -51,7 +52,7 @@ export class ShellFeed implements ShellSink {
     const collection = new Collection();
     this.#collection = collection;
     const progress = { lines, input, rewoundTo: null, gap: null, isResized: false };
-    this.#reader.read(progress, { ...layoutOf(capture), now: null, isAllOutput: false });
+    this.#reader.read(progress, { ...layoutOf(capture), now: null, isAllOutput: false, isJobRunning: false });
     this.#collection = null;
     return collection;
   }
@@ -59,14 +60,15 @@ export class ShellFeed implements ShellSink {
   read(progress: Progress, capture: Capture, now: number): void {
     if (progress.gap !== 'ambiguous' && progress.lines.length > 0) this.#isAmbiguityMarked = false;
     this.learnPrompt(progress, capture);
-    const isAtPrompt = this.prompts.isBefore(progress.input);
+    const isAtPrompt =
+      this.prompts.isBefore(progress.input) && textWidth(progress.input?.left ?? '') < capture.screen.width;
     const isAllOutput = this.#job.hasHadTerminal(capture.facts, {
       isAtPrompt,
       isCaughtUp: progress.input !== null && !progress.gap,
     });
 
     this.#questions.noteAnswer(progress.lines, now);
-    this.#reader.read(progress, { ...layoutOf(capture), now, isAllOutput });
+    this.#reader.read(progress, { ...layoutOf(capture), now, isAllOutput, isJobRunning: this.#job.isRunning });
     if (capture.facts.dead) this.#reader.end();
     this.#addExitCodes(now);
   }
@@ -90,7 +92,7 @@ export class ShellFeed implements ShellSink {
   }
 
   status({ facts, screen }: Capture, input: InputLine | null, now: number | null): PaneStatus {
-    const isAtPrompt = this.#reader.isAtPrompt && !screen.alternate;
+    const isAtPrompt = this.#reader.isAtPrompt && input !== null && !screen.alternate;
     const dialog: Dialog | null = isAtPrompt || facts.dead ? null : findDialog(screen);
     if (this.#questions.update(dialog && { dialog, screen, line: screen.alternate ? null : input }, now).isNew)
       this.#reader.cut();

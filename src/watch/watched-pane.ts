@@ -210,7 +210,7 @@ export class WatchedPane {
     if (progress ? progress.gap === 'overrun' : !screen.alternate)
       return { revisitMs: FLOOD_REST_MS, restMs: FLOOD_REST_MS };
     const restMs = this.#steadyLooks >= 5 ? SPINNER_REST_MS : 0;
-    if (progress && !progress.input) return { revisitMs: POLL_MS / 2, restMs };
+    if (progress && !progress.input) return { revisitMs: 0, restMs };
     if (!this.isWoken && this.#steadyLooks < 3) return { revisitMs: POLL_MS, restMs };
     return { revisitMs: this.reading?.feed.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
   }

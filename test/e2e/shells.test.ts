@@ -102,6 +102,18 @@ describe.concurrent('commands', () => {
     expect((await box.events(pane, 'command')).slice(-4).map(({ meta }) => meta.exit_code)).toEqual([3, 0, 5, 1]);
   });
 
+  test('a bash command that fills its row exactly is not joined to what follows', async ({ expect }) => {
+    const { pane, run } = await openShell(expect, 'bash', `PS1='box$ '`);
+    const [silent, waiting] = [': ', 'head -n 1 # '].map((start) => start.padEnd(75, 'x'));
+    await run(silent);
+    await run('echo next');
+    await box.type(pane, waiting);
+    await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'running', headline: waiting });
+    await box.type(pane, 'typed');
+    await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'idle' });
+    expect(await box.texts(pane, 'command')).toEqual([silent, 'echo next', waiting]);
+  });
+
   test('a shell behind another program, as over ssh', async ({ expect }) => {
     const relay = join(box.folder, 'ssh');
     const python = (await box.run('python3', ['-c', 'import sys; print(sys.executable)'])).stdout;

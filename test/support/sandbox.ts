@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -17,7 +17,6 @@ export class Sandbox {
   env;
   url = '';
   token = '';
-  #hasServer = false;
 
   constructor(env = {}) {
     mkdirSync(this.home);
@@ -46,7 +45,6 @@ export class Sandbox {
 
   /** Opens a session, starting the server if need be, and gives its pane's id. `options` are set globally first. */
   async pane(command = BASH, { width = 80, height = 24, options = {} } = {}) {
-    this.#hasServer = true;
     const settings = Object.entries({ '@panelog-port': 0, ...options });
     const id = await this.tmux(
       'start-server',
@@ -112,8 +110,10 @@ export class Sandbox {
   }
 
   async close() {
-    if (this.url) await this.panelog(['stop']);
-    if (this.#hasServer) await this.tmux('kill-server').catch(() => {});
+    if (existsSync(this.socket)) {
+      await this.panelog(['stop']);
+      await this.tmux('kill-server').catch(() => {});
+    }
     // A program that is hung up on may still be writing its history.
     await until(() => rmSync(this.folder, { recursive: true, force: true }));
   }

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { lockHolder } from '../../state/daemon-lock.ts';
 import { stateFolder, stateRoot } from '../../state/paths.ts';
-import { processBirth } from '../../state/processes.ts';
-import { isSameServer, parseListing, SERVER_SCRIPT } from '../../tmux/listing.ts';
-import { runTmux } from '../../tmux/run.ts';
+import { isStopped, processBirth } from '../../state/processes.ts';
+import { describeServer } from '../../tmux/describe-server.ts';
+import { isSameServer } from '../../tmux/listing.ts';
 import { CLI_BUNDLE } from '../install-paths.ts';
 import { currentBuild, type Run, runFile } from './run-file.ts';
 
@@ -15,6 +16,7 @@ export const TOKEN_CHANGED = 'SIGUSR2';
 
 const START_PATIENCE_MS = 30_000;
 const STOP_PATIENCE_MS = 5000;
+const ANSWER_PATIENCE_MS = 5000;
 const CHECK_MS = 15;
 /** V8 sizes its young generation for throughput, which would be a third of the daemon's memory. */
 const NODE_FLAGS = ['--max-semi-space-size=2'];
@@ -38,7 +40,7 @@ export async function findDaemon(socket: string): Promise<Run | null> {
 /** Resolves once a daemon of this build, for this server and its options, is listening. */
 export async function startDaemon(socket: string): Promise<Run> {
   const running = await findDaemon(socket);
-  if (running && (await isCurrent(running, socket))) return running;
+  if (running && (await isCurrent(running, socket)) && (await answers(running))) return running;
   if (running) await endProcess(running.pid);
 
   let attempt: Attempt | null = null;
@@ -60,13 +62,20 @@ export async function stopDaemon(socket: string): Promise<boolean> {
 }
 
 async function isCurrent({ build, server, asked }: Run, socket: string): Promise<boolean> {
-  const output = await runTmux(socket, [['source-file', '-']], { input: `${SERVER_SCRIPT}\n`, timeoutMs: 1500 }).catch(
-    () => '',
-  );
-  const listing = parseListing(output);
+  const listing = isStopped(server.pid) ? null : await describeServer(socket).catch(() => null);
   if (!listing) return processBirth(server.pid) !== null;
   const { host, port } = listing.settings;
   return build === currentBuild() && isSameServer(server, listing.server) && host === asked.host && port === asked.port;
+}
+
+function answers({ url }: Run): Promise<boolean> {
+  return new Promise((resolve) => {
+    const probe = request(url, { method: 'HEAD', agent: false, signal: AbortSignal.timeout(ANSWER_PATIENCE_MS) });
+    probe
+      .on('response', () => resolve(true))
+      .on('error', () => resolve(false))
+      .end();
+  });
 }
 
 interface Attempt {
@@ -99,6 +108,7 @@ async function endProcess(pid: number): Promise<void> {
   for (const signal of ['SIGTERM', 'SIGKILL']) {
     try {
       process.kill(pid, signal);
+      process.kill(pid, 'SIGCONT');
     } catch {
       return;
     }

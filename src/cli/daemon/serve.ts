@@ -11,7 +11,7 @@ import { streamRoutes } from '../../server/routes/stream.ts';
 import { CappedLog } from '../../state/capped-log.ts';
 import { takeLock } from '../../state/daemon-lock.ts';
 import { socketName, stateFolder as stateFolderOf } from '../../state/paths.ts';
-import { processBirth } from '../../state/processes.ts';
+import { isStopped } from '../../state/processes.ts';
 import { TokenStore } from '../../state/token.ts';
 import { announce } from '../../tmux/announce.ts';
 import { TmuxReader } from '../../tmux/reader.ts';
@@ -30,7 +30,7 @@ import { listen } from './listen.ts';
 import { currentBuild, type Run, runFile } from './run-file.ts';
 
 const FEATURES = [hooks, conversations, editor, control, catchUp];
-const TMUX_PATIENCE_MS = 1500;
+const TMUX_PATIENCE_MS = 10_000;
 const STOP_PATIENCE_MS = 3000;
 
 /** Makes this process the daemon of a tmux server, and gives its URL. It runs until that server or a signal ends it. */
@@ -79,21 +79,12 @@ export async function serve(socket: string): Promise<string> {
 
 /** A server that is stopped says nothing, but if it is the last run's, clients can at least be told so. */
 async function meetServer(tmux: TmuxReader, socket: string, last: Run | null) {
-  const listed = tmux.list();
-  const isKnown = last !== null && processBirth(last.server.pid) !== null;
-  const listing = await Promise.race([
-    listed,
-    delay(TMUX_PATIENCE_MS * (isKnown ? 1 : 6), 'silent' as const, { ref: false }),
-  ]);
+  if (last && isStopped(last.server.pid)) return { server: last.server, asked: last.asked, isAnswering: false };
+  const listing = await Promise.race([tmux.list(), delay(TMUX_PATIENCE_MS, 'silent' as const, { ref: false })]);
   if (listing === null) throw new Error(`No tmux server is running at ${socket}.`);
-  if (listing !== 'silent')
-    return {
-      server: listing.server,
-      asked: { host: listing.settings.host, port: listing.settings.port },
-      isAnswering: true,
-    };
-  if (!last || !isKnown) throw new Error(`The tmux server at ${socket} does not answer.`);
-  return { server: last.server, asked: last.asked, isAnswering: false };
+  if (listing === 'silent') throw new Error(`The tmux server at ${socket} does not answer.`);
+  const { host, port } = listing.settings;
+  return { server: listing.server, asked: { host, port }, isAnswering: true };
 }
 
 function takeLockIn(stateFolder: string): boolean {

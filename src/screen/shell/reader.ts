@@ -3,6 +3,7 @@ import type { Line } from '../screen.ts';
 import type { InputLine } from '../tracker.ts';
 import { isAbandoned, type Typed } from './abandoned.ts';
 import { type Entry, type Layout, toEntries } from './entries.ts';
+import { ExactFit } from './exact-fit.ts';
 import { joinHandWraps } from './hand-wraps.ts';
 import type { Prompts } from './prompts.ts';
 import type { RepaintCause } from './repaints.ts';
@@ -18,15 +19,18 @@ export interface ShellSink extends Sink {
   abandon(address: number): void;
 }
 
-export interface Reading extends Layout {
+export interface Circumstances extends Layout {
   /** Null for history. */
   now: number | null;
   /** A program has had the terminal since before these lines, so none of them is a prompt. */
   isAllOutput: boolean;
+  /** Something other than a shell has the terminal now. */
+  isJobRunning: boolean;
 }
 
 /** Turns the lines of a pane that runs a shell, or a plain program, into commands, output and errors. */
 export class ShellReader {
+  readonly #exactFit: ExactFit;
   #run: Run;
   #commands: Line[] = [];
   /** The lines of a command that is still being typed. */
@@ -41,6 +45,7 @@ export class ShellReader {
     private readonly sink: ShellSink,
   ) {
     this.#run = new Run(null, null, sink);
+    this.#exactFit = new ExactFit(prompts);
   }
 
   get isAtPrompt(): boolean {
@@ -63,10 +68,14 @@ export class ShellReader {
     return this.#run.isHoldingOutput;
   }
 
-  read(progress: Progress, reading: Reading): void {
-    const { rewoundTo, input } = progress;
+  read(progress: Progress, circumstances: Circumstances): void {
+    const { rewoundTo } = progress;
+    const { lines, input } = this.#exactFit.part(progress.lines, progress.input, {
+      ...circumstances,
+      typed: this.#steadyText,
+    });
     const held = progress.gap ? [] : this.#held.filter(({ address }) => rewoundTo === null || address < rewoundTo);
-    let entries = this.#sort([...held, ...progress.lines], input, reading);
+    let entries = this.#sort([...held, ...lines], input, circumstances);
 
     let { gap } = progress;
     const erased = rewoundTo === null ? [] : this.#commands.filter(({ address }) => address >= rewoundTo);
@@ -77,10 +86,10 @@ export class ShellReader {
     } else if (rewoundTo !== null && !gap) this.#run.rewind(rewoundTo);
 
     if (gap === 'ambiguous') this.sink.gap(gap);
-    else if (gap) this.#reportGap(gap, entries, reading.now);
+    else if (gap) this.#reportGap(gap, entries, circumstances.now);
     const cause = repaintCause({ ...progress, gap });
-    if (cause && reading.now !== null) this.#run.repaints.expect(cause, reading.now);
-    this.#take(entries, { ...progress, rewoundTo: gap ? null : rewoundTo }, reading.now);
+    if (cause && circumstances.now !== null) this.#run.repaints.expect(cause, circumstances.now);
+    this.#take(entries, { ...progress, input, rewoundTo: gap ? null : rewoundTo }, circumstances.now);
   }
 
   /** Later output starts a new event, because another has come between. */
@@ -93,14 +102,17 @@ export class ShellReader {
     this.#begin(null, null);
   }
 
-  #sort(lines: Line[], input: InputLine | null, { isAllOutput, ...layout }: Reading): Entry[] {
+  get #steadyText(): string | undefined {
+    return this.#typed?.isSteady ? this.#typed.text : undefined;
+  }
+
+  #sort(lines: Line[], input: InputLine | null, { isAllOutput, ...layout }: Circumstances): Entry[] {
     this.#held = [];
     this.#isAtPrompt = false;
     if (isAllOutput) return lines.map((line) => ({ ...line, isPrompt: false }));
 
     const all = input ? [...lines, input] : lines;
-    const typed = this.#typed?.isSteady ? this.#typed.text : undefined;
-    const joined = this.prompts.wrapsByHand ? joinHandWraps(all, this.prompts, layout.width, typed) : all;
+    const joined = this.prompts.wrapsByHand ? joinHandWraps(all, this.prompts, layout.width, this.#steadyText) : all;
     const isWrapped = input !== null && joined.at(-1)?.address !== input.address;
     const isTyping = isWrapped || this.prompts.isBefore(input);
     const entries = toEntries(isTyping || !input ? joined : joined.slice(0, -1), this.prompts, layout, this.#lastLine);

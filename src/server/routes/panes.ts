@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import * as v from 'valibot';
 import type { Board } from '../../log/board.ts';
 import { Refusal } from '../../log/refusal.ts';
+import type { HealthResponse } from '../../log/responses.ts';
 import { toSnapshot } from '../../log/snapshot-ring.ts';
 import { earlierPage, logPage, openEvent, scrollbackPage } from '../../watch/paging.ts';
 import type { WatchedPane } from '../../watch/watched-pane.ts';
@@ -29,6 +30,15 @@ export function paneRoutes(board: Board, watcher: Watcher): Hono {
 
   return new Hono()
     .get('/state', (context) => context.json(board.state()))
+    .get('/health', (context) => {
+      const open = watcher.panes.filter(({ record }) => !record.isClosed);
+      const panes = open.map(({ id, isWoken, reading }) => ({
+        pane_id: id,
+        woken: isWoken,
+        bootstrapped: reading !== null,
+      }));
+      return context.json({ panes } satisfies HealthResponse);
+    })
     .get('/panes/:id/events', async (context) => {
       const pane = await watcher.find(context.req.param('id'));
       const after = integerQuery(context, 'after', 0, Number.MAX_SAFE_INTEGER);

@@ -1,0 +1,52 @@
+import { messageOf } from '../../log/refusal.ts';
+import { plainText } from '../../log/text.ts';
+import { describeServer } from '../../tmux/describe-server.ts';
+import { defineCommand, jsonOption, printJson } from '../command.ts';
+import { checkDaemon } from '../doctor/daemon-checks.ts';
+import { type Finding, ok, problem } from '../doctor/finding.ts';
+import { checkTmux } from '../doctor/tmux-checks.ts';
+
+const MARKS = { ok: '✓', warning: '!', problem: '✗' };
+
+export default defineCommand({
+  details: 'It changes nothing, and exits with 1 if something keeps panelog from working.',
+  options: { json: jsonOption },
+  examples: ['panelog doctor', 'panelog -L work doctor --json'],
+  async run({ socket, options }) {
+    const findings = [checkNode(), ...(await checkServer(socket))];
+    if (options.json) printJson({ findings });
+    else console.log(plainText(format(findings)));
+    if (findings.some(({ status }) => status === 'problem')) process.exitCode = 1;
+  },
+});
+
+function checkNode(): Finding {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major > 20 || (major === 20 && minor >= 19)) return ok('Node', `${process.version} at ${process.execPath}`);
+  return problem('Node', `${process.version} is too old.`, 'Install Node 20.19 or later, or set @panelog-node to one.');
+}
+
+async function checkServer(socket: string): Promise<Finding[]> {
+  try {
+    const server = await describeServer(socket);
+    return [...(await checkTmux(socket, server)), ...(await checkDaemon(socket, server.settings))];
+  } catch (error) {
+    return [
+      problem(
+        'tmux',
+        messageOf(error),
+        'Start tmux, or name its socket with -S or -L. After upgrading tmux, restart its server.',
+      ),
+    ];
+  }
+}
+
+function format(findings: Finding[]): string {
+  const width = Math.max(...findings.map(({ check }) => check.length));
+  return findings
+    .flatMap(({ check, status, detail, fix }) => [
+      `${MARKS[status]} ${check.padEnd(width)}  ${detail}`,
+      ...(fix ? [`${' '.repeat(width + 4)}→ ${fix}`] : []),
+    ])
+    .join('\n');
+}

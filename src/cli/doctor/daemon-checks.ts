@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { requestJson } from '../../client/http.ts';
+import { messageOf } from '../../log/refusal.ts';
+import type { HealthResponse, StateResponse } from '../../log/responses.ts';
+import type { Pane } from '../../log/types.ts';
+import { stateFolder } from '../../state/paths.ts';
+import type { Settings } from '../../tmux/settings.ts';
+import { connect } from '../daemon/connect.ts';
+import { DAEMON_LOG, findDaemon } from '../daemon/lifecycle.ts';
+import { currentBuild, type Run } from '../daemon/run-file.ts';
+import { type Finding, ok, problem, warning } from './finding.ts';
+
+const PATIENCE_MS = 5000;
+
+export async function checkDaemon(socket: string, settings: Settings): Promise<Finding[]> {
+  const log = join(stateFolder(socket), DAEMON_LOG);
+  const run = await findDaemon(socket);
+  if (!run) return [problem('daemon', `Not running. Its log is ${log}`, 'Run: panelog start')];
+
+  try {
+    const daemon = await connect(socket);
+    const call = { signal: AbortSignal.timeout(PATIENCE_MS) };
+    const state = await requestJson<StateResponse>(daemon, 'state', call);
+    const health = await requestJson<HealthResponse>(daemon, 'health', call);
+    const isCurrent = run.build === currentBuild();
+    return [
+      isCurrent
+        ? ok('daemon', `pid ${run.pid}, log in ${log}`)
+        : warning('daemon', 'It is from an older build.', 'Run: panelog start'),
+      checkPort(run, settings),
+      checkWakeUps(health, settings),
+      ...state.panes.filter(({ tool, closed }) => !closed && tool !== 'shell' && tool !== 'other').map(checkBinding),
+    ];
+  } catch (error) {
+    return [problem('daemon', `No answer at ${run.url}: ${messageOf(error)} Its log is ${log}`, 'Run: panelog start')];
+  }
+}
+
+function checkPort({ url, asked }: Run, { host, port }: Settings): Finding {
+  if (asked.host !== host || asked.port !== port)
+    return warning('port', `Still at ${url}, though the options have changed.`, 'Run: panelog start');
+  if (/^(?:127\.|::1$|localhost$)/.test(host)) return ok('port', url);
+  const detail = `Listening on ${host}, where the token crosses the network unencrypted.`;
+  return warning(
+    'port',
+    detail,
+    'Unless that network is private, unset @panelog-host and use a tunnel (docs/phone.md).',
+  );
+}
+
+function checkWakeUps({ panes }: HealthResponse, { wake }: Settings): Finding {
+  if (!wake) return ok('wake-ups', 'polling, as @panelog-wake is off');
+  if (process.platform !== 'linux') return ok('wake-ups', 'polling; only Linux has wake-ups');
+  const polled = panes.filter(({ woken }) => !woken).length;
+  if (polled === 0) return ok('wake-ups', 'inotify, on every pane');
+  const detail = `${polled} of ${panes.length} panes are polled, because inotify refused to watch them.`;
+  return warning(
+    'wake-ups',
+    detail,
+    'Raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl.',
+  );
+}
+
+function checkBinding({ pane_id, tool, conversation }: Pane): Finding {
+  const check = `${tool} in ${pane_id}`;
+  if (conversation) return ok(check, `bound to ${conversation}`);
+  const detail =
+    'Not bound to a transcript, so it is read from the screen. That is normal before the first prompt, and over ssh.';
+  return warning(check, detail, 'If it stays so, see "Binding" in docs/agents.md.');
+}

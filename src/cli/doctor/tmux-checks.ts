@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import type { Listing } from '../../tmux/listing.ts';
+import { runTmux } from '../../tmux/run.ts';
+import { ROOT } from '../install-paths.ts';
+import { type Finding, ok, problem, warning } from './finding.ts';
+
+const ROOMY_HISTORY = 10_000;
+const KEYS = [
+  { check: 'history key', note: "panelog: this pane's history", option: '@panelog-key', key: 'H' },
+  { check: 'overview key', note: 'panelog: all panes', option: '@panelog-overview-key', key: 'O' },
+];
+
+export async function checkTmux(socket: string, { version, settings }: Listing): Promise<Finding[]> {
+  const isOld = /^(?:[12]\.|3\.[01](?!\d))/.test(version);
+  return [
+    isOld
+      ? problem('tmux', `${version} is too old.`, 'Install tmux 3.2 or later.')
+      : ok('tmux', `${version} at ${socket}`),
+    ...settings.problems.map((detail) => warning('options', detail, 'Correct it; the default applies until then.')),
+    ...(await Promise.all(KEYS.map((key) => checkKey(socket, key)))),
+    await checkHistoryLimit(socket),
+  ];
+}
+
+async function checkKey(socket: string, { check, note, option, key }: (typeof KEYS)[number]): Promise<Finding> {
+  const notes = await runTmux(socket, [['list-keys', '-N', '-P', '', '-T', 'prefix']]);
+  const bound = notes.split('\n').find((line) => line.endsWith(note));
+  if (bound) return ok(check, `prefix + ${bound.trim().split(' ')[0]}`);
+
+  const chosen = await runTmux(socket, [['show-options', '-gqv', option]]);
+  if (/^(off|none)$/i.test(chosen)) return ok(check, `${option} is off`);
+  const isTaken = chosen === '' && (await runTmux(socket, [['list-keys', '-T', 'prefix', key]]).catch(() => '')) !== '';
+  if (isTaken)
+    return warning(
+      check,
+      `prefix + ${key} belongs to something else.`,
+      `Set ${option} to a free key and reload tmux.conf.`,
+    );
+  return warning(check, 'Not bound.', `Add to tmux.conf and reload it: run-shell '"${join(ROOT, 'plugin.tmux')}"'`);
+}
+
+async function checkHistoryLimit(socket: string): Promise<Finding> {
+  const limit = Number(await runTmux(socket, [['show-options', '-gv', 'history-limit']]));
+  if (limit >= ROOMY_HISTORY) return ok('history-limit', `${limit} rows`);
+  const detail = `Load earlier and search reach only ${limit} rows back.`;
+  return warning('history-limit', detail, 'Add to tmux.conf, for new panes: set -g history-limit 50000');
+}
