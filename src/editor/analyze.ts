@@ -6,7 +6,8 @@ import {
   type Size,
 } from '../log/editor-reports.ts';
 import { runOperations } from './clean.ts';
-import { type Block, sum } from './model/content.ts';
+import { sum } from './model/collections.ts';
+import type { Block } from './model/content.ts';
 import { type Entry, imagesOf, tokensOf } from './model/entry.ts';
 import type { ToolFamily } from './model/tools.ts';
 import type { Transcript } from './model/transcript.ts';

@@ -1,6 +1,6 @@
 import { type Effect, OPERATION_NAMES, type OperationName, type OperationReport } from '../log/editor-reports.ts';
 import { EditorError } from './editor-error.ts';
-import { sum } from './model/content.ts';
+import { sum } from './model/collections.ts';
 import { Transcript } from './model/transcript.ts';
 import { OPERATIONS } from './operations/index.ts';
 import type { OutputLimits } from './operations/operation.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { UndoReport, WriteReport } from '../log/editor-reports.ts';
 import { EditorError } from './editor-error.ts';
-import { sum } from './model/content.ts';
+import { sum } from './model/collections.ts';
 import { asLine, NEWLINE, splitLines } from './model/entry.ts';
 import type { Replacement } from './storage/commit.ts';
 import type { Journal } from './storage/journal.ts';

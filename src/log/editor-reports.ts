@@ -87,7 +87,7 @@ export interface DeleteReport extends WriteReport, Effect {
   lines: number[];
 }
 
-export type FaultKind =
+type FaultKind =
   | 'malformed'
   | 'duplicate_uuid'
   | 'filter_block'

@@ -1,3 +1,4 @@
+import { sum } from './collections.ts';
 import type { JsonPath } from './json-splicer.ts';
 import { familyOf, type ToolFamily } from './tools.ts';
 
@@ -74,10 +75,6 @@ export function asArray(value: unknown): unknown[] {
 
 export function asString(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-export function sum<Item>(items: readonly Item[], measure: (item: Item) => number): number {
-  return items.reduce((total, item) => total + measure(item), 0);
 }
 
 function readBlock(block: JsonObject, index: number): Block {

@@ -1,14 +1,5 @@
-import {
-  asArray,
-  asObject,
-  asString,
-  type Block,
-  type Image,
-  type JsonObject,
-  NONE,
-  readBlocks,
-  sum,
-} from './content.ts';
+import { sum } from './collections.ts';
+import { asArray, asObject, asString, type Block, type Image, type JsonObject, NONE, readBlocks } from './content.ts';
 
 export const NEWLINE = 0x0a;
 

@@ -1,4 +1,5 @@
-import { type Call, type Result, sum } from './content.ts';
+import { sum } from './collections.ts';
+import type { Call, Result } from './content.ts';
 import { type Entry, isPrompt, offsetsOf, readEntries } from './entry.ts';
 import { asPair, type Exchange, exchangesIn, type Pair, type Placed } from './exchanges.ts';
 import { Links } from './links.ts';

@@ -1,4 +1,5 @@
-import { BYTES_PER_TOKEN, type Call, sum } from '../model/content.ts';
+import { groupBy, sum } from '../model/collections.ts';
+import { BYTES_PER_TOKEN, type Call } from '../model/content.ts';
 import { type Entry, isConversational } from '../model/entry.ts';
 import type { Pair, Placed } from '../model/exchanges.ts';
 import { removePair } from '../plan/edits.ts';
@@ -42,18 +43,13 @@ function outsideTest({ history }: Remains): (call: Placed<Call>) => boolean {
 function runsOf({ history }: Remains, pairs: Pair[]): Pair[][] {
   if (pairs.length === 0) return [];
   const members = new Set(pairs.flatMap(entriesOf));
-  const runNumbers = new Map<number, number>();
+  const runNumbers = new Map<Entry, number>();
   let interruptions = 0;
   for (const entry of history) {
-    if (members.has(entry)) runNumbers.set(entry.line, interruptions);
+    if (members.has(entry)) runNumbers.set(entry, interruptions);
     else if (isConversational(entry)) interruptions++;
   }
-  const runs = new Map<number | undefined, Pair[]>();
-  for (const pair of pairs) {
-    const number = runNumbers.get(pair.call.entry.line);
-    if (!runs.get(number)?.push(pair)) runs.set(number, [pair]);
-  }
-  return [...runs.values()];
+  return [...groupBy(pairs, ({ call }) => runNumbers.get(call.entry)).values()];
 }
 
 function tokensOnDisk(run: Pair[]): number {

@@ -1,3 +1,4 @@
+import { groupBy } from '../model/collections.ts';
 import { CONTENT } from '../model/content.ts';
 import { type Entry, readEntry } from '../model/entry.ts';
 import type { Pair, Placed } from '../model/exchanges.ts';
@@ -43,12 +44,9 @@ export function applyEdits(transcript: Transcript, findings: { edits: Edit[] }[]
 
 /** An entry left with no blocks is removed too. */
 export function rewritesFor(findings: { edits: Edit[] }[]): Rewrites {
-  const byEntry = new Map<Entry, Edit[]>();
-  for (const { edits } of findings) {
-    for (const edit of edits) if (!byEntry.get(edit.entry)?.push(edit)) byEntry.set(edit.entry, [edit]);
-  }
+  const allEdits = findings.flatMap(({ edits }) => edits);
   const rewrites: Rewrites = new Map();
-  for (const [entry, edits] of byEntry) {
+  for (const [entry, edits] of groupBy(allEdits, (edit) => edit.entry)) {
     rewrites.set(entry, leavesNothing(entry, edits) ? [] : reread(entry, rewrite(entry, edits)));
   }
   return rewrites;

@@ -1,5 +1,5 @@
 import type { Effect } from '../../log/editor-reports.ts';
-import { sum } from '../model/content.ts';
+import { sum } from '../model/collections.ts';
 import { type Entry, tokensOf } from '../model/entry.ts';
 import type { Transcript } from '../model/transcript.ts';
 

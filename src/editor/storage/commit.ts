@@ -2,7 +2,7 @@ import { existsSync, linkSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EditorError, raceDetected, writeFailed } from '../editor-error.ts';
-import { sum } from '../model/content.ts';
+import { sum } from '../model/collections.ts';
 import { syncFolder, writeDraft } from './draft.ts';
 import { drain, drainAgain } from './drain.ts';
 import type { Journal, Revision } from './journal.ts';
