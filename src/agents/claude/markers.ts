@@ -1,4 +1,11 @@
-import type { Markers } from '../../screen/agent/markers.ts';
+import type { DialogRule, Markers } from '../../screen/agent/markers.ts';
+
+const MENU: Omit<DialogRule, 'option'> = {
+  sign: /\b(?:esc to|to cancel|tab to amend|enter to (?:select|confirm|submit)|ctrl[+-]g to edit)\b/i,
+  top: /^[─▔]{3,}$/,
+  question: 'last',
+  border: /(?<=^ +)│ /,
+};
 
 export const claudeMarkers: Markers = {
   agent: 'claude',
@@ -40,14 +47,12 @@ export const claudeMarkers: Markers = {
   ],
   dialogs: [
     {
-      sign: /\b(?:esc to|to cancel|tab to amend|enter to (?:select|confirm|submit)|ctrl[+-]g to edit)\b/i,
-      top: /^[─▔]{3,}$/,
+      ...MENU,
       option: /^ *(?:(?<pointer>❯)|[↑↓])? *(?<number>\d+)\. +(?<label>.+)/,
       finish: /^ {2}(?:(?<pointer>❯)| ) {4}(?<label>Next|Submit)$/,
-      question: 'last',
-      border: /(?<=^ +)│ /,
       noise: /^ +Ask(?: ·| ) /,
       review: /^Submit answers$/m,
     },
+    { ...MENU, option: /^ (?:(?<pointer>❯)| ) (?<label>\S.*)/ },
   ],
 };

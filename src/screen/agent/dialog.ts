@@ -20,6 +20,8 @@ export interface AgentDialog extends Dialog {
 
 interface Option {
   row: number;
+  /** Where its label starts, in a list. */
+  column?: number;
   label: string;
   hasPointer: boolean;
 }
@@ -61,7 +63,10 @@ function optionsInRow(rows: string[], { option }: DialogRule): Option[] {
   return labels.map((label) => ({ row, label, hasPointer: false }));
 }
 
-/** The lowest run of options in the dialog. Numbered ones count down, so that a number in a description is not one. */
+/**
+ * The lowest run of options in the dialog. Numbered ones count down, so that a number in a description is not one.
+ * Others start under the first row that is less indented than their labels.
+ */
 function optionsInList(rows: string[], page: Page, rule: DialogRule): Option[] {
   const options: Option[] = [];
   let expected: number | undefined;
@@ -69,22 +74,19 @@ function optionsInList(rows: string[], page: Page, rule: DialogRule): Option[] {
     const text = rows[row] ?? '';
     if (options.length > 0 && rule.top.test(page.rows[row] ?? '')) break;
     const groups = (rule.option.exec(text) ?? rule.finish?.exec(text))?.groups;
+    if (!groups && expected === undefined && text.search(/\S/) < (options[0]?.column ?? -1)) break;
     if (!groups || (expected !== undefined && Number(groups.number) !== expected)) continue;
     if (groups.number) expected = Number(groups.number) - 1;
-    const label = labelOf(
-      groups.label ?? '',
-      textWidth(text),
-      rows.slice(row + 1, options[0]?.row),
-      page.width - (rule.margin ?? 0),
-    );
-    options.unshift({ row, label, hasPointer: Boolean(groups.pointer) });
+    const start = groups.label ?? '';
+    const column = textWidth(text) - textWidth(start);
+    const label = labelOf(start, column, rows.slice(row + 1, options[0]?.row), page.width - (rule.margin ?? 0));
+    options.unshift({ row, column, label, hasPointer: Boolean(groups.pointer) });
   }
   return options;
 }
 
 /** The rows under an option continue its label if it was wrapped, and describe it if not. */
-function labelOf(start: string, end: number, below: string[], width: number): string {
-  const indent = end - textWidth(start);
+function labelOf(start: string, indent: number, below: string[], width: number): string {
   const gap = below.findIndex((row) => row.search(/\S/) < indent);
   const rest = below.slice(0, gap < 0 ? undefined : gap).map((row) => row.trim());
   const [label = ''] = unwrap([start, ...rest], width - indent).split('\n', 1);

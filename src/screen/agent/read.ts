@@ -17,7 +17,7 @@ export interface AgentScreen {
   markers: Markers;
   dialog: (Dialog & { isReview?: boolean; isGeneric?: boolean }) | null;
   /** Null when no input box is in sight. */
-  input: { isEmpty: boolean } | null;
+  input: Pick<InputBox, 'isEmpty' | 'isCompleting'> | null;
   isRunning: boolean;
   /**
    * The conversation above the input box or dialog. Rows count from the screen's top, so those of `scrolled` are negative.
@@ -55,7 +55,7 @@ export function readAgentScreen(
   return {
     markers,
     dialog: dialog ?? (input ? null : genericDialog(screen, markers)),
-    input: input && { isEmpty: input.isEmpty },
+    input,
     isRunning: Boolean(isRunning),
     blocks: isObscured ? null : blocks,
     messages: blocks?.filter(isMessage) ?? [],

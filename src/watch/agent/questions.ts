@@ -29,6 +29,8 @@ export class Questions {
   #closedAt = 0;
   #unclearSince: number | null = null;
   #blocks: Block[] = [];
+  /** A slash command was being typed at rest, so a menu that follows is the user's own doing. */
+  #followsCommand = false;
   /** The transcript's latest questions, in the order in which it will give their answers. */
   #unanswered: string[] = [];
   #wasAsking = false;
@@ -54,6 +56,7 @@ export class Questions {
   followAnswers(reading: AgentScreen, { screen, now }: Observation): void {
     const { dialog } = reading;
     this.#blocks = reading.blocks ?? this.#blocks;
+    if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
     if (this.#mayBeHalfDrawn(reading, now)) return;
 
     if (dialog && this.#open?.update(dialog, screen, now)) this.#revise(this.#open);
@@ -108,9 +111,9 @@ export class Questions {
     return true;
   }
 
-  /** Gives the id of the question's event. A review asks nothing new, so it has none. */
+  /** Gives the id of the question's event. A review, or a menu that the user opened, has none. */
   #ask(dialog: Dialog & { isReview?: boolean }, { now, historical }: Observation): string {
-    if (dialog.isReview) return randomId();
+    if (dialog.isReview || this.#followsCommand) return randomId();
     const meta = { options: dialog.options };
     const newest = this.log.events.findLast(({ kind }) => kind === 'prompt')?.order ?? '';
     const pending = this.#ofStay('question').filter(({ id, order }) => order > newest && !this.#answerTo(id));

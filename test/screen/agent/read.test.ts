@@ -39,8 +39,8 @@ describe.each(AGENT_NAMES)('%s', (agent) => {
   });
 
   test('a draft is not a prompt, and only a draft fills the input box', () => {
-    expect(read(agent, shown({})).input).toEqual({ isEmpty: true });
-    expect(read(agent, shown({ draft: 'and green?' })).input).toEqual({ isEmpty: false });
+    expect(read(agent, shown({})).input).toMatchObject({ isEmpty: true });
+    expect(read(agent, shown({ draft: 'and green?' })).input).toMatchObject({ isEmpty: false });
     expect(said(agent, shown({ draft: 'and green?' }))).toEqual(said(agent, shown({})));
   });
 
@@ -88,6 +88,22 @@ describe('dialogs', () => {
       options: ['✔ Assam', 'Sencha', 'Next'],
       keys: [['Up', 'Up', 'Space'], ['Up', 'Space'], ['Enter']],
     });
+  });
+
+  test('options need no numbers, and a numbered list above them is not theirs', () => {
+    const rows = [
+      rule,
+      ' Fetch',
+      '   1. one',
+      '   2. two',
+      '',
+      ' Allow this?',
+      ' ❯ No▮',
+      '   Yes',
+      '',
+      ' esc to cancel',
+    ];
+    expect(read('claude', screenOf(rows)).dialog).toMatchObject({ options: ['No', 'Yes'], selected: 0 });
   });
 
   test('a wrapped option is joined, and a description is left out', () => {

@@ -64,6 +64,14 @@ test('a question keeps its id through moves and resizes, and the next asking get
   expect(texts('question')).toHaveLength(3);
 });
 
+test('a menu that a slash command opens can be answered, but is no event', async () => {
+  const { pane } = await remote();
+  await pane.show([], { draft: '/model' });
+  expect(await pane.show([], ASKING)).toMatchObject({ activity: 'waiting' });
+  await pane.show([]);
+  expect(pane.feed).toEqual([]);
+});
+
 test('an answer that panelog sent is logged as sent', async () => {
   const { house, pane, texts } = await remote();
   await pane.show([PROMPT], ASKING);
