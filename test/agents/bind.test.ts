@@ -59,6 +59,14 @@ describe.each(AGENT_NAMES)('%s, with only the screen to go by', (agent) => {
     expect(await pane.id(shown)).toBe(own.id);
   });
 
+  test('holds on while its conversation is a prompt ahead of the screen', async () => {
+    const pane = paneOf(agent);
+    const twin = pane.say(['hello']);
+    const { id: current } = pane.say(['hello', 'Not drawn yet']);
+    expect(await pane.id({ current, prompts: ['hello'] })).toBe(current);
+    expect(await pane.id({ current, prompts: ['hello'], taken: new Set([twin.id]) })).toBe(current);
+  });
+
   test('waits a moment, in case the same prompt went to two panes', async () => {
     const pane = paneOf(agent);
     const { id, time } = pane.say(['hello']);

@@ -7,8 +7,6 @@ const RECENT_PROMPTS = 8;
 const COMPARED_LETTERS = 60;
 /** Fewer could be the same by chance. */
 const TELLING_LETTERS = 20;
-/** More than agreement and replies can add up to. */
-const SAME_ENDING = 100;
 /** Commands, and prompts that the screen shows with a placeholder, are not in the transcript as they look. */
 const NOT_COMPARABLE = /^[/!]|\[(pasted?|image)\b/i;
 
@@ -18,8 +16,10 @@ export interface Fit {
   agreement: number;
   /** It lacks the pane's last prompt, and went on with one that the pane never showed. */
   hasDiverged: boolean;
-  /** Above 0 when the pane shows something of it. Higher is better. */
+  /** Its agreement, and its replies that are on the screen. 0 when the pane's prompts speak against it. */
   score: number;
+  /** Where it has the pane's last prompt. */
+  lastPrompt: 'last' | 'earlier' | 'missing';
 }
 
 export function fitOf(gist: Gist, { prompts, rows }: Pick<Evidence, 'prompts' | 'rows'>): Fit {
@@ -27,15 +27,15 @@ export function fitOf(gist: Gist, { prompts, rows }: Pick<Evidence, 'prompts' | 
   const comparable = prompts.filter((prompt) => !NOT_COMPARABLE.test(prompt));
   const seen = comparable.map(openingOf).filter(Boolean).slice(-RECENT_PROMPTS);
   const agreement = agreementOf(seen, told);
-  const hasDiverged = haveDiverged(seen, told);
-  if (seen.length > 0 && agreement <= 0) return { agreement, hasDiverged, score: 0 };
+  const lastPrompt = findLastPrompt(seen, told);
+  // A pane with one prompt may have been cleared, and its new conversation not written yet.
+  const wentOnUnseen = seen.length > 1 && told.length > 0 && !seen.some((prompt) => isAlike(prompt, told.at(-1)));
 
   const screen = lettersOf(rows.join(''));
   const replies = [...new Set(gist.replies.map(openingOf))];
   const shown = replies.filter((reply) => reply.length >= TELLING_LETTERS && screen.includes(reply)).length;
-  // After /clear or a fork the old conversation has more in common with the pane, but only the new one ends as it does.
-  const ending = isAlike(seen.at(-1), told.at(-1)) ? SAME_ENDING : 0;
-  return { agreement, hasDiverged, score: ending + agreement + shown };
+  const score = seen.length > 0 && agreement <= 0 ? 0 : agreement + shown;
+  return { agreement, hasDiverged: lastPrompt === 'missing' && wentOnUnseen, score, lastPrompt };
 }
 
 /** Whether a pane's title names a conversation. Agents cut a long name, with or without an ellipsis. */
@@ -56,10 +56,10 @@ function agreementOf(seen: string[], told: string[]): number {
   return agreement;
 }
 
-function haveDiverged(seen: string[], told: string[]): boolean {
-  // A pane with one prompt may have been cleared, and its new conversation not written yet.
-  if (seen.length < 2 || told.length === 0) return false;
-  return !told.some((prompt) => isAlike(seen.at(-1), prompt)) && !seen.some((prompt) => isAlike(prompt, told.at(-1)));
+function findLastPrompt(seen: string[], told: string[]): Fit['lastPrompt'] {
+  const index = told.findLastIndex((prompt) => isAlike(seen.at(-1), prompt));
+  if (index < 0) return 'missing';
+  return index === told.length - 1 ? 'last' : 'earlier';
 }
 
 function isAlike(seen: string | undefined, told: string | undefined): boolean {

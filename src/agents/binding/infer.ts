@@ -12,7 +12,7 @@ interface Candidate extends Fit {
   isNamed: boolean;
   isTaken: boolean;
   isCurrent: boolean;
-  isSettled: boolean;
+  promptedAt: number;
 }
 
 /**
@@ -31,7 +31,8 @@ export async function inferBinding(
   const candidates = await Promise.all(newest.map((conversation) => weigh(conversation, named, evidence)));
 
   const best = choose(candidates);
-  const chosen = best && !best.isSettled ? candidates.find(({ isCurrent }) => isCurrent) : best;
+  const isUnsettled = best && Math.abs(Date.now() - best.promptedAt) < SETTLE_MS;
+  const chosen = isUnsettled ? candidates.find(({ isCurrent }) => isCurrent) : best;
   return chosen && !chosen.isTaken ? bindingOf(chosen.conversation) : null;
 }
 
@@ -51,19 +52,32 @@ async function weigh(
     isNamed: named.includes(conversation),
     isTaken: evidence.taken.has(conversation.id),
     isCurrent: conversation.id === evidence.current,
-    isSettled: Math.abs(Date.now() - gist.promptedAt) >= SETTLE_MS,
+    promptedAt: gist.promptedAt,
   };
 }
 
 /** When another pane's conversation fits best, this pane lets go of its own, so that two that were swapped come right. */
 function choose(candidates: Candidate[]): Candidate | undefined {
-  const highest = Math.max(0, ...candidates.map(({ score }) => score));
-  if (highest === 0) return chooseUnseen(candidates);
+  const fitting = candidates.filter(({ score }) => score > 0);
+  if (fitting.length === 0) return chooseUnseen(candidates);
 
-  let finalists = candidates.filter(({ score }) => score === highest);
+  const contenders = upToDate(fitting);
+  const highest = Math.max(...contenders.map(({ score }) => score));
+  let finalists = contenders.filter(({ score }) => score === highest);
   const tieBreakers = [({ isTaken }: Candidate) => !isTaken, ({ isNamed }: Candidate) => isNamed];
   for (const test of tieBreakers) if (finalists.some(test)) finalists = finalists.filter(test);
   return finalists.length === 1 ? finalists[0] : finalists.find(({ isCurrent }) => isCurrent);
+}
+
+/**
+ * After /clear or a fork, the old conversation has more in common with the pane, but only the new one ends as it does.
+ * The current one may also be ahead of the pane, since an agent can write a prompt before it draws it.
+ */
+function upToDate(candidates: Candidate[]): Candidate[] {
+  const level = candidates.filter(({ lastPrompt }) => lastPrompt === 'last');
+  const isAhead = ({ isCurrent, lastPrompt, promptedAt }: Candidate) =>
+    isCurrent && lastPrompt === 'earlier' && level.every((rival) => rival.promptedAt <= promptedAt);
+  return level.length > 0 ? [...level, ...candidates.filter(isAhead)] : candidates;
 }
 
 /** The screen shows nothing of any. One prompt that a conversation lacks may not have been written yet. */
