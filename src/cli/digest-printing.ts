@@ -26,12 +26,12 @@ function paneLines(pane: Summarized): string[] {
   return [`${pane_id} ${paneAddress(pane)} ${window_name} (${facts.join(', ')})`, ...indent(details.filter(Boolean))];
 }
 
-function storyLines({ milestones, failures, question, summary }: Summarized): string[] {
+function storyLines({ milestones, failures, summary }: Summarized): string[] {
   const failed = new Set(failures.map(({ event_id }) => event_id));
   const line = ({ text, ts, event_id }: Milestone): string =>
     [failed.has(event_id) ? '✗' : '-', ts !== null && formatClock(ts), text].filter(Boolean).join(' ');
 
-  const told = summary?.generated ? summary.milestones : milestones.filter(({ event_id }) => event_id !== question?.id);
+  const told = summary?.generated ? summary.milestones : milestones;
   const untold = failures.filter(({ event_id }) => !told.some((milestone) => milestone.event_id === event_id));
   const note = summary?.generated ? 'Generated summary:' : (summary?.fallback_reason ?? '');
   return [...untold.map(line), note, ...told.map(line)];

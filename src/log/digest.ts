@@ -21,7 +21,7 @@ export function digestOf(followed: Followed): PaneDigest {
   return {
     ...pane,
     need: needOf(pane, followed.record.log.events),
-    milestones: milestonesOf(news),
+    milestones: milestonesOf(news.filter(({ id }) => id !== pane.question?.id)),
     files: filesEditedIn(news),
     failures: withoutRepeats(news.filter(isFailure)).slice(-MAX_MILESTONES).map(toMilestone),
   };

@@ -29,13 +29,12 @@ async function restart(box, whileDown = () => {}) {
 
 const stored = (box) => filesIn(statePath(box)).join();
 
-/** Everything that the daemon will say about a pane, by any route. */
+/** All the history that the daemon will give of a pane. Screens are left out: they show whatever tmux still does. */
 async function told(box, pane, word) {
   const path = panePath(pane);
   const pages = [await box.get(`${path}/events`)];
   while (pages.at(-1).earlier) pages.push(await box.get(`${path}/earlier?before=${pages.at(-1).earlier}`));
-  const snapshots = (await box.get(`${path}/snapshots`)).map(({ id }) => `${path}/snapshots/${id}`);
-  const routes = ['api/digest', `api/search?q=${word}`, `${path}/scrollback`, `${path}/prompts`, ...snapshots];
+  const routes = ['api/digest', `api/search?q=${word}`, `${path}/scrollback`, `${path}/prompts`];
   return JSON.stringify([pages, await Promise.all(routes.map((route) => box.get(route)))]);
 }
 
@@ -63,7 +62,12 @@ describe.concurrent('privacy', () => {
     await run(box, pane, "seq -f 'walrus %g' 40");
     await until(async () => expect(await told(box, agent.pane, 'walrus')).toContain('No walrus here'));
 
+    const snapshots = `${panePath(pane)}/snapshots`;
+    const screenBefore = `${snapshots}/${(await box.get(snapshots)).at(-1).id}`;
+    expect(JSON.stringify(await box.get(screenBefore))).toContain('walrus');
+
     await box.panelog(['forget']);
+    expect((await box.request(screenBefore)).status).toBe(404);
     await run(box, pane, "seq -f 'heron %g' 40");
     agent.tell({ prompt: 'Find the heron' });
     await until(async () => expect(await box.texts(agent.pane, 'prompt')).toEqual(['Find the heron']));

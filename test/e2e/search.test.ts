@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Board } from '../../src/log/board.ts';
 import { Query } from '../../src/watch/search/query.ts';
@@ -88,6 +90,17 @@ test('a transcript gives what the log has dropped or cut short, also once its pa
   await box.tmux('kill-pane', '-t', pane);
   await expect.poll(() => box.state(pane)).toMatchObject({ closed: true });
   expect(await found('quokka')).toEqual(expected);
+});
+
+test('a transcript that has been deleted does not spoil the search', async () => {
+  const { pane, tell } = await boundAgent(box);
+  tell({ prompt: 'Find the tapir' });
+  await expect.poll(() => found('tapir')).toEqual(['log: Find the tapir']);
+  await box.tmux('kill-pane', '-t', pane);
+  await expect.poll(() => box.state(pane)).toMatchObject({ closed: true });
+
+  rmSync(join(box.home, '.claude/projects'), { recursive: true });
+  expect(await found('tapir')).toEqual(['log: Find the tapir']);
 });
 
 test('the command prints hits, and takes bad input for wrong usage', async () => {

@@ -76,6 +76,14 @@ test('a failure that repeats is told once, and a server by its last line', () =>
   expect(textsOf(digestOf(pane).milestones)).toEqual(['make', 'error: no rule', 'GET /b']);
 });
 
+test('a question is a milestone once it is no longer the open one', () => {
+  const pane = paneWith(MAKE);
+  pane.ask('Go on?');
+  expect(textsOf(digestOf(pane).milestones)).toEqual(['make']);
+  pane.become('running');
+  expect(textsOf(digestOf(pane).milestones)).toEqual(['make', 'Go on?']);
+});
+
 test('panes sort by need, and the longest wait comes first', () => {
   const board = new Board();
   const panes = [1, 2, 3, 4, 5, 6, 7].map((number) => recordedPane(board, `%${number}`));
