@@ -2,6 +2,8 @@ import { cp, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
+// package.json calls this `bundle`: a script named `build` or `prepare` makes npm break a global install from git.
+
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
 // Built aside and swapped in, so that a running popup or hook never meets half a build.

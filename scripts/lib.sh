@@ -42,9 +42,11 @@ is_installed() {
 # Installs and builds with $node, one process at a time. All output goes to stderr.
 build() (
   lock=$root/.cache/build.lock
-  mkdir -p "$root/.cache" || exit 1
+  if ! mkdir -p "$root/.cache" 2>/dev/null || [ ! -w "$root/.cache" ]; then
+    echo "panelog: $root is not yours to write. Build it once as its owner: sudo $root/scripts/panelog --version" >&2
+    exit 1
+  fi
   until ln -s "$$" "$lock" 2>/dev/null; do
-    [ -w "$root/.cache" ] || exit 1
     if holder=$(readlink "$lock") && ! kill -0 "$holder" 2>/dev/null; then rm -f "$lock"; else sleep 1; fi
   done
   trap 'rm -f "$lock"' EXIT

@@ -1,21 +1,33 @@
 import type { PaneLog } from '../log/pane-log.ts';
-import { clip, MAX_EVENT_TEXT } from '../log/text.ts';
-import type { Question } from '../log/types.ts';
-import { fingerprint, steadyText } from '../screen/fingerprint.ts';
+import { clip, hashText, MAX_EVENT_TEXT } from '../log/text.ts';
+import type { EventDraft, Question } from '../log/types.ts';
+import { fingerprint, startsWithSpinner, steadyText } from '../screen/fingerprint.ts';
 import type { Dialog, Line, Screen } from '../screen/screen.ts';
 
 const MAX_OPTIONS = 30;
+const MAX_OPTION_TEXT = 200;
 const SUBJECT_ROWS = 8;
 
-/** What a question is about. Two hashes can only be compared at one size. */
-interface Subject {
-  hash: string;
+export interface Asking {
+  dialog: Dialog;
+  screen: Screen;
+  /** The cursor's line, on the main screen. */
+  line: Line | null;
+}
+
+/** How a question looks. Rows move on a resize, so two looks can only be compared in full at one size. */
+interface Look {
   size: string;
+  /** Its place and words, and the rows above it, without timers: when these change it is another question. */
+  wording: string;
+  subject: string;
+  /** Everything: when this changes, an answer to what the user saw may mean something else. */
+  exact: string;
 }
 
 /** Logs the questions that a plain program asks, and what was typed in answer where the screen shows it. */
 export class Questions {
-  #open: { question: Question; identity: string; subject: Subject; line: Line | null } | null = null;
+  #open: { question: Question; event: EventDraft; look: Look; line: Line | null } | null = null;
   #answeredAbove: number | null = null;
 
   constructor(private readonly log: PaneLog) {}
@@ -24,42 +36,32 @@ export class Questions {
     return this.#open?.question ?? null;
   }
 
-  /** `line` is the cursor's line, on the main screen. The same words on a later line are a new question. */
-  update(asking: { dialog: Dialog; screen: Screen; line: Line | null } | null, now: number | null): { isNew: boolean } {
+  /** `now` is null at first sight. */
+  update(asking: Asking | null, now: number | null): { isNew: boolean } {
     const previous = this.#open;
     this.#open = null;
     if (!asking) return { isNew: false };
 
-    const { dialog, screen, line } = asking;
     // Enter alone leaves the question standing above the cursor, just like one that was printed with a newline.
+    const line = asking.dialog.selected === null ? asking.line : null;
     if (previous?.line?.text && line?.text === '') this.#answeredAbove = line.address;
     if (line?.text === '' && line.address === this.#answeredAbove) return { isNew: false };
 
-    const asked = dialog.selected === null ? line : null;
-    const identity = [asked?.era, asked?.address, ...dialog.text.split('\n').map(steadyText), ...dialog.options].join(
-      '\n',
-    );
-    const subject = subjectOf(dialog, screen);
-    const isSameSubject = subject.size !== previous?.subject.size || subject.hash === previous.subject.hash;
-    if (previous?.identity === identity && isSameSubject) {
-      this.#open = { ...previous, subject };
-      return { isNew: false };
+    const look = lookOf({ ...asking, line });
+    const isResized = look.size !== previous?.look.size;
+    const same =
+      previous?.look.wording === look.wording && (isResized || look.subject === previous.look.subject)
+        ? previous
+        : null;
+    const { text, ...meta } = describe(asking.dialog);
+    const event = same ? { ...same.event, text } : this.#logNew(text, meta, now);
+    let question = same?.question ?? { id: event.id, text, ...meta };
+    if (same && !isResized && look.exact !== same.look.exact) {
+      question = { id: `${event.id}-${look.exact}`, text, ...meta };
+      this.log.put(event);
     }
-
-    const text = clip(dialog.text, MAX_EVENT_TEXT);
-    const options = dialog.options.slice(0, MAX_OPTIONS).map((option) => clip(option, 200));
-    const secret = dialog.kind === 'password' ? { secret: true } : {};
-    // After a restart the question that is still on screen is the newest event of the restored log.
-    const newest = this.log.events.at(-1);
-    const restored = now === null && newest?.kind === 'question' ? newest : null;
-    const { id } = restored ?? this.log.append({ ...seen(now), kind: 'question', text, meta: { options, ...secret } });
-    this.#open = {
-      question: { id, text, options, ...secret },
-      identity,
-      subject,
-      line: asked && { ...asked, text: structuredClone(asked.text) },
-    };
-    return { isNew: true };
+    this.#open = { question, event, look, line: structuredClone(line) };
+    return { isNew: !same };
   }
 
   /** Looks among newly finished lines for the question's own, which now ends with the answer. */
@@ -71,16 +73,37 @@ export class Questions {
     const typed = answered?.text.slice(stem.length).trim();
     if (!typed) return;
     const chosen = /^\d+$/.test(typed) ? question.options[Number(typed) - 1] : undefined;
-    this.log.append({ ...seen(now), kind: 'answer', text: chosen ? `${typed}: ${chosen}` : typed });
+    this.log.append({ ...seenAt(now), kind: 'answer', text: chosen ? `${typed}: ${chosen}` : typed });
+  }
+
+  #logNew(text: string, meta: Omit<Question, 'id' | 'text'>, now: number | null): EventDraft {
+    // After a restart the question that is still on screen is the newest event of the restored log.
+    const newest = this.log.events.at(-1);
+    if (now === null && newest?.kind === 'question') return newest;
+    return this.log.append({ ...seenAt(now), kind: 'question', text, meta });
   }
 }
 
-/** `Proceed? [y/N]` can be redrawn in place about something else, which only the rows above it show. */
-function subjectOf({ selected }: Dialog, { rows, cursor, width, height }: Screen): Subject {
-  const above = selected === null ? rows.slice(Math.max(0, cursor.y - SUBJECT_ROWS), cursor.y) : [];
-  return { hash: fingerprint(above), size: `${width}x${height}` };
+function describe({ kind, text, options }: Dialog): Omit<Question, 'id'> {
+  return {
+    text: clip(text, MAX_EVENT_TEXT),
+    options: options.slice(0, MAX_OPTIONS).map((option) => clip(option, MAX_OPTION_TEXT)),
+    ...(kind === 'password' && { secret: true }),
+  };
 }
 
-function seen(ts: number | null): { ts: number | null; source: 'screen'; historical: boolean } {
+/** `Proceed? [y/N]` can be redrawn in place about something else, which only the rows above it show. */
+function lookOf({ dialog, screen: { rows, cursor, width, height }, line }: Asking): Look {
+  const words = [...dialog.text.split('\n'), ...dialog.options];
+  const above = dialog.selected === null ? rows.slice(Math.max(0, cursor.y - SUBJECT_ROWS), cursor.y) : [];
+  return {
+    size: `${width}x${height}`,
+    wording: `${line?.era} ${line?.address} ${fingerprint(words)}`,
+    subject: fingerprint(above),
+    exact: hashText([...above, ...words].map((row) => (startsWithSpinner(row) ? steadyText(row) : row)).join('\n')),
+  };
+}
+
+function seenAt(ts: number | null): Pick<EventDraft, 'ts' | 'source' | 'historical'> {
   return { ts, source: 'screen', historical: ts === null };
 }

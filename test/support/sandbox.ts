@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
-import { expect, onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
@@ -60,7 +61,11 @@ export class Sandbox {
   }
 
   async shows(pane, text) {
-    await until(async () => expect(await this.screen(pane)).toMatch(text));
+    await until(async () => {
+      const screen = await this.screen(pane);
+      if (!(text instanceof RegExp ? text.test(screen) : screen.includes(text)))
+        throw new Error(`No ${text} in:\n${screen}`);
+    });
   }
 
   /** Types a line and presses Enter. */
@@ -126,9 +131,15 @@ export function sandbox({ env = {}, onFinished = onTestFinished } = {}) {
   return box;
 }
 
-/** Tries until `check` stops throwing. Unlike `expect.poll` it also works in hooks and concurrent tests. */
-export function until(check) {
-  return vi.waitFor(check, { timeout: 20_000, interval: 25 });
+/** Tries until `check` stops throwing. Unlike `expect.poll` it also works in hooks, concurrent tests and benchmarks. */
+export async function until(check) {
+  for (const deadline = performance.now() + 20_000; ; await delay(25)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (performance.now() > deadline) throw error;
+    }
+  }
 }
 
 export function panePath(pane) {
