@@ -93,13 +93,14 @@ function labelOf(start: string, indent: number, below: string[], width: number):
   return label.replace(DESCRIPTION, '').replace(SHORTCUT_OR_TICK, '');
 }
 
-/** Where no pointer is drawn, the selected option is the one that is not on the same background as the sign. */
+/** Where no pointer is drawn, the selected option has a background that neither the sign nor another option has. */
 function selectedOf(options: Option[], page: Page, rule: DialogRule, signRow: number): number {
   if (!rule.isHighlighted) return options.findIndex(({ hasPointer }) => hasPointer);
   const [sign = ''] = rule.sign.exec(page.rows[signRow] ?? '') ?? [];
   const plain = styleOf(page.spansAt(signRow), sign)?.background;
-  const isLit = ({ row, label }: Option) => styleOf(page.spansAt(row), label.slice(0, 12))?.background !== plain;
-  return Math.max(0, options.findIndex(isLit));
+  const backgrounds = options.map(({ row, label }) => styleOf(page.spansAt(row), label.slice(0, 12))?.background);
+  const isLit = (colour: unknown) => colour !== plain && backgrounds.filter((other) => other === colour).length === 1;
+  return Math.max(0, backgrounds.findIndex(isLit));
 }
 
 /** The question comes first, so that a long diff cannot push it out of an event's text. */

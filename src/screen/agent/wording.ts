@@ -62,3 +62,8 @@ export function stitch(text: string, later: string): string | null {
   }
   return null;
 }
+
+/** Whether two sources may be telling of one message. */
+export function saysAlike(left: { kind: string; text: string }, right: { kind: string; text: string }): boolean {
+  return left.kind === right.kind && startAlike(keyOf(left.text), keyOf(right.text));
+}

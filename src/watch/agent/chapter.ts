@@ -1,4 +1,4 @@
-import type { ConversationRef, Entry, FullEntry, Transcript } from '../../agents/agent.ts';
+import type { Agent, ConversationRef, Entry, FullEntry, Transcript } from '../../agents/agent.ts';
 import { agentNamed } from '../../agents/registry.ts';
 import { asEarlier } from '../../log/pane-log.ts';
 import { hashText } from '../../log/text.ts';
@@ -16,9 +16,7 @@ export interface Chapter {
 }
 
 export function transcriptOf({ conversation }: Pick<Chapter, 'conversation'>): Transcript {
-  const agent = agentNamed(conversation.agent);
-  if (!agent) throw new Error(`No reader for the agent ${conversation.agent}.`);
-  return agent.read(conversation);
+  return (agentNamed(conversation.agent) as Agent).read(conversation);
 }
 
 export function idPrefixOf({ conversation }: Chapter): string {

@@ -1,7 +1,8 @@
+import type { Entry } from '../../agents/agent.ts';
 import { orderAfter } from '../../log/order.ts';
-import { isUnread, type PaneLog } from '../../log/pane-log.ts';
+import { isUnread, type PaneLog, type Replacement } from '../../log/pane-log.ts';
 import type { EventDraft, LogEvent } from '../../log/types.ts';
-import { keyOf, startAlike } from '../../screen/agent/wording.ts';
+import { saysAlike } from '../../screen/agent/wording.ts';
 import { isScreenMessage } from './screen-feed.ts';
 
 /** More new events than this go to clients as one `reset`. */
@@ -45,18 +46,18 @@ export function orderAt(time: number | null, events: readonly EventDraft[]): str
   return events.findLast(({ ts }) => time === null || (ts ?? 0) <= time)?.order;
 }
 
-/** The screen's messages that a transcript tells too: the first that it has, and all after that. */
-export function toldBy(drafts: EventDraft[], events: LogEvent[], now: number): LogEvent[] {
-  const messages = events.filter(isScreenMessage);
-  const start = (drafts[0]?.ts ?? now) - SCREEN_LEAD_MS;
-  const isTold = (event: LogEvent) => drafts.length === 0 || drafts.some((draft) => isTwin(draft, event));
-  const first = messages.findIndex(
-    (event) => (event.ts === null ? drafts.length > 0 : event.ts >= start) && isTold(event),
-  );
-  return first < 0 ? [] : messages.slice(first);
+/** The ids of the screen's messages that a transcript tells too: the first that it has, and all after that. */
+export function toldBy(entries: Entry[], messages: EventDraft[], now: number): Set<string> {
+  const start = (entries[0]?.ts ?? now) - SCREEN_LEAD_MS;
+  const isTold = (message: EventDraft) =>
+    entries.length === 0
+      ? (message.ts ?? 0) >= start
+      : (message.ts ?? start) >= start && entries.some((entry) => saysAlike(entry, message));
+  const first = messages.findIndex(isTold);
+  return new Set(first < 0 ? [] : messages.slice(first).map(({ id }) => id));
 }
 
-function keepRead(drafts: EventDraft[], replaced: LogEvent[], seenSeq: number): (EventDraft & { news_seq?: number })[] {
+function keepRead(drafts: EventDraft[], replaced: LogEvent[], seenSeq: number): Replacement[] {
   let next = 0;
   let lastRead = -1;
   for (const event of replaced) {
@@ -69,6 +70,5 @@ function keepRead(drafts: EventDraft[], replaced: LogEvent[], seenSeq: number): 
 }
 
 function isTwin(draft: EventDraft, event: LogEvent): boolean {
-  if (!isScreenMessage(event)) return draft.id === event.id;
-  return draft.kind === event.kind && startAlike(keyOf(draft.text), keyOf(event.text));
+  return isScreenMessage(event) ? saysAlike(draft, event) : draft.id === event.id;
 }

@@ -1,15 +1,17 @@
 import type { PromptSighting } from '../../hooks/types.ts';
-import { orderField } from '../../log/order.ts';
+import { byOrder, orderField } from '../../log/order.ts';
 import { asEarlier } from '../../log/pane-log.ts';
 import type { EventDraft, EventWithBody, LogEvent } from '../../log/types.ts';
 import type { MessageKind } from '../../screen/agent/markers.ts';
 import { type Said, Thread, type View } from '../../screen/agent/thread.ts';
-import { keyOf, startAlike } from '../../screen/agent/wording.ts';
+import { saysAlike } from '../../screen/agent/wording.ts';
 import type { Lease } from '../tenant.ts';
 import type { Sections } from './sections.ts';
 
 const ID_PREFIX = 'm';
 const COUNT_DIGITS = 8;
+/** The screen shows a message at most this long after its transcript dates it. */
+const MAX_LAG_MS = 5000;
 
 export interface ProbedMessage {
   kind: MessageKind;
@@ -33,8 +35,7 @@ export class ScreenFeed {
     private readonly lease: Lease,
     private readonly onPrompt: (prompt: PromptSighting) => void,
   ) {
-    const logged = lease.log.events.filter(isScreenMessage);
-    this.#recall(logged);
+    this.#recall(lease.log.events.filter(isScreenMessage));
   }
 
   get isInDoubt(): boolean {
@@ -52,26 +53,31 @@ export class ScreenFeed {
     return changed;
   }
 
-  write(messages: Said[], sections: Sections): void {
-    for (const said of messages) {
-      const isForgotten = said.historical && this.lease.forgottenAt !== null;
-      if (!isForgotten) this.#put(said, this.#drafts.get(said) ?? this.#draftOf(said, sections));
-    }
+  /** Logs what was first seen `now`, and revises what it has logged. The rest belongs to a transcript. */
+  write(messages: Said[], sections: Sections, now: number): void {
+    const own = messages.filter((said) => this.#drafts.has(said) || this.#seenAt.get(said) === now);
+    this.#write(own, sections);
   }
 
-  /** Logs the turns that began after `time`, which a transcript was expected to tell. */
+  /** Logs what was said after `time`, which a transcript was expected to tell. */
   catchUp(time: number, sections: Sections): void {
     const { current } = this.#thread;
-    const first = current.findIndex((said) => said.kind === 'prompt' && (this.#seenAt.get(said) ?? 0) > time);
-    if (first >= 0) this.write(current.slice(first), sections);
+    const told = this.lease.log.events.slice(-current.length);
+    const first = current.findIndex((said) => {
+      const lag = told.some((event) => saysAlike(event, said)) ? MAX_LAG_MS : 0;
+      return !said.historical && (this.#seenAt.get(said) ?? 0) > time + lag;
+    });
+    if (first >= 0) this.#write(current.slice(first), sections);
+  }
+
+  /** The events that it has written after an order, in the log or not, oldest first. */
+  messagesAfter(order: string): EventDraft[] {
+    return this.#written.filter((draft) => draft.order > order);
   }
 
   /** A transcript has taken over these events. */
-  release(isReplaced: (draft: EventDraft) => boolean): void {
-    for (const said of this.#thread.all) {
-      const draft = this.#drafts.get(said);
-      if (draft && isReplaced(draft)) this.#drafts.delete(said);
-    }
+  release(ids: Set<string>): void {
+    for (const said of this.#thread.all) if (ids.has(this.#drafts.get(said)?.id ?? '')) this.#drafts.delete(said);
   }
 
   /** Ends the reply that was being written. */
@@ -101,15 +107,23 @@ export class ScreenFeed {
   }
 
   earlier(order: string): LogEvent[] {
-    return this.#thread.all.flatMap((said) => {
-      const draft = this.#drafts.get(said);
-      return draft && draft.order < order ? [asEarlier(draft)] : [];
-    });
+    return this.#written.filter((draft) => draft.order < order).map(asEarlier);
   }
 
   open(id: string): EventWithBody | null {
-    const draft = this.#thread.all.map((said) => this.#drafts.get(said)).find((candidate) => candidate?.id === id);
-    return draft ? { ...(this.lease.log.get(id) ?? asEarlier(draft)), body: draft.text } : null;
+    const draft = this.#written.find((candidate) => candidate.id === id);
+    return draft ? { ...asEarlier(draft), body: draft.text } : null;
+  }
+
+  get #written(): EventDraft[] {
+    return this.#thread.all.flatMap((said) => this.#drafts.get(said) ?? []).sort(byOrder);
+  }
+
+  #write(messages: Said[], sections: Sections): void {
+    for (const said of messages) {
+      const isForgotten = said.historical && this.lease.forgottenAt !== null;
+      if (!isForgotten) this.#put(said, this.#drafts.get(said) ?? this.#draftOf(said, sections));
+    }
   }
 
   #recall(drafts: EventDraft[]): void {
@@ -138,9 +152,8 @@ export class ScreenFeed {
 /** Pairs messages with logged events from the newest back, so that a repeat is paired only once. */
 function twinsOf(messages: ProbedMessage[], logged: LogEvent[]): (LogEvent | undefined)[] {
   let remaining = logged;
-  const twins = messages.toReversed().map(({ kind, text }) => {
-    const key = keyOf(text);
-    const index = remaining.findLastIndex((event) => event.kind === kind && startAlike(keyOf(event.text), key));
+  const twins = messages.toReversed().map((message) => {
+    const index = remaining.findLastIndex((event) => saysAlike(event, message));
     const twin = remaining[index];
     if (twin) remaining = remaining.slice(0, index);
     return twin;

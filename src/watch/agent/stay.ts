@@ -2,6 +2,7 @@ import type { Binding, ConversationRef } from '../../agents/agent.ts';
 import { markersOf } from '../../agents/markers.ts';
 import type { SessionRecord } from '../../hooks/types.ts';
 import { lineOf } from '../../log/digest.ts';
+import { messageOf } from '../../log/refusal.ts';
 import { oneLine } from '../../log/text.ts';
 import type { Activity, PaneStatus, Question } from '../../log/types.ts';
 import { type AgentScreen, readAgentScreen } from '../../screen/agent/read.ts';
@@ -15,8 +16,6 @@ import { type Setting, TranscriptFeed } from './transcript-feed.ts';
 
 const MAX_HEADLINE = 200;
 const CLOCK_SLACK_MS = 1000;
-/** The screen shows a prompt at most this long after its transcript dates it. */
-const SCREEN_LAG_MS = 1500;
 const SECOND_LOOK_MS = 80;
 const RETRY_MS = 2000;
 
@@ -32,6 +31,7 @@ export class Stay {
   #feed: TranscriptFeed | null = null;
   #isRunning = false;
   #gist = '';
+  #lastError = '';
 
   constructor(
     public occupant: Occupant,
@@ -51,14 +51,17 @@ export class Stay {
 
     questions.followAnswers(reading, observation);
     this.#stirBinder(reading, observation, said);
+    const before = this.#feed;
     await this.#followConversation(observation, session).catch((error) => this.#retryLater(error, now));
-    if (!this.#feed) screenFeed.write(said, sections);
+    if (!this.#feed && before) screenFeed.catchUp(before.until ?? 0, sections);
+    else if (!this.#feed) screenFeed.write(said, sections, now);
     questions.followQuestions(reading, observation);
     if (reading.input || reading.isRunning) this.#isRunning = reading.isRunning;
+
     const question = questions.current;
     return {
       tool: this.occupant.name,
-      activity: this.#activityOf(question),
+      activity: question ? 'waiting' : this.#activityOf(reading),
       headline: this.#headlineOf(question),
       question,
       conversation: this.conversation?.id ?? null,
@@ -87,8 +90,8 @@ export class Stay {
   }
 
   #stirBinder({ blocks, input, isRunning }: AgentScreen, { screen, now }: Observation, said: Said[]): void {
-    const { binder } = this.setting;
-    const gist = `${screen.title} ${blocks?.length} ${input?.isEmpty}`;
+    const { binder, lease } = this.setting;
+    const gist = `${screen.title} ${blocks?.length} ${input?.isEmpty} ${lease.log.seq}`;
     const hasNewTurn = said.some(({ kind }) => kind === 'prompt') || (input !== null && isRunning !== this.#isRunning);
     const saysBusy = (binder.binding?.activity ?? 'idle') !== 'idle' && !this.setting.questions.current;
     if (hasNewTurn || gist !== this.#gist || said.length > 0 || saysBusy) binder.stir(now, { urgent: hasNewTurn });
@@ -114,18 +117,19 @@ export class Stay {
     old?.close();
     this.#feed =
       binding && new TranscriptFeed({ agent: binding.agent, id: binding.id, path: binding.path }, this.setting);
-    if (old && !binding) this.setting.screen.catchUp((old.until ?? 0) + SCREEN_LAG_MS, this.setting.sections);
   }
 
   #retryLater(error: unknown, now: number): void {
-    this.setting.onError(error);
+    if (messageOf(error) !== this.#lastError) this.setting.onError(error);
+    this.#lastError = messageOf(error);
     if (this.#isRunning) this.setting.alarm.set(now + RETRY_MS);
   }
 
-  /** A status file also knows of work that the screen does not show. */
-  #activityOf(question: Question | null): Activity {
-    if (question) return 'waiting';
-    return this.#isRunning || this.setting.binder.binding?.activity === 'running' ? 'running' : 'idle';
+  /** A status file knows of work that the screen does not show, and is all there is while the screen is not understood. */
+  #activityOf({ input }: AgentScreen): Activity {
+    const reported = this.setting.binder.binding?.activity;
+    if (reported && !input) return reported;
+    return this.#isRunning || reported === 'running' ? 'running' : 'idle';
   }
 
   #headlineOf(question: Question | null): string {

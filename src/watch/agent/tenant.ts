@@ -116,7 +116,7 @@ export class AgentTenant implements Tenant {
   async open(id: string): Promise<EventWithBody | null> {
     for (const chapter of this.#chapters.toReversed()) {
       const event = await openIn(chapter, id);
-      if (event) return { ...event, ...this.lease.log.get(id) };
+      if (event) return event;
     }
     return this.#screen.open(id);
   }

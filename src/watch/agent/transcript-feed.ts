@@ -98,15 +98,13 @@ export class TranscriptFeed {
   #replace(chapter: Chapter, entries: Entry[], own: LogEvent[], now: number): void {
     const { lease, sections, screen, questions } = this.setting;
     chapter.section = sections.next();
-    const all = this.#draftsOf(chapter, entries);
-    const drafts = questions.merge(all);
+    const drafts = questions.merge(this.#draftsOf(chapter, entries));
     const ofStay = lease.log.events.filter(({ order }) => order > sections.place);
-    const told = toldBy(all, ofStay, now);
+    const told = toldBy(entries, screen.messagesAfter(sections.place), now);
+    const replaced = [...own, ...ofStay.filter(({ id }) => told.has(id))];
     const companions = ofStay.filter((event) => event.source !== 'transcript' && !isScreenMessage(event));
-    reseat(lease.log, { drafts, start: sections.start, replaced: [...own, ...told], companions });
-    const [first] = told;
-    if (first)
-      screen.release(({ order }) => order >= first.order || told.length === ofStay.filter(isScreenMessage).length);
+    reseat(lease.log, { drafts, start: sections.start, replaced, companions });
+    screen.release(told);
   }
 
   #append(chapter: Chapter, entries: Entry[]): void {

@@ -99,6 +99,25 @@ describe('each event once', () => {
     expect(await pane.history()).toEqual(linesFor([...turns(2), { prompt: 'Goodbye' }, { prompt: 'In the fork' }]));
   });
 
+  test('when the binding is lost for a while', async () => {
+    const house = new House();
+    const conversation = house.converse('claude', [], { cwd: '/srv/elsewhere' });
+    const pane = house.pane('claude');
+    const beats = [...turns(1), { prompt: 'Unheard' }];
+    await pane.bind(conversation);
+    conversation.tellNow(beats[0]);
+    await pane.show(beats.slice(0, 1), { state: 'running' });
+    await vi.waitUntil(() => Date.now() > conversation.time);
+    house.agents.setSession(pane.id, { ended: true });
+    expect(await pane.show(beats, { state: 'running' })).toMatchObject({ conversation: null });
+    expect(pane.feed).toEqual(linesFor(beats));
+
+    conversation.tellNow(...beats.slice(1));
+    await pane.bind(conversation);
+    expect(await pane.history()).toEqual(linesFor(beats));
+    expect(pane.log.events).toMatchObject(beats.map(() => ({ source: 'transcript' })));
+  });
+
   test('when the file moves with its worktree', async () => {
     const { house, conversation, pane } = await bound(turns(2));
     const { resets } = pane;
