@@ -13,14 +13,15 @@ const scenario = {
       prompt: 'Ask me something',
       steps: [{ question: { text: 'Which colour?', options: ['Amber', 'Teal', 'Plum'] } }, { text: 'Colour noted.' }],
     },
+    { prompt: 'Ask me another', steps: [{ question: { text: 'Which shape?', options: ['Round', 'Square'] } }] },
     { prompt: 'Make the second file', steps: [{ shell: 'touch denied.txt' }] },
   ],
 };
 
-test.each(AGENT_NAMES)('%s takes text, allow, deny and a choice', async (agent) => {
+test.each(AGENT_NAMES)('%s takes text, allow, deny, a choice and an answer in words', async (agent) => {
   const rig = await rigFor(agent, scenario);
   const { box } = rig;
-  const pane = await rig.launch({ options: { '@panelog-allow-input': 'on' } });
+  const pane = await rig.launch({ height: 40, options: { '@panelog-allow-input': 'on' } });
   await box.start();
   const send = (body) => act(box, pane, 'send', body);
   const heard = () => rig.model.heard.map(({ text }) => text);
@@ -46,6 +47,13 @@ test.each(AGENT_NAMES)('%s takes text, allow, deny and a choice', async (agent) 
   await answer('Which colour?', /^Plum/);
   await box.shows(pane, 'Colour noted.');
   expect(heard().slice(-2)).toContainEqual(expect.stringContaining('Plum'));
+
+  // Codex has no option for this: its input box stays open under the question.
+  await prompt('Ask me another');
+  if (agent !== 'codex') await answer('Which shape?', /^(Type|Enter a custom|Other)/);
+  const { id } = await questionOf(box, pane, 'Which shape?');
+  expect(await send({ question: id, text: 'A spiral' })).toEqual({ status: 200, taken: true });
+  await expect.poll(heard).toContainEqual(expect.stringContaining('A spiral'));
 
   await prompt('Make the second file');
   await questionOf(box, pane, 'denied.txt');

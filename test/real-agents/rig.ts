@@ -62,8 +62,9 @@ export class Rig {
     return pane;
   }
 
-  ready(pane: string) {
-    return this.box.shows(pane, this.program.ready);
+  /** An agent may take longer to start than the sandbox waits. */
+  async ready(pane: string) {
+    await expect.poll(() => this.box.screen(pane)).toMatch(this.program.ready);
   }
 
   /** Submits a prompt or a slash command. */

@@ -22,12 +22,10 @@ export function questionChanged(): Refusal {
 /** Each key is worked out from the screen that the last one left, so Enter is pressed only on the right option. */
 async function pointAtChoice(hand: Hand, asked: Dialog, option: number): Promise<boolean> {
   const { status } = hand.pane.record;
-  const label = asked.options[option] ?? '';
   const keysOn = (screen: Screen): string[] => {
     const dialog = dialogOn(screen, status);
     if (dialog?.text !== asked.text) return [];
-    // A long list scrolls under its pointer.
-    return dialog.keys[dialog.options[option] === label ? option : dialog.options.indexOf(label)] ?? [];
+    return dialog.keys[indexNow(asked.options, option, dialog.options)] ?? [];
   };
 
   for (let moves = 0; moves < MAX_MOVES; moves++) {
@@ -43,6 +41,12 @@ async function pointAtChoice(hand: Hand, asked: Dialog, option: number): Promise
     if (!(await hand.waitFor(hasMoved, MOVE_MS))) break;
   }
   return false;
+}
+
+/** An option may be reworded when the pointer reaches it, and a long list scrolls under the pointer. */
+function indexNow(asked: string[], option: number, now: string[]): number {
+  const isInPlace = asked.every((label, index) => index === option || label === now[index]);
+  return isInPlace || now[option] === asked[option] ? option : now.indexOf(asked[option] ?? '');
 }
 
 /** Some programs act on the first key. An Enter after it would go to whatever asks next. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../log/refusal.ts';
 import type { SendResponse } from '../../log/responses.ts';
 import { oneLine } from '../../log/text.ts';
@@ -13,7 +14,9 @@ import { pressKeys } from './keys.ts';
 import { typeText } from './text.ts';
 
 const REACTION_MS = 3000;
-const REVIEW_MS = 300;
+const REDRAW_MS = 500;
+/** An agent's option that opens a field for the user's own words, and leaves its question open. */
+const WRITE_IN = /^(?:Type (?:something|your own)|Enter a custom value|Other$)/;
 
 type Sent = Outcome<SendResponse>;
 
@@ -46,9 +49,10 @@ export class Sender {
 
   /** The notice never quotes the text: a prompt that is not recognised may still be asking for a password. */
   async #type(hand: Hand, intent: TextIntent): Promise<Sent> {
-    const { question } = hand.pane.record.status;
+    const { status } = hand.pane.record;
     const { isSubmitted, taken } = await typeText(hand, intent);
-    if (isSubmitted) this.#answered.set(hand.pane, stateOf(question));
+    if (isSubmitted) this.#answered.set(hand.pane, stateOf(status.question));
+    if (isSubmitted && status.question && agentOf(status)) await confirmReview(hand);
     return { result: { taken }, notice: isSubmitted ? 'Sent text' : 'Pasted text without pressing Enter' };
   }
 
@@ -64,11 +68,18 @@ export class Sender {
     if (!(await choose(hand, dialog, option))) {
       return { result: { taken: false }, notice: `Could not move to "${oneLine(label)}"` };
     }
+    const notice = `Chose "${oneLine(label)}"`;
+    if (agentOf(status) && WRITE_IN.test(label)) {
+      await sleep(REDRAW_MS);
+      await pane.refresh();
+      return { result: { taken: true }, notice };
+    }
+
     const asked = stateOf(status.question);
     this.#answered.set(pane, asked);
     const taken = await hand.waitForStatus(({ question }) => stateOf(question) !== asked, REACTION_MS);
     if (taken && agentOf(status)) await confirmReview(hand);
-    return { result: { taken }, notice: `Chose "${oneLine(label)}"` };
+    return { result: { taken }, notice };
   }
 }
 
@@ -82,7 +93,7 @@ function labelOf(question: Question | null, option: number): string {
 /** Some agents ask, after the last question, whether to submit the answers just given. */
 async function confirmReview(hand: Hand): Promise<void> {
   const { status } = hand.pane.record;
-  const screen = await hand.waitFor((now) => Boolean(dialogOn(now, status)?.isReview), REVIEW_MS);
+  const screen = await hand.waitFor((now) => Boolean(dialogOn(now, status)?.isReview), REDRAW_MS);
   const review = screen && dialogOn(screen, status);
   if (review) await choose(hand, review, 0);
 }
