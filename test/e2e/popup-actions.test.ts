@@ -88,7 +88,7 @@ test("history is reconstructed from a program's own interface", async () => {
   await box.type(pane, 'seq -f row-%g 60 | less +G');
   await box.shows(pane, '(END)');
   await desk.open(pane);
-  await desk.user.press('R');
+  await desk.press('R', /Found 1 new event/);
   await expect.poll(() => box.events(pane)).toContainEqual(expect.objectContaining({ source: 'probe' }));
   await desk.hides('Reconstructing');
   expect(await box.screen(pane)).toMatch(/row-60\n\(END\)/);
