@@ -1,17 +1,17 @@
 import { textWidth } from '../../log/width.ts';
-import { type Line, span, splitAt, textRows, truncate } from './line.ts';
+import { type Line, type Span, span, splitAt, textRows, truncate } from './line.ts';
 
 // Wider than any one character, so that every row takes something.
 const NARROWEST = 4;
 
 /** Breaks a line at the edge, as a terminal does. */
 export function wrapAnywhere(line: Line, width: number): Line[] {
-  return breakUp(line, (rest) => splitAt(rest, Math.max(width, NARROWEST)));
+  return breakUp(line, Math.max(width, NARROWEST), splitAt);
 }
 
 /** Breaks a line between words where it can. */
 export function wrapWords(line: Line, width: number): Line[] {
-  return breakUp(line, (rest) => splitAtSpace(rest, Math.max(width, NARROWEST)));
+  return breakUp(line, Math.max(width, NARROWEST), splitAtSpace);
 }
 
 export function paragraph(text: string, width: number, style = ''): Line[] {
@@ -25,16 +25,22 @@ export function clampLines(lines: Line[], most: number, width: number): Line[] {
   return [...lines.slice(0, most - 1), truncate([...last, span(' …', last.at(-1)?.style ?? '')], width)];
 }
 
-function breakUp(line: Line, split: (rest: Line) => [Line, Line]): Line[] {
+/** Takes only a row's worth of spans at a time, so that the cost of a long paragraph grows with its length alone. */
+function breakUp(line: Line, width: number, split: typeof splitAt): Line[] {
+  const waiting = line.filter(hasText).reverse();
   const rows: Line[] = [];
-  let rest = line;
+  let rest: Line = [];
   do {
-    const [head, tail] = split(rest);
+    const [head, tail] = split([...rest, ...waiting.splice(-Math.max(1, width + 2 - rest.length)).reverse()], width);
     rows.push(head);
     // Only a letter under a pile of spacing marks is wider than a row.
-    rest = head.some(({ text }) => text !== '') ? tail : [];
-  } while (rest.some(({ text }) => text !== ''));
+    rest = head.some(hasText) ? tail.filter(hasText) : [];
+  } while (rest.length + waiting.length > 0);
   return rows;
+}
+
+function hasText({ text }: Span): boolean {
+  return text !== '';
 }
 
 function splitAtSpace(line: Line, width: number): [Line, Line] {

@@ -99,7 +99,7 @@ export class OverviewView implements View {
       },
       ...when(
         pane.unread > 0,
-        { keys: ['m'], help: 'Mark as read', hint: 'read', run: () => this.#markRead(pane) },
+        { keys: ['m'], help: 'Mark as read', hint: 'mark read', run: () => this.#markRead(pane) },
         { keys: ['Space'], help: 'Everything that is new', hint: 'news', run: () => openDigest(host, pane) },
       ),
       ...when(pane.unread > 0 && this.#model.hasSummarizer, {
@@ -137,7 +137,8 @@ export class OverviewView implements View {
     if (!pane) return [];
     const question = pane.question ? [...questionLines(pane.question, width - 2), []] : [];
     const room = { width: width - 2, height: height - 1 - question.length };
-    const lines = [...question, ...(pane.unread > 0 ? briefDigestLines(pane, room) : [faint('Nothing new.')])];
+    const news = [...question, ...briefDigestLines(pane, room)];
+    const lines = news.length > 0 ? news : [faint(pane.unread > 0 ? '' : 'Nothing new.')];
     return [rule(width, this.#isTable ? paneTitle(pane) : strong(paneName(pane)), digestTotals(pane)), ...inset(lines)];
   }
 

@@ -62,11 +62,11 @@ export class PaneView implements View {
     if (!pane) return [];
     if (this.field) return this.#tab.bindings();
     const names = tabsOf(pane);
-    const cycle = (by: number) => () => this.#switchTo(names.at((names.indexOf(this.#name) + by) % names.length), pane);
+    const cycle = (key: string) =>
+      this.#switchTo(names.at((names.indexOf(this.#name) + (key === 'Tab' ? 1 : -1)) % names.length), pane);
     return withPaneBindings(this.host, { pane }, [
       ...this.#tab.bindings(),
-      { keys: ['Tab'], help: 'The next view', hint: 'view', run: cycle(1) },
-      { keys: ['BTab'], help: 'The view before', run: cycle(-1) },
+      { keys: ['Tab', 'BTab'], help: 'The next view, the one before', hint: 'view', run: cycle },
       {
         keys: names.map((name) => TAB_KEYS[name]),
         help: names.join(', '),
