@@ -44,29 +44,17 @@ export class AttachedClient {
   }
 
   /** Waits for a text or a pattern, and gives the screen that had it. */
-  shows(expected) {
-    return this.#until(`show ${expected}`, (screen) => matches(screen, expected));
-  }
-
-  hides(unexpected) {
-    return this.#until(`stop showing ${unexpected}`, (screen) => !matches(screen, unexpected));
+  async shows(expected) {
+    const deadline = Date.now() + TIMEOUT_MS;
+    for (;;) {
+      const screen = await this.screen();
+      if (typeof expected === 'string' ? screen.includes(expected) : expected.test(screen)) return screen;
+      if (Date.now() > deadline) throw new Error(`The client did not show ${expected}:\n${screen}`);
+      await setTimeout(20);
+    }
   }
 
   async close() {
     await this.tmux('kill-server').catch(() => {});
   }
-
-  async #until(what, isMet) {
-    const deadline = Date.now() + TIMEOUT_MS;
-    for (;;) {
-      const screen = await this.screen();
-      if (isMet(screen)) return screen;
-      if (Date.now() > deadline) throw new Error(`The client did not ${what}:\n${screen}`);
-      await setTimeout(20);
-    }
-  }
-}
-
-function matches(screen, expected) {
-  return typeof expected === 'string' ? screen.includes(expected) : expected.test(screen);
 }
