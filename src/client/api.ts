@@ -2,8 +2,8 @@ import type * as Json from '../log/responses.ts';
 import type { AgentName, EventWithBody } from '../log/types.ts';
 import { type Call, type FetchResponse, type HttpOptions, request, requestJson } from './http.ts';
 
-export type StreamQuery = { cursor?: string; pane?: string };
-export type SearchQuery = { q: string; pane?: string; limit?: number; depth?: 'log' };
+type StreamQuery = { cursor?: string; pane?: string };
+type SearchQuery = { q: string; pane?: string; limit?: number; depth?: 'log' };
 
 /** One method for each route. A failure is an `ApiError` whose message is fit to show. */
 export class Api {

@@ -40,8 +40,6 @@ export function folderName({ cwd }: PaneLocation): string {
   return cwd.split('/').at(-1) || cwd;
 }
 
-export { hasFailed } from '../log/need.ts';
-
 /** How a command or tool call ended, such as `exit 1 · 4.2s`. Empty when nothing is known. */
 export function describeOutcome({ kind, meta = {} }: LogEvent): string {
   if (meta.running) return 'running';

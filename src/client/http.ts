@@ -5,7 +5,7 @@ const UNREACHABLE = 'unreachable';
 /** As much of `fetch` as the client uses, so that a lighter one can stand in. */
 export type Fetch = (url: string, init: FetchInit) => Promise<FetchResponse>;
 
-export interface FetchInit {
+interface FetchInit {
   method: 'GET' | 'POST';
   headers: Record<string, string>;
   body?: string;

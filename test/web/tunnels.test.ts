@@ -109,6 +109,24 @@ describe('after an absence', () => {
     await moves();
   });
 
+  test('a cursor that the daemon has dropped gives the newest events, and no silent skip', async () => {
+    const { page, pane } = await watchShell(box.url);
+    await setHidden(page, true);
+    const { cursor } = await box.get('api/state');
+    const isDropped = async () => (await box.get(`api/poll?cursor=${cursor}`)).messages[0].type === 'reset';
+    const flood = Array.from({ length: 250 }, () => ': flood').join('\r');
+    for (let round = 0, isHeld = true; isHeld; round++) {
+      await box.type(pane, `${flood}\r: round ${round}`);
+      await expect.poll(async () => (await box.texts(pane, 'command')).at(-1)).toBe(`: round ${round}`);
+      isHeld = !(await isDropped());
+    }
+
+    await setHidden(page, false);
+    await page.getByRole('button', { name: /\d+ new$/ }).click();
+    const newest = (await box.texts(pane, 'command')).slice(-20);
+    await expect.poll(async () => (await rowTexts(page)).slice(-20)).toEqual(newest);
+  });
+
   test('a cursor from before a restart gives the whole feed again, with no pairing', async () => {
     const proxy = await startProxy(box);
     const { page, pane, moves, commands } = await watchShell(proxy.url);
@@ -182,6 +200,12 @@ describe('access', () => {
     await page.keyboard.press('Enter');
     await showsLiveness(page, 'Live');
     expect(await page.evaluate(() => [document.cookie, localStorage.length])).toEqual(['', 0]);
+
+    const refused = page.waitForResponse(/api\/pair/);
+    await page.goto(`${box.url}#token=old`);
+    await (await refused).finished();
+    await setHidden(page, true);
+    await showsLiveness(page, 'Stale');
   });
 
   test('rotating the token brings up the pairing screen inside the app, which leads back to the same pane', async () => {

@@ -32,6 +32,11 @@ export class App extends View {
     void this.#followLocation().then(() => this.onDisconnect(holdConnection()));
   }
 
+  override willUpdate(): void {
+    // An old link does no harm in a browser that is already paired.
+    if (client.liveness === 'live') this.pairingError = '';
+  }
+
   override updated(): void {
     const waiting = [...client.panes.values()].filter(({ activity, closed }) => activity === 'waiting' && !closed);
     const pane = this.route.view === 'pane' ? client.panes.get(this.route.paneId) : undefined;
@@ -40,7 +45,7 @@ export class App extends View {
 
   override render() {
     const { liveness } = client;
-    if (liveness === 'unpaired' || (this.pairingError && liveness !== 'live')) {
+    if (liveness === 'unpaired' || this.pairingError) {
       const pair = ({ detail }: CustomEvent<string>) => this.#pair(detail);
       return html`<panelog-pairing .error=${this.pairingError} @panelog-pair=${pair}></panelog-pairing>`;
     }

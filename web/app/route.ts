@@ -4,7 +4,7 @@ export const TABS = { feed: 'Feed', screen: 'Screen', prompts: 'Prompts', conver
 
 export type Tab = keyof typeof TABS;
 export type PaneRoute = { view: 'pane'; paneId: string; tab: Tab; event: string };
-export type Route = { view: 'overview' } | { view: 'search'; query: string } | PaneRoute;
+type Route = { view: 'overview' } | { view: 'search'; query: string } | PaneRoute;
 
 export const OVERVIEW_LINK = '#/';
 

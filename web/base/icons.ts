@@ -28,10 +28,9 @@ const PATHS = {
   bell: 'M4.5 17c1.5-2 1.5-4 1.5-7a6 6 0 0 1 12 0c0 3 0 5 1.5 7zM10 20.5h4',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
-  keys: 'M3 6h18v12H3zM7 10v.1M12 10v.1M17 10v.1M8 14.5h8',
 };
 
-export type IconName = keyof typeof PATHS;
+type IconName = keyof typeof PATHS;
 
 export function icon(name: IconName) {
   return html`<svg viewBox="0 0 24 24" aria-hidden="true" fill="none" stroke="currentColor" stroke-width="1.8"

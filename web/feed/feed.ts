@@ -113,9 +113,11 @@ export class FeedView extends View {
     if (!feed) return nothing;
     if (!feed.logId) return feed.error ? problem(feed.error) : html`<p class="empty">Loading…</p>`;
     if (feed.earlier === null) {
+      // A transcript already holds all that a probe could find.
+      const canProbe = feed.pane && !feed.pane.closed && !feed.pane.conversation;
       return html`${problem(feed.error)}
         <p class="note">${feed.end?.message ?? 'This is the start of the history.'}</p>
-        ${feed.pane?.closed === false ? html`<panelog-reconstruct .pane=${feed.paneId}></panelog-reconstruct>` : nothing}
+        ${canProbe ? html`<panelog-reconstruct .pane=${feed.paneId}></panelog-reconstruct>` : nothing}
         ${feed.events.length === 0 ? html`<p class="empty">Nothing has happened here yet.</p>` : nothing}`;
     }
     return html`${problem(feed.error)}

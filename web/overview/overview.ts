@@ -1,10 +1,10 @@
-import { html, nothing } from 'lit';
+import { html, nothing, type PropertyValues } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { NEED_LABELS } from '../../src/client/describe.ts';
 import type { Overview, PaneGroup } from '../../src/client/overview.ts';
 import '../app/push-toggle.ts';
-import { OVERVIEW_LINK, searchLink } from '../app/route.ts';
+import { OVERVIEW_LINK, paneLink, searchLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
@@ -24,6 +24,13 @@ export class OverviewView extends View {
   override connectedCallback(): void {
     super.connectedCallback();
     this.watch(this.overview);
+  }
+
+  /** Coming back from a pane, the keyboard carries on from its card. */
+  override updated(changed: PropertyValues<this>): void {
+    const left = changed.get('selected');
+    if (!left || this.compact) return;
+    this.renderRoot.querySelector<HTMLElement>(`.head[href="${paneLink(left)}"]`)?.focus({ preventScroll: true });
   }
 
   override render() {

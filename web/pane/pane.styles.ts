@@ -22,6 +22,6 @@ export const paneStyles = css`
   /* A phone on its side, or with its keyboard up, has no room to spare. */
   @media (max-height: 480px) {
     header.bar { min-height: 44px; }
-    header .small, :host(:has(footer:focus-within)) nav { display: none; }
+    header .small, nav:has(~ footer:focus-within) { display: none; }
   }
 `;

@@ -49,7 +49,8 @@ export class SearchView extends View {
   }
 
   override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has('route') && this.route.query !== search.query) void search.find(this.route.query);
+    const isAnswered = this.route.query === search.query && search.isComplete;
+    if (changed.has('route') && !isAnswered) void search.find(this.route.query);
   }
 
   override firstUpdated(): void {
