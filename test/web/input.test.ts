@@ -86,8 +86,10 @@ test('Reconstruct history shows the line to run, and then what the program remem
   await box.tmux('send-keys', '-t', pane, 'C-l');
   await expect.poll(() => box.state(pane)).toBeDefined();
   const page = await open(routeOf(pane));
+  await page.setViewportSize({ width: 390, height: 420 });
   await button(page, 'Reconstruct history').click();
   await followHint(page);
+  expect(await page.getByRole('region', { name: 'Events' }).evaluate(({ scrollTop }) => scrollTop)).toBe(0);
   await button(page, 'Reconstruct history').click();
   await page.getByRole('status').getByText('The pane is as it was.').waitFor();
   await showsRows(page, ['6 * 7']);

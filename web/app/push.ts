@@ -27,10 +27,12 @@ export async function renewPush(): Promise<boolean> {
 }
 
 async function currentSubscription(): Promise<PushSubscription | null> {
-  return (await navigator.serviceWorker.ready).pushManager.getSubscription();
+  return (await navigator.serviceWorker.getRegistration())?.pushManager.getSubscription() ?? null;
 }
 
 async function register(): Promise<void> {
+  if (!(await navigator.serviceWorker.getRegistration()))
+    throw new Error('This browser has not let the app install itself.');
   const [{ pushManager }, { public_key }] = await Promise.all([navigator.serviceWorker.ready, client.api.pushKey()]);
   const subscribe = () => pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: public_key });
   const subscription = await subscribe().catch(async (error: Error) => {

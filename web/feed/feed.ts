@@ -92,7 +92,7 @@ export class FeedView extends View {
         )}</ol>
         <div class="below"></div>
       </div>
-      <button class="button latest" ?hidden=${this.#window.isFollowing} @click=${() => this.#window.goToEnd()}>
+      <button class="button primary latest" ?hidden=${this.#window.isFollowing} @click=${() => this.#window.goToEnd()}>
         ${icon('down')}${this.#feed?.pane?.unread ? `${this.#feed.pane.unread} new` : 'Latest'}
       </button>
     `;
@@ -112,19 +112,20 @@ export class FeedView extends View {
       return problem('This browser is not paired. Open the link from “panelog pair”.');
     if (!feed) return nothing;
     if (!feed.logId) return feed.error ? problem(feed.error) : html`<p class="empty">Loading…</p>`;
+    const holdTop = () => this.#window.holdTop();
     if (feed.earlier === null) {
       // A transcript already holds all that a probe could find.
       const canProbe = feed.pane && !feed.pane.closed && !feed.pane.conversation;
       return html`${problem(feed.error)}
         <p class="note">${feed.end?.message ?? 'This is the start of the history.'}</p>
-        ${canProbe ? html`<panelog-reconstruct .pane=${feed.paneId}></panelog-reconstruct>` : nothing}
+        ${canProbe ? html`<panelog-reconstruct .pane=${feed.paneId} @click=${holdTop}></panelog-reconstruct>` : nothing}
         ${feed.events.length === 0 ? html`<p class="empty">Nothing has happened here yet.</p>` : nothing}`;
     }
     return html`${problem(feed.error)}
       <button class="text-button" aria-disabled=${feed.isLoadingEarlier} @click=${() => feed.loadEarlier()}>
         ${icon('up')}Load earlier
       </button>
-      ${this.#summary(feed.earlier)}`;
+      <div class="column" @click=${holdTop}>${this.#summary(feed.earlier)}</div>`;
   }
 
   #summary(cursor?: string, afterSeq?: number) {

@@ -28,6 +28,7 @@ export class RowWindow implements ReactiveController {
   #places: Place[] = [];
   /** Set while `#places` says where to go, and not where the reader is. */
   #isPlaced = false;
+  #isTopHeld = false;
   #scrollTop = 0;
   #isObserving = false;
   #resizes = new ResizeObserver(() => this.host.requestUpdate());
@@ -59,6 +60,12 @@ export class RowWindow implements ReactiveController {
     this.#place(false, this.#places);
   }
 
+  /** Keeps the very top in view, whatever grows there, until the reader scrolls. */
+  holdTop(): void {
+    this.hold();
+    this.#isTopHeld = true;
+  }
+
   /** Gives whether the reader moved up. */
   handleScroll(): boolean {
     const [wasFollowing, wasAt] = [this.isFollowing, this.#scrollTop];
@@ -83,6 +90,7 @@ export class RowWindow implements ReactiveController {
     this.isFollowing = isFollowing;
     this.#places = places;
     this.#isPlaced = true;
+    this.#isTopHeld = false;
     this.host.requestUpdate();
   }
 
@@ -91,7 +99,7 @@ export class RowWindow implements ReactiveController {
     const inView = Math.ceil(window.innerHeight / SHORTEST_ROW_PX);
     const held = this.#places.map(({ key }) => findRow(this.#rows, key)).find((index) => index >= 0);
     const first = this.isFollowing || held === undefined ? count - inView : held;
-    const start = Math.max(0, Math.floor((first - MARGIN) / STEP) * STEP);
+    const start = this.#isTopHeld ? 0 : Math.max(0, Math.floor((first - MARGIN) / STEP) * STEP);
     return [start, Math.min(count, start + inView + 2 * MARGIN + STEP)];
   }
 
@@ -100,6 +108,7 @@ export class RowWindow implements ReactiveController {
     if (!this.host.hasUpdated || this.#isPlaced) return;
     const { scrollTop, clientHeight } = this.#part('.scroller');
     if (clientHeight === 0 || scrollTop === this.#scrollTop) return;
+    this.#isTopHeld = false;
     if (this.#isAtEnd) this.isFollowing = true;
     else if (scrollTop < this.#scrollTop) this.isFollowing = false;
     this.#measure();
@@ -142,14 +151,19 @@ export class RowWindow implements ReactiveController {
     const isPlausible = absorbing >= estimate / 2 && absorbing <= estimate * 2;
     above.style.height = `${isPlausible && !this.isFollowing ? absorbing : estimate}px`;
 
-    const drift = this.isFollowing ? scroller.scrollHeight : this.#drift();
+    const isPinnedToEnd = this.isFollowing && !this.#isTopHeld;
+    const drift = isPinnedToEnd ? scroller.scrollHeight : this.#drift();
     if (Math.abs(drift) >= 1) scroller.scrollTop += drift;
     this.#measure();
-    if (this.#isAtEnd && !this.isFollowing) this.goToEnd();
+
+    const isFollowing = this.#isAtEnd || isPinnedToEnd;
+    if (isFollowing !== this.isFollowing) this.host.requestUpdate();
+    this.isFollowing = isFollowing;
   }
 
   /** How far the reader's row is from where it was. */
   #drift(): number {
+    if (this.#isTopHeld) return -this.#part('.scroller').scrollTop;
     for (const { key, offset } of this.#places) {
       const element = this.#part('.rows').children[findRow(this.#rows, key) - this.#start];
       if (element)

@@ -24,4 +24,11 @@ export const paneStyles = css`
     header.bar { min-height: 44px; }
     header .small, nav:has(~ footer:focus-within) { display: none; }
   }
+  @media (max-height: 480px) and (min-width: 600px) {
+    :host { display: grid; grid-template: auto auto minmax(0, 1fr) auto / minmax(0, 1fr) auto; }
+    header { grid-column: 1 / -1; }
+    .tab { grid-area: 3 / 1; }
+    footer { grid-area: 4 / 1; max-height: none; }
+    footer.asking { grid-area: 2 / 2 / 5; width: min(372px, 50vw); border-left: 1px solid var(--line); }
+  }
 `;

@@ -63,7 +63,8 @@ export class ScreenView extends View {
   }
 
   get #position(): number {
-    return this.#history.isInScrollback ? SCROLLBACK : this.#history.position;
+    const { isInScrollback, scrollbackEnd, position } = this.#history;
+    return isInScrollback || scrollbackEnd ? SCROLLBACK : position;
   }
 
   #label(position: number): string {
