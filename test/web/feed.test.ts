@@ -219,8 +219,8 @@ test('<panelog-feed> works alone in another page of the origin', async () => {
   await page.goto(`${proxy.url}mine/page`);
   for (const [index, { pane }] of shells.entries()) await runAll(pane, [`echo ${index}`]);
   await showsRows(page, ['echo 0', 'echo 1']);
-  expect(await page.getByText('Live', { exact: true }).count()).toBe(2);
-  expect(proxy.openStreams).toBe(1);
+  await expect.poll(() => page.getByText('Live', { exact: true }).count()).toBe(2);
+  await expect.poll(() => proxy.openStreams).toBe(1);
 
   await page
     .locator('panelog-feed')

@@ -7,6 +7,10 @@ const { box, profile, open, shell } = useBrowser();
 
 const WITH_WORKER = { serviceWorkers: 'allow', permissions: ['notifications'] };
 
+async function waitForWorker(page) {
+  await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe('activated');
+}
+
 test('the first load is under 80 KB, and all of it comes from the daemon', async () => {
   const page = await (await profile()).newPage();
   const requests = [];
@@ -24,7 +28,7 @@ test('the first load is under 80 KB, and all of it comes from the daemon', async
 test('it can be installed, and its shell opens with the daemon out of reach, holding nothing from a pane', async () => {
   const proxy = await startProxy(box);
   const page = await open('', { url: proxy.url, ...WITH_WORKER });
-  await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller !== null)).toBe(true);
+  await waitForWorker(page);
   const devtools = await page.context().newCDPSession(page);
   const { installabilityErrors } = await devtools.send('Page.getInstallabilityErrors');
   expect(installabilityErrors.map(({ errorId }) => errorId).filter((id) => id !== 'in-incognito')).toEqual([]);
@@ -65,6 +69,7 @@ test('the bell subscribes, and a pane left open in a hidden tab still notifies',
   };
   const { pane, route } = await shell();
   const page = await open('', WITH_WORKER);
+  await waitForWorker(page);
   await page.evaluate(subscribeLocally, { endpoint, keys });
   const bell = (pressed) => page.getByRole('button', { name: 'Notifications', pressed });
   await bell(false).click();
@@ -88,7 +93,7 @@ test('the bell subscribes, and a pane left open in a hidden tab still notifies',
 test('a push message shows one notification for its pane, and a tap opens that pane', async () => {
   const { pane } = await shell();
   const page = await open('', WITH_WORKER);
-  await page.evaluate(() => navigator.serviceWorker.ready);
+  await waitForWorker(page);
   const devtools = await page.context().newCDPSession(page);
   const registered = new Promise((resolve) =>
     devtools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations: [first] }) => first && resolve(first)),
@@ -97,10 +102,19 @@ test('a push message shows one notification for its pane, and a tap opens that p
   const { registrationId } = await registered;
   const [worker] = page.context().serviceWorkers();
   const shown = () => worker.evaluate(async () => (await registration.getNotifications()).map(({ body }) => body));
+  // Chromium forgets a notification if the list is asked for while it is still being shown.
+  await worker.evaluate(() => {
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = async (title, options) => {
+      await show(title, options);
+      self.lastShown = options.body;
+    };
+  });
 
   for (const body of ['Go on?', 'Are you sure?']) {
     const data = JSON.stringify({ pane_id: pane, title: 'deploy is waiting', body });
     await devtools.send('ServiceWorker.deliverPushMessage', { origin: box.url, registrationId, data });
+    await expect.poll(() => worker.evaluate(() => self.lastShown)).toBe(body);
     await expect.poll(shown).toEqual([body]);
   }
   await worker.evaluate(async () => {

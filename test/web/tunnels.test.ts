@@ -64,6 +64,7 @@ describe('the feed moves', () => {
     await page.clock.install();
     await page.reload();
     await showsRows(page, ['echo 0']);
+    await showsLiveness(page, 'Live');
     await page.clock.runFor(3000);
     proxy.requests.length = 0;
     await page.clock.runFor(9000);

@@ -26,12 +26,11 @@ export async function startProxy(box, { answer = () => false, holds = () => fals
     answer,
     holds,
     requests: [],
-    get openStreams() {
-      return [...flows].filter(({ path }) => path.startsWith('/api/stream')).length;
-    },
+    /** Long polls count: on a busy machine a page may fall back to them. */
+    openStreams: 0,
     /** What is open goes silent, without either end being told. */
     freeze() {
-      for (const { upstream } of flows) upstream.unpipe();
+      for (const upstream of flows) upstream.unpipe();
     },
     cut: () => server.closeAllConnections(),
   };
@@ -39,10 +38,12 @@ export async function startProxy(box, { answer = () => false, holds = () => fals
     const { method, headers, url: path } = request;
     proxy.requests.push(`${method} ${path.split('?')[0]}`);
     if (proxy.answer(request, response)) return;
+    if (/^\/api\/(stream|poll)/.test(path)) {
+      proxy.openStreams++;
+      response.on('close', () => proxy.openStreams--);
+    }
     const outgoing = forward(new URL(path, box.url), { method, headers, agent: false }, async (upstream) => {
-      const flow = { path, upstream };
-      flows.add(flow);
-      response.on('close', () => flows.delete(flow));
+      flows.add(upstream);
       upstream.on('error', () => response.destroy());
       response.writeHead(upstream.statusCode, upstream.headers).flushHeaders();
       if (!proxy.holds(request)) return void upstream.pipe(response);
