@@ -7,7 +7,8 @@ import { appendLines } from '../agents/stores/story.ts';
 import { linesOf } from '../agents/support.ts';
 import { draw } from '../screen/agent/draw.ts';
 import { LOOKS } from '../screen/agent/looks.ts';
-import { panePath, Sandbox } from '../support/sandbox.ts';
+import { wholeHistory } from '../support/history.ts';
+import { Sandbox } from '../support/sandbox.ts';
 import { linesFor, turns } from '../watch/agent/house.ts';
 
 const [PROMPT] = turns(1);
@@ -53,16 +54,6 @@ function reaches(pane, state) {
   return expect.poll(() => box.state(pane)).toMatchObject(state);
 }
 
-async function wholeHistory(pane) {
-  let { events, earlier } = await box.get(`${panePath(pane)}/events`);
-  while (earlier) {
-    const page = await box.get(`${panePath(pane)}/earlier?limit=25&before=${earlier}`);
-    events = [...page.events, ...events];
-    ({ earlier } = page);
-  }
-  return events;
-}
-
 test.each(AGENT_NAMES)(
   '%s, with no process or transcript in sight, is read from its screen until it exits',
   async (agent) => {
@@ -91,7 +82,7 @@ test.each(AGENT_NAMES)(
 
 test('load earlier goes back to the first prompt, and on into the scrollback above the agent', async () => {
   const { pane } = await startClaude(turns(40), { before: ['echo kettle on'] });
-  const history = (await wholeHistory(pane)).filter(({ kind }) => kind !== 'output');
+  const history = (await wholeHistory(box, pane, { limit: 25 })).events.filter(({ kind }) => kind !== 'output');
   expect(linesOf(history)).toEqual([
     'command: echo kettle on',
     expect.stringMatching(/^command: .\/claude/),

@@ -32,7 +32,7 @@ export const kimiMarkers: Markers = {
       border: /(?<=^ {3})▶ (?!\d\.)/,
     },
     {
-      sign: /↑↓ select/,
+      sign: /↑↓ select|↵ save/,
       top: TOP,
       option: /^ +(?<pointer>→)? *\[(?<number>\d+)\] (?<label>.+)/,
       question: 'last',

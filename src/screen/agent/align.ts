@@ -86,14 +86,15 @@ export function align(
 
 /** Newest first, so that of two equal accounts the later place wins. */
 function candidatesFor(message: Keyed, known: readonly Keyed[], isScrolled: boolean): number[] {
-  const isAlike = ({ kind, key, isGrowing }: Keyed) => {
+  const isAlike = ({ kind, key, isGrowing }: Keyed, index: number) => {
     if (kind !== message.kind) return false;
     if (isGrowing && kind === 'reply') return startAlike(key, message.key, GROWING_LETTERS);
-    // Only in the scrollback can a finished message be longer: a repaint leaves other rows straight under it.
-    const hasOutgrown = !isScrolled && !isGrowing && key.length < TELLING_LENGTH && message.key.length > key.length;
+    // The newest reply may have been half drawn, and in the scrollback a repaint leaves other rows under a message.
+    const mayBeLonger = isScrolled || isGrowing || (kind === 'reply' && index === known.length - 1);
+    const hasOutgrown = !mayBeLonger && key.length < TELLING_LENGTH && message.key.length > key.length;
     return !hasOutgrown && startAlike(key, message.key);
   };
-  const alike = known.flatMap((other, index) => (isAlike(other) ? [index] : []));
+  const alike = known.flatMap((other, index) => (isAlike(other, index) ? [index] : []));
   return alike.slice(-MAX_CANDIDATES).reverse();
 }
 

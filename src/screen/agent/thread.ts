@@ -111,7 +111,9 @@ export class Thread {
   #addsRepeat(seen: Seen[], matches: Matches): boolean {
     const fresh = seen.slice(matches.findLastIndex(Boolean) + 1);
     const recent = this.#known.slice(-seen.length - 1);
-    return fresh.some(({ kind, key }) => recent.some((said) => said.kind === kind && startAlike(said.key, key)));
+    return fresh.some(({ kind, key }, index) =>
+      [...recent, ...fresh.slice(0, index)].some((other) => other.kind === kind && startAlike(other.key, key)),
+    );
   }
 
   #take(seen: Seen[], matches: Matches, view: View): { changed: Said[]; lowest: Said | undefined } {
@@ -165,14 +167,18 @@ export class Thread {
     return added;
   }
 
-  /** A prompt is drawn whole within a frame or two, so one that has scrolled off and grown was damaged by a repaint. */
+  /** Only the newest message grows. Once it has scrolled off, more text is damage from a repaint, unless it is streaming. */
   #growTo(said: Said, seen: Seen | undefined): boolean {
-    return seen !== undefined && (seen.row >= 0 || said.kind === 'reply') && this.#grow(said, seen.text);
+    if (!seen || said !== this.#known.at(-1)) return false;
+    const isReply = said.kind === 'reply';
+    const mayGrow = seen.row < 0 ? isReply && said.isGrowing : isReply || said.isGrowing;
+    return mayGrow && this.#grow(said, seen.text);
   }
 
   #grow(said: Said, text: string): boolean {
-    const isAsLong = text !== '' && lettersOf(text).length >= lettersOf(said.text).length;
-    if (!said.isGrowing || !isAsLong || clip(text, MAX_TEXT) === said.text) return false;
+    const gain = lettersOf(clip(text, MAX_TEXT)).length - lettersOf(said.text).length;
+    const isRefined = gain === 0 && said.isGrowing && text !== '' && clip(text, MAX_TEXT) !== said.text;
+    if (gain <= 0 && !isRefined) return false;
     said.text = keep(text);
     said.key = detached(keyOf(text));
     return true;

@@ -139,6 +139,13 @@ test('a frame caught half way through a scroll adds nothing', () => {
   expect(pane.beats()).toEqual([...ASSAM, ...SENCHA]);
 });
 
+test('a reply that is half drawn as the turn ends is completed, not doubled', () => {
+  const pane = watch('qwen');
+  const beats = pane.turn([], 'Is it ready?', 'Nearly.').with(1, { reply: 'Nearly.\n\nGive it a minute.' });
+  pane.look(beats);
+  expect(pane.beats()).toEqual(beats);
+});
+
 test('a resumed conversation is history, and the next turn is not', () => {
   const pane = watch('kimi');
   pane.look([]);
