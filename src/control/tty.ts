@@ -26,6 +26,20 @@ export function styledRows({ styled }: Screen, from: number, to?: number): strin
 }
 
 export async function readsKeys(tty: string): Promise<boolean> {
-  const { stdout } = await execa('stty', [process.platform === 'darwin' ? '-f' : '-F', tty, '-a'], { reject: false });
-  return /-icanon\b/.test(stdout);
+  return /-icanon\b/.test(await stty(tty, '-a'));
+}
+
+/** Stops the terminal from showing what is typed during `work`, which must end before the program gets its line. */
+export async function withoutEcho<Result>(tty: string, work: () => Promise<Result>): Promise<Result> {
+  if (!/\secho\s/.test(await stty(tty, '-a'))) return work();
+  await stty(tty, '-echo');
+  try {
+    return await work();
+  } finally {
+    await stty(tty, 'echo');
+  }
+}
+
+async function stty(tty: string, setting: string): Promise<string> {
+  return (await execa('stty', [process.platform === 'darwin' ? '-f' : '-F', tty, setting], { reject: false })).stdout;
 }

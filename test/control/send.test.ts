@@ -59,17 +59,22 @@ describe.concurrent('text', () => {
     expect(await send(pane, { text: 'exit' })).toMatchObject({ status: 409, code: 'pane_closed' });
   });
 
-  test('is never logged when it answers a password prompt', async ({ expect }) => {
-    const pane = await shellRunning(`read -rsp 'Password: ' word; echo "length \${#word}"`);
-    const { id } = await questionOf(box, pane, 'Password');
-    await send(pane, { text: 'correct-horse', question: id });
-    await box.shows(pane, 'length 13');
+  test.for(['read -rs', 'read -r'])(
+    'is never logged when it answers a password prompt: %s',
+    async (read, { expect }) => {
+      const pane = await shellRunning(`${read} -p 'Password: ' word; echo "length \${#word}"`);
+      const { id } = await questionOf(box, pane, 'Password');
+      await send(pane, { text: 'correct-horse', question: id });
+      await box.shows(pane, 'length 13');
 
-    const files = readdirSync(join(box.home, '.local'), { recursive: true, withFileTypes: true });
-    const stored = files.filter((file) => file.isFile()).map((file) => readFileSync(join(file.parentPath, file.name)));
-    const served = JSON.stringify([await box.get(`${panePath(pane)}/events`), await box.state(pane)]);
-    expect([served, ...stored].join()).not.toContain('correct-horse');
-  });
+      const files = readdirSync(join(box.home, '.local'), { recursive: true, withFileTypes: true });
+      const stored = files
+        .filter((file) => file.isFile())
+        .map((file) => readFileSync(join(file.parentPath, file.name)));
+      const served = JSON.stringify([await box.get(`${panePath(pane)}/events`), await box.state(pane)]);
+      expect([served, ...stored].join()).not.toContain('correct-horse');
+    },
+  );
 
   test('does not choose from a menu that ignores it', async ({ expect }) => {
     const { pane, answers, question } = await menuAbout('rm -r src');

@@ -4,6 +4,7 @@ import type { Screen } from '../../screen/screen.ts';
 import { type Hand, unsafe } from '../hand.ts';
 import { agentOf, dialogOn, hasReacted, readAgent } from '../reading.ts';
 import type { TextIntent } from '../request.ts';
+import { withoutEcho } from '../tty.ts';
 
 const ECHO_MS = 1000;
 /** Agents take an Enter that follows text within about 120 ms for part of it. */
@@ -16,16 +17,13 @@ interface Typing {
   taken: boolean;
 }
 
-export async function typeText(hand: Hand, { text, enter, question }: TextIntent): Promise<Typing> {
+export async function typeText(hand: Hand, intent: TextIntent): Promise<Typing> {
   const { status } = hand.pane.record;
-  const before = await hand.send((screen) => {
-    if (!question && menuOn(screen, status) !== null) {
-      throw unsafe('A menu is open, and would take the text for its answer. Name its question, or choose an option.');
-    }
-    return text === '' ? null : { pasted: text };
-  });
-  const isShown = text === '' || (await hand.waitFor((screen) => hasReacted(before, screen), ECHO_MS)) !== null;
-  if (!enter) return { isSubmitted: false, taken: isShown };
+  // A careless script asks for a password with echo on, and what is on screen gets logged.
+  const { before, isShown } = status.question?.secret
+    ? await withoutEcho((await hand.checkWayIsClear()).tty, () => paste(hand, intent))
+    : await paste(hand, intent);
+  if (!intent.enter) return { isSubmitted: false, taken: isShown };
 
   await sleep(PAUSE_MS);
   // In a menu that ignored the text, or that has opened since, Enter would choose whatever is highlighted.
@@ -36,6 +34,17 @@ export async function typeText(hand: Hand, { text, enter, question }: TextIntent
   const isTaken = (screen: Screen) => hasReacted(typed, screen) && readAgent(screen, status)?.input?.isEmpty !== false;
   const patience = agentOf(status) ? REACTION_MS.agent : REACTION_MS.other;
   return { isSubmitted: true, taken: (await hand.waitFor(isTaken, patience)) !== null };
+}
+
+async function paste(hand: Hand, { text, question }: TextIntent): Promise<{ before: Screen; isShown: boolean }> {
+  const before = await hand.send((screen) => {
+    if (!question && menuOn(screen, hand.pane.record.status) !== null) {
+      throw unsafe('A menu is open, and would take the text for its answer. Name its question, or choose an option.');
+    }
+    return text === '' ? null : { pasted: text };
+  });
+  const isShown = text === '' || (await hand.waitFor((screen) => hasReacted(before, screen), ECHO_MS)) !== null;
+  return { before, isShown };
 }
 
 /** The question of a menu that has the keyboard. */
