@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { boundAgent } from '../support/bound-agent.ts';
+import { wholeHistory } from '../support/history.ts';
 import { callHook, filesIn, paneEnv, promptPayload, statePath } from '../support/hook.ts';
 import { panePath, sandbox, until } from '../support/sandbox.ts';
 
@@ -32,10 +33,8 @@ const stored = (box) => filesIn(statePath(box)).join();
 /** All the history that the daemon will give of a pane. Screens are left out: they show whatever tmux still does. */
 async function told(box, pane, word) {
   const path = panePath(pane);
-  const pages = [await box.get(`${path}/events`)];
-  while (pages.at(-1).earlier) pages.push(await box.get(`${path}/earlier?before=${pages.at(-1).earlier}`));
   const routes = ['api/digest', `api/search?q=${word}`, `${path}/scrollback`, `${path}/prompts`];
-  return JSON.stringify([pages, await Promise.all(routes.map((route) => box.get(route)))]);
+  return JSON.stringify([await wholeHistory(box, pane), await Promise.all(routes.map((route) => box.get(route)))]);
 }
 
 describe.concurrent('privacy', () => {

@@ -21,7 +21,8 @@ const scenario = {
 test.each(AGENT_NAMES)('a turn of %s is notified, digested and found, each once', async (agent) => {
   const service = await startPushService();
   onTestFinished(() => service.close());
-  const rig = await rigFor(agent, scenario, { fullScreen: false });
+  // Drawn inline, a turn is in scrollback too. The rig cannot tell when an inline opencode is ready.
+  const rig = await rigFor(agent, scenario, { fullScreen: agent === 'opencode' });
   const { box } = rig;
   const pane = await rig.launch();
   await box.start();
