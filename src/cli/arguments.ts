@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../log/refusal.ts';
 import { resolveSocket } from '../state/paths.ts';
 import { type Command, type Invocation, UsageError } from './command.ts';
-import { didYouMean } from './help.ts';
+import { didYouMean } from './did-you-mean.ts';
 
 const COMMON_OPTIONS = {
   socket: { type: 'string', short: 'S' },

@@ -1,4 +1,5 @@
 import { CATALOGUE } from './catalogue.ts';
+import { columns } from './columns.ts';
 import type { Command, Option } from './command.ts';
 
 const SERVER_OPTIONS: [string, string][] = [
@@ -26,36 +27,13 @@ export function commandHelp(name: string, { usage, details, options = {}, exampl
   );
 }
 
-/** A sentence that offers the nearest of `candidates`, with a leading space; empty when none is near. */
-export function didYouMean(typed: string, candidates: readonly string[]): string {
-  const word = typed.toLowerCase().slice(0, 40);
-  const [nearest] = candidates
-    .map((candidate) => ({ candidate, distance: candidate.startsWith(word) ? 1 : editDistance(word, candidate) }))
-    .filter(({ distance }) => distance <= 2)
-    .sort((left, right) => left.distance - right.distance);
-  return nearest ? ` Did you mean "${nearest.candidate}"?` : '';
-}
-
-function editDistance(from: string, to: string): number {
-  let previous = Array.from({ length: to.length + 1 }, (_, index) => index);
-  for (const [row, letter] of [...from].entries()) {
-    const current = [row + 1];
-    for (const [column, target] of [...to].entries()) {
-      const replace = (previous[column] ?? 0) + (letter === target ? 0 : 1);
-      current.push(Math.min(replace, (previous[column + 1] ?? 0) + 1, (current[column] ?? 0) + 1));
-    }
-    previous = current;
-  }
-  return previous.at(-1) ?? 0;
-}
-
 function spell(flag: string, option: Option): string {
   return `${option.short ? `-${option.short}, ` : ''}--${flag}${option.type === 'string' ? ` ${option.value}` : ''}`;
 }
 
 function table(rows: [string, string][]): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
+  const lines = columns('ll', rows);
+  return lines.map((line) => `  ${line}`).join('\n');
 }
 
 function paragraphs(...parts: (string | undefined)[]): string {

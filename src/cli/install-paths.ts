@@ -4,4 +4,3 @@ import { join } from 'node:path';
 export const DIST = import.meta.dirname;
 export const CLI_BUNDLE = join(DIST, 'cli.js');
 export const ROOT = join(DIST, '..');
-export const LAUNCHER = join(ROOT, 'scripts/panelog');

@@ -4,7 +4,8 @@ import { plainText } from '../log/text.ts';
 import { parseInvocation, splitAtCommand } from './arguments.ts';
 import { CATALOGUE } from './catalogue.ts';
 import { type Command, UsageError } from './command.ts';
-import { commandHelp, didYouMean, generalHelp } from './help.ts';
+import { didYouMean } from './did-you-mean.ts';
+import { commandHelp, generalHelp } from './help.ts';
 
 // `panelog log | head` closes the pipe early, which is no failure.
 process.stdout.on('error', () => process.exit());

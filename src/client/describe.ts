@@ -1,4 +1,4 @@
-import type { Need, TranscriptSizeResponse } from '../log/responses.ts';
+import type { Milestone, Need, PaneDigest, TranscriptSizeResponse } from '../log/responses.ts';
 import type { LogEvent, PaneLocation, Tool } from '../log/types.ts';
 import type { Liveness } from './client.ts';
 import { formatBytes, formatCount, formatDuration } from './format.ts';
@@ -63,4 +63,26 @@ export function diffLineKind(line: string): DiffLineKind {
   if (/^(@@|diff |\+\+\+ |--- (a\/|\/)|\*\*\* )/.test(line)) return 'header';
   if (line.startsWith('+')) return 'added';
   return line.startsWith('-') ? 'removed' : 'context';
+}
+
+export function isMessage({ kind }: LogEvent): boolean {
+  return kind === 'prompt' || kind === 'reply';
+}
+
+/** The body of a command or tool call is its output; that of any other event is the event in full. */
+export function hasOutput({ kind }: LogEvent): boolean {
+  return kind === 'command' || kind === 'tool';
+}
+
+export function totalChanges(files: readonly { added?: number; removed?: number }[]) {
+  const total = (field: 'added' | 'removed') => files.reduce((sum, file) => sum + (file[field] ?? 0), 0);
+  return { added: total('added'), removed: total('removed') };
+}
+
+/** A digest's milestones, after any failures that are not among them. */
+export function storyOf({ milestones, failures }: PaneDigest): (Milestone & { isFailure: boolean })[] {
+  const told = new Set(milestones.map(({ text }) => text));
+  const failed = new Set(failures.map(({ text }) => text));
+  const story = [...failures.filter(({ text }) => !told.has(text)), ...milestones];
+  return story.map((milestone) => ({ ...milestone, isFailure: failed.has(milestone.text) }));
 }

@@ -18,9 +18,20 @@ export function formatAgo(ts: number, now = Date.now()): string {
 /** `14:05` today, `Mar 2 14:05` on another day. It avoids `Intl`, whose first use is slow. */
 export function formatClock(ts: number, now = Date.now()): string {
   const date = new Date(ts);
-  const time = date.toTimeString().slice(0, 5);
+  const time = formatTime(ts);
   if (date.toDateString() === new Date(now).toDateString()) return time;
   return `${date.toDateString().slice(4, 7)} ${date.getDate()} ${time}`;
+}
+
+/** `14:05`, or `14:05:09`. */
+export function formatTime(ts: number, { withSeconds = false } = {}): string {
+  return new Date(ts).toTimeString().slice(0, withSeconds ? 8 : 5);
+}
+
+/** `2026-03-02 14:05`, in local time. */
+export function formatDateTime(ts: number): string {
+  const shifted = new Date(ts - new Date(ts).getTimezoneOffset() * MINUTE);
+  return shifted.toISOString().slice(0, 16).replace('T', ' ');
 }
 
 export function formatDuration(ms: number): string {
@@ -37,10 +48,6 @@ export function formatBytes(bytes: number): string {
 
 export function formatCount(count: number): string {
   return scaled(count, ['', 'k', 'M']);
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function scaled(value: number, [unit, ...larger]: string[]): string {

@@ -1,6 +1,7 @@
 import { hasFailed } from '../log/need.ts';
+import { plural } from '../log/text.ts';
 import type { EventKind, LogEvent } from '../log/types.ts';
-import { plural } from './format.ts';
+import { isMessage, totalChanges } from './describe.ts';
 
 const MIN_FOLDED_RUN = 3;
 
@@ -11,7 +12,7 @@ const ofKind =
 
 export const FILTERS = {
   all: { label: 'All', test: () => true },
-  messages: { label: 'Messages', test: ofKind('prompt', 'reply') },
+  messages: { label: 'Messages', test: isMessage },
   commands: { label: 'Commands', test: ofKind('command') },
   output: { label: 'Output', test: ofKind('output') },
   tools: { label: 'Tools', test: ofKind('tool') },
@@ -91,13 +92,11 @@ export function filtersFor(events: readonly LogEvent[]): Filter[] {
 }
 
 export function describeFold(events: readonly LogEvent[]) {
-  const edits = events.filter(isEdit);
-  const total = (field: 'added' | 'removed') => edits.reduce((sum, { file }) => sum + (file?.[field] ?? 0), 0);
+  const files = events.filter(isEdit).flatMap(({ file }) => file ?? []);
   return {
     title: plural(events.length, 'tool call'),
-    files: [...new Set(edits.map(({ file }) => file?.path.split('/').at(-1) ?? ''))],
-    added: total('added'),
-    removed: total('removed'),
+    files: [...new Set(files.map(({ path }) => path.split('/').at(-1) ?? ''))],
+    ...totalChanges(files),
     failures: events.filter(hasFailed).length,
   };
 }

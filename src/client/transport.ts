@@ -18,7 +18,7 @@ const BACKOFF_MS = { first: 250, longest: 15_000 };
 type Mode = 'GET' | 'POST' | 'poll';
 export type Connection = 'connecting' | 'open' | 'down' | 'unpaired';
 
-export interface Receiver {
+interface Receiver {
   /** Everything afresh: at the start, and whenever the cursor could not be resumed. */
   onState(state: StateResponse): void;
   onMessage(message: StreamMessage): void;

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { AGENT_NAMES } from '../log/types.ts';
+import { isAgentName } from '../log/types.ts';
+import { readProcStat } from '../state/proc-stat.ts';
 import type { HookCall } from './types.ts';
 
-export type Caller = Pick<HookCall, 'server_pid' | 'pane_id' | 'agent' | 'pid' | 'ancestors'>;
+type Caller = Pick<HookCall, 'server_pid' | 'pane_id' | 'agent' | 'pid' | 'ancestors'>;
 
 const MAX_DEPTH = 64;
 
@@ -12,7 +12,7 @@ export function identifyCaller(env: NodeJS.ProcessEnv, agentName: string | undef
   const paneId = env.TMUX_PANE ?? '';
   if (Number.isNaN(serverPid) || !/^%\d{1,10}$/.test(paneId)) throw new Error('$TMUX or $TMUX_PANE is malformed.');
 
-  const agent = AGENT_NAMES.find((name) => name === agentName) ?? null;
+  const agent = isAgentName(agentName) ? agentName : null;
   // Other agents may merely have inherited Claude Code's variables.
   const attended = agent === null || agent === 'claude' ? isClaudeAttended(env) : undefined;
   if (attended === false) return null;
@@ -38,11 +38,7 @@ function ancestorsOf(pid: number, serverPid: number): number[] {
 }
 
 function parentFromProc(pid: number): number {
-  try {
-    return Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-  } catch {
-    return 0;
-  }
+  return readProcStat(pid)?.parent ?? 0;
 }
 
 function parentsFromPs(): (pid: number) => number {

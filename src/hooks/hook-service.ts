@@ -31,80 +31,80 @@ export interface HookHost {
 
 /** The daemon's side of hooks. It alone writes session records and prompt histories. */
 export class HookService {
-  private readonly files: PaneFiles;
-  private readonly inbox: InboxReader;
-  private readonly stores = new Map<string, PaneStore>();
-  private readonly startedAt = Date.now();
-  private mutes: Mutes | null;
-  private pruning: NodeJS.Timeout | undefined;
+  readonly #files: PaneFiles;
+  readonly #inbox: InboxReader;
+  readonly #stores = new Map<string, PaneStore>();
+  readonly #startedAt = Date.now();
+  #mutes: Mutes | null;
+  #pruning: NodeJS.Timeout | undefined;
 
   constructor(private readonly host: HookHost) {
-    this.files = new PaneFiles(host.stateFolder, host.server);
-    this.inbox = new InboxReader(inboxFolder(host.stateFolder), (...batch) => this.receive(...batch), host.logError);
-    this.mutes = readMutes(host.stateFolder);
+    this.#files = new PaneFiles(host.stateFolder, host.server);
+    this.#inbox = new InboxReader(inboxFolder(host.stateFolder), (...batch) => this.#receive(...batch), host.logError);
+    this.#mutes = readMutes(host.stateFolder);
   }
 
   async start(): Promise<void> {
     await this.host.catchUp();
-    await this.prune();
-    for (const paneId of await this.files.paneIds()) await this.restore(paneId);
-    await this.inbox.drain();
-    this.pruning = setInterval(() => this.prune(), PRUNE_EVERY_MS);
+    await this.#prune();
+    for (const paneId of await this.#files.paneIds()) await this.#restore(paneId);
+    await this.#inbox.drain();
+    this.#pruning = setInterval(() => this.#prune(), PRUNE_EVERY_MS);
   }
 
   async stop(): Promise<void> {
-    clearInterval(this.pruning);
-    await this.inbox.close();
-    for (const store of this.stores.values()) await store.inTurn(async () => {});
+    clearInterval(this.#pruning);
+    await this.#inbox.close();
+    for (const store of this.#stores.values()) await store.queue.run(async () => {});
   }
 
   /** A pane's history, once every prompt reported so far is in it. */
   async historyOf(paneId: string): Promise<PromptHistory> {
-    await this.inbox.drain();
-    const store = this.storeOf(paneId);
-    return store.inTurn(async () => store.history);
+    await this.#inbox.drain();
+    const store = this.#storeOf(paneId);
+    return store.queue.run(async () => store.history);
   }
 
   /** Takes the prompts that a pane's transcript or screen shows. */
   notePrompts(paneId: string, sightings: PromptSighting[]): Promise<void> {
-    return this.attempt(paneId, async (store) => {
+    return this.#attempt(paneId, async (store) => {
       await this.host.catchUp();
-      await this.recordPrompts(paneId, store, sightings);
+      await this.#recordPrompts(paneId, store, sightings);
     });
   }
 
   forget(paneId: string): Promise<void> {
-    return this.attempt(paneId, (store) => store.forget());
+    return this.#attempt(paneId, (store) => store.forget());
   }
 
   /** Also wipes the panes that are long gone, and those of earlier servers. */
   async forgetAll(): Promise<void> {
-    await Promise.all([...this.stores.keys()].map((paneId) => this.forget(paneId)));
-    await this.prune(Number.NEGATIVE_INFINITY);
+    await Promise.all([...this.#stores.keys()].map((paneId) => this.forget(paneId)));
+    await this.#prune(Number.NEGATIVE_INFINITY);
   }
 
   /** Leaves word for the hook of what it must not write. */
   publishMutes(): void {
-    const before = this.mutes;
+    const before = this.#mutes;
     const recording = this.host.recordsPrompts();
-    this.mutes = {
+    this.#mutes = {
       server_pid: this.host.server.pid,
       hidden_panes: this.host.hiddenPanes(),
       record_prompts: recording,
       recording_since: recording && before?.record_prompts === false ? Date.now() : (before?.recording_since ?? 0),
     };
-    if (isDeepStrictEqual(this.mutes, before)) return;
+    if (isDeepStrictEqual(this.#mutes, before)) return;
 
     try {
-      const json = JSON.stringify({ v: MUTES_VERSION, ...this.mutes });
+      const json = JSON.stringify({ v: MUTES_VERSION, ...this.#mutes });
       writeFileSync(mutesPath(this.host.stateFolder), `${json}\n`, { mode: 0o600, timeout: 0 });
     } catch (error) {
       this.host.logError(`Cannot tell the hook of changed options: ${messageOf(error)}`);
     }
   }
 
-  private restore(paneId: string): Promise<void> {
-    return this.attempt(paneId, async (store) => {
+  #restore(paneId: string): Promise<void> {
+    return this.#attempt(paneId, async (store) => {
       const status = await store.load();
       if (status === 'corrupt' || status === 'newer') {
         this.host.logError(`The session record of pane ${paneId} is ${status}. The next hook call will replace it.`);
@@ -113,58 +113,58 @@ export class HookService {
     });
   }
 
-  private async receive(paneId: string, calls: HookCall[]): Promise<void> {
-    const store = this.storeOf(paneId);
-    await store.inTurn(async () => {
+  async #receive(paneId: string, calls: HookCall[]): Promise<void> {
+    const store = this.#storeOf(paneId);
+    await store.queue.run(async () => {
       await this.host.catchUp();
       const allowed = calls
-        .filter((call) => this.isCurrent(call))
-        .flatMap((call) => applyMutes(call, this.mutes) ?? []);
+        .filter((call) => this.#isCurrent(call))
+        .flatMap((call) => applyMutes(call, this.#mutes) ?? []);
       const own = await store.follow(allowed);
       if (store.record && own.length > 0) this.host.onSession(paneId, store.record);
-      for (const call of own) this.announce(store, call);
+      for (const call of own) this.#announce(store, call);
       const sightings = own.flatMap(({ ts, prompt }) => (prompt ? [{ source: 'hook' as const, ts, ...prompt }] : []));
-      await this.recordPrompts(paneId, store, sightings);
+      await this.#recordPrompts(paneId, store, sightings);
     });
   }
 
-  private announce(store: PaneStore, call: HookCall): void {
+  #announce(store: PaneStore, call: HookCall): void {
     const { pane_id, ts, type, subagent, event } = call;
     if (!event) return;
-    this.host.onEvent(pane_id, { id: store.eventId(call), ts, type, subagent, ...event }, ts < this.startedAt);
+    this.host.onEvent(pane_id, { id: store.eventId(call), ts, type, subagent, ...event }, ts < this.#startedAt);
   }
 
-  private isCurrent({ server_pid, pane_id, ts }: HookCall): boolean {
+  #isCurrent({ server_pid, pane_id, ts }: HookCall): boolean {
     const { server } = this.host;
     // An earlier server may have had the same pid.
     const isThisServer = server_pid === server.pid && ts >= server.startTime * 1000;
     return isThisServer && ts > (this.host.forgottenAt(pane_id) ?? 0);
   }
 
-  private async recordPrompts(paneId: string, store: PaneStore, sightings: PromptSighting[]): Promise<void> {
+  async #recordPrompts(paneId: string, store: PaneStore, sightings: PromptSighting[]): Promise<void> {
     if (!this.host.recordsPrompts() || this.host.hiddenPanes().includes(paneId)) return;
-    const since = Math.max(this.host.forgottenAt(paneId) ?? 0, this.mutes?.recording_since ?? 0);
+    const since = Math.max(this.host.forgottenAt(paneId) ?? 0, this.#mutes?.recording_since ?? 0);
     await store.history.record(sightings.filter(({ ts }) => (ts ?? 0) >= since));
   }
 
-  private async prune(keepMs = KEEP_GONE_MS): Promise<void> {
+  async #prune(keepMs = KEEP_GONE_MS): Promise<void> {
     const isPresent = (paneId: string) => this.host.hasPane(paneId);
-    for (const paneId of this.stores.keys()) if (!isPresent(paneId)) this.stores.delete(paneId);
-    await this.files
+    for (const paneId of this.#stores.keys()) if (!isPresent(paneId)) this.#stores.delete(paneId);
+    await this.#files
       .prune(isPresent, Date.now() - keepMs)
       .catch((error) => this.host.logError(`Cannot prune prompt histories: ${messageOf(error)}`));
   }
 
-  private attempt(paneId: string, job: (store: PaneStore) => Promise<void>): Promise<void> {
-    const store = this.storeOf(paneId);
-    return store
-      .inTurn(() => job(store))
+  #attempt(paneId: string, job: (store: PaneStore) => Promise<void>): Promise<void> {
+    const store = this.#storeOf(paneId);
+    return store.queue
+      .run(() => job(store))
       .catch((error) => this.host.logError(`Cannot update the prompts of pane ${paneId}: ${messageOf(error)}`));
   }
 
-  private storeOf(paneId: string): PaneStore {
-    const store = this.stores.get(paneId) ?? new PaneStore(this.files, paneId);
-    this.stores.set(paneId, store);
+  #storeOf(paneId: string): PaneStore {
+    const store = this.#stores.get(paneId) ?? new PaneStore(this.#files, paneId);
+    this.#stores.set(paneId, store);
     return store;
   }
 }

@@ -2,6 +2,7 @@ import { type FSWatcher, mkdirSync, watch } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as v from 'valibot';
+import { Queue } from '../log/queue.ts';
 import { messageOf } from '../log/refusal.ts';
 import { AGENT_NAMES } from '../log/types.ts';
 import { StateFile } from '../state/state-file.ts';
@@ -14,7 +15,7 @@ const SWEEP_MS = 3000;
 const POLL_MS = 100;
 const ABANDONED_MS = 60_000;
 
-const CallSchema = v.object({
+const callSchema = v.object({
   id: v.pipe(v.string(), v.regex(/^[\w-]+$/)),
   ts: v.number(),
   server_pid: v.number(),
@@ -41,11 +42,10 @@ type Receiver = (paneId: string, calls: HookCall[]) => Promise<void>;
 
 /** The daemon's end of the inbox. A call's file is removed only after the call has been dealt with. */
 export class InboxReader {
-  private watcher: FSWatcher | null = null;
-  private timer: NodeJS.Timeout | undefined;
-  private running: Promise<void> = Promise.resolve();
-  private queued: Promise<void> | null = null;
-  private isClosed = false;
+  readonly #sweeps = new Queue();
+  #watcher: FSWatcher | null = null;
+  #timer: NodeJS.Timeout | undefined;
+  #isClosed = false;
 
   constructor(
     private readonly folder: string,
@@ -55,67 +55,62 @@ export class InboxReader {
 
   /** Deals with every call posted so far, and with later ones as they come. */
   drain(): Promise<void> {
-    this.queued ??= this.running.then(() => {
-      this.queued = null;
-      this.running = this.sweep();
-      return this.running;
-    });
-    return this.queued;
+    return this.#sweeps.share(() => this.#sweep());
   }
 
   async close(): Promise<void> {
-    this.isClosed = true;
+    this.#isClosed = true;
     await this.drain();
-    clearTimeout(this.timer);
-    this.unwatch();
+    clearTimeout(this.#timer);
+    this.#unwatch();
   }
 
-  private async sweep(): Promise<void> {
-    if (this.isClosed) return;
-    clearTimeout(this.timer);
+  async #sweep(): Promise<void> {
+    if (this.#isClosed) return;
+    clearTimeout(this.#timer);
     try {
-      if (mkdirSync(this.folder, { recursive: true, mode: 0o700 })) this.unwatch();
-      this.watcher ??= this.watch();
-      for (const [paneId, calls] of await this.readByPane()) await this.deliver(paneId, calls);
+      if (mkdirSync(this.folder, { recursive: true, mode: 0o700 })) this.#unwatch();
+      this.#watcher ??= this.#watch();
+      for (const [paneId, calls] of await this.#readByPane()) await this.#deliver(paneId, calls);
     } catch (error) {
       this.logError(`Cannot read the hook inbox: ${messageOf(error)}`);
     }
-    this.timer = setTimeout(() => this.drain(), this.watcher ? SWEEP_MS : POLL_MS);
+    this.#timer = setTimeout(() => this.drain(), this.#watcher ? SWEEP_MS : POLL_MS);
   }
 
-  private watch(): FSWatcher | null {
+  #watch(): FSWatcher | null {
     try {
       const watcher = watch(this.folder, (_, name) => {
         // The folder itself was removed or replaced.
-        if (name === basename(this.folder)) this.unwatch();
+        if (name === basename(this.folder)) this.#unwatch();
         if (!name?.endsWith('.tmp')) this.drain();
       });
-      return watcher.on('error', () => this.unwatch());
+      return watcher.on('error', () => this.#unwatch());
     } catch {
       return null;
     }
   }
 
-  private unwatch(): void {
-    this.watcher?.close();
-    this.watcher = null;
+  #unwatch(): void {
+    this.#watcher?.close();
+    this.#watcher = null;
   }
 
   /** For each pane, its calls by the path of their file. */
-  private async readByPane(): Promise<Map<string, Map<string, HookCall>>> {
+  async #readByPane(): Promise<Map<string, Map<string, HookCall>>> {
     const panes = new Map<string, Map<string, HookCall>>();
     for (const { name, ts, isComplete } of listInbox(this.folder)) {
       const path = join(this.folder, name);
       if (!isComplete && Date.now() - ts > ABANDONED_MS) await rm(path, { force: true });
-      const call = isComplete && (await this.read(path));
+      const call = isComplete && (await this.#read(path));
       if (call) panes.set(call.pane_id, (panes.get(call.pane_id) ?? new Map()).set(path, call));
     }
     return panes;
   }
 
   /** A call in a newer format stays for the newer daemon that will follow. */
-  private async read(path: string): Promise<HookCall | null> {
-    const stored = await new StateFile<HookCall>(path, CALL_VERSION, CallSchema).inspect();
+  async #read(path: string): Promise<HookCall | null> {
+    const stored = await new StateFile<HookCall>(path, CALL_VERSION, callSchema).inspect();
     if (stored.status === 'corrupt') {
       this.logError(`Dropped the damaged hook call ${basename(path)}.`);
       await rm(path, { force: true });
@@ -123,7 +118,7 @@ export class InboxReader {
     return stored.status === 'ok' ? stored.value : null;
   }
 
-  private async deliver(paneId: string, calls: Map<string, HookCall>): Promise<void> {
+  async #deliver(paneId: string, calls: Map<string, HookCall>): Promise<void> {
     try {
       await this.receive(paneId, [...calls.values()]);
       for (const path of calls.keys()) await rm(path, { force: true });

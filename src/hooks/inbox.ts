@@ -8,7 +8,7 @@ export const MAX_INBOX_BYTES = 16 * 1024 * 1024;
 /** `TIME-RANDOM.BYTES.RANK.json`. The name says all that trimming needs, so that it costs one `readdir`. */
 const FILE_NAME = /^(\d+)-\w+\.(\d+)\.(keep|spare)\.(json|tmp)$/;
 
-export interface InboxFile {
+interface InboxFile {
   name: string;
   ts: number;
   bytes: number;

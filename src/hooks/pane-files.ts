@@ -10,39 +10,39 @@ export interface Server {
 
 /** Where the panes of one tmux server keep their prompts and session records. */
 export class PaneFiles {
-  private readonly root: string;
-  private readonly folder: string;
+  readonly #root: string;
+  readonly #folder: string;
 
   constructor(stateFolder: string, { pid, startTime }: Server) {
-    this.root = join(stateFolder, 'prompts');
-    this.folder = join(this.root, `${pid}-${startTime}`);
+    this.#root = join(stateFolder, 'prompts');
+    this.#folder = join(this.#root, `${pid}-${startTime}`);
   }
 
   prompts(paneId: string): string {
-    return join(this.folder, `${paneId.slice(1)}.jsonl`);
+    return join(this.#folder, `${paneId.slice(1)}.jsonl`);
   }
 
   session(paneId: string): string {
-    return join(this.folder, `${paneId.slice(1)}.session.json`);
+    return join(this.#folder, `${paneId.slice(1)}.session.json`);
   }
 
   /** The panes that have a file. */
   async paneIds(): Promise<string[]> {
-    return [...new Set((await namesIn(this.folder)).flatMap((name) => paneOf(name) ?? []))];
+    return [...new Set((await namesIn(this.#folder)).flatMap((name) => paneOf(name) ?? []))];
   }
 
   /** Removes the files, of this server and earlier ones, whose pane is gone and that were last written before a time. */
   async prune(isPresent: (paneId: string) => boolean, before: number): Promise<void> {
-    for (const server of await namesIn(this.root)) {
-      const folder = join(this.root, server);
+    for (const server of await namesIn(this.#root)) {
+      const folder = join(this.#root, server);
       for (const name of await namesIn(folder)) {
-        const paneId = folder === this.folder && paneOf(name);
+        const paneId = folder === this.#folder && paneOf(name);
         if (paneId && isPresent(paneId)) continue;
         const path = join(folder, name);
         if ((await stat(path)).mtimeMs < before) await rm(path, { force: true });
       }
       // It fails, as it should, while files remain.
-      if (folder !== this.folder) await rmdir(folder).catch(() => {});
+      if (folder !== this.#folder) await rmdir(folder).catch(() => {});
     }
   }
 }

@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import { Queue } from '../log/queue.ts';
 import { hashText } from '../log/text.ts';
 import type { StateFile } from '../state/state-file.ts';
 import type { PaneFiles } from './pane-files.ts';
@@ -13,25 +14,19 @@ const RECENT_CALLS = 32;
 /** One pane's session record and prompt history. */
 export class PaneStore {
   readonly history: PromptHistory;
+  /** Every write waits its turn here. */
+  readonly queue = new Queue();
   record: SessionRecord | null = null;
-  private readonly file: StateFile<SessionRecord>;
-  private recent: Pick<HookCall, 'id' | 'ts' | 'digest'>[] = [];
-  private lastJob: Promise<unknown> = Promise.resolve();
+  readonly #file: StateFile<SessionRecord>;
+  #recent: Pick<HookCall, 'id' | 'ts' | 'digest'>[] = [];
 
   constructor(files: PaneFiles, paneId: string) {
     this.history = new PromptHistory(files.prompts(paneId));
-    this.file = sessionFile(files.session(paneId));
-  }
-
-  /** Runs a job after the ones before it. Every write goes through here. */
-  inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
-    const result = this.lastJob.then(job);
-    this.lastJob = result.catch(() => {});
-    return result;
+    this.#file = sessionFile(files.session(paneId));
   }
 
   async load(): Promise<'ok' | 'missing' | 'corrupt' | 'newer'> {
-    const stored = await this.file.inspect();
+    const stored = await this.#file.inspect();
     if (stored.status === 'ok') this.record = stored.value;
     return stored.status;
   }
@@ -45,7 +40,7 @@ export class PaneStore {
       record = advanceRecord(record, call);
       own.push(call);
     }
-    if (record && record !== this.record) await this.file.write(record);
+    if (record && record !== this.record) await this.#file.write(record);
     this.record = record;
     return own;
   }
@@ -53,13 +48,13 @@ export class PaneStore {
   /** The same for every copy of one event. */
   eventId({ id, ts, digest, prompt }: HookCall): string {
     if (prompt) return hashText(prompt.id + prompt.text);
-    const first = this.recent.find((call) => call.digest === digest && Math.abs(call.ts - ts) < ECHO_MS);
-    if (!first) this.recent = [...this.recent, { id, ts, digest }].slice(-RECENT_CALLS);
+    const first = this.#recent.find((call) => call.digest === digest && Math.abs(call.ts - ts) < ECHO_MS);
+    if (!first) this.#recent = [...this.#recent, { id, ts, digest }].slice(-RECENT_CALLS);
     return first?.id ?? id;
   }
 
   async forget(): Promise<void> {
     this.record = null;
-    await Promise.all([this.history.remove(), rm(this.file.path, { force: true })]);
+    await Promise.all([this.history.remove(), rm(this.#file.path, { force: true })]);
   }
 }

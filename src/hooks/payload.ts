@@ -6,7 +6,7 @@ import type { HookCall, LifecycleType } from './types.ts';
 
 export type HookMode = 'default' | 'verbose' | 'off';
 export type Payload = Record<string, unknown>;
-export type Report = Pick<HookCall, 'type' | 'subagent' | 'session' | 'event' | 'prompt'>;
+type Report = Pick<HookCall, 'type' | 'subagent' | 'session' | 'event' | 'prompt'>;
 
 /** The tools that wait for the user or move the transcript. Only verbose mode reports the others. */
 export const NOTABLE_TOOLS = ['AskUserQuestion', 'ExitPlanMode', 'EnterWorktree', 'ExitWorktree'];

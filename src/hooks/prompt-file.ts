@@ -10,7 +10,7 @@ const VERSION = 1;
 /** Twice a full history of the longest prompts, since JSON escapes take room. */
 export const MAX_READ_BYTES = 32 * 1024 * 1024;
 
-const EntrySchema = v.object({
+const entrySchema = v.object({
   id: v.string(),
   ts: v.number(),
   /** The source that saw it first. */
@@ -20,7 +20,7 @@ const EntrySchema = v.object({
   undated: v.optional(v.boolean()),
 });
 
-export type PromptEntry = v.InferOutput<typeof EntrySchema>;
+export type PromptEntry = v.InferOutput<typeof entrySchema>;
 
 /** The real entries. Torn and malformed lines are skipped, as is all but the tail of an oversized file. */
 export async function readEntries(path: string): Promise<PromptEntry[]> {
@@ -80,7 +80,7 @@ function parseLine(line: string): PromptEntry[] {
   if (!line.trimStart().startsWith('{')) return [];
   try {
     const json = JSON.parse(line);
-    const entry = v.parse(EntrySchema, json);
+    const entry = v.parse(entrySchema, json);
     return json.v === VERSION && isRealPrompt(entry.text) ? [entry] : [];
   } catch {
     return [];

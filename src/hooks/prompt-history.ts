@@ -10,17 +10,17 @@ const MAX_PROMPTS = 200;
 
 /** One pane's prompts. Anyone may read; only the daemon writes, and its writes must not overlap. */
 export class PromptHistory {
-  private readonly matcher = new PromptMatcher();
+  readonly #matcher = new PromptMatcher();
 
   constructor(private readonly path: string) {}
 
   /** Newest first. */
   async list(): Promise<PromptSummary[]> {
-    return (await this.newest()).reverse().map(({ id, ts, text }) => ({ id, ts, preview: previewOf(text) }));
+    return (await this.#newest()).reverse().map(({ id, ts, text }) => ({ id, ts, preview: previewOf(text) }));
   }
 
   async open(id: string): Promise<StoredPrompt | null> {
-    const entry = (await this.newest()).find((candidate) => candidate.id === id);
+    const entry = (await this.#newest()).find((candidate) => candidate.id === id);
     return entry ? { id, ts: entry.ts, text: entry.text, redacted: entry.text.includes(REDACTED) } : null;
   }
 
@@ -32,7 +32,7 @@ export class PromptHistory {
     if (real.length === 0) return;
 
     const stored = await readEntries(this.path);
-    const changes = this.matcher.changes(stored, real, Date.now());
+    const changes = this.#matcher.changes(stored, real, Date.now());
     if (changes.length === 0) return;
 
     const all = inOrder([...stored, ...changes]);
@@ -44,7 +44,7 @@ export class PromptHistory {
     await rm(this.path, { force: true });
   }
 
-  private async newest(): Promise<PromptEntry[]> {
+  async #newest(): Promise<PromptEntry[]> {
     return (await readEntries(this.path)).slice(-MAX_PROMPTS);
   }
 }

@@ -13,27 +13,27 @@ const ELISION = /…|\[(?:Pasted|Image)/;
  */
 export class PromptMatcher {
   /** For each entry, the sighting by which each source claimed it. Sources tell everything again after a restart. */
-  private claims = new Map<string, Partial<Record<PromptSighting['source'], string>>>();
+  #claims = new Map<string, Partial<Record<PromptSighting['source'], string>>>();
 
   /** The entries that the sightings add to a history or improve in it. */
   changes(history: PromptEntry[], sightings: PromptSighting[], now: number): PromptEntry[] {
     const entries = new Map(history.map((entry) => [entry.id, entry]));
     const changed = new Map<string, PromptEntry>();
-    this.claims = new Map([...this.claims].filter(([id]) => entries.has(id)));
+    this.#claims = new Map([...this.#claims].filter(([id]) => entries.has(id)));
 
     for (const sighting of sightings) {
       const key = keyOf(sighting);
-      const known = entries.get(key) ?? this.find([...entries.values()], sighting, key);
+      const known = entries.get(key) ?? this.#find([...entries.values()], sighting, key);
       const entry = known ? improved(known, sighting) : entryOf(key, sighting, now);
-      this.claims.set(entry.id, { ...this.claims.get(entry.id), [sighting.source]: key });
+      this.#claims.set(entry.id, { ...this.#claims.get(entry.id), [sighting.source]: key });
       entries.set(entry.id, entry);
       if (entry !== known) changed.set(entry.id, entry);
     }
     return [...changed.values()];
   }
 
-  private find(entries: PromptEntry[], sighting: PromptSighting, key: string): PromptEntry | undefined {
-    const claimOn = (entry: PromptEntry) => this.claims.get(entry.id)?.[sighting.source];
+  #find(entries: PromptEntry[], sighting: PromptSighting, key: string): PromptEntry | undefined {
+    const claimOn = (entry: PromptEntry) => this.#claims.get(entry.id)?.[sighting.source];
     const distance = (entry: PromptEntry) => Math.abs(entry.ts - (sighting.ts ?? entry.ts));
     const claimed = entries.find((entry) => claimOn(entry) === key);
     if (claimed) return claimed;

@@ -40,8 +40,9 @@ function postPayload(folder: string, input: Buffer, agentName: string | undefine
 
   postCall(inboxFolder(folder), call);
   const dropped = trimInbox(inboxFolder(folder));
-  if (dropped > 0)
+  if (dropped > 0) {
     logFailure(folder, `The inbox is full, so ${dropped} of its calls were dropped. Run "panelog start".`);
+  }
 }
 
 function readInput(): Buffer {

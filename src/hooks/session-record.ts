@@ -5,7 +5,7 @@ import type { HookCall, SessionRecord } from './types.ts';
 
 const RECORD_VERSION = 1;
 
-const RecordSchema = v.object({
+const recordSchema = v.object({
   agent: v.nullable(v.picklist(AGENT_NAMES)),
   id: v.string(),
   path: v.optional(v.string()),
@@ -15,7 +15,7 @@ const RecordSchema = v.object({
 });
 
 export function sessionFile(path: string): StateFile<SessionRecord> {
-  return new StateFile(path, RECORD_VERSION, RecordSchema);
+  return new StateFile(path, RECORD_VERSION, recordSchema);
 }
 
 /** Whether a call comes from an agent that the pane's agent started, or from a command such as `claude mcp list`. */

@@ -150,11 +150,14 @@ export interface TranscriptSizeResponse {
   saving: { bytes: number; tokens: number };
 }
 
+/** What a pane can be opened to, each by its own `@panelog-allow-` option. */
+export type Consent = 'input' | 'probe';
+
 /** `GET /api/panes/:id/consent`: what tmux allows now, and the lines that would allow it. */
 export interface ConsentResponse {
   input: boolean;
   probe: boolean;
-  commands: { input: string; probe: string };
+  commands: Record<Consent, string>;
 }
 
 /** `POST /api/panes/:id/send`. A repeated `request_id` is answered again without sending. */

@@ -38,3 +38,12 @@ export function hashText(text: string): string {
 export function randomId(): string {
   return crypto.randomUUID().replaceAll('-', '').slice(0, 12);
 }
+
+/** A pattern that matches just this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -110,3 +110,7 @@ export type StreamMessage =
   | { type: 'removed'; data: { pane_id: string } }
   | { type: 'reset'; data: { pane_id: string | null } }
   | { type: 'status'; data: { stale: boolean } };
+
+export function isAgentName(name: string | undefined): name is AgentName {
+  return AGENT_NAMES.some((known) => known === name);
+}

@@ -1,7 +1,5 @@
 import type { AnalyzeReport, CleanReport, UndoReport } from '../log/editor-reports.ts';
-import type { Conversation, ProbeResponse, SendRequest, SendResponse } from '../log/responses.ts';
-
-export type Consent = 'input' | 'probe';
+import type { Consent, Conversation, ProbeResponse, SendRequest, SendResponse } from '../log/responses.ts';
 
 /** All that the popup does, as opposed to reads. A key pressed in it is consent enough. Failures are fit to show. */
 export interface Actions {

@@ -23,8 +23,9 @@ export class Footer {
     this.#running.add(progress);
     try {
       const text = await task();
-      if (typeof text === 'string')
+      if (typeof text === 'string') {
         this.#message = { text, style: STYLE.good, until: Date.now() + RESULT_MS + text.length * 40 };
+      }
     } catch (error) {
       this.#message = { text: messageOf(error), style: STYLE.bad, until: Infinity };
     }

@@ -1,4 +1,4 @@
-import { plural } from '../client/format.ts';
+import { plural } from '../log/text.ts';
 import { type Binding, type Host, when } from './view.ts';
 import { type Answering, openAnswer, openKeys } from './views/answer.ts';
 import { openConsent } from './views/consent.ts';

@@ -156,8 +156,9 @@ export class Popup implements Host {
     if (this.#link.failure && !this.client.isReady) {
       return placeholder(`panelog could not start.\n\n${this.#link.failure}`, size.width, '');
     }
-    if (!this.client.isReady)
+    if (!this.client.isReady) {
       return placeholder(this.#link.hasTriedToStart ? 'Waiting for panelog to start…' : '', size.width);
+    }
     const lines = (this.#covers.at(-1) ?? this.#workspace).render(size, !this.#sheet);
     if (!this.#sheet) return lines;
     const sheet = this.#sheet.render(size, true);

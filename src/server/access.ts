@@ -1,7 +1,8 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import type { Context, MiddlewareHandler } from 'hono';
 import { getCookie } from 'hono/cookie';
 import { Refusal } from '../log/refusal.ts';
+import { sha256 } from '../state/sha256.ts';
 
 const COOKIE_SECONDS = 400 * 86_400;
 
@@ -53,7 +54,7 @@ export class Access {
   }
 
   get #cookie(): string {
-    return digest(`cookie ${this.token}`).toString('hex');
+    return sha256(`cookie ${this.token}`);
   }
 }
 
@@ -62,11 +63,9 @@ function bearerOf(context: Context): string | undefined {
 }
 
 function isEqual(offered: unknown, secret: string): boolean {
-  return typeof offered === 'string' && timingSafeEqual(digest(offered.trim()), digest(secret));
-}
-
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+  if (typeof offered !== 'string') return false;
+  // Hashes have one length, which the comparison requires.
+  return timingSafeEqual(Buffer.from(sha256(offered.trim())), Buffer.from(sha256(secret)));
 }
 
 function unauthorized(): Refusal {

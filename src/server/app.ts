@@ -21,7 +21,7 @@ const SECURITY_HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-export interface AppParts {
+interface AppParts {
   access: Access;
   /** Mounted under /api, behind the token. */
   routes: Hono[];

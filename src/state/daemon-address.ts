@@ -5,7 +5,7 @@ import { stateFolder } from './paths.ts';
 export const ADDRESS_FILE = 'daemon.json';
 export const TOKEN_FILE = 'token.json';
 
-export interface DaemonAddress {
+interface DaemonAddress {
   pid: number;
   /** Ends with a slash. */
   url: string;

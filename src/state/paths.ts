@@ -20,9 +20,8 @@ export function shellReportsFolder(folder: string): string {
 
 /** A name for a socket that is safe in a path and in a cookie. */
 export function socketName(socket: string): string {
-  return `${basename(socket)
-    .replace(/[^\w-]/g, '_')
-    .slice(0, 32)}-${hashText(socket)}`;
+  const name = basename(socket).replace(/[^\w-]/g, '_');
+  return `${name.slice(0, 32)}-${hashText(socket)}`;
 }
 
 /** The socket that tmux itself would choose, given `-S`, `-L` and the environment. */

@@ -1,33 +1,36 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readProcStat } from './proc-stat.ts';
+
+interface Vitals {
+  state: string;
+  birth: string;
+}
 
 /** When a live process started, as an opaque string that tells it from a later one with the same pid; else null. */
 export function processBirth(pid: number): string | null {
-  const [state = 'Z', birth = ''] = inspect(pid);
-  return state.startsWith('Z') ? null : birth;
+  const vitals = vitalsOf(pid);
+  return vitals && !vitals.state.startsWith('Z') ? vitals.birth : null;
 }
 
 /** Whether a process has been stopped by a signal. */
 export function isStopped(pid: number): boolean {
-  return inspect(pid)[0]?.startsWith('T') ?? false;
+  return vitalsOf(pid)?.state.startsWith('T') ?? false;
 }
 
-function inspect(pid: number): (string | undefined)[] {
-  try {
-    return process.platform === 'linux' ? fromProc(pid) : fromPs(pid);
-  } catch {
-    return [];
-  }
+function vitalsOf(pid: number): Vitals | null {
+  if (process.platform !== 'linux') return fromPs(pid);
+  const stat = readProcStat(pid);
+  return stat && { state: stat.state, birth: stat.startTicks };
 }
 
-function fromProc(pid: number): (string | undefined)[] {
-  const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return [fields[0], fields[19]];
-}
-
-function fromPs(pid: number): (string | undefined)[] {
+function fromPs(pid: number): Vitals | null {
   const env = { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' };
-  const line = execFileSync('ps', ['-o', 'stat=,lstart=', '-p', String(pid)], { encoding: 'utf8', env });
-  return /^\s*(\S+)\s+(.+)/.exec(line)?.slice(1) ?? [];
+  try {
+    const line = execFileSync('ps', ['-o', 'stat=,lstart=', '-p', String(pid)], { encoding: 'utf8', env });
+    const [, state, birth] = /^\s*(\S+)\s+(.+)/.exec(line) ?? [];
+    return state && birth ? { state, birth } : null;
+  } catch {
+    // `ps` fails when there is no such process.
+    return null;
+  }
 }

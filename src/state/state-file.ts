@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { writeFile } from 'atomically';
 import * as v from 'valibot';
 
-export type Stored<Value> =
+type Stored<Value> =
   { status: 'ok'; value: Value } | { status: 'missing' } | { status: 'corrupt' } | { status: 'newer' };
 
 /** A private JSON file of the form `{v, ...value}`, replaced atomically. */

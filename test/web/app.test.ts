@@ -105,7 +105,7 @@ test('a summary is made only on request, and is marked as generated', async () =
     .or(page.getByRole('button', { name: /\d+ new$/ }))
     .click();
   await expect.poll(async () => (await box.state(pane)).unread).toBe(0);
-  await page.getByRole('button', { name: 'Summarise what is new' }).click();
+  await page.getByRole('button', { name: 'Summarize what is new' }).click();
   const summary = page.getByRole('region', { name: 'Summary' });
   await expect.poll(() => summary.innerText()).toMatch(/Generated summary\s+All went <i>well<\/i>/);
 });

@@ -3,8 +3,9 @@ import { client } from '../base/connection.ts';
 const isSupported = () => 'serviceWorker' in navigator && 'PushManager' in window;
 
 export async function subscribeToPush(): Promise<void> {
-  if (!isSupported())
+  if (!isSupported()) {
     throw new Error('Notifications need HTTPS. On an iPhone, first add this page to the home screen.');
+  }
   // Safari asks only while the tap is still being handled, so nothing may be awaited before this.
   if ((await Notification.requestPermission()) !== 'granted') {
     throw new Error('Notifications are blocked for this site in the browser’s settings.');
@@ -31,8 +32,9 @@ async function currentSubscription(): Promise<PushSubscription | null> {
 }
 
 async function register(): Promise<void> {
-  if (!(await navigator.serviceWorker.getRegistration()))
+  if (!(await navigator.serviceWorker.getRegistration())) {
     throw new Error('This browser has not let the app install itself.');
+  }
   const [{ pushManager }, { public_key }] = await Promise.all([navigator.serviceWorker.ready, client.api.pushKey()]);
   const subscribe = () => pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: public_key });
   const subscription = await subscribe().catch(async (error: Error) => {

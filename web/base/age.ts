@@ -16,8 +16,9 @@ export class Age extends LitElement {
   override render() {
     const age = formatAge(this.since);
     clearTimeout(this.#timer);
-    if (this.isConnected)
+    if (this.isConnected) {
       this.#timer = window.setTimeout(() => this.requestUpdate(), age.endsWith('s') ? 1000 : 15_000);
+    }
     return age;
   }
 }

@@ -1,18 +1,14 @@
 import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { diffLineKind } from '../../src/client/describe.ts';
+import { diffLineKind, hasOutput, isMessage } from '../../src/client/describe.ts';
 import { formatClock } from '../../src/client/format.ts';
 import { plainText } from '../../src/log/text.ts';
-import type { EventWithBody, LogEvent } from '../../src/log/types.ts';
+import type { EventWithBody } from '../../src/log/types.ts';
 import '../base/copy-button.ts';
 import { markdown } from './markdown.ts';
 
 /** Longer text is shown as it is: the cost of parsing Markdown and of colouring lines must not freeze a phone. */
 const MAX_FORMATTED_LENGTH = 100_000;
-
-export function isMessage({ kind }: LogEvent): boolean {
-  return kind === 'prompt' || kind === 'reply';
-}
 
 export function eventBody(event: EventWithBody) {
   const { body, text } = event;
@@ -34,8 +30,9 @@ function colourDiff(diff: string) {
   return diff.split('\n').map((line) => html`<span class=${diffLineKind(line)}>${line}\n</span>`);
 }
 
-function describeOrigin({ ts, source, historical, kind, body }: EventWithBody): string {
-  const isOutputMissing = !body && (kind === 'command' || kind === 'tool');
+function describeOrigin(event: EventWithBody): string {
+  const { ts, source, historical, body } = event;
+  const isOutputMissing = !body && hasOutput(event);
   const parts = [
     isOutputMissing && 'No output is kept',
     ts === null ? 'Time unknown' : formatClock(ts),

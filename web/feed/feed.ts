@@ -108,8 +108,9 @@ export class FeedView extends View {
 
   #top() {
     const feed = this.#feed;
-    if (client.liveness === 'unpaired')
+    if (client.liveness === 'unpaired') {
       return problem('This browser is not paired. Open the link from “panelog pair”.');
+    }
     if (!feed) return nothing;
     if (!feed.logId) return feed.error ? problem(feed.error) : html`<p class="empty">Loading…</p>`;
     const holdTop = () => this.#window.holdTop();
@@ -118,7 +119,7 @@ export class FeedView extends View {
       const canProbe = feed.pane && !feed.pane.closed && !feed.pane.conversation;
       return html`${problem(feed.error)}
         <p class="note">${feed.end?.message ?? 'This is the start of the history.'}</p>
-        ${canProbe ? html`<panelog-reconstruct .pane=${feed.paneId} @click=${holdTop}></panelog-reconstruct>` : nothing}
+        ${canProbe ? html`<panelog-reconstruct .paneId=${feed.paneId} @click=${holdTop}></panelog-reconstruct>` : nothing}
         ${feed.events.length === 0 ? html`<p class="empty">Nothing has happened here yet.</p>` : nothing}`;
     }
     return html`${problem(feed.error)}
@@ -130,7 +131,7 @@ export class FeedView extends View {
 
   #summary(cursor?: string, afterSeq?: number) {
     if (!this.hasSummarizer) return nothing;
-    return html`<panelog-summary .pane=${this.pane} .cursor=${cursor} .afterSeq=${afterSeq}></panelog-summary>`;
+    return html`<panelog-summary .paneId=${this.pane} .cursor=${cursor} .afterSeq=${afterSeq}></panelog-summary>`;
   }
 
   #row(row: Row) {

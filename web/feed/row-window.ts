@@ -166,8 +166,9 @@ export class RowWindow implements ReactiveController {
     if (this.#isTopHeld) return -this.#part('.scroller').scrollTop;
     for (const { key, offset } of this.#places) {
       const element = this.#part('.rows').children[findRow(this.#rows, key) - this.#start];
-      if (element)
+      if (element) {
         return element.getBoundingClientRect().top - this.#part('.scroller').getBoundingClientRect().top - offset;
+      }
     }
     return 0;
   }

@@ -1,15 +1,15 @@
 import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { describeOutcome } from '../../src/client/describe.ts';
-import { formatClock, plural } from '../../src/client/format.ts';
+import { describeOutcome, isMessage } from '../../src/client/describe.ts';
+import { formatClock } from '../../src/client/format.ts';
 import { describeFold, type Row } from '../../src/client/rows.ts';
 import { hasFailed } from '../../src/log/need.ts';
-import { oneLine } from '../../src/log/text.ts';
+import { oneLine, plural } from '../../src/log/text.ts';
 import type { EventWithBody, LogEvent } from '../../src/log/types.ts';
 import { icon } from '../base/icons.ts';
 import { lineCounts } from '../base/line-counts.ts';
 import type { Loader } from '../base/loader.ts';
-import { eventBody, isMessage } from './event-body.ts';
+import { eventBody } from './event-body.ts';
 import { markdown } from './markdown.ts';
 
 type RowOf<Type> = Row & { type: Type };

@@ -18,7 +18,7 @@ export class Summary extends View {
     `,
   ];
 
-  @property() pane = '';
+  @property() paneId = '';
   @property() cursor: string | undefined;
   @property({ attribute: false }) afterSeq: number | undefined;
   #summary = new Loader<SummaryResponse>(this);
@@ -28,9 +28,9 @@ export class Summary extends View {
   }
 
   override render() {
-    const ask = () => this.#summary.load(client.api.summary(this.pane, this.cursor, this.afterSeq));
+    const ask = () => this.#summary.load(client.api.summary(this.paneId, this.cursor, this.afterSeq));
     return html`<button class="text-button" ?hidden=${this.#summary.isLoading || !!this.#summary.value} @click=${ask}>
-        ${icon('reply')}${this.cursor ? 'Summarise earlier' : 'Summarise what is new'}
+        ${icon('reply')}${this.cursor ? 'Summarize earlier' : 'Summarize what is new'}
       </button>
       ${this.#summary.render(drawSummary)}`;
   }
@@ -40,7 +40,7 @@ function drawSummary({ milestones, generated, fallback_reason }: SummaryResponse
   return html`<section aria-label="Summary">
     <p class="small">${generated ? 'Generated summary' : 'Built-in summary'}</p>
     <ul>${milestones.map(({ text }) => html`<li>${text}</li>`)}</ul>
-    ${milestones.length === 0 ? html`<p>Nothing to summarise.</p>` : nothing}
+    ${milestones.length === 0 ? html`<p>Nothing to summarize.</p>` : nothing}
     ${fallback_reason ? html`<p class="small">${fallback_reason}</p>` : nothing}
   </section>`;
 }

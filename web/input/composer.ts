@@ -70,7 +70,7 @@ export class Composer extends View {
   #readOnly() {
     return html`<details @toggle=${this.#handleToggle}>
       <summary class="line small">${icon('lock')}Read-only <b>Allow typing</b></summary>
-      ${this.isHintOpen ? html`<panelog-consent-hint .pane=${this.paneId}></panelog-consent-hint>` : nothing}
+      ${this.isHintOpen ? html`<panelog-consent-hint .paneId=${this.paneId}></panelog-consent-hint>` : nothing}
     </details>`;
   }
 

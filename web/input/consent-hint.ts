@@ -1,6 +1,6 @@
 import { css, html } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import type { ConsentResponse } from '../../src/log/responses.ts';
+import type { Consent, ConsentResponse } from '../../src/log/responses.ts';
 import { client } from '../base/connection.ts';
 import '../base/copy-button.ts';
 import { hasStatus } from '../../src/client/http.ts';
@@ -8,9 +8,7 @@ import { messageOf } from '../../src/log/refusal.ts';
 import { Loader, problem } from '../base/loader.ts';
 import { View } from '../base/view.ts';
 
-type Permission = keyof ConsentResponse['commands'];
-
-const LEADS: Record<Permission, string> = {
+const LEADS: Record<Consent, string> = {
   input: 'To let this page type into the pane, run this where tmux is:',
   probe: 'This presses keys in the pane and then restores it. To allow that, run this where tmux is:',
 };
@@ -27,13 +25,13 @@ export class ConsentHint extends View {
     `,
   ];
 
-  @property() pane = '';
-  @property() permission: Permission = 'input';
+  @property() paneId = '';
+  @property() permission: Consent = 'input';
   #consent = new Loader<ConsentResponse>(this);
 
   override connectedCallback(): void {
     super.connectedCallback();
-    void this.#consent.load(client.api.consent(this.pane));
+    void this.#consent.load(client.api.consent(this.paneId));
   }
 
   override render() {
@@ -46,7 +44,7 @@ export class ConsentHint extends View {
 }
 
 /** Why an action failed: the line to run if it lacked consent, and otherwise the daemon's reason. */
-export function refusal(error: unknown, pane: string, permission: Permission) {
+export function refusal(error: unknown, paneId: string, permission: Consent) {
   if (!hasStatus(error, 403)) return problem(error ? messageOf(error) : '');
-  return html`<panelog-consent-hint .pane=${pane} .permission=${permission}></panelog-consent-hint>`;
+  return html`<panelog-consent-hint .paneId=${paneId} .permission=${permission}></panelog-consent-hint>`;
 }

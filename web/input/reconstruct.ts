@@ -9,7 +9,7 @@ import { refusal } from './consent-hint.ts';
 /** Runs a probe, which reads the history that the pane's program keeps for itself. */
 @customElement('panelog-reconstruct')
 export class Reconstruct extends View {
-  @property() pane = '';
+  @property() paneId = '';
   #probe = new Loader<ProbeResponse>(this);
 
   override render() {
@@ -17,12 +17,12 @@ export class Reconstruct extends View {
     return html`<button class="text-button" ?disabled=${isLoading} @click=${this.#handleClick}>
         ${isLoading ? 'Reconstructing…' : 'Reconstruct history'}
       </button>
-      ${refusal(error, this.pane, 'probe')}${value ? outcome(value) : nothing}`;
+      ${refusal(error, this.paneId, 'probe')}${value ? outcome(value) : nothing}`;
   }
 
   #handleClick(): void {
     this.#probe.clear();
-    void this.#probe.load(client.api.probe(this.pane));
+    void this.#probe.load(client.api.probe(this.paneId));
   }
 }
 

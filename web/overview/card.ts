@@ -1,9 +1,9 @@
 import { html, nothing } from 'lit';
-import { folderName, paneAddress, TOOL_LABELS } from '../../src/client/describe.ts';
-import { plural } from '../../src/client/format.ts';
+import { folderName, paneAddress, storyOf, TOOL_LABELS, totalChanges } from '../../src/client/describe.ts';
 import type { Milestone, PaneDigest } from '../../src/log/responses.ts';
-import { plainText } from '../../src/log/text.ts';
+import { plainText, plural } from '../../src/log/text.ts';
 import type { Pane } from '../../src/log/types.ts';
+import { isAgentName } from '../../src/log/types.ts';
 import { eventLink, paneLink } from '../app/route.ts';
 import '../base/age.ts';
 import { client } from '../base/connection.ts';
@@ -37,9 +37,12 @@ export function card(pane: PaneDigest, isSelected: boolean) {
 }
 
 export function whereabouts(pane: Pane): string {
-  const isAgent = pane.tool !== 'shell' && pane.tool !== 'other';
   const folder = folderName(pane);
-  const parts = [isAgent && TOOL_LABELS[pane.tool], paneAddress(pane), folder !== pane.window_name && folder];
+  const parts = [
+    isAgentName(pane.tool) && TOOL_LABELS[pane.tool],
+    paneAddress(pane),
+    folder !== pane.window_name && folder,
+  ];
   return plainText(parts.filter(Boolean).join(' · '));
 }
 
@@ -57,23 +60,20 @@ function glance({ milestones, failures, headline }: PaneDigest) {
 }
 
 function summary(pane: PaneDigest) {
-  const { pane_id, milestones, failures, files } = pane;
-  const isFailure = ({ text }: Milestone) => failures.some((failure) => failure.text === text);
-  const otherFailures = failures.filter(({ text }) => !milestones.some((milestone) => milestone.text === text));
-  const link = (milestone: Milestone) =>
-    html`<li><a href=${eventLink(pane_id, milestone.event_id)}>${milestoneLine(milestone, isFailure(milestone))}</a></li>`;
+  const { pane_id, files } = pane;
+  const link = (milestone: Milestone & { isFailure: boolean }) =>
+    html`<li><a href=${eventLink(pane_id, milestone.event_id)}>${milestoneLine(milestone, milestone.isFailure)}</a></li>`;
   const markRead = () => client.api.seen(pane_id, pane.events_seq, pane.log_id).catch(() => {});
   return html`<details class="full">
     <summary class="line small"><span class="grow ellipsis">${tally(pane)}</span>${icon('expand')}</summary>
-    <ul class="milestones">${[...otherFailures, ...milestones].map(link)}</ul>
+    <ul class="milestones">${storyOf(pane).map(link)}</ul>
     <ul class="files">${files.map((file) => html`<li class="line"><code class="grow">${plainText(file.path)}</code>${lineCounts(file)}</li>`)}</ul>
     <button class="text-button" @click=${markRead}>${icon('answer')}Mark as read</button>
   </details>`;
 }
 
 function tally({ unread, files, failures }: PaneDigest) {
-  const sum = (field: 'added' | 'removed') => files.reduce((total, file) => total + file[field], 0);
-  const edits = html` · ${plural(files.length, 'file')} ${lineCounts({ added: sum('added'), removed: sum('removed') })}`;
+  const edits = html` · ${plural(files.length, 'file')} ${lineCounts(totalChanges(files))}`;
   return html`${plural(unread, 'new event')}${files.length > 0 ? edits : nothing}
   ${failures.length > 0 ? html` · <span class="problem">${plural(failures.length, 'failure')}</span>` : nothing}`;
 }

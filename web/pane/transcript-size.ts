@@ -32,8 +32,9 @@ export class TranscriptSize extends View {
     const { pane_id, conversation, activity } = this.pane;
     const hasTurnEnded = activity === 'idle' && old?.activity !== 'idle';
     if (!conversation) this.#size.clear();
-    else if (conversation !== old?.conversation || hasTurnEnded)
+    else if (conversation !== old?.conversation || hasTurnEnded) {
       void this.#size.load(client.api.transcriptSize(pane_id));
+    }
   }
 
   override render() {

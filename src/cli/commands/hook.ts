@@ -1,7 +1,7 @@
 import { HOOKABLE_AGENTS, type HookableAgent } from '../../hooks/registration.ts';
 import { runHook } from '../../hooks/run-hook.ts';
 import { defineCommand, UsageError } from '../command.ts';
-import { didYouMean } from '../help.ts';
+import { didYouMean } from '../did-you-mean.ts';
 import { installedHookSettings } from '../hook-settings.ts';
 
 const ADVICE: Record<HookableAgent, string> = {
@@ -21,8 +21,9 @@ export default defineCommand({
   examples: ['claude --settings "$(panelog hook settings)"', 'panelog hook settings gemini'],
   run({ args: [action, name], options }) {
     if (action === undefined) return runHook(options.agent);
-    if (action !== 'settings')
+    if (action !== 'settings') {
       throw new UsageError(`Unexpected argument "${action}".${didYouMean(action, ['settings'])}`);
+    }
 
     const agent = hookableAgent(name ?? options.agent ?? 'claude');
     console.log(installedHookSettings(agent));

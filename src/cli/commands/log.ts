@@ -1,7 +1,8 @@
 import { Api } from '../../client/api.ts';
 import { defineCommand, printJson } from '../command.ts';
 import { connect, paneIdOf } from '../daemon/connect.ts';
-import { followLog, formatEvent } from '../event-printing.ts';
+import { formatEvent } from '../event-printing.ts';
+import { followLog } from '../follow-log.ts';
 
 export default defineCommand({
   usage: '[PANE]',
@@ -15,11 +16,11 @@ export default defineCommand({
     const paneId = await paneIdOf(socket, target);
     const daemon = await connect(socket);
     const log = await new Api(daemon).events(paneId);
-    if (options.follow)
+    if (options.follow) {
       await followLog(daemon, paneId, (event) =>
         console.log(options.json ? JSON.stringify(event) : formatEvent(event)),
       );
-    else if (options.json) printJson(log);
+    } else if (options.json) printJson(log);
     else for (const event of log.events) console.log(formatEvent(event));
   },
 });

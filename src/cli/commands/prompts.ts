@@ -1,13 +1,13 @@
+import { formatDateTime } from '../../client/format.ts';
 import { PaneFiles } from '../../hooks/pane-files.ts';
 import { PromptHistory } from '../../hooks/prompt-history.ts';
 import type { PromptSummary } from '../../log/responses.ts';
 import { plainText } from '../../log/text.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { stateFolder } from '../../state/paths.ts';
-import { resolvePane, runTmux } from '../../tmux/run.ts';
+import { describeServer } from '../../tmux/describe-server.ts';
+import { resolvePane } from '../../tmux/run.ts';
 import { defineCommand, jsonOption, printJson } from '../command.ts';
-
-const WHEN = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
 
 export default defineCommand({
   usage: '[PANE]',
@@ -28,8 +28,8 @@ export default defineCommand({
 
 /** It reads the file itself, so that it works while the daemon is down. */
 async function findHistory(socket: string, target: string | undefined): Promise<PromptHistory> {
-  const [pid, startTime] = (await runTmux(socket, [['display-message', '-p', '#{pid} #{start_time}']])).split(' ');
-  const files = new PaneFiles(stateFolder(socket), { pid: Number(pid), startTime: Number(startTime) });
+  const { server } = await describeServer(socket);
+  const files = new PaneFiles(stateFolder(socket), server);
   const stored = (await files.paneIds()).find((paneId) => paneId === target);
   return new PromptHistory(files.prompts(stored ?? (await resolvePane(socket, target))));
 }
@@ -43,5 +43,5 @@ async function printPrompt(history: PromptHistory, id: string, asJson = false): 
 }
 
 function describe({ id, ts, preview }: PromptSummary): string {
-  return `${id.padEnd(14)}  ${WHEN.format(ts)}  ${preview}`;
+  return `${id.padEnd(14)}  ${formatDateTime(ts)}  ${preview}`;
 }

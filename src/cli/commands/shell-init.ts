@@ -4,7 +4,7 @@ import { shellQuote } from '../../log/shell-quote.ts';
 import { shellReportsFolder, stateFolder } from '../../state/paths.ts';
 import { makePrivateFolder } from '../../state/state-file.ts';
 import { defineCommand, UsageError } from '../command.ts';
-import { didYouMean } from '../help.ts';
+import { didYouMean } from '../did-you-mean.ts';
 import { ROOT } from '../install-paths.ts';
 
 const SHELLS = ['bash', 'zsh', 'fish'];

@@ -3,7 +3,7 @@ import { OPERATION_NAMES } from '../../log/editor-reports.ts';
 import { messageOf } from '../../log/refusal.ts';
 import { plainText } from '../../log/text.ts';
 import { defineCommand, printJson, UsageError } from '../command.ts';
-import { didYouMean } from '../help.ts';
+import { didYouMean } from '../did-you-mean.ts';
 import { ACTIONS } from '../transcript/actions.ts';
 import { OPTIONS, type Options } from '../transcript/settings.ts';
 import { resolveTarget } from '../transcript/target.ts';

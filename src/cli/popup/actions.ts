@@ -1,14 +1,12 @@
-import { appendFileSync } from 'node:fs';
 import type { SendRequest } from '../../log/responses.ts';
 import type { Actions } from '../../popup/actions.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
-import { CLIPBOARD_QUERY, consentCommand, copyPlan, jumpCommand } from '../../tmux/popup-commands.ts';
+import { popupCommands } from '../../tmux/popup-commands.ts';
 import { CLI_BUNDLE } from '../install-paths.ts';
 import type { Outcome } from './subprocess.ts';
 
 /** The popup's actions, each done by tmux or by a `panelog` subcommand. */
 export function actionsFor(socket: string): Actions {
-  const tmux = async (command: string[], input?: string) => check(await run('tmux', ['-S', socket, ...command], input));
   const panelog = (args: string[], input?: string) => run(process.execPath, [CLI_BUNDLE, '-S', socket, ...args], input);
   const report = async (args: string[], input?: string) => reportIn(await panelog([...args, '--json'], input));
 
@@ -16,13 +14,7 @@ export function actionsFor(socket: string): Actions {
     findDaemon: () => readDaemonAddress(socket),
     startDaemon: () => panelog(['start']).then(check),
 
-    jump: (pane) => tmux(jumpCommand(pane)),
-    async copy(text) {
-      const { command, terminal } = copyPlan(await tmux(CLIPBOARD_QUERY));
-      await tmux(command, text);
-      if (terminal) appendFileSync(terminal, `\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
-    },
-    setConsent: (pane, consent, isGiven) => tmux(consentCommand(pane, consent, isGiven)),
+    ...popupCommands(socket, (...call) => run(...call).then(check)),
 
     send: (pane, request) =>
       report(['send', pane, '--force', ...sendFlags(request)], 'text' in request ? request.text : ''),

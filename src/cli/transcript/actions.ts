@@ -12,7 +12,7 @@ import { describeAnalysis } from './describe-analysis.ts';
 import { describeClean, describeDelete, describeDiagnosis, describeRepair, describeUndo } from './describe-edits.ts';
 import { chosenOperations, type Options, outputLimits, writeMode } from './settings.ts';
 
-export interface Outcome {
+interface Outcome {
   report: object;
   text: string;
 }

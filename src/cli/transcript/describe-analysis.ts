@@ -1,7 +1,7 @@
 import { formatBytes } from '../../client/format.ts';
 import { sum } from '../../editor/model/collections.ts';
 import type { AnalyzeReport, Size } from '../../log/editor-reports.ts';
-import { columns, grouped } from './columns.ts';
+import { columns, grouped } from '../columns.ts';
 import { describeSize } from './describe-edits.ts';
 
 const BAR_WIDTH = 18;

@@ -1,4 +1,4 @@
-import { formatBytes, plural } from '../../client/format.ts';
+import { formatBytes } from '../../client/format.ts';
 import type {
   CleanReport,
   DeleteReport,
@@ -10,7 +10,8 @@ import type {
   UndoReport,
   WriteReport,
 } from '../../log/editor-reports.ts';
-import { columns, grouped } from './columns.ts';
+import { plural } from '../../log/text.ts';
+import { columns, grouped } from '../columns.ts';
 
 export function describeClean(report: CleanReport): string[] {
   const active = report.operations.filter(({ count }) => count > 0);

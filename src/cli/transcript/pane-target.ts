@@ -7,7 +7,8 @@ import { EditorError } from '../../editor/editor-error.ts';
 import { fileOfConversation, targetAt } from '../../editor/locate.ts';
 import { messageOf } from '../../log/refusal.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
-import { resolvePane, runTmux } from '../../tmux/run.ts';
+import { expandFormat, screenText } from '../../tmux/query.ts';
+import { resolvePane } from '../../tmux/run.ts';
 
 const DAEMON_TIMEOUT_MS = 3000;
 const RESUME_HINT = /^Resume this session with:\s+claude .*?--resume ([\w-]+)/gm;
@@ -17,7 +18,7 @@ export async function targetInPane(name: string, socket: string): Promise<Target
   const pane = await resolvePane(socket, name).catch((error) => {
     throw new EditorError('not_found', `"${name}" is not a file, a conversation or a pane (${messageOf(error)}).`);
   });
-  const show = (format: string) => runTmux(socket, [['display-message', '-p', '-t', pane, format]]);
+  const show = (format: string) => expandFormat(socket, format, pane);
   const [pid, cwd, title] = await Promise.all([
     show('#{pane_pid}'),
     show('#{pane_current_path}'),
@@ -25,8 +26,9 @@ export async function targetInPane(name: string, socket: string): Promise<Target
   ]);
   const agent = await findAgent(Number(pid));
   if (!agent) return targetLeftIn(pane, socket);
-  if (agent.agent.name !== 'claude')
+  if (agent.agent.name !== 'claude') {
     throw new EditorError('not_found', `Pane ${pane} runs ${agent.agent.label}, not Claude Code.`);
+  }
 
   const path = await transcriptOf(agent, { cwd, title }, await boundByDaemon(socket, pane));
   if (!path || !existsSync(path)) {
@@ -39,7 +41,7 @@ export async function targetInPane(name: string, socket: string): Promise<Target
 
 /** Claude Code's last words on exit name its conversation. */
 async function targetLeftIn(pane: string, socket: string): Promise<Target> {
-  const screen = await runTmux(socket, [['capture-pane', '-p', '-J', '-t', pane]]);
+  const screen = await screenText(socket, pane);
   const id = [...screen.matchAll(RESUME_HINT)].at(-1)?.[1];
   const file = id && fileOfConversation(id, process.env);
   if (!file) throw new EditorError('not_found', `Pane ${pane} shows no Claude Code conversation.`);

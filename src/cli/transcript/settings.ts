@@ -4,7 +4,7 @@ import type { OutputLimits } from '../../editor/operations/operation.ts';
 import { DEFAULT_LIMITS } from '../../editor/operations/outputs.ts';
 import { OPERATION_NAMES, type OperationName } from '../../log/editor-reports.ts';
 import { type Invocation, jsonOption, UsageError } from '../command.ts';
-import { didYouMean } from '../help.ts';
+import { didYouMean } from '../did-you-mean.ts';
 
 const DEFAULT_IDLE_SECONDS = 2;
 

@@ -1,4 +1,5 @@
 import { type DiffLineKind, diffLineKind } from '../../client/describe.ts';
+import { escapeRegExp } from '../../log/text.ts';
 import type { EventWithBody } from '../../log/types.ts';
 import { type Line, span, textRows } from '../terminal/line.ts';
 import { paragraph, wrapAnywhere } from '../terminal/wrap.ts';
@@ -34,7 +35,7 @@ export async function layOut(text: string, format: BodyFormat): Promise<Layout> 
 
 /** Marks each place where the line has the text, whatever its case. */
 export function highlight(line: Line, text: string): Line {
-  const pattern = new RegExp(`(${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')})`, 'iu');
+  const pattern = new RegExp(`(${escapeRegExp(text)})`, 'iu');
   return line.flatMap((part) =>
     part.text.split(pattern).map((piece, index) => ({ text: piece, style: index % 2 ? STYLE.match : part.style })),
   );

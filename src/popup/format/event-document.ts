@@ -1,3 +1,4 @@
+import { hasOutput, isMessage } from '../../client/describe.ts';
 import { formatClock } from '../../client/format.ts';
 import type { EventWithBody } from '../../log/types.ts';
 import { textWidth } from '../../log/width.ts';
@@ -27,11 +28,6 @@ export async function eventDocument(event: EventWithBody): Promise<Document> {
   };
 }
 
-/** The body of a command or tool call is its output; that of any other event is the event in full. */
-function hasOutput({ kind }: EventWithBody): boolean {
-  return kind === 'command' || kind === 'tool';
-}
-
 function fullText(event: EventWithBody): string {
   const { body, text, meta = {} } = event;
   if (hasOutput(event)) return body ?? meta.preview ?? '';
@@ -45,9 +41,10 @@ function caption(event: EventWithBody, width: number): Line[] {
   return [...(isCut ? [...paragraph(event.text, width, STYLE.strong), []] : []), ...(note ? [faint(note)] : [])];
 }
 
-function formatOf({ kind, body, body_format }: EventWithBody): BodyFormat {
+function formatOf(event: EventWithBody): BodyFormat {
+  const { kind, body, body_format } = event;
   if (body !== undefined && body_format && body_format !== 'text') return body_format;
-  return kind === 'prompt' || kind === 'reply' || kind === 'notice' || kind === 'gap' ? 'prose' : 'text';
+  return isMessage(event) || kind === 'notice' || kind === 'gap' ? 'prose' : 'text';
 }
 
 function outputNote({ body, meta }: EventWithBody): string {

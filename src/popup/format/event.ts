@@ -1,8 +1,8 @@
 import { describeOutcome } from '../../client/describe.ts';
-import { plural } from '../../client/format.ts';
+import { formatTime } from '../../client/format.ts';
 import { describeFold } from '../../client/rows.ts';
 import { hasFailed } from '../../log/need.ts';
-import { clip } from '../../log/text.ts';
+import { clip, plural } from '../../log/text.ts';
 import type { EventKind, EventMeta, LogEvent } from '../../log/types.ts';
 import { hang, joinLines, type Line, lineWidth, spaces, span, spread, textRows } from '../terminal/line.ts';
 import { clampLines, wrapWords } from '../terminal/wrap.ts';
@@ -68,7 +68,7 @@ export function changeCounts({ added, removed }: { added?: number; removed?: num
 
 /** The time of day, and a tilde for an event that was reconstructed rather than seen. */
 function stamp({ ts, historical }: LogEvent): Line {
-  const time = ts === null ? '' : new Date(ts).toTimeString().slice(0, 5);
+  const time = ts === null ? '' : formatTime(ts);
   return faint(`${time.padStart(5)}${historical ? '~' : ' '} `);
 }
 

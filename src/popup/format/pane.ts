@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
-import { folderName, NEED_LABELS, paneAddress, TOOL_LABELS } from '../../client/describe.ts';
-import { formatAge, plural } from '../../client/format.ts';
+import { folderName, NEED_LABELS, paneAddress, storyOf, TOOL_LABELS, totalChanges } from '../../client/describe.ts';
+import { formatAge } from '../../client/format.ts';
 import type { Need, PaneDigest } from '../../log/responses.ts';
+import { plural } from '../../log/text.ts';
 import type { Pane, Question } from '../../log/types.ts';
 import { fitWidth, hang, type Line, lineWidth, type Size, spaces, span, spread, truncate } from '../terminal/line.ts';
 import { clampLines, paragraph, wrapWords } from '../terminal/wrap.ts';
@@ -13,7 +14,7 @@ const NEED_WIDTH = 15;
 const WIDEST_NAME = 24;
 const QUESTION_ROWS = 4;
 
-export const NEEDS: Record<Need, { mark: string; style: string }> = {
+export const NEED_MARKS: Record<Need, { mark: string; style: string }> = {
   waiting: { mark: '?', style: `${STYLE.strong};${STYLE.attention}` },
   failed: { mark: '✗', style: STYLE.bad },
   finished: { mark: '✓', style: STYLE.good },
@@ -66,7 +67,7 @@ export function paneCard(pane: PaneDigest, width: number): Line[] {
 }
 
 export function needHeading(need: Need): Line {
-  return [span(` ${NEEDS[need].mark} ${NEED_LABELS[need]}`, NEEDS[need].style)];
+  return [span(` ${NEED_MARKS[need].mark} ${NEED_LABELS[need]}`, NEED_MARKS[need].style)];
 }
 
 export function questionLines({ text, options }: Question, width: number): Line[] {
@@ -99,27 +100,25 @@ export function digestTotals({ unread, files, failures }: PaneDigest): Line {
   );
 }
 
-function storyLines({ milestones, failures, question, cwd }: PaneDigest, width: number, isBrief: boolean): Line[] {
-  const told = new Set(milestones.map(({ text }) => text));
-  const failed = new Set(failures.map(({ text }) => text));
-  const story = [...failures.filter(({ text }) => !told.has(text)), ...milestones];
+function storyLines(pane: PaneDigest, width: number, isBrief: boolean): Line[] {
+  const { question, cwd } = pane;
+  const story = storyOf(pane);
   // Above the brief form stands the open question, in full.
   if (isBrief && question && story.at(-1)?.kind === 'question') story.pop();
-  return story.flatMap(({ kind = 'tool', text }) => {
+  return story.flatMap(({ kind = 'tool', text, isFailure }) => {
     const line = kind === 'reply' ? withEmphasis(text.replace(/^#+ /, '')) : [span(withoutFolder(text, cwd))];
-    return hang(markOf(kind, failed.has(text)), isBrief ? [truncate(line, width - 2)] : wrapWords(line, width - 2));
+    return hang(markOf(kind, isFailure), isBrief ? [truncate(line, width - 2)] : wrapWords(line, width - 2));
   });
 }
 
 function fileLine(files: PaneDigest['files'], width: number): Line {
-  const total = (field: 'added' | 'removed') => files.reduce((sum, file) => sum + file[field], 0);
   const names = files.map(({ path }) => (files.length === 1 && path.length < width / 2 ? path : basename(path)));
-  const counts = changeCounts({ added: total('added'), removed: total('removed') });
+  const counts = changeCounts(totalChanges(files));
   return [...faint('± '), ...spread([span(names.join(', '))], counts, width - 2)];
 }
 
 function needLabel(need: Need, { state_since }: Pane): Line {
-  const { mark, style } = NEEDS[need];
+  const { mark, style } = NEED_MARKS[need];
   return [span(`${mark} ${need}`, style), span(` ${formatAge(state_since)}`, STYLE.faint)];
 }
 

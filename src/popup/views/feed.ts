@@ -1,3 +1,4 @@
+import { isMessage } from '../../client/describe.ts';
 import type { Feed } from '../../client/feed.ts';
 import { FILTERS, type Filter, filtersFor, findRow, toggleFold } from '../../client/rows.ts';
 import type { LogEvent } from '../../log/types.ts';
@@ -127,7 +128,7 @@ export class FeedTab implements Tab {
 
   /** The feed has only the start of a long prompt or reply. */
   async #fullText(row: FeedRow, texts: string[]): Promise<string> {
-    if (row.type === 'fold' || !['prompt', 'reply'].includes(row.event.kind)) return texts.join('\n');
+    if (row.type === 'fold' || !isMessage(row.event)) return texts.join('\n');
     return (await this.feed.withBody(row.event)).body ?? row.event.text;
   }
 

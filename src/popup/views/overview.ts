@@ -3,7 +3,7 @@ import type { PaneDigest } from '../../log/responses.ts';
 import {
   briefDigestLines,
   digestTotals,
-  NEEDS,
+  NEED_MARKS,
   nameColumnWidth,
   needHeading,
   paneCard,
@@ -122,7 +122,7 @@ export class OverviewView implements View {
 
   #counts(groups: PaneGroup[]): Line {
     const counts = groups.map(({ need, panes }) => {
-      const { mark, style } = NEEDS[need];
+      const { mark, style } = NEED_MARKS[need];
       return [span(this.#isTable ? `${panes.length} ${need}` : `${mark} ${panes.length}`, style)];
     });
     return dotted(...counts.slice(0, 4));

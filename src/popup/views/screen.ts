@@ -1,4 +1,4 @@
-import { formatAge } from '../../client/format.ts';
+import { formatAge, formatTime } from '../../client/format.ts';
 import { ScreenHistory } from '../../client/screen-history.ts';
 import { styledLines, wrapRow } from '../format/screen.ts';
 import { copyBinding } from '../pane-commands.ts';
@@ -126,7 +126,7 @@ export class ScreenTab implements Tab {
     const ts = snapshots[position]?.ts;
     if (isLive) return [span('Now', STYLE.good), ...faint(` · ${snapshots.length} earlier`)];
     if (ts === undefined) return [span('Scrollback', STYLE.attention), ...faint(' · G goes live')];
-    const time = new Date(ts).toTimeString().slice(0, 8);
+    const time = formatTime(ts, { withSeconds: true });
     return [span(time, STYLE.attention), ...faint(` · ${formatAge(ts)} ago · ${position + 1}/${snapshots.length}`)];
   }
 }

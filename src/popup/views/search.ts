@@ -1,6 +1,7 @@
-import { formatAgo, plural } from '../../client/format.ts';
+import { formatAgo } from '../../client/format.ts';
 import { Search } from '../../client/search.ts';
 import type { SearchHit } from '../../log/responses.ts';
+import { plural } from '../../log/text.ts';
 import { type Document, layOut } from '../format/body.ts';
 import { markOf } from '../format/event.ts';
 import { eventDocument } from '../format/event-document.ts';

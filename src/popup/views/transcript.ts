@@ -1,5 +1,6 @@
-import { formatBytes, plural } from '../../client/format.ts';
+import { formatBytes } from '../../client/format.ts';
 import type { AnalyzeReport } from '../../log/editor-reports.ts';
+import { plural } from '../../log/text.ts';
 import { analysisLines, describeClean, describeSaving } from '../format/transcript.ts';
 import type { Line, Size } from '../terminal/line.ts';
 import { type Binding, type Host, type Tab, when } from '../view.ts';

@@ -38,7 +38,7 @@ interface Path {
   previous?: Path;
 }
 
-export interface Circumstances {
+interface Circumstances {
   /** This many of the view's first messages are in the scrollback. */
   scrolledCount: number;
   isMidTurn: boolean;

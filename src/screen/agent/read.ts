@@ -8,7 +8,7 @@ import { type Page, pageOf, tidyRow } from './rows.ts';
 
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
-export interface Message extends Block {
+interface Message extends Block {
   kind: MessageKind;
 }
 

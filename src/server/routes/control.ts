@@ -5,26 +5,20 @@ import type { Watcher } from '../../watch/watcher.ts';
 import { jsonBody } from '../input.ts';
 
 export function controlRoutes(watcher: Watcher, control: Control): Hono {
-  const routes = new Hono();
-
-  routes.get('/panes/:id/consent', async (context) => {
-    return context.json(await control.consent(await watcher.find(context.req.param('id'))));
-  });
-
-  routes.post('/panes/:id/send', async (context) => {
-    const pane = await watcher.find(context.req.param('id'));
-    return context.json(await control.send(pane, await jsonBody(context, SEND_REQUEST)));
-  });
-
-  routes.post('/panes/:id/probe', async (context) => {
-    const pane = await watcher.find(context.req.param('id'));
-    return context.json(await control.probe(pane, await jsonBody(context, PROBE_REQUEST)));
-  });
-
-  routes.post('/panes/:id/resume', async (context) => {
-    const pane = await watcher.find(context.req.param('id'));
-    return context.json(await control.resume(pane, await jsonBody(context, RESUME_REQUEST)));
-  });
-
-  return routes;
+  return new Hono()
+    .get('/panes/:id/consent', async (context) => {
+      return context.json(await control.consent(await watcher.find(context.req.param('id'))));
+    })
+    .post('/panes/:id/send', async (context) => {
+      const pane = await watcher.find(context.req.param('id'));
+      return context.json(await control.send(pane, await jsonBody(context, SEND_REQUEST)));
+    })
+    .post('/panes/:id/probe', async (context) => {
+      const pane = await watcher.find(context.req.param('id'));
+      return context.json(await control.probe(pane, await jsonBody(context, PROBE_REQUEST)));
+    })
+    .post('/panes/:id/resume', async (context) => {
+      const pane = await watcher.find(context.req.param('id'));
+      return context.json(await control.resume(pane, await jsonBody(context, RESUME_REQUEST)));
+    });
 }

@@ -2,13 +2,13 @@ import { Hono } from 'hono';
 import * as v from 'valibot';
 import type { Board } from '../../log/board.ts';
 import { byNeed, digestOf, newsIn } from '../../log/digest.ts';
-import { Refusal } from '../../log/refusal.ts';
 import type { DigestResponse } from '../../log/responses.ts';
 import { earlierPage } from '../../watch/paging.ts';
 import { settledPanes } from '../../watch/settled.ts';
 import type { Summarizer } from '../../watch/summarizer.ts';
 import type { Watcher } from '../../watch/watcher.ts';
 import { jsonBody } from '../input.ts';
+import { requireTmux } from '../require-tmux.ts';
 
 const EARLIER_SPAN_EVENTS = 100;
 
@@ -26,7 +26,7 @@ export function digestRoutes(board: Board, watcher: Watcher, summarizer: Summari
     })
     .post('/panes/:id/summary', async (context) => {
       const { before, after } = await jsonBody(context, summarySchema);
-      if (before && board.isStale) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
+      if (before) requireTmux(board);
       // The command that runs must be the one that is set now.
       if (!board.isStale) await watcher.sweep();
       const pane = await watcher.find(context.req.param('id'));

@@ -8,6 +8,7 @@ import { earlierPage, logPage, openEvent, scrollbackPage } from '../../watch/pag
 import type { WatchedPane } from '../../watch/watched-pane.ts';
 import { parsePaneId, type Watcher } from '../../watch/watcher.ts';
 import { integerQuery, jsonBody } from '../input.ts';
+import { requireTmux } from '../require-tmux.ts';
 
 const EARLIER_EVENTS = { usual: 100, most: 1000 };
 const SCROLLBACK_LINES = { usual: 200, most: 10_000 };
@@ -18,13 +19,9 @@ const seenSchema = v.object({
 });
 
 export function paneRoutes(board: Board, watcher: Watcher): Hono {
-  /** What needs tmux would hang for as long as tmux does. */
-  const checkTmux = (): void => {
-    if (board.isStale) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
-  };
   const requireLive = (id: string): WatchedPane => {
     const pane = watcher.require(id);
-    if (!pane.record.isClosed) checkTmux();
+    if (!pane.record.isClosed) requireTmux(board);
     return pane;
   };
 
@@ -68,12 +65,14 @@ export function paneRoutes(board: Board, watcher: Watcher): Hono {
       const pane = watcher.require(context.req.param('id'));
       const { snapshots, isClosed } = pane.record;
       const id = context.req.param('snapshot');
-      if (id === 'live' && !isClosed && !board.isStale)
+      if (id === 'live' && !isClosed && !board.isStale) {
         return context.json(toSnapshot(id, Date.now(), (await pane.capture()).screen));
+      }
 
       const snapshot = snapshots.get(id === 'live' ? (snapshots.list().at(-1)?.id ?? '') : id);
-      if (!snapshot)
+      if (!snapshot) {
         throw new Refusal(404, 'unknown_snapshot', `Pane ${pane.id} has no such snapshot, or no longer has it.`);
+      }
       return context.json(snapshot);
     })
     .post('/panes/:id/seen', async (context) => {
@@ -84,13 +83,13 @@ export function paneRoutes(board: Board, watcher: Watcher): Hono {
       return context.json(pane.record.toJSON());
     })
     .post('/panes/:id/forget', async (context) => {
-      checkTmux();
+      requireTmux(board);
       await watcher.sweep();
       await watcher.forget(parsePaneId(context.req.param('id')));
       return context.json({ forgotten: true });
     })
     .post('/forget', async (context) => {
-      checkTmux();
+      requireTmux(board);
       await watcher.sweep();
       await watcher.forgetAll();
       return context.json({ forgotten: true });

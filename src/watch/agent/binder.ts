@@ -5,7 +5,7 @@ const INTERVAL_MS = 1000;
 /** An agent may write to its store a little after it draws. */
 const SETTLE_MS = 2500;
 
-export type Clues = Omit<Evidence, 'current' | 'taken'>;
+type Clues = Omit<Evidence, 'current' | 'taken'>;
 
 /** Keeps a pane's binding current while things happen in the pane, and rests when they stop. */
 export class Binder {

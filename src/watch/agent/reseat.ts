@@ -10,7 +10,7 @@ const FEW = 16;
 /** How far the screen may show a message before the transcript dates it. */
 const SCREEN_LEAD_MS = 5000;
 
-export interface Reseating {
+interface Reseating {
   /** A transcript's newest events, oldest first, in a section after all that the log holds. */
   drafts: EventDraft[];
   /** An order before the first of them. */

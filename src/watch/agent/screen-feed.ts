@@ -144,8 +144,9 @@ export class ScreenFeed {
     const draft = { ...previous, text: said.text, meta: isRunning ? { running: true } : undefined };
     this.#drafts.set(said, draft);
     this.lease.log.put(draft);
-    if (said.kind === 'prompt' && !said.isGrowing)
+    if (said.kind === 'prompt' && !said.isGrowing) {
       this.onPrompt({ source: 'screen', id: draft.id, ts: draft.ts, text: said.text });
+    }
   }
 }
 

@@ -19,7 +19,7 @@ const CLOCK_SLACK_MS = 1000;
 const SECOND_LOOK_MS = 80;
 const RETRY_MS = 2000;
 
-export interface StaySetting extends Setting {
+interface StaySetting extends Setting {
   binder: Binder;
   alarm: Alarm;
   onError(error: unknown): void;

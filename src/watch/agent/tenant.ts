@@ -20,7 +20,7 @@ import { Stay } from './stay.ts';
 const HOOK_LAG_MS = 5000;
 
 /** What a tenant needs from beyond its pane. */
-export interface Neighbourhood {
+interface Neighbourhood {
   findAgent: AgentFinder;
   /** The conversations that other panes are bound to. */
   taken(): Set<string>;

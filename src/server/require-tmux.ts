@@ -1,0 +1,7 @@
+import type { Board } from '../log/board.ts';
+import { Refusal } from '../log/refusal.ts';
+
+/** A route that needs tmux would otherwise hang for as long as tmux does. */
+export function requireTmux(board: Board): void {
+  if (board.isStale) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
+}

@@ -1,0 +1,17 @@
+import { Hono } from 'hono';
+import type { SizeMeter } from '../../editor/size-meter.ts';
+import { Refusal } from '../../log/refusal.ts';
+import type { AgentPanes } from '../../watch/agent/panes.ts';
+import type { Watcher } from '../../watch/watcher.ts';
+
+/** Only sizes: edits are never offered over HTTP. */
+export function transcriptRoutes(watcher: Watcher, agents: AgentPanes, meter: SizeMeter): Hono {
+  return new Hono().get('/panes/:id/transcript', async (context) => {
+    const pane = await watcher.find(context.req.param('id'));
+    const conversation = agents.conversationOf(pane.id);
+    if (conversation?.agent !== 'claude') {
+      throw new Refusal(404, 'no_transcript', `Pane ${pane.id} is not bound to a Claude Code conversation.`);
+    }
+    return context.json(await meter.measure(conversation.path));
+  });
+}

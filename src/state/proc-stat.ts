@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+
+export interface ProcStat {
+  /** One letter, as `ps` shows it. */
+  state: string;
+  parent: number;
+  group: number;
+  /** The process group that has its terminal. */
+  foreground: number;
+  /** Clock ticks from boot to its start. */
+  startTicks: string;
+}
+
+/** What Linux says of a process; null once it has gone. It starts no program, so the hook can afford it. */
+export function readProcStat(pid: number): ProcStat | null {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+    // The command's name comes first, and may itself hold spaces and brackets.
+    const [state = '', parent, group, , , foreground, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const startTicks = rest[13];
+    if (startTicks === undefined) return null;
+    return { state, parent: Number(parent), group: Number(group), foreground: Number(foreground), startTicks };
+  } catch {
+    return null;
+  }
+}
