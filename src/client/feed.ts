@@ -43,6 +43,7 @@ export class Feed extends Observable {
   #arrivals: LogEvent[] | undefined;
   #reloading = new Throttle(RELOAD_REST_MS, () => this.#load());
   #reporting = new Throttle(SEEN_REST_MS, () => this.#reportSeen());
+  #paging = Promise.resolve();
   #seenSeq = 0;
   #revisitedAt: number | undefined;
 
@@ -61,20 +62,10 @@ export class Feed extends Observable {
     this.#reloading.request();
   }
 
-  async loadEarlier(): Promise<void> {
-    const before = this.earlier;
-    if (before === null || this.isLoadingEarlier) return;
-    this.isLoadingEarlier = true;
-    this.error = '';
-    this.changed();
-    try {
-      const page = await this.source.api.earlier(this.paneId, before);
-      if (this.earlier === before) this.#show(joinPages(page, this.events));
-    } catch (error) {
-      this.error = messageOf(error);
-    }
-    this.isLoadingEarlier = false;
-    this.changed();
+  /** Resolves when a page has come: the one that is already on its way, if there is one. */
+  loadEarlier(): Promise<void> {
+    if (this.earlier !== null && !this.isLoadingEarlier) this.#paging = this.#loadBefore(this.earlier);
+    return this.#paging;
   }
 
   /** Pages back, within reason, until the event is loaded. */
@@ -170,6 +161,20 @@ export class Feed extends Observable {
       if (hasStatus(error, 404)) this.#show({ events: [], earlier: null });
     }
     this.#arrivals = undefined;
+    this.changed();
+  }
+
+  async #loadBefore(before: string): Promise<void> {
+    this.isLoadingEarlier = true;
+    this.error = '';
+    this.changed();
+    try {
+      const page = await this.source.api.earlier(this.paneId, before);
+      if (this.earlier === before) this.#show(joinPages(page, this.events));
+    } catch (error) {
+      this.error = messageOf(error);
+    }
+    this.isLoadingEarlier = false;
     this.changed();
   }
 

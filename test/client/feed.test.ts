@@ -129,3 +129,17 @@ test('a failed page says why and can be asked for again', async () => {
   await Promise.all([feed.loadEarlier(), settle()]);
   expect([feed.error, feed.events.length]).toEqual(['', 15]);
 });
+
+test('an event is found far back while an earlier page is already on its way', async () => {
+  const { feed, add, link } = follow();
+  link.isUp = false;
+  add(4 * PAGE);
+  feed.reload();
+  await settle();
+  expect(idsOf(feed.events)).not.toContain('e0');
+
+  void feed.loadEarlier();
+  const found = feed.find('e0');
+  await settle();
+  expect(await found).toMatchObject({ id: 'e0' });
+});

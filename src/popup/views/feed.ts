@@ -99,7 +99,7 @@ export class FeedTab implements Tab {
   /** Pages back until the event is loaded, and selects it. */
   async reveal(eventId: string): Promise<void> {
     const { feed } = this;
-    while (!feed.error && (!feed.logId || feed.isLoadingEarlier)) await nextChange(feed);
+    while (!feed.error && !feed.logId) await nextChange(feed);
     if (!(await feed.find(eventId))) throw new Error(feed.error || 'That event is too far back to show in the feed.');
     this.#filter = 'all';
     this.#unfolded = new Set(this.#unfolded).add(eventId);
