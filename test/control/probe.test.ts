@@ -2,6 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, test } from 'vitest';
 import { shellQuote } from '../../src/log/shell-quote.ts';
+import { bodyOf } from '../support/history.ts';
 import { BASH, PROMPT, panePath } from '../support/sandbox.ts';
 import { picture, sharedDaemon } from './support.ts';
 
@@ -46,8 +47,6 @@ async function expectRefusal(pane, reason, expect) {
   expect(await picture(box, pane)).toBe(before);
 }
 
-const bodyOf = async (pane, { id }) => (await box.get(`${panePath(pane)}/events/${id}`)).body;
-
 describe.concurrent('less', () => {
   test.for([
     ['a file', 'less text', /^text$/m],
@@ -57,7 +56,7 @@ describe.concurrent('less', () => {
   ])('reads all of %s and leaves it as it was', async ([, command, shows], { expect }) => {
     const pane = await running(command, shows);
     const events = await probeCleanly(pane, expect);
-    expect(await Promise.all(events.map((event) => bodyOf(pane, event)))).toEqual([TEXT]);
+    expect(await Promise.all(events.map((event) => bodyOf(box, pane, event)))).toEqual([TEXT]);
   });
 
   test('puts back a short text, which less moves at the first key', async ({ expect }) => {
@@ -68,7 +67,7 @@ describe.concurrent('less', () => {
     const commit = 'git -c user.name=dev -c user.email=dev@example.com commit -q --allow-empty -m "change $n"';
     const pane = await running(`git init -q repo; cd repo; for n in $(seq 12); do ${commit}; done; git log`, /^:$/m);
     const [event] = await probeCleanly(pane, expect);
-    expect((await bodyOf(pane, event)).match(/change \d+/g)).toHaveLength(12);
+    expect((await bodyOf(box, pane, event)).match(/change \d+/g)).toHaveLength(12);
     expect(await probeCleanly(pane, expect)).toEqual([]);
 
     const [, second] = (await box.screen(pane)).split('\n');

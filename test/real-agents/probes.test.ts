@@ -54,7 +54,9 @@ async function conversation(box, pane) {
 
 /** Claude Code's whole picture, but for the rows above and below its input box, where it shows timed hints. */
 async function withoutHints(box, pane) {
-  return (await picture(box, pane)).split('\n').toSpliced(-2, 1).toSpliced(-5, 1);
+  const rows = (await picture(box, pane)).split('\n').toSpliced(-2, 1).toSpliced(-5, 1);
+  // tmux reports blank cells that were drawn differently from those that were erased.
+  return rows.map((row) => row.replace(/(?:\p{Cc}\[[\d;]*m| )+$/u, ''));
 }
 
 test.each(AGENT_NAMES)('the wheel reads all of a full-screen %s whose transcript is out of reach', async (agent) => {

@@ -13,6 +13,8 @@ import { choose, questionChanged } from './choose.ts';
 import { pressKeys } from './keys.ts';
 import { typeText } from './text.ts';
 
+/** Agents ignore keys for a moment after a dialog opens, in case they were meant for the input box. */
+const DIALOG_GRACE_MS = 1000;
 const REACTION_MS = 3000;
 const REDRAW_MS = 500;
 /** An agent's option that opens a field for the user's own words, and leaves its question open. */
@@ -29,6 +31,7 @@ export class Sender {
 
   async send(hand: Hand, intent: SendIntent): Promise<Sent> {
     await hand.checkWayIsClear();
+    if (intent.question) await outwaitGrace(hand.pane);
     const shown = await hand.look();
     await hand.pane.refresh();
     const { question } = hand.pane.record.status;
@@ -81,6 +84,11 @@ export class Sender {
     if (taken && agentOf(status)) await confirmReview(hand);
     return { result: { taken }, notice };
   }
+}
+
+async function outwaitGrace({ record }: WatchedPane): Promise<void> {
+  const age = Math.abs(Date.now() - record.stateSince);
+  if (agentOf(record.status) && age < DIALOG_GRACE_MS) await sleep(DIALOG_GRACE_MS - age);
 }
 
 function labelOf(question: Question | null, option: number): string {
