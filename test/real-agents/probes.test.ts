@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { spansOf } from '../../src/log/sgr.ts';
 import { AGENT_NAMES } from '../../src/log/types.ts';
 import { act, picture, questionOf } from '../control/support.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -54,9 +55,14 @@ async function conversation(box, pane) {
 
 /** Claude Code's whole picture, but for the rows above and below its input box, where it shows timed hints. */
 async function withoutHints(box, pane) {
-  const rows = (await picture(box, pane)).split('\n').toSpliced(-2, 1).toSpliced(-5, 1);
-  // tmux reports blank cells that were drawn differently from those that were erased.
-  return rows.map((row) => row.replace(/(?:\p{Cc}\[[\d;]*m| )+$/u, ''));
+  const rows = spansOf((await picture(box, pane)).split('\n'))
+    .toSpliced(-2, 1)
+    .toSpliced(-5, 1);
+  // tmux reports blank cells that were drawn, and not those that were erased.
+  const cellsOf = ({ text, style }) => [...text].map((character) => ({ character, ...style }));
+  return rows
+    .map((spans) => spans.flatMap(cellsOf))
+    .map((cells) => cells.slice(0, cells.findLastIndex(({ character }) => character !== ' ') + 1));
 }
 
 test.each(AGENT_NAMES)('the wheel reads all of a full-screen %s whose transcript is out of reach', async (agent) => {
