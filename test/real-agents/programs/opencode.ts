@@ -26,7 +26,7 @@ export const opencode: Program = {
     },
     args: fullScreen === false ? ['--mini'] : [],
   }),
-  ready: /Scripted/,
+  ready: /Scripted|Ask anything/,
   permission: /Permission required/,
   choose: { shown: /Type your own answer/, keys: downThenEnter },
   tools: {
