@@ -10,7 +10,7 @@ export const MAX_MILESTONES = 12;
 export const MAX_MILESTONE_TEXT = 200;
 
 /** A pane's record, and when the user last read it. */
-export interface Followed {
+interface Followed {
   record: PaneRecord;
   seenAt: number | null;
 }

@@ -5,11 +5,6 @@ export function expandFormat(socket: string, format: string, pane?: string): Pro
   return runTmux(socket, [['display-message', '-p', ...(pane === undefined ? [] : ['-t', pane]), format]]);
 }
 
-/** Empty when it is unset. */
-export function globalOption(socket: string, name: string): Promise<string> {
-  return runTmux(socket, [['show-options', '-gqv', name]]);
-}
-
 /** The text on a pane's screen, with wrapped rows joined. */
 export function screenText(socket: string, pane: string): Promise<string> {
   return runTmux(socket, [['capture-pane', '-p', '-J', '-t', pane]]);

@@ -1,5 +1,5 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Board } from '../log/board.ts';
+import { atMost } from './at-most.ts';
 import type { WatchedPane } from './watched-pane.ts';
 import type { Watcher } from './watcher.ts';
 
@@ -9,6 +9,6 @@ const PATIENCE_MS = 3000;
 export async function settledPanes(watcher: Watcher, board: Board): Promise<WatchedPane[]> {
   const unread = watcher.panes.filter(({ reading, record }) => !reading && !record.isClosed && !board.isStale);
   const bootstraps = Promise.all(unread.map((pane) => pane.whenRead()));
-  if (unread.length > 0) await Promise.race([bootstraps, delay(PATIENCE_MS, undefined, { ref: false })]);
+  if (unread.length > 0) await atMost(PATIENCE_MS, bootstraps);
   return watcher.panes;
 }

@@ -1,7 +1,8 @@
 import type { Board } from '../log/board.ts';
 import { needOf } from '../log/need.ts';
+import { Queue } from '../log/queue.ts';
 import type { Pane } from '../log/types.ts';
-import { runTmux } from '../tmux/run.ts';
+import { setGlobalOption } from '../tmux/options.ts';
 
 const OPTION = '@panelog-status';
 /** Setting an option redraws every client. */
@@ -9,10 +10,10 @@ const REST_MS = 300;
 
 /** Keeps a count of the panes that need the user in a tmux option, for as long as it is turned on. */
 export class StatusLine {
+  readonly #writes = new Queue();
   #unsubscribe: (() => void) | null = null;
   #timer: NodeJS.Timeout | undefined;
   #written: string | null = null;
-  #writing: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly socket: string,
@@ -30,28 +31,25 @@ export class StatusLine {
     this.#unsubscribe = null;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#written = null;
-    await this.#set(['-gu', OPTION]);
+    await this.#write(null);
   }
 
   #updateSoon(): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       const status = statusOf(this.board.records.map((record) => record.toJSON()));
-      if (status === this.#written || this.board.isStale) return;
-      this.#written = status;
-      void this.#set(['-g', OPTION, status]);
+      if (status !== this.#written && !this.board.isStale) void this.#write(status);
     }, REST_MS);
   }
 
-  #set(args: string[]): Promise<unknown> {
-    this.#writing = this.#writing
-      .then(() => runTmux(this.socket, [['set-option', ...args]]))
-      .catch(() => {
-        // tmux is stalled or gone. The next change writes again.
-        this.#written = null;
-      });
-    return this.#writing;
+  async #write(status: string | null): Promise<void> {
+    this.#written = status;
+    try {
+      await this.#writes.run(() => setGlobalOption(this.socket, OPTION, status));
+    } catch {
+      // tmux is stalled or gone. The next change writes again.
+      this.#written = null;
+    }
   }
 }
 

@@ -1,12 +1,12 @@
-import { createHash } from 'node:crypto';
 import { execa } from 'execa';
-import { RecentMap } from '../agents/transcript/recent-map.ts';
 import { MAX_MILESTONE_TEXT, MAX_MILESTONES, milestonesOf, withOutcome } from '../log/digest.ts';
+import { RecentMap } from '../log/recent-map.ts';
 import { redact } from '../log/redact.ts';
 import { messageOf } from '../log/refusal.ts';
 import type { SummaryResponse } from '../log/responses.ts';
 import { oneLine, plainText } from '../log/text.ts';
 import type { LogEvent } from '../log/types.ts';
+import { sha256 } from '../state/sha256.ts';
 
 /** Under the minute after which nginx gives up on a response. */
 const TIMEOUT_MS = 45_000;
@@ -49,7 +49,7 @@ export class Summarizer {
   }
 
   #cached(command: string, input: string): Promise<string[]> {
-    const key = createHash('sha256').update(`${command}\0${input}`).digest('hex');
+    const key = sha256(`${command}\0${input}`);
     const lines = this.#cache.get(key) ?? this.#run(command, input);
     this.#cache.set(key, lines);
     lines.catch(() => this.#cache.delete(key));

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listConversations } from '../../src/agents/conversations.ts';
-import { sha256 } from '../../src/agents/store/project-folders.ts';
+import { sha256 } from '../../src/state/sha256.ts';
 import { converse, STORES } from './stores/index.ts';
 import { runSql } from './stores/opencode.ts';
 import { appendLines, iso, START, writeFile } from './stores/story.ts';

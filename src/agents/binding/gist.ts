@@ -1,5 +1,5 @@
+import { RecentMap } from '../../log/recent-map.ts';
 import type { Agent, ConversationRef, Entry, Transcript } from '../agent.ts';
-import { RecentMap } from '../transcript/recent-map.ts';
 
 const FIRST_ENTRIES = 300;
 const KEPT_PROMPTS = 100;

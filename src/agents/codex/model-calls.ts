@@ -36,8 +36,9 @@ export class ModelCalls {
   decode(item: ModelItem, time: Time): Step[] {
     const { type = '', call_id: key, name = '' } = item;
     if (type.endsWith('_call_output')) return this.#output(item, time);
-    if (type === 'local_shell_call')
+    if (type === 'local_shell_call') {
       return [{ type: 'call', key, callId: key, time, name: 'shell', input: item.action }];
+    }
     if ((type !== 'function_call' && type !== 'custom_tool_call') || UNSHOWN.includes(name)) return [];
     if (type === 'custom_tool_call' && name === 'exec') {
       this.#script = item;

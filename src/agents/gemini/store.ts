@@ -1,9 +1,9 @@
 import { basename, join } from 'node:path';
 import { orderField } from '../../log/order.ts';
 import type { Conversation } from '../../log/responses.ts';
+import { sha256 } from '../../state/sha256.ts';
 import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
 import { attempt, configFolder, MiB, parseObject, pathsIn, readJson, readText } from '../store/files.ts';
-import { sha256 } from '../store/project-folders.ts';
 import { rememberByFile } from '../store/remember.ts';
 import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
 import { Ledger, lastRevisions } from '../transcript/ledger.ts';
@@ -18,7 +18,7 @@ interface Outline extends Pick<StoredConversation, 'last_used' | 'title'> {
   header: GeminiRecord;
 }
 
-const summaryOf = rememberByFile(async (path) => (await skimFiles([path], summarise))[0]);
+const summaryOf = rememberByFile(async (path) => (await skimFiles([path], summarize))[0]);
 
 export async function listGemini(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
   return (await everyConversation(directories, env)).filter(({ id }) => !id.startsWith(HEADLESS));
@@ -68,7 +68,7 @@ async function projectFolders(directories: string[] | null, env: Environment): P
   return folders;
 }
 
-async function summarise(skim: Skim<GeminiRecord>, path: string): Promise<Omit<Conversation, 'agent'> | null> {
+async function summarize(skim: Skim<GeminiRecord>, path: string): Promise<Omit<Conversation, 'agent'> | null> {
   const { header, last_used, title } = path.endsWith('.json') ? await skimDocument(skim, path) : await skimLines(skim);
   if (header.kind === 'subagent' || !title) return null;
   const id = header.sessionId ?? HEADLESS + basename(path, '.jsonl').split('-').at(-1);

@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
+import { sha256 } from '../../state/sha256.ts';
 import type { Environment, StoredConversation } from '../agent.ts';
 import { configFolder, pathsIn, readJson, statOf } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
-import { sha256 } from '../store/project-folders.ts';
 import { rememberByFile } from '../store/remember.ts';
 import { readIndex, titleFrom } from '../store/skim.ts';
 

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
+import { readProcStat } from '../../state/proc-stat.ts';
 import { attempt, namesIn, pathsIn } from '../store/files.ts';
 import type { ProcessTable } from './table.ts';
 
@@ -9,18 +10,18 @@ let bootedAt: number | undefined;
 
 export const procTable: ProcessTable = {
   async info(pid) {
-    const [, , group, , , foreground, ...rest] = statFields(pid);
-    const startTicks = rest[13];
-    if (startTicks === undefined) return null;
+    const stat = readProcStat(pid);
+    if (!stat) return null;
+    const { group, foreground, startTicks } = stat;
     bootedAt ??= Number(/^btime (\d+)/m.exec(read('/proc/stat'))?.[1]) * 1000;
     const startedAt = bootedAt + Number(startTicks) * MS_PER_TICK;
-    return { pid, group: Number(group), foreground: Number(foreground), startedAt, startTicks };
+    return { pid, group, foreground, startedAt, startTicks };
   },
 
   async children(pid) {
     const lists = pathsIn(`/proc/${pid}/task`).map((thread) => `${thread}/children`);
     // Some kernels are built without these lists.
-    if (lists[0] && !existsSync(lists[0])) return allPids().filter((other) => statFields(other)[1] === String(pid));
+    if (lists[0] && !existsSync(lists[0])) return allPids().filter((other) => readProcStat(other)?.parent === pid);
     return lists.flatMap((list) => read(list).match(/\d+/g) ?? []).map(Number);
   },
 
@@ -36,12 +37,6 @@ export const procTable: ProcessTable = {
     return pathsIn(`/proc/${pid}/fd`).flatMap((link) => attempt(() => readlinkSync(link)) ?? []);
   },
 };
-
-/** The fields after the command's name, which may itself hold spaces and brackets. */
-function statFields(pid: number): string[] {
-  const stat = read(`/proc/${pid}/stat`);
-  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-}
 
 function allPids(): number[] {
   return namesIn('/proc').map(Number).filter(Number.isInteger);

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { pathsIn, statOf } from './files.ts';
 
@@ -20,11 +19,6 @@ export function findTranscript(projects: string, directory: string, name: string
   if (statOf(expected)) return expected;
   const elsewhere = pathsIn(projects).map((folder) => join(folder, name));
   return elsewhere.find(statOf) ?? expected;
-}
-
-/** How Gemini CLI and Kimi Code name a directory's folder. */
-export function sha256(directory: string): string {
-  return createHash('sha256').update(directory).digest('hex');
 }
 
 /**

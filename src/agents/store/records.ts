@@ -6,7 +6,7 @@ const NEWLINE = 0x0a;
 const FIRST_CHUNK = 8 * 1024;
 const LARGEST_CHUNK = 256 * 1024;
 
-export interface Range {
+interface Range {
   /** A line that begins before this offset is passed over. */
   start: number;
   end: number;

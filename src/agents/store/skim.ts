@@ -3,7 +3,7 @@ import type { Decoder } from '../transcript/steps.ts';
 import { attempt, MiB, type OpenFile, parseObject, withFile } from './files.ts';
 import { scanRecords } from './records.ts';
 
-export const MAX_TITLE = 120;
+const MAX_TITLE = 120;
 
 const MAX_SCAN = 256 * MiB;
 const TAIL_BYTES = 64 * 1024;

@@ -15,7 +15,7 @@ const OFFSET_DIGITS = 11;
 const WARM_UP_RECORDS = 6;
 
 /** The position of the record at `offset` in the conversation's file number `index`. */
-export function placeOf(index: number, offset: number): string {
+function placeOf(index: number, offset: number): string {
   return orderField(index, FILE_DIGITS) + orderField(offset, OFFSET_DIGITS);
 }
 
@@ -26,7 +26,7 @@ export function locate(position: string): { index: number; offset: number } {
   };
 }
 
-export interface Pass {
+interface Pass {
   visit(entry: FullEntry): void;
   /** Only entries before this position are visited. Reading goes on past it for the results of their calls. */
   before?: string;

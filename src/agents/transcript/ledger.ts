@@ -1,9 +1,9 @@
 import { orderField } from '../../log/order.ts';
+import { RecentMap } from '../../log/recent-map.ts';
 import { hashText } from '../../log/text.ts';
 import type { FullEntry } from '../agent.ts';
 import { type Action, actionsOf } from './actions.ts';
 import { actionEntry, type Identity, type Outcome, wordsEntry } from './entries.ts';
-import { RecentMap } from './recent-map.ts';
 import type { Call, Result, Step, Time, Words } from './steps.ts';
 
 const REMEMBERED_ENTRIES = 512;

@@ -1,9 +1,9 @@
+import { RecentMap } from '../../log/recent-map.ts';
 import type { Entry, FullEntry, Transcript } from '../agent.ts';
 import { MiB, type OpenFile, stampOf, withFile } from '../store/files.ts';
 import { withoutBody } from './entries.ts';
 import { FileReader, locate } from './file-reader.ts';
 import { Newest } from './newest.ts';
-import { RecentMap } from './recent-map.ts';
 import type { Decoder } from './steps.ts';
 
 const FIRST_SPAN = 256 * 1024;

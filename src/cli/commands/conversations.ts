@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import { type Listing, listConversations, withRealPaths } from '../../agents/conversations.ts';
+import { formatDateTime } from '../../client/format.ts';
 import type { Conversation } from '../../log/responses.ts';
 import { oneLine } from '../../log/text.ts';
+import { columns } from '../columns.ts';
 import { defineCommand, jsonOption, printJson, UsageError } from '../command.ts';
 
 export default defineCommand({
@@ -44,17 +46,8 @@ function currentDirectory(): string {
 }
 
 function table(conversations: Conversation[]): string {
-  const widthOf = (field: 'agent' | 'id') => conversations.reduce((most, row) => Math.max(most, row[field].length), 0);
-  const [agentWidth, idWidth] = [widthOf('agent'), widthOf('id')];
-  const rows = conversations.map(({ agent, id, last_used, title }) =>
-    [localTime(last_used), agent.padEnd(agentWidth), id.padEnd(idWidth), title].join('  '),
-  );
-  return rows.join('\n');
-}
-
-function localTime(ms: number): string {
-  const shifted = new Date(ms - new Date(ms).getTimezoneOffset() * 60_000);
-  return shifted.toISOString().slice(0, 16).replace('T', ' ');
+  const rows = conversations.map(({ agent, id, last_used, title }) => [formatDateTime(last_used), agent, id, title]);
+  return columns('llll', rows).join('\n');
 }
 
 function report(message: string): void {

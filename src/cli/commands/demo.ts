@@ -24,7 +24,7 @@ export default defineCommand({
       const address = await play(stage, attaches && process.env.TMUX ? 'C-g' : 'C-b');
       if (options.json) printJson({ socket: stage.socket, state_dir: stage.stateRoot, ...address });
       else if (!attaches) console.log(directions(stage, address));
-      await Promise.race([interrupted, attaches ? stage.attach() : serverEnded(stage)]);
+      await Promise.race([interrupted, attaches ? stage.tmux.attach() : serverEnded(stage)]);
     } finally {
       await stage.strike();
     }
@@ -40,6 +40,6 @@ function directions({ socket }: Stage, address: Address): string {
 }
 
 async function serverEnded(stage: Stage): Promise<void> {
-  const pid = Number(await stage.tmux('display-message', '-p', '#{pid}'));
+  const pid = Number(await stage.tmux.run('display-message', '-p', '#{pid}'));
   while (processBirth(pid) !== null) await delay(CHECK_MS);
 }

@@ -1,5 +1,5 @@
 import { renderUnicodeCompact } from 'uqr';
-import { runTmux } from '../../tmux/run.ts';
+import { globalOption } from '../../tmux/options.ts';
 import { defineCommand } from '../command.ts';
 import { connect } from '../daemon/connect.ts';
 
@@ -14,7 +14,7 @@ export default defineCommand({
   examples: ['tmux set -g @panelog-url https://box.example.ts.net && panelog pair'],
   async run({ socket }) {
     const { url, token } = await connect(socket);
-    const tunnel = (await runTmux(socket, [['show-options', '-gqv', '@panelog-url']])).trim();
+    const tunnel = (await globalOption(socket, '@panelog-url')).trim();
     const link = pageAt(tunnel || url);
     link.hash = `token=${token}`;
 

@@ -4,9 +4,8 @@ import { isSafeId } from '../../agents/ids.ts';
 import { AGENTS, agentNamed } from '../../agents/registry.ts';
 import { statOf } from '../../agents/store/files.ts';
 import { Refusal } from '../../log/refusal.ts';
-import { shellQuote } from '../../log/shell-quote.ts';
 import { oneLine } from '../../log/text.ts';
-import { escapeFormat, runTmux } from '../../tmux/run.ts';
+import { openWindow } from '../../tmux/open-window.ts';
 
 const MAX_ECHO = 60;
 const ELSEWHERE = 'One in a container or on another host resumes with --print only.';
@@ -44,17 +43,12 @@ export async function openConversation(opening: Opening): Promise<string> {
   const { socket, id, directory, env = process.env, beside } = opening;
   const agent = resumingAgent(opening.agent, id);
   const conversation = await findConversation(agent, id, directory, env);
-  if (!conversation)
+  if (!conversation) {
     throw new Refusal(404, 'no_conversation', `${agent.label} has no conversation ${id} here. ${ELSEWHERE}`);
+  }
   const home = [conversation.directory, directory].find((path) => statOf(path)?.isDirectory());
   if (!home) throw new Refusal(409, 'no_directory', `Its directory, ${conversation.directory}, is gone.`);
 
-  const shell = await runTmux(socket, [['show-options', '-gv', 'default-shell']]);
-  // The user's shell knows their PATH and aliases, and is still there to show an error when the agent has ended.
-  const script = `${shellQuote(...agent.resume(id))}; exec ${shellQuote(shell)}`;
-  const variables = agent.variables.flatMap((name) => (env[name] ? ['-e', `${name}=${env[name]}`] : []));
-  const session = beside && (await runTmux(socket, [['display-message', '-p', '-t', beside, '#{session_id}']]));
-  const placement = session ? ['-d', '-t', `${session}:`] : [];
-  const options = [...placement, '-P', '-F', '#{pane_id}', '-c', escapeFormat(home), ...variables];
-  return runTmux(socket, [['new-window', ...options, shell, '-i', '-c', script]]);
+  const variables = agent.variables.flatMap((name) => (env[name] ? `${name}=${env[name]}` : []));
+  return openWindow(socket, { command: agent.resume(id), directory: home, variables, beside });
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import * as v from 'valibot';
 import type { Listing } from '../../agents/conversations.ts';
@@ -20,7 +20,7 @@ const LATEST_DATE = 8.64e15;
 const STOPPED = /is not running|is stopped|on running containers|container state improper|connection refused/i;
 
 const agentName = v.picklist(AGENT_NAMES);
-const ListingSchema = v.object({
+const listingSchema = v.object({
   conversations: v.array(
     v.object({
       agent: agentName,
@@ -55,8 +55,9 @@ export async function listRemotely(request: RemoteRequest, { exec, start, report
     if (started.failure) throw new Error(`"${start}" failed: ${started.failure}`);
     report(`It was stopped. "${start}" started it, and it was left running.`);
     outcome = await read();
-    for (let retry = 0; retry < START_RETRIES && isStopped(outcome); retry++)
-      outcome = await sleep(RETRY_MS).then(read);
+    for (let retry = 0; retry < START_RETRIES && isStopped(outcome); retry++) {
+      outcome = await delay(RETRY_MS).then(read);
+    }
   }
 
   if (isStopped(outcome)) {
@@ -90,7 +91,7 @@ function isStopped({ failure }: Outcome): boolean {
 function parseAnswer(stdout: string, exec: string): Listing {
   const line = stdout.split('\n').findLast((candidate) => candidate.startsWith(ANSWER_MARK));
   if (!line) throw new Error(`"${exec}" gave no list. It must pass standard input on, as "docker exec -i" does.`);
-  const answer = v.safeParse(ListingSchema, parseObject(line.slice(ANSWER_MARK.length)));
+  const answer = v.safeParse(listingSchema, parseObject(line.slice(ANSWER_MARK.length)));
   if (answer.success) return answer.output;
   const [issue] = answer.issues;
   throw new Error(

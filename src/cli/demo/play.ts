@@ -48,8 +48,8 @@ async function openWindows(stage: Stage, prefix: string): Promise<void> {
     const directory = join(stage.home, folder);
     await mkdir(directory, { recursive: true });
     const opening = index === 0 ? ['new-session', '-s', 'demo', '-x', '100', '-y', '30'] : ['new-window'];
-    await stage.tmux(...opening, '-d', '-n', name, '-c', escapeFormat(directory), SHELL);
-    if (command === 'claude') await stage.tmux('set', '-w', '-t', `:${name}`, '@panelog-allow-input', 'on');
+    await stage.tmux.run(...opening, '-d', '-n', name, '-c', escapeFormat(directory), SHELL);
+    if (command === 'claude') await stage.tmux.run('set', '-w', '-t', `:${name}`, '@panelog-allow-input', 'on');
   }
   const options = {
     prefix,
@@ -60,17 +60,17 @@ async function openWindows(stage: Stage, prefix: string): Promise<void> {
     '@panelog-port': '0',
     '@panelog-status-line': 'on',
   };
-  await stage.tmux(...Object.entries(options).flatMap(([name, value]) => ['set', '-g', name, value, ';']));
+  await stage.tmux.run(...Object.entries(options).flatMap(([name, value]) => ['set', '-g', name, value, ';']));
 }
 
 async function typeInto(stage: Stage, window: string, command: string): Promise<void> {
   await waitForPrompt(stage, window);
-  await stage.tmux('send-keys', '-t', `:${window}`, '-l', `${command}\r`);
+  await stage.tmux.run('send-keys', '-t', `:${window}`, '-l', `${command}\r`);
 }
 
 async function waitForPrompt(stage: Stage, window: string): Promise<void> {
   for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await delay(30)) {
-    if ((await stage.tmux('capture-pane', '-p', '-t', `:${window}`)).trimEnd().endsWith(' $')) return;
+    if ((await stage.tmux.run('capture-pane', '-p', '-t', `:${window}`)).trimEnd().endsWith(' $')) return;
   }
   throw new Error("The demo's shell showed no prompt. It needs bash.");
 }

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { shellQuote } from '../../log/shell-quote.ts';
+import { PrivateServer } from '../../tmux/private-server.ts';
 import { CLI_BUNDLE, DIST } from '../install-paths.ts';
 
 const STAND_INS = ['cargo', 'claude', 'git', 'npm'];
@@ -20,9 +21,8 @@ export class Stage {
   readonly home = join(this.#folder, 'home');
   readonly socket = join(this.#folder, 'tmux');
   readonly stateRoot = join(this.#folder, 'state');
-  readonly #run = execa({
+  readonly #place = {
     cwd: this.#folder,
-    extendEnv: false,
     env: {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
       HOME: this.home,
@@ -31,7 +31,8 @@ export class Stage {
       PANELOG_STATE_DIR: this.stateRoot,
       BASH_SILENCE_DEPRECATION_WARNING: '1',
     },
-  });
+  };
+  readonly tmux = new PrivateServer(this.socket, this.#place);
 
   async furnish(): Promise<void> {
     const links = join(this.#folder, 'stand-ins');
@@ -45,22 +46,14 @@ export class Stage {
     }
   }
 
-  async tmux(...args: string[]): Promise<string> {
-    return (await this.#run('tmux', ['-u', '-f', '/dev/null', '-S', this.socket, ...args], { stdin: 'ignore' })).stdout;
-  }
-
   async panelog(...args: string[]): Promise<string> {
-    return (await this.#run(process.execPath, [CLI_BUNDLE, '-S', this.socket, ...args], { stdin: 'ignore' })).stdout;
-  }
-
-  /** Resolves when the user detaches, or the server ends. */
-  async attach(): Promise<void> {
-    await this.#run('tmux', ['-u', '-S', this.socket, 'attach'], { stdio: 'inherit', reject: false });
+    const options = { ...this.#place, extendEnv: false, stdin: 'ignore' } as const;
+    return (await execa(process.execPath, [CLI_BUNDLE, '-S', this.socket, ...args], options)).stdout;
   }
 
   async strike(): Promise<void> {
     await this.panelog('stop').catch(() => {});
-    await this.tmux('kill-server').catch(() => {});
+    await this.tmux.run('kill-server').catch(() => {});
     await rm(this.#folder, { recursive: true, force: true, maxRetries: 5 });
   }
 

@@ -1,7 +1,7 @@
 import type { ConversationRef } from '../../agents/agent.ts';
 import { findAgent } from '../../agents/recognise.ts';
-import { RecentMap } from '../../agents/transcript/recent-map.ts';
 import type { LifecycleEvent, PromptSighting, SessionRecord } from '../../hooks/types.ts';
+import { RecentMap } from '../../log/recent-map.ts';
 import type { EventWithBody, LogEvent } from '../../log/types.ts';
 import type { TenantFactory } from '../tenant.ts';
 import type { Report } from './notices.ts';

@@ -7,7 +7,7 @@ import { PaneNews } from './pane-news.ts';
 /** A state that lasts less is churn: a redraw, or the gap between two commands. */
 export const SETTLE_MS = 1500;
 
-export interface Audience {
+interface Audience {
   hasSubscribers(): Promise<boolean>;
   /** The panes that someone at a terminal can see. */
   panesInSight(): Promise<Set<string>>;

@@ -5,7 +5,7 @@ import type { PaneRecord } from '../../log/pane-record.ts';
 import { redact } from '../../log/redact.ts';
 import type { PushMessage } from '../../log/responses.ts';
 import { oneLine } from '../../log/text.ts';
-import { AGENT_NAMES, type LogEvent, type Question } from '../../log/types.ts';
+import { isAgentName, type LogEvent, type Question } from '../../log/types.ts';
 
 export const LONG_JOB_MS = 10_000;
 const MAX_TITLE = 100;
@@ -36,8 +36,7 @@ export class PaneNews {
 
     if (status.question) return status.question.text === asked ? null : this.#waiting(status.question);
     if (status.activity !== 'idle') return null;
-    const isAgent = AGENT_NAMES.some((name) => name === status.tool);
-    if (isAgent) return this.#turnEnded();
+    if (isAgentName(status.tool)) return this.#turnEnded();
     return busySince !== null && stateSince - busySince >= LONG_JOB_MS ? this.#jobEnded() : null;
   }
 

@@ -1,6 +1,7 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { Queue } from '../../log/queue.ts';
+import { sha256 } from '../../state/sha256.ts';
 import { StateFile } from '../../state/state-file.ts';
 import { TokenStore } from '../../state/token.ts';
 
@@ -25,7 +26,7 @@ export type Subscription = v.InferOutput<typeof subscriptionSchema>;
 export class Subscribers {
   readonly #file: StateFile<v.InferOutput<typeof fileSchema>>;
   readonly #tokens: TokenStore;
-  #changing: Promise<void> = Promise.resolve();
+  readonly #changes = new Queue();
 
   constructor(stateFolder: string) {
     this.#file = new StateFile(join(stateFolder, 'push-subscriptions.json'), 1, fileSchema);
@@ -46,18 +47,15 @@ export class Subscribers {
   }
 
   #replace(endpoint: string, added: Subscription[]): Promise<void> {
-    const change = async (): Promise<void> => {
+    return this.#changes.run(async () => {
       const token_hash = await this.#tokenHash();
       const others = (await this.list()).filter((other) => other.endpoint !== endpoint);
       await this.#file.write({ token_hash, subscriptions: [...others, ...added].slice(-MAX_SUBSCRIPTIONS) });
-    };
-    this.#changing = this.#changing.then(change, change);
-    return this.#changing;
+    });
   }
 
   async #tokenHash(): Promise<string> {
-    const token = await this.#tokens.get();
-    return createHash('sha256').update(`push ${token}`).digest('hex');
+    return sha256(`push ${await this.#tokens.get()}`);
   }
 }
 

@@ -1,13 +1,13 @@
 import { Refusal } from '../../log/refusal.ts';
 import type { SearchHit } from '../../log/responses.ts';
-import { clip } from '../../log/text.ts';
+import { clip, escapeRegExp } from '../../log/text.ts';
 
 const MAX_QUERY = 200;
 export const CONTEXT_LINES = 2;
 const MAX_LINE = 300;
 const SHOWN_BEFORE_MATCH = 60;
 
-export type Passage = Pick<SearchHit, 'text' | 'match' | 'before' | 'after'>;
+type Passage = Pick<SearchHit, 'text' | 'match' | 'before' | 'after'>;
 
 /** Text to look for: taken literally, in any letter case, within one line. */
 export class Query {
@@ -19,7 +19,7 @@ export class Query {
       throw new Refusal(400, 'bad_q', `The text to search for must be one line of 1 to ${MAX_QUERY} characters.`);
     }
     // Lowering the case of both sides would move the match: "İ" gets longer.
-    this.#pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'iu');
+    this.#pattern = new RegExp(escapeRegExp(text), 'iu');
   }
 
   isIn(text: string): boolean {

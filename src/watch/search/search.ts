@@ -6,7 +6,7 @@ import type { WatchedPane } from '../watched-pane.ts';
 import { PaneSearch } from './pane-search.ts';
 import type { Query } from './query.ts';
 
-export interface SearchRequest {
+interface SearchRequest {
   query: Query;
   panes: WatchedPane[];
   limit: number;

@@ -20,7 +20,7 @@ export function iso(time) {
   return new Date(time).toISOString();
 }
 
-export function jsonLines(records) {
+function jsonLines(records) {
   return records.map((record) => `${JSON.stringify(record)}\n`).join('');
 }
 

@@ -1,18 +1,12 @@
-import { Hono } from 'hono';
 import type { Environment } from '../../../agents/agent.ts';
-import { listConversations } from '../../../agents/conversations.ts';
 import { findAgent } from '../../../agents/recognise.ts';
+import { conversationRoutes } from '../../../server/routes/conversations.ts';
 import type { WatchedPane } from '../../../watch/watched-pane.ts';
 import { openConversation } from '../../conversations/open.ts';
 import type { Daemon, Feature } from '../feature.ts';
 
 export const conversations: Feature = (daemon) => ({
-  routes: new Hono().get('/panes/:id/conversations', async (context) => {
-    const pane = await daemon.watcher.find(context.req.param('id'));
-    const { cwd } = pane.record.location;
-    const listing = await listConversations(cwd ? [cwd] : [], await storeVariables(daemon, pane));
-    return context.json(listing.conversations);
-  }),
+  routes: conversationRoutes(daemon.watcher, (pane) => storeVariables(daemon, pane)),
 });
 
 /** Reopens one of the conversations that a pane lists, in its session, and gives the new pane's id. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
 import { type HookHost, HookService } from '../../../hooks/hook-service.ts';
 import { promptRoutes } from '../../../server/routes/prompts.ts';
+import { atMost } from '../../../watch/at-most.ts';
 import type { Daemon, Feature } from '../feature.ts';
 
 const TMUX_PATIENCE_MS = 1000;
@@ -37,7 +37,7 @@ function hostOf({ watcher, board, agents, log, server, stateFolder }: Daemon, hi
     stateFolder,
     server,
     async catchUp() {
-      if (!board.isStale) await Promise.race([watcher.sweep(), delay(TMUX_PATIENCE_MS, undefined, { ref: false })]);
+      if (!board.isStale) await atMost(TMUX_PATIENCE_MS, watcher.sweep());
     },
     recordsPrompts: () => watcher.settings.recordPrompts,
     hiddenPanes: () => [...hidden].filter((paneId) => watcher.isHidden(paneId)),

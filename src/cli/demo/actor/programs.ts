@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { formatTime } from '../../../client/format.ts';
 import { blue, bold, cyan, dim, green, red, yellow } from './paint.ts';
 
 interface Script {
@@ -60,7 +61,7 @@ function* serve(): Generator<string | number> {
   yield* ['', `  ${green('shop')} ready in 412 ms`, `  Local: ${cyan('http://localhost:5173/')}`, ''];
   for (let count = 0; ; count++) {
     yield count < REQUESTS.length ? 600 : 8000;
-    const time = new Date().toTimeString().slice(0, 8);
+    const time = formatTime(Date.now(), { withSeconds: true });
     yield `${dim(time)} ${REQUESTS[count % REQUESTS.length]} ${dim(`${4 + ((count * 7) % 31)} ms`)}`;
   }
 }
