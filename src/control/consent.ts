@@ -1,9 +1,8 @@
 import { Refusal } from '../log/refusal.ts';
+import type { Consent } from '../log/responses.ts';
 import { shellQuote } from '../log/shell-quote.ts';
 import { type Gate, readGate } from '../tmux/gate.ts';
 import { consentCommand } from '../tmux/popup-commands.ts';
-
-export type Consent = keyof Gate['allows'];
 
 export async function requireGate(socket: string, pane: string): Promise<Gate> {
   const gate = await readGate(socket, pane);

@@ -1,9 +1,10 @@
+import { RecentMap } from '../log/recent-map.ts';
 import { messageOf, Refusal } from '../log/refusal.ts';
-import type { ConsentResponse, ProbeResponse, ResumeResponse, SendResponse } from '../log/responses.ts';
+import type { Consent, ConsentResponse, ProbeResponse, ResumeResponse, SendResponse } from '../log/responses.ts';
 import { redeemPass } from '../tmux/pass.ts';
 import type { AgentPanes } from '../watch/agent/panes.ts';
 import type { WatchedPane } from '../watch/watched-pane.ts';
-import { type Consent, lineToAllow, requireGate } from './consent.ts';
+import { lineToAllow, requireGate } from './consent.ts';
 import { Hand, type Outcome } from './hand.ts';
 import { probe } from './probe/probe.ts';
 import type { Intent, ResumeIntent, SendIntent } from './request.ts';
@@ -11,7 +12,7 @@ import { Sender } from './send/sender.ts';
 
 const REMEMBERED_REQUESTS = 500;
 
-export interface ControlOptions {
+interface ControlOptions {
   socket: string;
   agents: AgentPanes;
   /** Opens a conversation in a new window of the pane's session, and gives the new pane's id. */
@@ -24,7 +25,7 @@ type Action<Result> = (hand: Hand) => Promise<Outcome<Result>>;
 export class Control {
   readonly #sender: Sender;
   readonly #running = new Map<WatchedPane, { hand: Hand; result: Promise<unknown> }>();
-  readonly #requests = new Map<string, Promise<unknown>>();
+  readonly #requests = new RecentMap<string, Promise<unknown>>(REMEMBERED_REQUESTS);
 
   constructor(private readonly options: ControlOptions) {
     this.#sender = new Sender(options.agents);
@@ -78,8 +79,6 @@ export class Control {
   #remember(key: string, result: Promise<unknown>, hand: Hand): void {
     this.#requests.set(key, result);
     result.catch(() => hand.hasSent || this.#requests.delete(key));
-    const [oldest = key] = this.#requests.keys();
-    if (this.#requests.size > REMEMBERED_REQUESTS) this.#requests.delete(oldest);
   }
 }
 

@@ -1,11 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../log/refusal.ts';
+import type { Consent } from '../log/responses.ts';
 import type { PaneStatus } from '../log/types.ts';
 import type { Screen } from '../screen/screen.ts';
 import type { Gate } from '../tmux/gate.ts';
 import { deliver, type Input } from '../tmux/keyboard.ts';
 import type { WatchedPane } from '../watch/watched-pane.ts';
-import { type Consent, requireConsent, requireGate } from './consent.ts';
+import { requireConsent, requireGate } from './consent.ts';
 
 const POLL_MS = 20;
 
@@ -77,7 +78,7 @@ export class Hand {
 async function poll<Value>(read: () => Promise<Value>, test: (value: Value) => boolean, timeoutMs: number) {
   const deadline = performance.now() + timeoutMs;
   for (let isLate = false; !isLate; ) {
-    await sleep(POLL_MS);
+    await delay(POLL_MS);
     // The last read starts after the deadline, so that a slow one cannot use up the time.
     isLate = performance.now() > deadline;
     const value = await read();

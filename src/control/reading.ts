@@ -1,12 +1,12 @@
 import { markersOf } from '../agents/markers.ts';
-import { AGENT_NAMES, type AgentName, type PaneStatus } from '../log/types.ts';
+import { type AgentName, isAgentName, type PaneStatus } from '../log/types.ts';
 import { type AgentScreen, readAgentScreen } from '../screen/agent/read.ts';
 import { findDialog } from '../screen/dialog.ts';
 import { fingerprint } from '../screen/fingerprint.ts';
 import type { Screen } from '../screen/screen.ts';
 
 export function agentOf({ tool }: PaneStatus): AgentName | undefined {
-  return AGENT_NAMES.find((name) => name === tool);
+  return isAgentName(tool) ? tool : undefined;
 }
 
 export function readAgent(screen: Screen, status: PaneStatus): AgentScreen | undefined {

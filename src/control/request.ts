@@ -41,14 +41,14 @@ const SENDS = {
   option: v.object({ ...common, option, question: word }, 'is needed with an option'),
 };
 
-export const SEND_REQUEST = v.lazy((body) => {
+export const sendSchema = v.lazy((body) => {
   const [given, another] = Object.entries(SENDS).filter(([name]) => Object.hasOwn(Object(body), name));
   return given && !another ? given[1] : v.never('Give exactly one of text, keys and option');
 });
-export const PROBE_REQUEST = v.object(common, 'The body must be an object');
-export const RESUME_REQUEST = v.object({ ...common, agent: word, id: word }, 'Give the agent and the id');
+export const probeSchema = v.object(common, 'The body must be an object');
+export const resumeSchema = v.object({ ...common, agent: word, id: word }, 'Give the agent and the id');
 
-export type Intent = v.InferOutput<typeof PROBE_REQUEST>;
+export type Intent = v.InferOutput<typeof probeSchema>;
 export type TextIntent = v.InferOutput<typeof SENDS.text>;
-export type SendIntent = v.InferOutput<typeof SEND_REQUEST>;
-export type ResumeIntent = v.InferOutput<typeof RESUME_REQUEST>;
+export type SendIntent = v.InferOutput<typeof sendSchema>;
+export type ResumeIntent = v.InferOutput<typeof resumeSchema>;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 
-export interface ProcStat {
+interface ProcStat {
   /** One letter, as `ps` shows it. */
   state: string;
   parent: number;

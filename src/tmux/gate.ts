@@ -1,3 +1,4 @@
+import type { Consent } from '../log/responses.ts';
 import { nameFields, parseRecords, recordFormat } from './fields.ts';
 import { runTmux } from './run.ts';
 import { parseSwitch } from './settings.ts';
@@ -15,7 +16,7 @@ const FIELDS = [...CONSENTS, ...FACTS, ...Object.keys(OBSTACLES)];
 
 /** What tmux says, at this moment, about whether and how a pane may be typed into. */
 export interface Gate {
-  allows: { input: boolean; probe: boolean };
+  allows: Record<Consent, boolean>;
   /** One of `OBSTACLES`. */
   obstacle: string | null;
   /** The program listens for mouse reports in SGR form. */

@@ -21,7 +21,7 @@ const PROGRAMS: Record<AgentName, Program> = { claude, codex, opencode, gemini, 
 const KEY_GAP_MS = 600;
 
 /** One real agent, set up in a sandbox to talk to a scripted model. Its methods act as a user would, without panelog. */
-export class Rig {
+class Rig {
   box = new Sandbox({ SHELL: '/bin/bash' });
   project = join(this.box.home, 'project');
   program: Program;

@@ -7,7 +7,7 @@ export interface Scenario {
   turns: Turn[];
 }
 
-export interface Turn {
+interface Turn {
   /** The turn plays when the user's message contains this. */
   prompt: string;
   steps: Step[];

@@ -1,4 +1,5 @@
 import type { ProbeResponse } from '../../log/responses.ts';
+import { plural } from '../../log/text.ts';
 import type { LogEvent } from '../../log/types.ts';
 import type { AgentPanes } from '../../watch/agent/panes.ts';
 import { type Hand, type Outcome, unsafe } from '../hand.ts';
@@ -38,7 +39,7 @@ export async function probe(hand: Hand, agents: AgentPanes): Promise<Outcome<Pro
   }
 
   if (sentences.length === 0) throw unsafe(`Nothing was sent: ${obstacles[0] ?? whyNoneSuits(scene.subject)}.`);
-  const found = events.length === 1 ? '1 new event' : `${events.length} new events`;
+  const found = plural(events.length, 'new event');
   const message = [...sentences, `Found ${found}.`, ...(restored ? ['The pane is as it was.'] : [])].join(' ');
   return { result: { events, restored, message }, notice: message };
 }

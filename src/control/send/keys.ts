@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Screen } from '../../screen/screen.ts';
 import type { Hand } from '../hand.ts';
 import { hasReacted } from '../reading.ts';
@@ -11,7 +11,7 @@ const REACTION_MS = 700;
 export async function pressKeys(hand: Hand, keys: string[]): Promise<boolean> {
   const screens: Screen[] = [];
   for (const key of keys) {
-    if (hand.hasSent) await sleep(GAP_MS);
+    if (hand.hasSent) await delay(GAP_MS);
     screens.push(await hand.send(() => ({ key })));
   }
   const hasChanged = (now: Screen) => screens.some((before) => hasReacted(before, now) || isRestyled(before, now));

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../log/refusal.ts';
 import type { SendResponse } from '../../log/responses.ts';
 import { oneLine } from '../../log/text.ts';
@@ -73,7 +73,7 @@ export class Sender {
     }
     const notice = `Chose "${oneLine(label)}"`;
     if (agentOf(status) && WRITE_IN.test(label)) {
-      await sleep(REDRAW_MS);
+      await delay(REDRAW_MS);
       await pane.refresh();
       return { result: { taken: true }, notice };
     }
@@ -88,7 +88,7 @@ export class Sender {
 
 async function outwaitGrace({ record }: WatchedPane): Promise<void> {
   const age = Math.abs(Date.now() - record.stateSince);
-  if (agentOf(record.status) && age < DIALOG_GRACE_MS) await sleep(DIALOG_GRACE_MS - age);
+  if (agentOf(record.status) && age < DIALOG_GRACE_MS) await delay(DIALOG_GRACE_MS - age);
 }
 
 function labelOf(question: Question | null, option: number): string {

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { PaneStatus } from '../../log/types.ts';
 import type { Screen } from '../../screen/screen.ts';
 import { type Hand, unsafe } from '../hand.ts';
@@ -25,7 +25,7 @@ export async function typeText(hand: Hand, intent: TextIntent): Promise<Typing> 
     : await paste(hand, intent);
   if (!intent.enter) return { isSubmitted: false, taken: isShown };
 
-  await sleep(PAUSE_MS);
+  await delay(PAUSE_MS);
   // In a menu that ignored the text, or that has opened since, Enter would choose whatever is highlighted.
   const isSafe = (screen: Screen) => [null, isShown && menuOn(before, status)].includes(menuOn(screen, status));
   const typed = await hand.send((screen) => (isSafe(screen) ? { key: 'Enter' } : null));

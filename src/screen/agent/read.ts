@@ -6,7 +6,7 @@ import { findInputBox, type InputBox } from './input-box.ts';
 import type { Markers, MessageKind } from './markers.ts';
 import { type Page, pageOf, tidyRow } from './rows.ts';
 
-const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
+export const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
 interface Message extends Block {
   kind: MessageKind;

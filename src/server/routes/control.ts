@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import type { Control } from '../../control/control.ts';
-import { PROBE_REQUEST, RESUME_REQUEST, SEND_REQUEST } from '../../control/request.ts';
+import { probeSchema, resumeSchema, sendSchema } from '../../control/request.ts';
 import type { Watcher } from '../../watch/watcher.ts';
 import { jsonBody } from '../input.ts';
 
@@ -11,14 +11,14 @@ export function controlRoutes(watcher: Watcher, control: Control): Hono {
     })
     .post('/panes/:id/send', async (context) => {
       const pane = await watcher.find(context.req.param('id'));
-      return context.json(await control.send(pane, await jsonBody(context, SEND_REQUEST)));
+      return context.json(await control.send(pane, await jsonBody(context, sendSchema)));
     })
     .post('/panes/:id/probe', async (context) => {
       const pane = await watcher.find(context.req.param('id'));
-      return context.json(await control.probe(pane, await jsonBody(context, PROBE_REQUEST)));
+      return context.json(await control.probe(pane, await jsonBody(context, probeSchema)));
     })
     .post('/panes/:id/resume', async (context) => {
       const pane = await watcher.find(context.req.param('id'));
-      return context.json(await control.resume(pane, await jsonBody(context, RESUME_REQUEST)));
+      return context.json(await control.resume(pane, await jsonBody(context, resumeSchema)));
     });
 }

@@ -4,7 +4,7 @@ export interface ToolCall {
   input: object | string;
 }
 
-export interface Reply {
+interface Reply {
   text: string;
   call?: ToolCall;
 }

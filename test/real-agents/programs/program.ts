@@ -3,7 +3,7 @@ import type { Choice, Edit } from '../scenario.ts';
 
 export const DUMMY_KEY = 'dummy-key';
 
-export interface Setting {
+interface Setting {
   modelUrl: string;
   home: string;
   project: string;

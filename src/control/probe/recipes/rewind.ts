@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { claudeRoot } from '../../../agents/claude/store.ts';
 import { findAgent } from '../../../agents/recognise.ts';
 import { readJson } from '../../../agents/store/files.ts';
+import { SLASH_COMMAND } from '../../../screen/agent/read.ts';
 import type { Screen } from '../../../screen/screen.ts';
 import type { Recipe, Subject, Trail } from '../recipe.ts';
 import { AT_REST, conversationRows, isAtEmptyInput } from './agent.ts';
@@ -11,7 +12,6 @@ const HEADING = /^ {1,3}Rewind$/;
 const SELECTED = /^ {1,3}❯\s(.*)/;
 const END_OF_LIST = '(current)';
 const VIM_MODE = /^ *-- (?:INSERT|VISUAL)/;
-const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
 /** Enter in this list would rewind the conversation, and Esc Esc anywhere but at rest would destroy something. */
 export const rewind: Recipe = {
