@@ -2,6 +2,7 @@ import { orderOf } from '../log/order.ts';
 import type { EventDraft } from '../log/types.ts';
 import { findBookmark } from '../screen/bookmark.ts';
 import { Eras } from '../screen/eras.ts';
+import { Excerpt } from '../screen/excerpt.ts';
 import { fingerprint } from '../screen/fingerprint.ts';
 import type { Line } from '../screen/screen.ts';
 import { FIRST_ADDRESS } from '../screen/tracker.ts';
@@ -19,6 +20,15 @@ export interface Origins {
   forgotten: ForgetMark | null;
   /** Runs deep reads for one pane at a time. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+}
+
+/** A pane that opened while the daemon ran has no history: all that it shows is read as new. */
+export function beginAtBirth(capture: Capture, parts: ReadingParts): Reading {
+  const extent = { ...capture.excerpt.extent, historySize: 0, oldestKey: '' };
+  const blank = new Excerpt(extent, 0, [{ text: '', wraps: false }], { row: 0, column: 0 });
+  const reading = new Reading(new Follower(parts.read, { ...capture, excerpt: blank }), capture, parts, undefined);
+  reading.isLogWhole = true;
+  return reading;
 }
 
 /** First sight of a pane: fills its log from a checkpoint that still fits, or else from scrollback. */
@@ -42,7 +52,7 @@ export async function bootstrap(
   }
   const reading = new Reading(follower, capture, parts, saved?.tenant);
   reading.scrollback.floorBookmarks = forgotten?.bookmarks ?? [];
-  reading.feed.learnPrompt({ input: follower.first.input, lines: [] }, capture);
+  reading.feed.lookAtCursor({ input: follower.first.input, lines: [] }, capture);
   const hasAgent = await reading.tenant.isPresent(capture.facts, capture.screen);
 
   const gather = () =>
@@ -57,7 +67,7 @@ export async function bootstrap(
 
   if (saved) resume(saved, origin === null ? null : [...drafts.values()], reading, parts);
   else record.log.splice(seeds([...drafts.values()], isAll).slice(-record.log.capacity - 1));
-  reading.isLogWhole = isAll && !saved && !hasAgent;
+  reading.isLogWhole = isAll && !saved;
   for (const [id, body] of bodies) if (record.log.get(id)) record.putBody(id, body);
 
   const now = Date.now();

@@ -60,7 +60,7 @@ export class Checkpoints {
   }
 
   save(paneId: string, pane: PaneCheckpoint): Promise<void> {
-    const log = { ...pane.log, events: redactDeep(pane.log.events) };
+    const log = { ...pane.log, events: pane.log.events.map(redactedOnce) };
     return this.#file(paneId).write({ server: this.server, pane: { ...pane, log } });
   }
 
@@ -82,4 +82,14 @@ export class Checkpoints {
       v.object({ server: serverSchema, pane: paneSchema }),
     );
   }
+}
+
+const harmless = new WeakSet<LogEvent>();
+
+/** A busy pane is saved again and again with mostly the same events. */
+function redactedOnce(event: LogEvent): LogEvent {
+  if (harmless.has(event)) return event;
+  const redacted = redactDeep(event);
+  if (JSON.stringify(redacted) === JSON.stringify(event)) harmless.add(event);
+  return redacted;
 }

@@ -2,6 +2,8 @@ import type { Checkpoints } from './checkpoint.ts';
 import type { WatchedPane } from './watched-pane.ts';
 
 const DELAY_MS = 1000;
+/** When many panes are busy, each is saved less often. */
+const DELAY_PER_PANE_MS = 100;
 
 /** Saves the panes that changed, soon after they do, one write at a time. */
 export class Checkpointer {
@@ -9,6 +11,7 @@ export class Checkpointer {
   #timer: NodeJS.Timeout | null = null;
   #queue: Promise<void> = Promise.resolve();
   #isFailing = false;
+  #lastCount = 0;
 
   constructor(
     private readonly checkpoints: Checkpoints,
@@ -17,7 +20,7 @@ export class Checkpointer {
 
   noteChange(pane: WatchedPane): void {
     this.#due.add(pane);
-    this.#timer ??= setTimeout(() => this.flush(), DELAY_MS);
+    this.#timer ??= setTimeout(() => this.flush(), Math.max(DELAY_MS, this.#lastCount * DELAY_PER_PANE_MS));
   }
 
   remove(paneId: string): Promise<void> {
@@ -30,6 +33,7 @@ export class Checkpointer {
     return this.#enqueue(async () => {
       const due = [...this.#due];
       this.#due.clear();
+      this.#lastCount = due.length;
       for (const pane of due) {
         const checkpoint = pane.checkpoint();
         if (checkpoint) await this.checkpoints.save(pane.id, checkpoint);

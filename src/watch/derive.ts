@@ -18,7 +18,9 @@ export class Collection implements ShellSink {
     this.bodies.set(id, body);
   }
 
-  gap(): void {}
+  gap(): boolean {
+    return false;
+  }
 
   abandon(): void {}
 }

@@ -21,13 +21,15 @@ export class Follower {
   #deferrals = 0;
   #extent: Extent;
   #pid: number;
+  #wasAlternate: boolean;
 
   constructor(
     private readonly read: ReadRows,
-    { excerpt, facts }: Capture,
+    { excerpt, facts, screen }: Capture,
     origin = FIRST_ADDRESS,
   ) {
     this.#pid = facts.pid;
+    this.#wasAlternate = screen.alternate;
     this.tracker = new Tracker({ excerpt, origin });
     this.#extent = excerpt.extent;
     this.first = { ...this.tracker.advance({ excerpt, origin }, firstWholeRow(excerpt)), gap: null, isResized: false };
@@ -50,13 +52,17 @@ export class Follower {
     // Under a full-screen program tmux leaves the main screen at its old size, and cuts captured rows to the new one.
     if (screen.alternate && isResized) return null;
 
+    // The main screen may have been waiting, since before first sight, to be rewrapped.
+    const mayBeRewrapped = isResized || (this.#wasAlternate && !screen.alternate);
+    this.#wasAlternate = screen.alternate;
+
     const seeker = new Seeker(this.read, excerpt.extent, excerpt);
     let outcome = await seeker.find(this.tracker.anchor, LIVE_SEARCH);
-    for (const anchor of isResized ? this.tracker.fallbackAnchors : []) {
+    for (const anchor of mayBeRewrapped ? this.tracker.fallbackAnchors : []) {
       if (outcome === 'lost') outcome = await seeker.find(anchor, LIVE_SEARCH);
     }
 
-    const step = outcome === 'lost' ? await this.#fromOldestRow(seeker, excerpt, isResized) : outcome;
+    const step = outcome === 'lost' ? await this.#fromOldestRow(seeker, excerpt, mayBeRewrapped) : outcome;
     // Until tmux trims, all of the backlog will still be there when the pane calms down.
     if (step === 'moving' && (!mayHaveTrimmed(excerpt.extent) || ++this.#deferrals < MAX_DEFERRALS)) return null;
     this.#deferrals = 0;
@@ -78,7 +84,7 @@ export class Follower {
   }
 
   /** The anchor is gone, so the history was cleared or has rolled over. Some of the last screen may be left. */
-  async #fromOldestRow(seeker: Seeker, newest: Excerpt, isResized: boolean): Promise<Step | 'moving'> {
+  async #fromOldestRow(seeker: Seeker, newest: Excerpt, mayBeRewrapped: boolean): Promise<Step | 'moving'> {
     const excerpt = await seeker.around(0, 0);
     if (excerpt.firstRow > 0) return 'moving';
 
@@ -92,7 +98,7 @@ export class Follower {
     // The old history is still there, only changed beyond recognition. Reading it again would double it.
     const [shorter = '', longer = ''] = [then.extent.oldestKey, excerpt.extent.oldestKey].sort();
     const isSameHistory = shorter !== '' && longer.startsWith(shorter) && excerpt.extent.historySize > then.row / 4;
-    if (isResized && isSameHistory && then.row > 0) return this.#skipTo(newest, 'redrawn');
+    if (mayBeRewrapped && isSameHistory && then.row > 0) return this.#skipTo(newest, 'redrawn');
     return { located: this.tracker.restart(excerpt), row: 0, gap };
   }
 

@@ -1,8 +1,4 @@
-import type { PaneFacts } from '../tmux/facts.ts';
-import { foregroundGroup, isShell, mayCarryShell } from '../tmux/foreground.ts';
-
-/** The group is read just after each capture, so only the third sighting proves it is older than the previous capture. */
-const SIGHTINGS_NEEDED = 3;
+import type { Foreground } from '../tmux/foreground.ts';
 
 /** Follows which job has a pane's terminal, so that output that looks like a prompt is not taken for one. */
 export class Job {
@@ -10,22 +6,20 @@ export class Job {
   #sightings = 0;
   #hasShownPrompt = false;
 
-  /** Whether a program had the terminal at two captures in a row, so that the last one cannot show it being typed. */
+  /** A program had the terminal at two captures in a row, so the last one cannot show its command being typed. */
   get isRunning(): boolean {
-    return this.#sightings > 1 && !this.#hasShownPrompt;
+    return this.#sightings >= 2 && !this.#hasShownPrompt;
   }
 
-  static mayShowPrompt({ command }: PaneFacts): boolean {
-    return isShell(command) || mayCarryShell(command);
+  /** The group is read just after each capture, so only a third sighting proves it older than the previous capture. */
+  get printedAllNewLines(): boolean {
+    return this.#sightings >= 3 && !this.#hasShownPrompt;
   }
 
-  /** Whether one program, with no shell in it, has had the terminal since before the previous capture. */
-  hasHadTerminal(facts: PaneFacts, { isAtPrompt, isCaughtUp }: { isAtPrompt: boolean; isCaughtUp: boolean }): boolean {
-    const group = Job.mayShowPrompt(facts) ? null : foregroundGroup(facts.pid);
-    const isSame = group !== null && group === this.#group;
-    this.#group = group;
+  note({ kind, group }: Foreground, { isAtPrompt, isCaughtUp }: { isAtPrompt: boolean; isCaughtUp: boolean }): void {
+    const isSame = kind === 'program' && group !== null && group === this.#group;
+    this.#group = kind === 'program' ? group : null;
     this.#sightings = isSame && isCaughtUp ? this.#sightings + 1 : 1;
     this.#hasShownPrompt = (isSame && this.#hasShownPrompt) || isAtPrompt;
-    return this.#sightings >= SIGHTINGS_NEEDED && !this.#hasShownPrompt;
   }
 }

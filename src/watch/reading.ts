@@ -95,6 +95,7 @@ export class Reading {
   admitAgent(firstLine: Place | undefined): void {
     const { era, address } = firstLine ?? this.follower.tracker.end;
     this.#hasAgent = true;
+    this.isLogWhole = false;
     this.feed.yieldPane();
     if (this.history.agentSpans.push({ from: { era, address }, to: null }) > MAX_AGENT_SPANS)
       this.history.agentSpans.shift();

@@ -5,17 +5,18 @@ import type { EventDraft, PaneStatus } from '../log/types.ts';
 import { textWidth } from '../log/width.ts';
 import { findDialog } from '../screen/dialog.ts';
 import { GAP_TEXT, type GapReason, type Progress } from '../screen/progress.ts';
-import type { Dialog, Line } from '../screen/screen.ts';
+import type { Line } from '../screen/screen.ts';
 import type { Layout } from '../screen/shell/entries.ts';
 import { type EndedCommand, ExitCodes } from '../screen/shell/exit-codes.ts';
 import { Prompts } from '../screen/shell/prompts.ts';
 import { ShellReader, type ShellSink } from '../screen/shell/reader.ts';
 import type { InputLine, Tracker } from '../screen/tracker.ts';
 import type { Capture } from '../tmux/capture.ts';
-import { isShell } from '../tmux/foreground.ts';
+import { type Foreground, foregroundOf } from '../tmux/foreground.ts';
 import { Collection } from './derive.ts';
 import type { ExitReportFile } from './exit-reports.ts';
 import { Job } from './job.ts';
+import { learnPrompt } from './learn-prompt.ts';
 import { Questions } from './questions.ts';
 
 const MAX_HEADLINE = 160;
@@ -31,6 +32,7 @@ export class ShellFeed implements ShellSink {
   readonly #questions: Questions;
   readonly #exitCodes = new ExitCodes();
   readonly #job = new Job();
+  #foreground: Foreground = { kind: 'shell', group: null };
   #collection: Collection | null = null;
   #ended: EndedCommand[] = [];
   #isAmbiguityMarked = false;
@@ -58,53 +60,48 @@ export class ShellFeed implements ShellSink {
   }
 
   read(progress: Progress, capture: Capture, now: number): void {
-    if (progress.gap !== 'ambiguous' && progress.lines.length > 0) this.#isAmbiguityMarked = false;
-    this.learnPrompt(progress, capture);
-    const isAtPrompt =
-      this.prompts.isBefore(progress.input) && textWidth(progress.input?.left ?? '') < capture.screen.width;
-    const isAllOutput = this.#job.hasHadTerminal(capture.facts, {
-      isAtPrompt,
-      isCaughtUp: progress.input !== null && !progress.gap,
-    });
+    const { input, lines, gap } = progress;
+    if (gap !== 'ambiguous' && lines.length > 0) this.#isAmbiguityMarked = false;
+    this.lookAtCursor(progress, capture);
+    // Output can follow a command on its line, so only a cursor on a prompt's first row counts here.
+    const isAtPrompt = this.prompts.isBefore(input) && textWidth(input?.left ?? '') < capture.screen.width;
+    this.#job.note(this.#foreground, { isAtPrompt, isCaughtUp: input !== null && !gap });
 
-    this.#questions.noteAnswer(progress.lines, now);
-    this.#reader.read(progress, { ...layoutOf(capture), now, isAllOutput, isJobRunning: this.#job.isRunning });
+    this.#questions.noteAnswer(lines, now);
+    const job = { isAllOutput: this.#job.printedAllNewLines, isJobRunning: this.#job.isRunning };
+    this.#reader.read(progress, { ...layoutOf(capture), ...job, now });
     if (capture.facts.dead) this.#reader.end();
     this.#addExitCodes(now);
   }
 
-  /** What rests left of the cursor while a shell has the terminal is its prompt. */
-  learnPrompt({ input, lines }: Pick<Progress, 'input' | 'lines'>, { facts, screen }: Capture): void {
+  /** Finds out what has the terminal, and learns its prompt if it is a shell. */
+  lookAtCursor({ input, lines }: Pick<Progress, 'input' | 'lines'>, { facts, screen }: Capture): void {
+    const foreground = foregroundOf(facts);
+    this.#foreground = foreground;
     // A remote shell cannot be named. Joining does little harm to the others, which seldom leave such a row.
-    if (Job.mayShowPrompt(facts)) this.prompts.wrapsByHand = /zsh$/.test(facts.command) || !isShell(facts.command);
-    if (!input || input.left === '' || screen.alternate || !Job.mayShowPrompt(facts)) return;
-    const known = this.prompts.split(input.left, Number.POSITIVE_INFINITY);
-    if (known && known.command !== '' && this.prompts.hasLearned) return;
-
-    const isFirst = !this.prompts.hasLearned && isShell(facts.command);
-    const prompt =
-      known?.prompt ??
-      Prompts.guess(input.left, { isTypedOn: isFirst }) ??
-      (isFirst && input.left.endsWith(' ') ? input.left : null);
-    if (prompt === null || (!known && (this.#isAsking(prompt, lines) || findDialog(screen)))) return;
-    this.prompts.learn(prompt);
-    if (prompt === input.left && input.text.slice(prompt.length).startsWith('   ')) this.prompts.noteRightPrompt();
+    if (foreground.kind !== 'program')
+      this.prompts.wrapsByHand = foreground.kind === 'carrier' || /zsh$/.test(facts.command);
+    const isUnderCommand = this.#reader.running !== null || this.#reader.isContinuing || lines.length > 0;
+    if (input) learnPrompt(this.prompts, { input, screen, foreground, isUnderCommand });
   }
 
+  /** Also logs a question that has just appeared. `now` is null at first sight. */
   status({ facts, screen }: Capture, input: InputLine | null, now: number | null): PaneStatus {
-    const isAtPrompt = this.#reader.isAtPrompt && input !== null && !screen.alternate;
-    const dialog: Dialog | null = isAtPrompt || facts.dead ? null : findDialog(screen);
-    if (this.#questions.update(dialog && { dialog, screen, line: screen.alternate ? null : input }, now).isNew)
-      this.#reader.cut();
+    const line = screen.alternate ? null : input;
+    const isAtPrompt = this.#reader.isAtPrompt && line !== null;
+    const dialog = isAtPrompt || facts.dead ? null : findDialog(screen);
+    if (this.#questions.update(dialog && { dialog, screen, line }, now).isNew) this.#reader.cut();
 
     const question = this.#questions.open;
-    const isShellPane = isShell(facts.command) || this.prompts.hasLearned;
-    const isStarting = isShell(facts.command) && !this.#reader.running && screen.rows.every((row) => row === '');
-    const isIdle = isAtPrompt || isStarting || facts.dead || REPL_PROMPT.test(input?.left ?? '');
-    const command = isAtPrompt ? this.#reader.lastCommand : this.#reader.running;
+    const { running, lastCommand } = this.#reader;
+    const hasShell = this.#foreground.kind === 'shell';
+    const isStarting = hasShell && !running && screen.rows.every((row) => row === '');
+    const isIdle = isAtPrompt || isStarting || facts.dead || REPL_PROMPT.test(line?.left ?? '');
+    const command = isAtPrompt ? lastCommand : running;
+    const busyness = isIdle ? 'idle' : 'running';
     return {
-      tool: isAtPrompt || (isShellPane && (isShell(facts.command) || this.#reader.running)) ? 'shell' : 'other',
-      activity: question ? 'waiting' : isIdle ? 'idle' : 'running',
+      tool: isAtPrompt || hasShell || running ? 'shell' : 'other',
+      activity: question ? 'waiting' : busyness,
       headline: oneLine(question?.text ?? command?.text ?? (isIdle ? '' : facts.command), MAX_HEADLINE),
       question,
     };
@@ -143,11 +140,11 @@ export class ShellFeed implements ShellSink {
     if (this.abandoned.push(address) > MAX_ABANDONED) this.abandoned.shift();
   }
 
-  gap(reason: GapReason): void {
+  gap(reason: GapReason): boolean {
     const { log } = this.record;
     // A flood, or a program that keeps wiping its screen, is one gap with what could be seen of it below.
     const previous = log.events.findLast(({ kind }) => kind !== 'output');
-    if (previous?.meta?.reason === reason || (reason === 'ambiguous' && this.#isAmbiguityMarked)) return;
+    if (previous?.meta?.reason === reason || (reason === 'ambiguous' && this.#isAmbiguityMarked)) return false;
     this.#isAmbiguityMarked = reason === 'ambiguous';
     // With nothing before it in the log, a gap has to say where earlier pages end.
     const start = log.events.length === 0 ? orderOf(this.tracker.eras.placeAt(0)) : undefined;
@@ -155,12 +152,7 @@ export class ShellFeed implements ShellSink {
       { ts: Date.now(), kind: 'gap', text: GAP_TEXT[reason], source: 'screen', historical: false, meta: { reason } },
       start,
     );
-  }
-
-  /** A script's `> `, or the shell's own under an unfinished command, is not a prompt for commands. */
-  #isAsking(prompt: string, newLines: readonly Line[]): boolean {
-    const isUnderCommand = this.#reader.running !== null || this.#reader.isContinuing || newLines.length > 0;
-    return this.prompts.hasLearned && isUnderCommand && /^[a-z ]*> ?$/.test(prompt);
+    return true;
   }
 
   #addExitCodes(now: number): void {

@@ -1,19 +1,21 @@
 import type { PaneRecord } from '../log/pane-record.ts';
 import { Refusal } from '../log/refusal.ts';
 import { oneLine } from '../log/text.ts';
-import { fingerprint, steadyText } from '../screen/fingerprint.ts';
+import type { PaneLocation } from '../log/types.ts';
+import { steadyText } from '../screen/fingerprint.ts';
 import type { Progress } from '../screen/progress.ts';
 import { LONG_RUN_MS } from '../screen/shell/run.ts';
 import type { Capture } from '../tmux/capture.ts';
 import type { ListedPane } from '../tmux/listing.ts';
 import type { TmuxReader } from '../tmux/reader.ts';
-import { bootstrap, type Origins } from './bootstrap.ts';
+import { beginAtBirth, bootstrap, type Origins } from './bootstrap.ts';
 import { CHECKPOINT_EVENTS, type Checkpoints, type PaneCheckpoint } from './checkpoint.ts';
 import type { ExitReportFile } from './exit-reports.ts';
 import { MIN_ROWS } from './follower.ts';
 import type { Marks } from './marks.ts';
 import { type Allowance, type Pace, Pacer } from './pacer.ts';
 import type { Reading, ReadingParts } from './reading.ts';
+import { ScreenKeeper } from './screen-keeper.ts';
 import type { TenantFactory } from './tenant.ts';
 import { TtyAlarm } from './wakeups.ts';
 
@@ -44,9 +46,11 @@ export class WatchedPane {
   isWoken = false;
   readonly #pacer: Pacer;
   readonly #alarm = new TtyAlarm(() => this.#pacer.wake());
+  readonly #screens: ScreenKeeper;
   #listed: ListedPane;
   #pulsedAt = performance.now();
-  #shown = { pid: 0, fingerprint: '', aroundCursor: '' };
+  /** Null until the first capture. */
+  #pid: number | null = null;
   #steadyLooks = 0;
   #suspensions = 0;
   #isStopped = false;
@@ -55,10 +59,12 @@ export class WatchedPane {
   constructor(
     readonly record: PaneRecord,
     listed: ListedPane,
+    private readonly isNewborn: boolean,
     private readonly exitReports: ExitReportFile,
     private readonly services: PaneServices,
   ) {
     this.#listed = listed;
+    this.#screens = new ScreenKeeper(record.snapshots);
     this.#pacer = new Pacer(() => this.#lookSafely(), services.allowance);
     void this.#pacer.lookNow();
   }
@@ -132,11 +138,11 @@ export class WatchedPane {
   }
 
   checkpoint(): PaneCheckpoint | null {
-    if (!this.reading || this.#isStopped) return null;
+    if (!this.reading || this.#pid === null || this.#isStopped) return null;
     const { tracker } = this.reading.follower;
     return {
-      pid: this.#shown.pid,
-      fingerprint: this.#shown.fingerprint,
+      pid: this.#pid,
+      fingerprint: this.#screens.fingerprint,
       log: this.record.log.save(CHECKPOINT_EVENTS),
       state_since: this.record.stateSince,
       last_activity_at: this.record.lastActivityAt,
@@ -176,6 +182,7 @@ export class WatchedPane {
     if (this.#suspensions > 0) return { revisitMs: null, restMs: SPINNER_REST_MS };
     const capture = await this.#capture(this.reading?.follower.rowsWanted ?? MIN_ROWS, 0);
     if (this.#suspensions > 0) return { revisitMs: null, restMs: SPINNER_REST_MS };
+    if (this.isNewborn && this.#pid === null) this.reading ??= beginAtBirth(capture, this.#parts());
     if (!this.reading) return this.#lookFirst(capture);
 
     const seqBefore = this.record.log.seq;
@@ -194,7 +201,7 @@ export class WatchedPane {
   async #lookFirst(capture: Capture): Promise<Pace> {
     const { checkpoints, marks, inTurn } = this.services;
     const { forgotten = null, seen } = marks.get(this.id);
-    const checkpoint = this.record.log.seq === 0 && this.#shown.pid === 0 ? await checkpoints.load(this.id) : null;
+    const checkpoint = this.#pid === null ? await checkpoints.load(this.id) : null;
     this.#noteScreen(capture, Date.now());
     if (forgotten) this.record.snapshots.clear();
 
@@ -207,33 +214,21 @@ export class WatchedPane {
   }
 
   #paceAfter({ screen }: Capture, progress: Progress | null): Pace {
-    if (progress ? progress.gap === 'overrun' : !screen.alternate)
-      return { revisitMs: FLOOD_REST_MS, restMs: FLOOD_REST_MS };
+    const isFlooding = progress ? progress.gap === 'overrun' : !screen.alternate;
+    if (isFlooding) return { revisitMs: FLOOD_REST_MS, restMs: FLOOD_REST_MS };
     const restMs = this.#steadyLooks >= 5 ? SPINNER_REST_MS : 0;
     if (progress && !progress.input) return { revisitMs: 0, restMs };
     if (!this.isWoken && this.#steadyLooks < 3) return { revisitMs: POLL_MS, restMs };
     return { revisitMs: this.reading?.feed.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
   }
 
-  /** Keeps the screen if it is a new one, and says whether it was. */
+  /** Says whether the screen is a new one. */
   #noteScreen({ facts, screen }: Capture, now: number): boolean {
     const title = oneLine(screen.title, MAX_LABEL);
     const isNewTitle = steadyText(title) !== steadyText(this.record.location.title);
     this.record.move({ cwd: facts.cwd || this.record.location.cwd, ...(isNewTitle && { title }) });
-
-    const previous = this.#shown;
-    const print = fingerprint(screen.rows);
-    this.#shown = { ...previous, pid: facts.pid, fingerprint: print };
-    if (print === previous.fingerprint) return false;
-
-    // Typing would fill the ring with a screen for every key.
-    const typed = screen.rows[screen.cursor.y] ?? '';
-    const aroundCursor = `${fingerprint(screen.rows.with(screen.cursor.y, ''))}${typed}`;
-    if (previous.aroundCursor !== '' && aroundCursor.startsWith(previous.aroundCursor))
-      this.record.snapshots.dropNewest();
-    this.#shown.aroundCursor = structuredClone(aroundCursor);
-    this.record.snapshots.add(screen, now);
-    return true;
+    this.#pid = facts.pid;
+    return this.#screens.note(screen, now);
   }
 
   #forgetIfAsked(reading: Reading): void {
@@ -265,7 +260,7 @@ export class WatchedPane {
   }
 }
 
-export function locationOf({ id, session, windowIndex, windowName }: ListedPane) {
+export function locationOf({ id, session, windowIndex, windowName }: ListedPane): Omit<PaneLocation, 'title' | 'cwd'> {
   return {
     pane_id: id,
     session: oneLine(session, MAX_LABEL),

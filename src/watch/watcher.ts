@@ -180,7 +180,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
       this.#applySettings(listing.settings, previous === null);
       if (!previous)
         await this.#services.checkpoints.keepOnly(listing.panes.map(({ id }) => id)).catch(this.options.onError);
-      this.#reconcile(listing.panes);
+      this.#reconcile(listing.panes, previous);
     }
     for (const listed of listing.panes) this.get(listed.id)?.sweep(listed);
     for (const [pane, closedAt] of this.#closed) {
@@ -198,19 +198,24 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.emit('settings', settings);
   }
 
-  #reconcile(listed: readonly ListedPane[]): void {
+  #reconcile(listed: readonly ListedPane[], previous: Listing | null): void {
     const present = new Set(listed.map(({ id }) => id));
     for (const pane of this.panes) if (!present.has(pane.id) && !pane.record.isClosed) this.#close(pane);
 
     const wasHidden = this.#hidden;
     this.#hidden = new Set(listed.filter(({ isWatched }) => !isWatched).map(({ id }) => id));
     for (const id of this.#hidden) if (!wasHidden.has(id)) this.#hide(id);
-    for (const pane of listed) if (pane.isWatched && !this.#panes.has(pane.id)) this.#open(pane);
+    for (const pane of listed.filter(({ id, isWatched }) => isWatched && !this.#panes.has(id))) {
+      this.#open(pane, previous !== null && !wasHidden.has(pane.id));
+    }
   }
 
-  #open(listed: ListedPane): void {
+  #open(listed: ListedPane, isNewborn: boolean): void {
     const record = this.options.board.add({ ...locationOf(listed), title: '', cwd: '' }, this.settings.maxEvents);
-    this.#panes.set(listed.id, new WatchedPane(record, listed, this.#exitReports(listed.id), this.#services));
+    this.#panes.set(
+      listed.id,
+      new WatchedPane(record, listed, isNewborn, this.#exitReports(listed.id), this.#services),
+    );
   }
 
   #close(pane: WatchedPane): void {

@@ -226,6 +226,15 @@ describe.concurrent.for([
       ]);
   });
 
+  test('what a new pane prints at once is live, and a script has no prompts', async ({ expect }) => {
+    const pane = await box.pane(
+      `echo starting; printf 'Building... '; read -r _; printf 'Building... done\\n'; sleep 100`,
+    );
+    await expect.poll(() => box.events(pane)).toMatchObject([{ historical: false, ts: expect.any(Number) }]);
+    await box.type(pane, '');
+    await expect.poll(async () => (await box.texts(pane, 'output')).join()).toContain('Building... done');
+  });
+
   test('a closed pane stays readable', async ({ expect }) => {
     const { pane, ended } = await openShell(expect);
     await box.type(pane, 'echo last words');

@@ -93,6 +93,24 @@ test('bootstrap reads the main screen under a full-screen program, and live capt
   expect(after.at(-2).meta.running).toBeUndefined();
 });
 
+test('a pane that was narrowed under a full-screen program does not double its history afterwards', async () => {
+  const box = sandbox();
+  const pane = await box.pane();
+  const commands = range(1, 60).map((number) => `echo n${number}. ${'wide '.repeat(10)}end`);
+  await runAll(box, pane, commands);
+  await box.type(pane, 'seq 100 | less');
+  await box.shows(pane, /^1\n2\n/);
+  await box.tmux('resize-window', '-t', pane, '-x', '40');
+  await box.start();
+  const before = await box.texts(pane, 'command');
+
+  await box.tmux('send-keys', '-t', pane, 'q');
+  await box.shows(pane, PROMPT);
+  await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'idle' });
+  await box.type(pane, 'echo live');
+  await expect.poll(() => box.texts(pane, 'command')).toEqual([...before, 'echo live']);
+});
+
 test('a program with no shell gives output and errors, in the log and in pages', async () => {
   const box = sandbox();
   const script = `seq -f 'line %g' 900; echo 'ERROR disk is full'; seq -f 'line %g' 901 1200; exec sleep 100`;

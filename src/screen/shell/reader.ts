@@ -14,7 +14,8 @@ const MAX_REMEMBERED_COMMANDS = 200;
 const MAX_HELD_LINES = 200;
 
 export interface ShellSink extends Sink {
-  gap(reason: GapReason): void;
+  /** False if the gap before it already says as much. */
+  gap(reason: GapReason): boolean;
   /** A line that looks like a command but was never run. */
   abandon(address: number): void;
 }
@@ -85,8 +86,8 @@ export class ShellReader {
       else gap ??= 'cleared';
     } else if (rewoundTo !== null && !gap) this.#run.rewind(rewoundTo);
 
-    if (gap === 'ambiguous') this.sink.gap(gap);
-    else if (gap) this.#reportGap(gap, entries, circumstances.now);
+    if (gap && gap !== 'ambiguous') this.#closeLostScreen(gap, entries, circumstances.now);
+    if (gap && this.sink.gap(gap)) this.cut();
     const cause = repaintCause({ ...progress, gap });
     if (cause && circumstances.now !== null) this.#run.repaints.expect(cause, circumstances.now);
     this.#take(entries, { ...progress, input, rewoundTo: gap ? null : rewoundTo }, circumstances.now);
@@ -163,15 +164,14 @@ export class ShellReader {
       : null;
   }
 
-  #reportGap(gap: GapReason, entries: Entry[], now: number | null): void {
+  #closeLostScreen(gap: GapReason, entries: Entry[], now: number | null): void {
     // A command can clear the screen, or flood it, before any capture shows it entered.
     const typed = this.#typed;
     const wasEntered = typed?.isSteady && !entries.some(({ isPrompt, text }) => isPrompt && text === typed.text);
     if (wasEntered) this.#begin(typed, now);
     this.#commands = this.#commands.slice(-1).map((command) => ({ ...command, address: -1 }));
     this.#run.flush(now);
-    this.#run.interrupt(gap === 'overrun' ? '… some lines were not seen …' : null);
-    this.sink.gap(gap);
+    this.#run.seal(gap === 'overrun' ? '… some lines were not seen …' : null);
   }
 }
 
@@ -189,10 +189,6 @@ function skipRepeated(entries: Entry[], erased: Line[], beingTyped: number): Ent
   const last = commands[erased.length - 1];
   if (!last || erased.some(({ text }, index) => commands[index]?.text !== text)) return null;
   const rest = entries.slice(entries.indexOf(last) + 1);
-  return rest.slice(
-    Math.max(
-      0,
-      rest.findIndex(({ isPrompt }) => isPrompt),
-    ),
-  );
+  const nextPrompt = rest.findIndex(({ isPrompt }) => isPrompt);
+  return nextPrompt === -1 ? rest : rest.slice(nextPrompt);
 }

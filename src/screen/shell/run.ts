@@ -61,10 +61,9 @@ export class Run {
     if (seenBefore === 'no' && !startsWithSpinner(line.text)) this.#addToPassage(line, now);
   }
 
-  /** Lines may be missing here. `note`, if given, says so in the body. */
-  interrupt(note: string | null): void {
+  /** The output so far is gone from the pane. `note`, if given, says in the body that more may be missing. */
+  seal(note: string | null): void {
     this.#output.seal(note);
-    this.cut();
   }
 
   rewind(address: number): void {
