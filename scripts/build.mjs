@@ -29,6 +29,8 @@ function buildCli() {
     outdir: staging,
     format: 'esm',
     splitting: true,
+    // V8 keeps the source in memory. Names stay, for the stack traces in the daemon's log.
+    minifyWhitespace: true,
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },

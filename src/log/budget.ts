@@ -1,4 +1,5 @@
-const OVERHEAD_BYTES = 200;
+/** What an item costs beside its text: its key, its label and its buffer's own objects. */
+const OVERHEAD_BYTES = 600;
 
 /** A number of bytes that many shelves share. When it runs out, the fullest shelf gives up its oldest item. */
 export class Budget {

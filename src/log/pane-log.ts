@@ -23,7 +23,7 @@ export class PaneLog {
   seq = 0;
   seenSeq = 0;
   #events: LogEvent[] = [];
-  #byId = new Map<string, { event: LogEvent; bytes: number }>();
+  #byId = new Map<string, LogEvent>();
   #bytes = 0;
   #evictedThrough = '';
 
@@ -49,7 +49,7 @@ export class PaneLog {
   }
 
   get(id: string): LogEvent | undefined {
-    return this.#byId.get(id)?.event;
+    return this.#byId.get(id);
   }
 
   /** Adds an event, or revises the one with its id. A draft that changes nothing, or has aged out, is ignored. */
@@ -132,16 +132,16 @@ export class PaneLog {
     // The round trip measures the event, and frees it from the capture that its strings were cut from.
     const json = JSON.stringify(original);
     const event: LogEvent = JSON.parse(json);
-    const bytes = encoder.encode(json).length;
+    if (event.id === event.order) event.id = event.order; // One string, not two equal ones.
     this.#events.splice(this.#events.findLastIndex(({ order }) => order <= event.order) + 1, 0, event);
-    this.#byId.set(event.id, { event, bytes });
-    this.#bytes += bytes;
+    this.#byId.set(event.id, event);
+    this.#bytes += byteLength(json);
     return event;
   }
 
   #remove(event: LogEvent): void {
     this.#events.splice(this.#events.indexOf(event), 1);
-    this.#bytes -= this.#byId.get(event.id)?.bytes ?? 0;
+    this.#bytes -= byteLength(JSON.stringify(event));
     this.#byId.delete(event.id);
   }
 
@@ -156,6 +156,10 @@ export class PaneLog {
 }
 
 const encoder = new TextEncoder();
+
+function byteLength(text: string): number {
+  return /[^ -~]/.test(text) ? encoder.encode(text).length : text.length;
+}
 
 export function isUnread(event: LogEvent, seenSeq: number): boolean {
   return !event.historical && (event.news_seq ?? event.seq) > seenSeq;

@@ -14,7 +14,11 @@ const QUANTITY =
 
 /** Equal for two screens that differ only in their spinners, timers and meters. */
 export function fingerprint(rows: readonly string[]): string {
-  return hashText(rows.map(steadyText).join('\n').trimEnd());
+  return hashRows(rows.map(steadyText));
+}
+
+export function hashRows(rows: readonly string[]): string {
+  return hashText(rows.join('\n').trimEnd());
 }
 
 /** A row without what moves by itself. A bare `10s` counts as a timer only in a row that reports status. */

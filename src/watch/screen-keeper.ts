@@ -1,5 +1,5 @@
 import type { SnapshotRing } from '../log/snapshot-ring.ts';
-import { fingerprint } from '../screen/fingerprint.ts';
+import { hashRows, steadyText } from '../screen/fingerprint.ts';
 import type { Screen } from '../screen/screen.ts';
 
 /** Puts each distinct screen of a pane in its ring. */
@@ -12,14 +12,15 @@ export class ScreenKeeper {
 
   /** Says whether the screen was a new one. */
   note(screen: Screen, now: number): boolean {
-    const print = fingerprint(screen.rows);
+    const steady = screen.rows.map(steadyText);
+    const print = hashRows(steady);
     if (print === this.fingerprint) return false;
     this.fingerprint = print;
 
     // Typing would fill the ring with a screen for every key.
     const { rows, cursor } = screen;
     const cursorRow = structuredClone(rows[cursor.y] ?? '');
-    const otherRows = fingerprint(rows.filter((_, y) => y !== cursor.y));
+    const otherRows = hashRows(steady.filter((_, y) => y !== cursor.y));
     if (otherRows === this.#last?.otherRows && cursorRow.startsWith(this.#last.cursorRow)) this.ring.dropNewest();
     this.#last = { otherRows, cursorRow };
     this.ring.add(screen, now);

@@ -18,8 +18,8 @@ const START_PATIENCE_MS = 30_000;
 const STOP_PATIENCE_MS = 5000;
 const ANSWER_PATIENCE_MS = 5000;
 const CHECK_MS = 15;
-/** V8 sizes its young generation for throughput, which would be a third of the daemon's memory. */
-const NODE_FLAGS = ['--max-semi-space-size=2'];
+/** Left alone, V8 lets the heap grow to four times what is in use. */
+const NODE_FLAGS = ['--optimize-for-size'];
 
 export class AlreadyRunning extends Error {
   override message = 'The daemon of this tmux server is already running.';

@@ -10,7 +10,7 @@ import type { RepaintCause } from './repaints.ts';
 import { Run, type Sink } from './run.ts';
 import { isIncomplete } from './syntax.ts';
 
-const MAX_REMEMBERED_COMMANDS = 200;
+const MAX_REMEMBERED_COMMANDS = 100;
 const MAX_HELD_LINES = 200;
 
 export interface ShellSink extends Sink {
@@ -117,7 +117,7 @@ export class ShellReader {
     const isWrapped = input !== null && joined.at(-1)?.address !== input.address;
     const isTyping = isWrapped || this.prompts.isBefore(input);
     const entries = toEntries(isTyping || !input ? joined : joined.slice(0, -1), this.prompts, layout, this.#lastLine);
-    this.#lastLine = lines.at(-1)?.text ?? this.#lastLine;
+    this.#lastLine = structuredClone(lines.at(-1)?.text ?? this.#lastLine);
 
     const last = entries.at(-1);
     if (!input || !last?.isPrompt) return entries;

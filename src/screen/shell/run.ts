@@ -11,6 +11,7 @@ import { Repaints } from './repaints.ts';
 /** A command that ends sooner has its output as its body and nowhere else. */
 export const LONG_RUN_MS = 1000;
 const QUIET_MS = { output: 5000, error: 1000 };
+const MAX_PREVIEW = 140;
 const MAX_PASSAGE_MS = 30_000;
 const MAX_HISTORICAL_PASSAGE_LINES = 100;
 /** So that one burst of failures cannot push everything else out of the log. */
@@ -124,7 +125,7 @@ export class Run {
       ...identify(this.command, this.startedAt),
       kind: 'command',
       text: this.command.text,
-      meta: { ...(running && { running }), lines, ...(lines > 0 && { preview: this.#output.ending(3, 200) }) },
+      meta: { ...(running && { running }), lines, ...(lines > 0 && { preview: this.#output.ending(3, MAX_PREVIEW) }) },
     };
     this.sink.putBody(draft.id, this.#output.toBody());
     if (isRevised) this.sink.put(draft);
