@@ -1,6 +1,5 @@
 import type { Place } from '../log/order.ts';
 import { type Anchor, anchorAt, CONTEXT_ROWS } from './anchor.ts';
-import { type Bookmark, bookmarkAfter } from './bookmark.ts';
 import { textLeftOf } from './cells.ts';
 import { Eras } from './eras.ts';
 import type { Excerpt, Located, RowSpan } from './excerpt.ts';
@@ -11,7 +10,6 @@ import type { Line } from './screen.ts';
 export const FIRST_ADDRESS = 2 ** 44;
 /** A pane that grows pulls rows out of history, where they can be drawn over. These many are remembered. */
 const TRAIL_ROWS = 5 * CONTEXT_ROWS;
-const BOOKMARK_KEYS = 2000;
 
 /** The line that the cursor is on. It is still being written. */
 export interface InputLine extends Line {
@@ -65,15 +63,6 @@ export class Tracker {
         const place = { address: address - lengthOf(this.#trail.slice(-rows)), row: row - rows, extent };
         return anchorAt(place, this.#trail.slice(0, -rows), []);
       });
-  }
-
-  /** Bookmarks at the end of what was handed out, and at the end of history in case the screen is drawn over. */
-  get bookmarks(): [Bookmark, Bookmark] {
-    const { before, row } = this.#anchor;
-    return [
-      bookmarkAfter((before + this.#settled.join('')).slice(-BOOKMARK_KEYS), row + this.#settled.length),
-      bookmarkAfter(before.slice(-BOOKMARK_KEYS), row),
-    ];
   }
 
   /** Notes that an event took its id from this address, so that text drawn over it must start a new era. */

@@ -15,7 +15,7 @@ const WALK = { above: MAX_ROWS_PER_CALL - 100, reach: Number.POSITIVE_INFINITY }
 /** Walks a pane's scrollback upward, giving each line the address that it has, or would have had, live. */
 export class Scrollback {
   /** Lines above this place were forgotten. */
-  floor: Place | null = null;
+  #floor: Place | null = null;
   /** Where the floor is, for as long as its address is not known. */
   floorBookmarks: Bookmark[] = [];
   /** Anchors left by earlier walks, so that a deep page costs no more than the first. */
@@ -41,7 +41,7 @@ export class Scrollback {
     while (located && eras.limitOf(place) !== null) {
       const { excerpt, origin } = located;
       this.#findFloor(located);
-      const floor = (this.floor && eras.limitOf(this.floor)) ?? 0;
+      const floor = (this.#floor && eras.limitOf(this.#floor)) ?? 0;
       const topRow = firstWholeRow(excerpt);
       const top = origin + excerpt.offsetOf(topRow);
       const isLast = topRow === 0 || top <= floor;
@@ -107,7 +107,8 @@ export class Scrollback {
     for (const bookmark of this.floorBookmarks) {
       const row = findBookmark(bookmark, excerpt);
       if (row === null) continue;
-      this.floor = this.follower.tracker.eras.placeAt(origin + excerpt.offsetOf(row));
+      const { eras, end } = this.follower.tracker;
+      this.#floor = eras.placeAt(Math.min(end.address, origin + excerpt.offsetOf(row)));
       this.floorBookmarks = [];
       return;
     }

@@ -2,6 +2,7 @@ import type { PaneRecord } from '../log/pane-record.ts';
 import { Refusal } from '../log/refusal.ts';
 import { oneLine } from '../log/text.ts';
 import type { PaneLocation } from '../log/types.ts';
+import { bookmarkAt, lastingBookmarks } from '../screen/bookmark.ts';
 import { steadyText } from '../screen/fingerprint.ts';
 import type { Progress } from '../screen/progress.ts';
 import { LONG_RUN_MS } from '../screen/shell/run.ts';
@@ -147,7 +148,7 @@ export class WatchedPane {
       state_since: this.record.stateSince,
       last_activity_at: this.record.lastActivityAt,
       address: tracker.end.address,
-      bookmark: tracker.bookmarks[0],
+      bookmark: bookmarkAt(tracker.anchor, tracker.known.screen),
       eras: tracker.eras.save(),
       tenant: this.reading.tenant.save(),
     };
@@ -233,7 +234,8 @@ export class WatchedPane {
 
   #forgetIfAsked(reading: Reading): void {
     if (this.#forgetting.length === 0) return;
-    const forgotten = { at: Date.now(), bookmarks: reading.follower.tracker.bookmarks };
+    const { anchor, known } = reading.follower.tracker;
+    const forgotten = { at: Date.now(), bookmarks: lastingBookmarks(anchor, known.screen) };
     const stored = this.services.marks.set(this.id, { forgotten, seen: undefined });
     reading.close();
     this.reading = null;

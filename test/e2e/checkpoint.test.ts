@@ -105,6 +105,26 @@ describe.concurrent('after a restart', () => {
     await shell.run('echo two');
   });
 
+  test.for([
+    [
+      'the rows above the cursor were redrawn',
+      ({ box, pane }) => box.type(pane, '').then(() => box.shows(pane, 'redrawn')),
+    ],
+    ['tmux dropped the history above the screen', ({ box, pane }) => box.tmux('clear-history', '-t', pane)],
+  ])('what was forgotten stays so when %s', async ([, change], context) => {
+    const shell = await watchedShell(context, ['seq 50', 'echo private']);
+    const { box, pane, folder } = shell;
+    await box.type(pane, String.raw`seq 7 8; read; printf '\e[3Are%s\n\n\n' drawn; read`);
+    await context.expect.poll(() => box.texts(pane, 'output')).toEqual(['7\n8']);
+    await box.panelog(['forget', pane]);
+    await box.panelog(['stop']);
+    await change(shell);
+    rmSync(folder, { recursive: true });
+    await box.start();
+    context.expect(await wholeHistory(box, pane)).toMatchObject({ events: [], end: { reason: 'forgotten' } });
+    context.expect((await box.get(`${panePath(pane)}/scrollback`)).lines).toEqual([]);
+  });
+
   test('another server with the same pane ids and the same screen inherits nothing', async (context) => {
     const { box, pane, log, before, folder } = await watchedShell(context, []);
     await box.panelog(['stop']);

@@ -40,7 +40,7 @@ test('3,000 commands page back exactly once each, through a resize and while the
 
   await box.type(
     pane,
-    'while :; do echo "tick $((++n)) of a line that is long enough to be wrapped anew"; sleep 0.01; done',
+    'while echo "tick $((++n)) of a line that is long enough to be wrapped anew"; do sleep 0.01; done',
   );
   const betweenPages = (page) =>
     page % 5 === 0 && box.tmux('resize-window', '-t', pane, '-x', String(30 + page * 3), '-y', String(10 + page));

@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
+const PATIENCE_MS = Number(process.env.PANELOG_TEST_PATIENCE_MS ?? 20_000);
 export const PROMPT = 'dev@box:~$';
 export const BASH = `env PS1='${PROMPT} ' HISTFILE=/dev/null bash --norc --noprofile`;
 
@@ -133,7 +134,7 @@ export function sandbox({ env = {}, onFinished = onTestFinished } = {}) {
 
 /** Tries until `check` stops throwing. Unlike `expect.poll` it also works in hooks, concurrent tests and benchmarks. */
 export async function until(check) {
-  for (const deadline = performance.now() + 20_000; ; await delay(25)) {
+  for (const deadline = performance.now() + PATIENCE_MS; ; await delay(25)) {
     try {
       return await check();
     } catch (error) {

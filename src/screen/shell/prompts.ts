@@ -41,7 +41,10 @@ export interface PromptLine {
 export class Prompts {
   /** The shell is zsh, whose long commands tmux does not know to be wrapped. */
   wrapsByHand = false;
-  #learned = new Map<string, RegExp>();
+  /** The prompts as they were seen, newest first, and the patterns that follow from them. */
+  #learned: string[] = [];
+  #shapes = [...DISTINCTIVE, ...LIKELY];
+  #shapesAfterOutput: RegExp[] = [];
   #hasRightPrompt = false;
   #headerVotes = 0;
   #headerStart = '';
@@ -53,15 +56,17 @@ export class Prompts {
   }
 
   get hasLearned(): boolean {
-    return this.#learned.size > 0;
+    return this.#learned.length > 0;
   }
 
   learn(prompt: string): void {
-    const literal = prompt.trimEnd();
-    if (literal === '' || literal.length > MAX_PROMPT) return;
-    const shape = this.#learned.get(literal) ?? shapeOf(prompt);
-    const older = [...this.#learned].filter(([known]) => known !== literal).slice(0, MAX_LEARNED);
-    this.#learned = new Map([[structuredClone(literal), shape], ...older]);
+    if (prompt.trim() === '' || prompt.length > MAX_PROMPT || prompt === this.#learned[0]) return;
+    this.#learned = [structuredClone(prompt), ...this.#learned.filter((known) => known !== prompt)].slice(
+      0,
+      MAX_LEARNED,
+    );
+    this.#shapes = [...DISTINCTIVE, ...compile(this.#learned.map((known) => `^${shapeOf(known)}`))];
+    this.#shapesAfterOutput = compile(this.#learned.map(shapeAfterOutput));
   }
 
   /** Text right of the cursor at an empty prompt is a right-hand prompt. */
@@ -76,11 +81,11 @@ export class Prompts {
 
   /** Whether a line starts with a prompt exactly as it has been seen. */
   isOwn(text: string): boolean {
-    return [...this.#learned.keys()].some((literal) => literal.length > 1 && text.startsWith(literal));
+    return this.#learned.some((known) => known.trim().length > 1 && text.startsWith(known.trimEnd()));
   }
 
   split(text: string, width: number): PromptLine | null {
-    const found = this.#findAtStart(text) ?? this.#findAfterOutput(text);
+    const found = firstMatch(this.#shapes, text.slice(0, MAX_PROMPT + 1)) ?? firstMatch(this.#shapesAfterOutput, text);
     if (!found) return null;
     const typed = this.#withoutRightPrompt(
       text.slice(found.end),
@@ -106,25 +111,6 @@ export class Prompts {
     return start;
   }
 
-  #findAtStart(text: string): { start: number; end: number } | null {
-    const head = text.slice(0, MAX_PROMPT + 1);
-    const shapes = this.hasLearned ? this.#learned.values() : LIKELY;
-    for (const shape of [...DISTINCTIVE, ...shapes]) {
-      const match = shape.exec(head);
-      if (match) return { start: 0, end: match[0].length };
-    }
-    return null;
-  }
-
-  #findAfterOutput(text: string): { start: number; end: number } | null {
-    for (const literal of this.#learned.keys()) {
-      const start =
-        literal.length >= 5 ? `${text} `.indexOf(`${literal} `) : text.search(afterPartialLineMark(literal));
-      if (start > 0) return { start, end: start + literal.length + 1 };
-    }
-    return null;
-  }
-
   #withoutRightPrompt(typed: string, reachesEdge: boolean): string {
     if (!this.#hasRightPrompt && !reachesEdge) return typed;
     const gaps = [...typed.matchAll(this.#hasRightPrompt && reachesEdge ? / {2,}/g : / {6,}/g)];
@@ -133,18 +119,33 @@ export class Prompts {
   }
 }
 
-/** zsh and fish mark output that lacks a newline, and pad it so that the prompt wraps to the next row. */
-function afterPartialLineMark(literal: string): RegExp {
-  return new RegExp(`(?<=[%#⏎¶] {2,})${escapeRegExp(literal)}${END}`, 'u');
+function firstMatch(shapes: readonly RegExp[], text: string): { start: number; end: number } | null {
+  for (const shape of shapes) {
+    const match = shape.exec(text);
+    if (match) return { start: match.index, end: match.index + match[0].length };
+  }
+  return null;
+}
+
+function compile(sources: string[]): RegExp[] {
+  return [...new Set(sources)].map((source) => new RegExp(source, 'u'));
+}
+
+/** After output that has no newline, a prompt's start is only clear if it is a bracket or is known to the letter. */
+function shapeAfterOutput(prompt: string): string {
+  const literal = prompt.trimEnd();
+  if (/^\[.{4}/.test(literal)) return shapeOf(prompt);
+  // zsh and fish mark such output, and pad it so that the prompt wraps to the next row.
+  return `${literal.length >= 5 ? '' : '(?<=[%#⏎¶] {2,200})'}${escapeRegExp(literal)}${END}`;
 }
 
 /** A pattern for a prompt that lets its directory, branch, time and status change. */
-function shapeOf(prompt: string): RegExp {
+function shapeOf(prompt: string): string {
   const body = prompt.trimEnd().replace(new RegExp(`^${ENVIRONMENT}(?=.)`, 'u'), '');
   const last = [...body].at(-1) ?? '';
   const head = body.slice(0, -last.length);
   const end = `${escapeRegExp(last)}${prompt.endsWith(' ') ? END : ''}`;
-  const whole = (middle: string): RegExp => new RegExp(`^${ENVIRONMENT}${middle}${end}`, 'u');
+  const whole = (middle: string): string => `${ENVIRONMENT}${middle}${end}`;
 
   if (new RegExp(GLYPH, 'u').test(last) && /[\p{L}\p{N}~/]/u.test(head)) return whole(String.raw`\S.{0,200}?`);
   // A lone word, as in `host%`, is the only thing that tells such a prompt from `50% done`.

@@ -62,6 +62,10 @@ test.for([
   expect(textsOf('error', `$ run\n${output}\n$`)).toEqual(failures);
 });
 
+test('a prompt with a clock is found after output that has no newline', () => {
+  expect(textsOf('command', '[09:00:00] app > a\nout[09:00:01] app > b', '[12:00:01] app > ')).toEqual(['a', 'b']);
+});
+
 test('hundreds of failures in one command do not fill the log', () => {
   const output = Array.from({ length: 500 }, (_, index) => `ERROR ${index}\nretrying`).join('\n');
   expect(textsOf('error', `$ run\n${output}\n$`).length).toBeLessThanOrEqual(20);
