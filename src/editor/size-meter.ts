@@ -1,6 +1,8 @@
 import { execa } from 'execa';
 import { stampOf } from '../agents/store/files.ts';
 import type { AnalyzeReport, EditorFailure } from '../log/editor-reports.ts';
+import { Queue } from '../log/queue.ts';
+import { RecentMap } from '../log/recent-map.ts';
 import { Refusal } from '../log/refusal.ts';
 import type { TranscriptSizeResponse } from '../log/responses.ts';
 
@@ -15,9 +17,9 @@ interface Measurement {
 
 /** Measures transcripts for the daemon, one at a time and in a child, since that takes the whole file in memory. */
 export class SizeMeter {
-  readonly #measurements = new Map<string, Measurement>();
+  readonly #measurements = new RecentMap<string, Measurement>(MAX_REMEMBERED);
   readonly #stopping = new AbortController();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   constructor(private readonly cliBundle: string) {}
 
@@ -26,13 +28,11 @@ export class SizeMeter {
     if (known && (known.stamp === undefined || known.stamp === stampOf(file))) return known.size;
 
     const measurement: Measurement = {
-      size: this.#queue.then(() => {
+      size: this.#queue.run(() => {
         measurement.stamp = stampOf(file);
         return this.#analyze(file);
       }),
     };
-    this.#queue = measurement.size.catch(() => {});
-    if (this.#measurements.size >= MAX_REMEMBERED) this.#measurements.clear();
     this.#measurements.set(file, measurement);
     return measurement.size;
   }

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { UndoReport, WriteReport } from '../log/editor-reports.ts';
+import { sha256 } from '../state/sha256.ts';
 import { EditorError } from './editor-error.ts';
 import { sum } from './model/collections.ts';
 import { asLine, NEWLINE, splitLines } from './model/entry.ts';
@@ -20,7 +20,7 @@ export function prepareUndo(
   const backup = journal.backupOf(revision);
 
   const written = bytes.subarray(0, revision.written_length);
-  if (createHash('sha256').update(written).digest('hex') !== revision.written_sha256) {
+  if (sha256(written) !== revision.written_sha256) {
     const advice = `Undoing would lose those changes; the earlier version is ${backup}.`;
     throw new EditorError('changed_since_backup', `Something else has rewritten ${file} since. ${advice}`);
   }

@@ -8,7 +8,7 @@ const BODY_BYTES = 6 * 1024 * 1024;
 const SNAPSHOT_BYTES = 8 * 1024 * 1024;
 
 /** Gets the changes of one turn of the event loop together: `entries[i]` is `messages[i]` ready for the wire. */
-export type BoardListener = (messages: readonly StreamMessage[], entries: readonly JournalEntry[]) => void;
+type BoardListener = (messages: readonly StreamMessage[], entries: readonly JournalEntry[]) => void;
 
 /** Every pane's record, and the stream of changes to them. */
 export class Board {

@@ -44,8 +44,9 @@ export class Journal {
   /** What a reader at a cursor has missed: a `reset` if the cursor has aged out or is from another run. */
   since(cursor: string): JournalEntry[] {
     const [, boot, count] = /^([\da-f]{12})-(\d{1,15})$/.exec(cursor) ?? [];
-    if (count === undefined)
+    if (count === undefined) {
       throw new Refusal(400, 'bad_cursor', 'The cursor is not one that /api/state or the stream gave.');
+    }
     const missed = this.#count - Number(count);
     const isHeld = boot === this.#boot && missed >= 0 && missed <= this.#entries.length;
     return isHeld

@@ -10,7 +10,7 @@ export type LogChange = { type: 'event'; event: LogEvent } | { type: 'reset' } |
 /** With the `news_seq` of the event that it stands in for, a draft stays as read or unread as that was. */
 export type Replacement = EventDraft & Pick<LogEvent, 'news_seq'>;
 
-export interface SavedLog {
+interface SavedLog {
   log_id: string;
   events_seq: number;
   seen_seq: number;

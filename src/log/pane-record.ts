@@ -12,7 +12,7 @@ export interface Body {
   whole?: { from: Place; to: Place };
 }
 
-export interface Budgets {
+interface Budgets {
   bodies: Budget;
   snapshots: Budget;
 }

@@ -13,7 +13,7 @@ export const EVENT_KINDS = [
 export const AGENT_NAMES = ['claude', 'codex', 'opencode', 'gemini', 'qwen', 'kimi'] as const;
 
 export type EventKind = (typeof EVENT_KINDS)[number];
-export type EventSource = 'screen' | 'scrollback' | 'transcript' | 'hook' | 'probe';
+type EventSource = 'screen' | 'scrollback' | 'transcript' | 'hook' | 'probe';
 export type AgentName = (typeof AGENT_NAMES)[number];
 export type Tool = 'shell' | 'other' | AgentName;
 export type Activity = 'idle' | 'running' | 'waiting';

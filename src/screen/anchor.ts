@@ -60,8 +60,9 @@ export function findByRow(anchor: Anchor, excerpt: Excerpt): Sighting | null {
   const [row] = matches;
   if (row === undefined) return null;
   if (!mayHaveTrimmed(excerpt.extent)) return { row, isCertain: true };
-  if (anchor.before === '')
+  if (anchor.before === '') {
     return anchor.after !== '' && isFollowed(anchor, excerpt, row) ? { row, isCertain: true } : null;
+  }
   return { row, isCertain: matches.length === 1 && (anchor.isVaried || candidates.length === 1) };
 }
 

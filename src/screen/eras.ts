@@ -2,7 +2,7 @@ import type { Place } from '../log/order.ts';
 
 const MAX_ERAS = 500;
 
-export interface Era {
+interface Era {
   era: number;
   /** The address at which it begins. */
   from: number;

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { execa } from 'execa';
+import { Queue } from '../log/queue.ts';
 import { TmuxError } from './run.ts';
 
 // The subshell waits on a pipe that only the daemon holds. However the daemon ends, it then kills the whole process
@@ -18,7 +19,7 @@ interface Shell {
 export class Broker {
   readonly #terminator = randomBytes(8).toString('hex');
   #shell: Shell | null = null;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #reply: { output: string; resolve(output: string): void; reject(error: Error): void } | null = null;
   #isClosed = false;
 
@@ -26,9 +27,7 @@ export class Broker {
 
   /** A failing command spoils only its own line. There is no time-out: a stopped server gets one client, not a pile. */
   run(script: string): Promise<string> {
-    const result = this.#queue.then(() => this.#send(script));
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#queue.run(() => this.#send(script));
   }
 
   close(): void {

@@ -1,3 +1,4 @@
+import { Queue } from '../log/queue.ts';
 import type { Checkpoints } from './checkpoint.ts';
 import type { WatchedPane } from './watched-pane.ts';
 
@@ -9,7 +10,7 @@ const DELAY_PER_PANE_MS = 100;
 export class Checkpointer {
   readonly #due = new Set<WatchedPane>();
   #timer: NodeJS.Timeout | null = null;
-  #queue: Promise<void> = Promise.resolve();
+  readonly #queue = new Queue();
   #isFailing = false;
   #lastCount = 0;
 
@@ -44,10 +45,9 @@ export class Checkpointer {
 
   /** A disk that stays full is reported once, not every second. */
   #enqueue(work: () => Promise<void>): Promise<void> {
-    this.#queue = this.#queue.then(work).catch((error) => {
+    return this.#queue.run(work).catch((error) => {
       if (!this.#isFailing) this.onError(error);
       this.#isFailing = true;
     });
-    return this.#queue;
   }
 }

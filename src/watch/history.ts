@@ -45,8 +45,9 @@ export class ShellHistory {
       const firstCommand = events.findIndex(({ kind }) => kind === 'command');
       const whole = firstCommand === -1 ? [] : events.slice(firstCommand);
       if (whole.length >= limit) return { events: whole, isAll: false };
-      if (lines.length >= MAX_PAGE_LINES && events.length > 0)
+      if (lines.length >= MAX_PAGE_LINES && events.length > 0) {
         return { events: whole.length > 0 ? whole : events, isAll: false };
+      }
     }
     return { events, isAll: true };
   }

@@ -1,4 +1,4 @@
-import type { Foreground } from '../tmux/foreground.ts';
+import type { Foreground } from './foreground.ts';
 
 /** Follows which job has a pane's terminal, so that output that looks like a prompt is not taken for one. */
 export class Job {

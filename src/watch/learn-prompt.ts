@@ -2,7 +2,7 @@ import { findDialog } from '../screen/dialog.ts';
 import type { Screen } from '../screen/screen.ts';
 import { Prompts } from '../screen/shell/prompts.ts';
 import type { InputLine } from '../screen/tracker.ts';
-import type { Foreground } from '../tmux/foreground.ts';
+import type { Foreground } from './foreground.ts';
 
 /** A script's `> `, or the shell's own under an unfinished command. */
 const ASKS_FOR_MORE = /^[a-z ]*> ?$/;

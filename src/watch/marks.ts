@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { Queue } from '../log/queue.ts';
 import { StateFile } from '../state/state-file.ts';
 import { isSameServer, type ServerIdentity } from '../tmux/listing.ts';
 import { bookmarkSchema, serverSchema } from './stored.ts';
@@ -10,12 +11,12 @@ const paneSchema = v.object({ forgotten: v.optional(forgetSchema), seen: v.optio
 const fileSchema = v.object({ server: serverSchema, panes: v.record(v.string(), paneSchema) });
 
 export type ForgetMark = v.InferOutput<typeof forgetSchema>;
-export type PaneMarks = v.InferOutput<typeof paneSchema>;
+type PaneMarks = v.InferOutput<typeof paneSchema>;
 
 /** What the user said about each pane: read this far, forget that. Unlike a checkpoint it holds whatever the pane does. */
 export class Marks {
   #panes = new Map<string, PaneMarks>();
-  #writing: Promise<void> = Promise.resolve();
+  readonly #writes = new Queue();
   readonly #file: StateFile<v.InferOutput<typeof fileSchema>>;
 
   constructor(
@@ -38,8 +39,7 @@ export class Marks {
   set(paneId: string, marks: PaneMarks): Promise<void> {
     this.#panes.set(paneId, { ...this.get(paneId), ...marks });
     const write = () => this.#file.write({ server: this.server, panes: Object.fromEntries(this.#panes) });
-    this.#writing = this.#writing.then(write, write);
-    return this.#writing;
+    return this.#writes.run(write);
   }
 
   /** The file follows with the next write. */

@@ -104,10 +104,12 @@ function cursorAt({ record }: WatchedPane, order: string): string {
 
 function parseCursor({ record }: WatchedPane, cursor: string): string {
   const [, logId, order = ''] = /^([\da-f]{12})\.([\w.~-]{1,400})$/.exec(cursor) ?? [];
-  if (!placeOf(order))
+  if (!placeOf(order)) {
     throw new Refusal(400, 'bad_cursor', '"before" must be the "earlier" cursor of a previous page.');
-  if (logId !== record.log.id)
+  }
+  if (logId !== record.log.id) {
     throw new Refusal(409, 'stale_cursor', 'The cursor is from an earlier log of this pane. Fetch its events again.');
+  }
   return order;
 }
 

@@ -8,7 +8,7 @@ const MAX_OPTIONS = 30;
 const MAX_OPTION_TEXT = 200;
 const SUBJECT_ROWS = 8;
 
-export interface Asking {
+interface Asking {
   dialog: Dialog;
   screen: Screen;
   /** The cursor's line, on the main screen. */

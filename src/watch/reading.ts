@@ -97,8 +97,9 @@ export class Reading {
     this.#hasAgent = true;
     this.isLogWhole = false;
     this.feed.yieldPane();
-    if (this.history.agentSpans.push({ from: { era, address }, to: null }) > MAX_AGENT_SPANS)
+    if (this.history.agentSpans.push({ from: { era, address }, to: null }) > MAX_AGENT_SPANS) {
       this.history.agentSpans.shift();
+    }
   }
 
   close(): void {
@@ -128,8 +129,9 @@ export class Reading {
     const span = this.history.agentSpans.at(-1);
     const { era, address } = progress.lines[farewellEnd] ?? this.follower.tracker.end;
     if (span) span.to = { era, address };
-    if (firstPrompt !== -1 || prompts.isBefore(progress.input) || now > this.#farewellEndsAt)
+    if (firstPrompt !== -1 || prompts.isBefore(progress.input) || now > this.#farewellEndsAt) {
       this.#farewellEndsAt = null;
+    }
     return { ...progress, lines, gap: progress.gap === 'respawned' ? progress.gap : null, rewoundTo: null };
   }
 

@@ -17,7 +17,7 @@ export type ReadRows = (rows: number, skip: number) => Promise<Excerpt>;
 
 export interface Found extends Located, Sighting {}
 
-export interface Search {
+interface Search {
   /** How many rows above the anchor the excerpt should have. */
   above: number;
   /** The most excerpts to try once arithmetic has failed. */

@@ -12,9 +12,9 @@ import { Prompts } from '../screen/shell/prompts.ts';
 import { ShellReader, type ShellSink } from '../screen/shell/reader.ts';
 import type { InputLine, Tracker } from '../screen/tracker.ts';
 import type { Capture } from '../tmux/capture.ts';
-import { type Foreground, foregroundOf } from '../tmux/foreground.ts';
 import { Collection } from './derive.ts';
 import type { ExitReportFile } from './exit-reports.ts';
+import { type Foreground, foregroundOf } from './foreground.ts';
 import { Job } from './job.ts';
 import { learnPrompt } from './learn-prompt.ts';
 import { Questions } from './questions.ts';
@@ -79,8 +79,9 @@ export class ShellFeed implements ShellSink {
     const foreground = foregroundOf(facts);
     this.#foreground = foreground;
     // A remote shell cannot be named. Joining does little harm to the others, which seldom leave such a row.
-    if (foreground.kind !== 'program')
+    if (foreground.kind !== 'program') {
       this.prompts.wrapsByHand = foreground.kind === 'carrier' || /zsh$/.test(facts.command);
+    }
     const isUnderCommand = this.#reader.running !== null || this.#reader.isContinuing || lines.length > 0;
     if (input) learnPrompt(this.prompts, { input, screen, foreground, isUnderCommand });
   }

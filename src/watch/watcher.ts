@@ -1,13 +1,14 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Board } from '../log/board.ts';
+import { Queue } from '../log/queue.ts';
 import { Refusal } from '../log/refusal.ts';
 import { shellReportsFolder } from '../state/paths.ts';
 import { processBirth } from '../state/processes.ts';
 import { isSameServer, type ListedPane, type Listing, type ServerIdentity } from '../tmux/listing.ts';
 import type { TmuxReader } from '../tmux/reader.ts';
 import { parseSettings, type Settings } from '../tmux/settings.ts';
+import { atMost } from './at-most.ts';
 import { Checkpoints } from './checkpoint.ts';
 import { Checkpointer } from './checkpointer.ts';
 import { ExitReportFile } from './exit-reports.ts';
@@ -21,7 +22,7 @@ const SWEEP_MS = { woken: 2000, polled: 300 };
 const STALE_AFTER_MS = 2000;
 const MAX_CLOSED_PANES = 20;
 
-export interface WatcherOptions {
+interface WatcherOptions {
   tmux: TmuxReader;
   board: Board;
   server: ServerIdentity;
@@ -49,12 +50,11 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   readonly #terminals = new TerminalsAlarm(() => void this.sweep());
   readonly #services: PaneServices;
   readonly #checkpointer: Checkpointer;
+  readonly #sweeps = new Queue();
+  readonly #deepReads = new Queue();
   #hidden = new Set<string>();
   #listing: Listing | null = null;
   #timer: NodeJS.Timeout | undefined;
-  #sweeping: Promise<void> = Promise.resolve();
-  #nextSweep: Promise<void> | null = null;
-  #deepReads: Promise<unknown> = Promise.resolve();
   #isStopped = false;
 
   constructor(private readonly options: WatcherOptions) {
@@ -72,11 +72,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
       mayWake: () => this.settings.wake,
       onGone: () => void this.sweep(),
       onChange: (pane) => this.#checkpointer.noteChange(pane),
-      inTurn: (work) => {
-        const result = this.#deepReads.then(work);
-        this.#deepReads = result.catch(() => {});
-        return result;
-      },
+      inTurn: (work) => this.#deepReads.run(work),
     };
   }
 
@@ -103,10 +99,9 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   /** Like `require`, but gives a pane that has only just opened a moment to be listed and read. */
   async find(id: string): Promise<WatchedPane> {
-    const briefly = (work: Promise<unknown>) => Promise.race([work, delay(STALE_AFTER_MS, undefined, { ref: false })]);
-    if (!this.get(parsePaneId(id)) && !this.options.board.isStale) await briefly(this.sweep());
+    if (!this.get(parsePaneId(id)) && !this.options.board.isStale) await atMost(STALE_AFTER_MS, this.sweep());
     const pane = this.require(id);
-    if (!pane.reading && !this.options.board.isStale) await briefly(pane.whenRead());
+    if (!pane.reading && !this.options.board.isStale) await atMost(STALE_AFTER_MS, pane.whenRead());
     return pane;
   }
 
@@ -124,12 +119,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   /** Lists the panes now, or straight after the listing that is under way. */
   sweep(): Promise<void> {
-    this.#nextSweep ??= this.#sweeping.then(() => {
-      this.#nextSweep = null;
-      this.#sweeping = this.#sweepOnce();
-      return this.#sweeping;
-    });
-    return this.#nextSweep;
+    return this.#sweeps.share(() => this.#sweepOnce());
   }
 
   /** A pane that is long gone has no log, but may have left prompts. */
@@ -169,8 +159,9 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     board.setStale(listing === null);
 
     const isWoken = this.panes.every((pane) => pane.isWoken || pane.record.isClosed);
-    if (!this.#isStopped)
+    if (!this.#isStopped) {
       this.#timer = setTimeout(() => this.sweep(), listing && isWoken ? SWEEP_MS.woken : SWEEP_MS.polled);
+    }
   }
 
   async #apply(listing: Listing): Promise<void> {
@@ -178,8 +169,9 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#listing = listing;
     if (listing !== previous) {
       this.#applySettings(listing.settings, previous === null);
-      if (!previous)
+      if (!previous) {
         await this.#services.checkpoints.keepOnly(listing.panes.map(({ id }) => id)).catch(this.options.onError);
+      }
       this.#reconcile(listing.panes, previous);
     }
     for (const listed of listing.panes) this.get(listed.id)?.sweep(listed);
@@ -249,7 +241,8 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 /** A pane id as a client writes it, with or without its `%`. */
 export function parsePaneId(text: string): string {
   const number = /^%?(\d{1,10})$/.exec(text)?.[1];
-  if (number === undefined)
+  if (number === undefined) {
     throw new Refusal(400, 'bad_pane_id', 'A pane id is a number, with or without a "%" before it.');
+  }
   return `%${number}`;
 }

@@ -35,8 +35,9 @@ async function inputOf(options: Invocation<typeof OPTIONS>['options']): Promise<
   if ([text, keys, option].filter((given) => given !== undefined).length !== 1) {
     throw new UsageError('Give exactly one of --text, --keys and --option.');
   }
-  if (text !== undefined)
+  if (text !== undefined) {
     return { text: text === '-' ? await readAll(process.stdin) : text, enter: !options['no-enter'] };
+  }
   if (options['no-enter']) throw new UsageError('--no-enter goes only with --text.');
   if (keys !== undefined) return { keys: keys.split(',') };
   if (!/^\d+$/.test(option ?? '')) throw new UsageError('--option must be a whole number, counted from 0.');

@@ -19,8 +19,9 @@ export default defineCommand({
   ],
   async run({ socket, args: [name = ''] }) {
     const shell = name.toLowerCase();
-    if (!SHELLS.includes(shell))
+    if (!SHELLS.includes(shell)) {
       throw new UsageError(`SHELL must be bash, zsh or fish, not "${name}".${didYouMean(shell, SHELLS)}`);
+    }
 
     const folder = shellReportsFolder(stateFolder(socket));
     if (process.env.TMUX) await makePrivateFolder(folder);

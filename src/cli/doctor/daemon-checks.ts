@@ -3,6 +3,7 @@ import { requestJson } from '../../client/http.ts';
 import { messageOf } from '../../log/refusal.ts';
 import type { HealthResponse, StateResponse } from '../../log/responses.ts';
 import type { Pane } from '../../log/types.ts';
+import { isAgentName } from '../../log/types.ts';
 import { stateFolder } from '../../state/paths.ts';
 import type { Settings } from '../../tmux/settings.ts';
 import { connect } from '../daemon/connect.ts';
@@ -29,7 +30,7 @@ export async function checkDaemon(socket: string, settings: Settings): Promise<F
         : warning('daemon', 'It is from an older build.', 'Run: panelog start'),
       checkPort(run, settings),
       checkWakeUps(health, settings),
-      ...state.panes.filter(({ tool, closed }) => !closed && tool !== 'shell' && tool !== 'other').map(checkBinding),
+      ...state.panes.filter(({ tool, closed }) => !closed && isAgentName(tool)).map(checkBinding),
     ];
   } catch (error) {
     return [problem('daemon', `No answer at ${run.url}: ${messageOf(error)} Its log is ${log}`, 'Run: panelog start')];
@@ -37,8 +38,9 @@ export async function checkDaemon(socket: string, settings: Settings): Promise<F
 }
 
 function checkPort({ url, asked }: Run, { host, port }: Settings): Finding {
-  if (asked.host !== host || asked.port !== port)
+  if (asked.host !== host || asked.port !== port) {
     return warning('port', `Still at ${url}, though the options have changed.`, 'Run: panelog start');
+  }
   if (/^(?:127\.|::1$|localhost$)/.test(host)) return ok('port', url);
   const detail = `Listening on ${host}, where the token crosses the network unencrypted.`;
   return warning(
@@ -66,5 +68,5 @@ function checkBinding({ pane_id, tool, conversation }: Pane): Finding {
   if (conversation) return ok(check, `bound to ${conversation}`);
   const detail =
     'Not bound to a transcript, so it is read from the screen. That is normal before the first prompt, and over ssh.';
-  return warning(check, detail, 'If it stays so, see "Binding" in docs/agents.md.');
+  return warning(check, detail, 'If it stays so, see "Recognising and binding" in docs/agents.md.');
 }

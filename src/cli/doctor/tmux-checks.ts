@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Listing } from '../../tmux/listing.ts';
+import { globalOption } from '../../tmux/options.ts';
 import { runTmux } from '../../tmux/run.ts';
 import { ROOT } from '../install-paths.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
@@ -27,20 +28,21 @@ async function checkKey(socket: string, { check, note, option, key }: (typeof KE
   const bound = notes.split('\n').find((line) => line.endsWith(note));
   if (bound) return ok(check, `prefix + ${bound.trim().split(' ')[0]}`);
 
-  const chosen = await runTmux(socket, [['show-options', '-gqv', option]]);
+  const chosen = await globalOption(socket, option);
   if (/^(off|none)$/i.test(chosen)) return ok(check, `${option} is off`);
   const isTaken = chosen === '' && (await runTmux(socket, [['list-keys', '-T', 'prefix', key]]).catch(() => '')) !== '';
-  if (isTaken)
+  if (isTaken) {
     return warning(
       check,
       `prefix + ${key} belongs to something else.`,
       `Set ${option} to a free key and reload tmux.conf.`,
     );
+  }
   return warning(check, 'Not bound.', `Add to tmux.conf and reload it: run-shell '"${join(ROOT, 'plugin.tmux')}"'`);
 }
 
 async function checkHistoryLimit(socket: string): Promise<Finding> {
-  const limit = Number(await runTmux(socket, [['show-options', '-gv', 'history-limit']]));
+  const limit = Number(await globalOption(socket, 'history-limit'));
   if (limit >= ROOMY_HISTORY) return ok('history-limit', `${limit} rows`);
   const detail = `Load earlier and search reach only ${limit} rows back.`;
   return warning('history-limit', detail, 'Add to tmux.conf, for new panes: set -g history-limit 50000');

@@ -19,112 +19,112 @@ const STRUCTURE = /["[\]{}]/g;
  */
 export class JsonSplicer {
   /** One character for each byte, so that offsets agree and invalid UTF-8 is left alone. */
-  private readonly json: string;
-  private readonly splices: Splice[] = [];
+  readonly #json: string;
+  readonly #splices: Splice[] = [];
 
   constructor(private readonly bytes: Buffer) {
-    this.json = bytes.toString('latin1');
+    this.#json = bytes.toString('latin1');
   }
 
   set(path: JsonPath, value: string | null): void {
-    const start = this.startOf(path);
-    this.splices.push({ start, end: this.endOfValue(start), text: JSON.stringify(value) });
+    const start = this.#startOf(path);
+    this.#splices.push({ start, end: this.#endOfValue(start), text: JSON.stringify(value) });
   }
 
   /** Takes elements out of an array, each with one of its commas. At least one element must stay. */
   removeElements(path: JsonPath, unwanted: ReadonlySet<number>): void {
-    const elements = this.elements(this.startOf(path));
+    const elements = this.#elements(this.#startOf(path));
     const firstKept = elements.findIndex((_, index) => !unwanted.has(index));
     for (const [index, { start, end }] of elements.entries()) {
       if (!unwanted.has(index)) continue;
-      if (index < firstKept) this.splices.push({ start, end: elements[index + 1]?.start ?? end, text: '' });
-      else this.splices.push({ start: elements[index - 1]?.end ?? start, end, text: '' });
+      if (index < firstKept) this.#splices.push({ start, end: elements[index + 1]?.start ?? end, text: '' });
+      else this.#splices.push({ start: elements[index - 1]?.end ?? start, end, text: '' });
     }
   }
 
   result(): Buffer {
     const pieces: Buffer[] = [];
     let position = 0;
-    for (const { start, end, text } of this.splices.sort((left, right) => left.start - right.start)) {
+    for (const { start, end, text } of this.#splices.sort((left, right) => left.start - right.start)) {
       pieces.push(this.bytes.subarray(position, start), Buffer.from(text));
       position = end;
     }
     return Buffer.concat([...pieces, this.bytes.subarray(position)]);
   }
 
-  private startOf(path: JsonPath): number {
+  #startOf(path: JsonPath): number {
     return path.reduce<number>((opening, step) => {
-      const start = typeof step === 'number' ? this.elements(opening)[step]?.start : this.member(opening, step);
+      const start = typeof step === 'number' ? this.#elements(opening)[step]?.start : this.#member(opening, step);
       if (start === undefined) throw new Error(`No value at ${path.join('.')}.`);
       return start;
-    }, this.json.indexOf('{'));
+    }, this.#json.indexOf('{'));
   }
 
   /** Of two members with one key it takes the last, as `JSON.parse` does. */
-  private member(opening: number, key: string): number | undefined {
+  #member(opening: number, key: string): number | undefined {
     const quoted = JSON.stringify(key);
     let found: number | undefined;
-    for (let position = this.after(opening); this.json[position] === '"'; ) {
-      const keyEnd = this.endOfString(position);
-      const start = this.after(this.skip(SPACE, keyEnd));
-      if (this.json.startsWith(quoted, position)) {
+    for (let position = this.#after(opening); this.#json[position] === '"'; ) {
+      const keyEnd = this.#endOfString(position);
+      const start = this.#after(this.#skip(SPACE, keyEnd));
+      if (this.#json.startsWith(quoted, position)) {
         found = start;
-        if (!this.json.includes(quoted, start)) break;
+        if (!this.#json.includes(quoted, start)) break;
       }
-      position = this.nextMember(this.endOfValue(start));
+      position = this.#nextMember(this.#endOfValue(start));
     }
     return found;
   }
 
-  private elements(opening: number): Span[] {
+  #elements(opening: number): Span[] {
     const found: Span[] = [];
-    for (let start = this.after(opening); start < this.json.length && this.json[start] !== ']'; ) {
-      const end = this.endOfValue(start);
+    for (let start = this.#after(opening); start < this.#json.length && this.#json[start] !== ']'; ) {
+      const end = this.#endOfValue(start);
       found.push({ start, end });
-      start = this.nextMember(end);
+      start = this.#nextMember(end);
     }
     return found;
   }
 
-  private nextMember(valueEnd: number): number {
-    const position = this.skip(SPACE, valueEnd);
-    return this.json[position] === ',' ? this.after(position) : position;
+  #nextMember(valueEnd: number): number {
+    const position = this.#skip(SPACE, valueEnd);
+    return this.#json[position] === ',' ? this.#after(position) : position;
   }
 
-  private endOfValue(start: number): number {
-    const first = this.json[start];
-    if (first === '"') return this.endOfString(start);
-    if (first !== '{' && first !== '[') return this.skip(SCALAR, start);
+  #endOfValue(start: number): number {
+    const first = this.#json[start];
+    if (first === '"') return this.#endOfString(start);
+    if (first !== '{' && first !== '[') return this.#skip(SCALAR, start);
     let position = start + 1;
     for (let depth = 1; depth > 0; ) {
-      position = this.skip(STRUCTURE, position);
-      const mark = this.json[position - 1];
-      if (mark === '"') position = this.endOfString(position - 1);
+      position = this.#skip(STRUCTURE, position);
+      const mark = this.#json[position - 1];
+      if (mark === '"') position = this.#endOfString(position - 1);
       else depth += mark === '{' || mark === '[' ? 1 : -1;
     }
     return position;
   }
 
-  private endOfString(opening: number): number {
-    let quote = this.json.indexOf('"', opening + 1);
-    while (this.isEscaped(quote)) quote = this.json.indexOf('"', quote + 1);
+  #endOfString(opening: number): number {
+    let quote = this.#json.indexOf('"', opening + 1);
+    while (this.#isEscaped(quote)) quote = this.#json.indexOf('"', quote + 1);
     return quote + 1;
   }
 
-  private isEscaped(position: number): boolean {
+  #isEscaped(position: number): boolean {
     let backslashes = 0;
-    while (this.json[position - backslashes - 1] === '\\') backslashes++;
+    while (this.#json[position - backslashes - 1] === '\\') backslashes++;
     return backslashes % 2 === 1;
   }
 
   /** Where the token after a bracket, colon or comma starts. */
-  private after(punctuation: number): number {
-    return this.skip(SPACE, punctuation + 1);
+  #after(punctuation: number): number {
+    return this.#skip(SPACE, punctuation + 1);
   }
 
-  private skip(pattern: RegExp, start: number): number {
+  #skip(pattern: RegExp, start: number): number {
     pattern.lastIndex = start;
-    pattern.test(this.json);
+    pattern.test(this.#json);
     return pattern.lastIndex;
   }
 }

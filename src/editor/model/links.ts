@@ -10,7 +10,7 @@ export class Links {
   /** The entries whose parent is not in the file. */
   readonly dangling: Entry[] = [];
   /** For an entry whose parent is missing, the entry before it in the file. */
-  private readonly bridges = new Map<Entry, Entry | undefined>();
+  readonly #bridges = new Map<Entry, Entry | undefined>();
 
   constructor(entries: readonly Entry[]) {
     for (const entry of entries) {
@@ -24,12 +24,12 @@ export class Links {
       if (!entry.uuid && !isConversational(entry)) continue;
       const { parent, sidechain } = entry;
       const previous = sidechain ? latest.side : latest.main;
-      if (parent === undefined) this.bridges.set(entry, previous);
+      if (parent === undefined) this.#bridges.set(entry, previous);
       else if (parent !== null && !this.byUuid.has(parent)) {
         this.dangling.push(entry);
         // A prompt that shares its parent with an earlier entry was typed after a rewind, and must not follow it.
         if (!standIns.has(parent) || !isPrompt(entry)) standIns.set(parent, previous);
-        this.bridges.set(entry, standIns.get(parent));
+        this.#bridges.set(entry, standIns.get(parent));
       }
       if (entry.type !== 'progress') latest[sidechain ? 'side' : 'main'] = entry;
     }
@@ -37,7 +37,7 @@ export class Links {
   }
 
   parentOf(entry: Entry): Entry | undefined {
-    return (entry.parent ? this.byUuid.get(entry.parent) : undefined) ?? this.bridges.get(entry);
+    return (entry.parent ? this.byUuid.get(entry.parent) : undefined) ?? this.#bridges.get(entry);
   }
 
   /** As `parentOf`, but it carries on across a compaction. */

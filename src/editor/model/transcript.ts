@@ -39,14 +39,14 @@ export class Transcript {
 
   /** The conversation from its start, in file order, without sidechains and abandoned branches. */
   get history(): Entry[] {
-    this.#history ??= this.withWholeTurns(this.links.chain());
+    this.#history ??= this.#withWholeTurns(this.links.chain());
     return this.#history;
   }
 
   /** The offsets of the entries that the model is sent: what follows the last compaction, and what that kept. */
   get context(): Set<number> {
     this.#context ??= offsetsOf(
-      this.history.some(({ isBoundary }) => isBoundary) ? this.sinceCompaction() : this.history,
+      this.history.some(({ isBoundary }) => isBoundary) ? this.#sinceCompaction() : this.history,
     );
     return this.#context;
   }
@@ -92,15 +92,15 @@ export class Transcript {
     return sincePrompt.filter((entry) => entry.type === 'assistant' && this.turnOf(entry) === this.turnOf(last));
   }
 
-  private sinceCompaction(): Entry[] {
+  #sinceCompaction(): Entry[] {
     const chain = this.links.chain();
     const boundary = chain.findIndex(({ isBoundary }) => isBoundary);
     const preserved = chain[boundary]?.cites.flatMap((uuid) => this.links.byUuid.get(uuid) ?? []) ?? [];
-    return this.withWholeTurns([...chain.slice(0, boundary + 1), ...preserved]);
+    return this.#withWholeTurns([...chain.slice(0, boundary + 1), ...preserved]);
   }
 
   /** Parallel calls fork the chain, so a walk along it misses some calls and results of the turns that it passes. */
-  private withWholeTurns(chain: Entry[]): Entry[] {
+  #withWholeTurns(chain: Entry[]): Entry[] {
     const onChain = new Set(chain);
     const turns = new Set(chain.map((entry) => this.turnOf(entry)));
     turns.delete(undefined);

@@ -4,8 +4,8 @@ import type { Transcript } from '../model/transcript.ts';
 
 /** What no clean may take from a transcript. It goes by offset, so it holds from one operation to the next. */
 export class Protection {
-  private readonly kept: Set<number>;
-  private readonly frozen: Set<number>;
+  readonly #kept: Set<number>;
+  readonly #frozen: Set<number>;
 
   constructor(transcript: Transcript) {
     const { entries, links } = transcript;
@@ -21,12 +21,12 @@ export class Protection {
       entries.findLast(({ uuid, sidechain }) => uuid && !sidechain),
     ];
     const landmarks = entries.filter(({ typed, isBoundary, sidechain }) => typed || (isBoundary && !sidechain));
-    this.kept = offsetsOf([...latestReply, ...cited, ...ends, ...landmarks].filter((entry) => entry !== undefined));
-    this.frozen = offsetsOf(latestReply);
+    this.#kept = offsetsOf([...latestReply, ...cited, ...ends, ...landmarks].filter((entry) => entry !== undefined));
+    this.#frozen = offsetsOf(latestReply);
   }
 
   mayRemove(entry: Entry): boolean {
-    return !this.kept.has(entry.offset);
+    return !this.#kept.has(entry.offset);
   }
 
   mayRemovePair({ call, result }: Pair): boolean {
@@ -35,6 +35,6 @@ export class Protection {
 
   /** The API checks the latest reply against its thinking's signature, so that reply stays as the model wrote it. */
   mayReword(entry: Entry): boolean {
-    return !this.frozen.has(entry.offset);
+    return !this.#frozen.has(entry.offset);
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, linkSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { EditorError, raceDetected, writeFailed } from '../editor-error.ts';
 import { sum } from '../model/collections.ts';
 import { syncFolder, writeDraft } from './draft.ts';
@@ -51,7 +51,7 @@ export async function commit(
     throw error instanceof EditorError ? error : writeFailed(file, error);
   }
   syncFolder(dirname(file));
-  for (const deadline = Date.now() + STRAGGLER_MS; findWriter(backup) && Date.now() < deadline; ) await sleep(20);
+  for (const deadline = Date.now() + STRAGGLER_MS; findWriter(backup) && Date.now() < deadline; ) await delay(20);
   return { backup, late_lines: await drain(journal, revision) };
 }
 

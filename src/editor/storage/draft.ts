@@ -23,8 +23,9 @@ export function writeDraft(path: string, chunks: Buffer[], original: BigIntStats
       hash.update(batch);
     }
     // Under sudo the file would otherwise pass to root.
-    if (fstatSync(descriptor).uid !== Number(original.uid))
+    if (fstatSync(descriptor).uid !== Number(original.uid)) {
       fchownSync(descriptor, Number(original.uid), Number(original.gid));
+    }
     fchmodSync(descriptor, Number(original.mode) & 0o7777);
     // `claude --continue` opens the newest file, and an edit must not change which that is.
     futimesSync(descriptor, original.atime, original.mtime);

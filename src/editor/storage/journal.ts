@@ -5,7 +5,7 @@ import { EditorError } from '../editor-error.ts';
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
-const RevisionSchema = v.object({
+const revisionSchema = v.object({
   /** The number in its backup's name. */
   number: count,
   /** How much of the backup the edit was planned from. The rest was appended as the file was replaced. */
@@ -20,9 +20,9 @@ const RevisionSchema = v.object({
 });
 
 /** One replacement of a transcript. */
-export type Revision = v.InferOutput<typeof RevisionSchema>;
+export type Revision = v.InferOutput<typeof revisionSchema>;
 
-const JournalSchema = v.object({ revisions: v.array(RevisionSchema) });
+const journalSchema = v.object({ revisions: v.array(revisionSchema) });
 
 /** The record of a transcript's revisions, kept beside it. */
 export class Journal {
@@ -33,7 +33,7 @@ export class Journal {
   ) {}
 
   static async open(file: string): Promise<Journal> {
-    const store = new StateFile(`${file}.edits.json`, 1, JournalSchema);
+    const store = new StateFile(`${file}.edits.json`, 1, journalSchema);
     const stored = await store.inspect();
     if (stored.status === 'newer') {
       throw new EditorError('write_failed', `${store.path} was written by a newer panelog. Upgrade to edit ${file}.`);
@@ -59,19 +59,19 @@ export class Journal {
   }
 
   record(revision: Revision): Promise<void> {
-    const revisions = [...this.without(revision), revision];
-    return this.save(revisions.sort((left, right) => left.number - right.number));
+    const revisions = [...this.#without(revision), revision];
+    return this.#save(revisions.sort((left, right) => left.number - right.number));
   }
 
   forget(revision: Revision): Promise<void> {
-    return this.save(this.without(revision));
+    return this.#save(this.#without(revision));
   }
 
-  private without({ number }: Revision): Revision[] {
+  #without({ number }: Revision): Revision[] {
     return this.revisions.filter((revision) => revision.number !== number);
   }
 
-  private async save(revisions: Revision[]): Promise<void> {
+  async #save(revisions: Revision[]): Promise<void> {
     if (revisions.length > 0) await this.store.write({ revisions });
     else rmSync(this.store.path, { force: true });
     this.revisions = revisions;

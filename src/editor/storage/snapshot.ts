@@ -13,8 +13,9 @@ export interface Snapshot {
 
 export function takeSnapshot(file: string): Snapshot {
   const stats = statSync(file, { bigint: true });
-  if (!stats.isFile())
+  if (!stats.isFile()) {
     throw new EditorError('not_a_transcript', `${file} is not a Claude Code transcript: it is not a file.`);
+  }
   if (stats.size > MAX_BYTES) throw new EditorError('too_large', `${file} is over the editor's limit of 1 GiB.`);
   return { file, stats, takenAt: Date.now(), bytes: readFileSync(file) };
 }

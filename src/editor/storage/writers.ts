@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { constants, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { attempt } from '../../agents/store/files.ts';
 
 /** The pid of a process that has the file open for writing. Readers, such as `tail -f`, lose nothing by an edit. */
 export function findWriter(file: string): number | undefined {
@@ -15,20 +16,10 @@ function askProc(file: string): number | undefined {
     statSync(descriptor).ino === ino &&
     (lstatSync(descriptor).mode & constants.S_IWUSR) !== 0;
   const pids = readdirSync('/proc').map(Number).filter(Boolean);
+  // Processes end while we look, and other users' are closed to us.
   return pids.find((pid) =>
-    ifVisible(() => readdirSync(`/proc/${pid}/fd`))?.some((fd) =>
-      ifVisible(() => writesToFile(`/proc/${pid}/fd/${fd}`)),
-    ),
+    attempt(() => readdirSync(`/proc/${pid}/fd`))?.some((fd) => attempt(() => writesToFile(`/proc/${pid}/fd/${fd}`))),
   );
-}
-
-/** Processes end while we look, and other users' are closed to us. */
-function ifVisible<Value>(look: () => Value): Value | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }
 
 function askLsof(file: string): number | undefined {

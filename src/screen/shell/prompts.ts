@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../log/text.ts';
 import { textWidth } from '../../log/width.ts';
 
 const MAX_LEARNED = 24;
@@ -162,8 +163,4 @@ function wordShape(word: string | undefined): string {
   if (word === undefined) return '';
   if (/^\d+$/.test(word)) return String.raw`\d+`;
   return /^[~/]/.test(word) ? String.raw`[~/][^\s$#%>]*` : String.raw`[\p{L}\p{N}_~/.+@-]+`;
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }

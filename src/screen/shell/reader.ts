@@ -20,7 +20,7 @@ export interface ShellSink extends Sink {
   abandon(address: number): void;
 }
 
-export interface Circumstances extends Layout {
+interface Circumstances extends Layout {
   /** Null for history. */
   now: number | null;
   /** A program has had the terminal since before these lines, so none of them is a prompt. */

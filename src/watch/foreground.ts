@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import type { PaneFacts } from './facts.ts';
+import { readProcStat } from '../state/proc-stat.ts';
+import type { PaneFacts } from '../tmux/facts.ts';
 
 const SHELLS = /^-?(?:ba|z|fi|da|a|k|mk|c|tc|xon|ya|o|elvi|pw)?sh$|^-?(?:nu|busybox)$/;
 const CARRIERS = new Set([
@@ -16,24 +17,19 @@ export interface Foreground {
   group: number | null;
 }
 
-export function isShell(command: string): boolean {
-  return SHELLS.test(command);
-}
-
 export function foregroundOf({ pid, command }: PaneFacts): Foreground {
-  const stat = readProc(pid, 'stat');
-  const group = stat === '' ? null : Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[5]);
-  if (!isShell(command)) return { kind: CARRIERS.has(command) ? 'carrier' : 'program', group };
+  const group = readProcStat(pid)?.foreground ?? null;
+  if (!SHELLS.test(command)) return { kind: CARRIERS.has(command) ? 'carrier' : 'program', group };
 
-  const args = group === null ? [] : readProc(group, 'cmdline').split('\0').slice(1, -1);
+  const args = group === null ? [] : argumentsOf(group);
   const isScript = /^[^-+]/.test(args[0] ?? '') || args.some((arg) => /^-[a-z]*c$/.test(arg));
   return { kind: isScript ? 'program' : 'shell', group };
 }
 
-function readProc(pid: number, name: string): string {
+function argumentsOf(pid: number): string[] {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(1, -1);
   } catch {
-    return '';
+    return [];
   }
 }
