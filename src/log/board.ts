@@ -100,6 +100,6 @@ export class Board {
   }
 
   #flushSoon(): void {
-    if (this.#queued.length === 0 && this.#changed.size === 0) queueMicrotask(() => this.flush());
+    if (this.#queued.length === 0 && this.#changed.size === 0) setImmediate(() => this.flush());
   }
 }
