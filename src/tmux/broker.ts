@@ -27,7 +27,13 @@ export class Broker {
 
   /** A failing command spoils only its own line. There is no time-out: a stopped server gets one client, not a pile. */
   run(script: string): Promise<string> {
-    return this.#queue.run(() => this.#send(script));
+    const end = this.#terminator;
+    return this.#queue.run(() => this.#send(`source-file - <<'${end}'\n${script}\n${end}`));
+  }
+
+  /** A few commands as arguments, which costs tmux less than a script does. They are quoted as for `sh`. */
+  runList(commands: readonly string[]): Promise<string> {
+    return this.#queue.run(() => this.#send(`</dev/null ${commands.join(' \\; ')}`));
   }
 
   close(): void {
@@ -35,13 +41,12 @@ export class Broker {
     this.#shell?.end();
   }
 
-  #send(script: string): Promise<string> {
+  #send(args: string): Promise<string> {
     return new Promise((resolve, reject) => {
       if (this.#isClosed) throw new TmuxError('The connection to tmux is closed.');
       this.#reply = { output: '', resolve, reject };
       this.#shell ??= this.#spawn();
-      const end = this.#terminator;
-      this.#shell.send(`tmux -u -S "$1" source-file - 3<&- <<'${end}'\n${script}\n${end}\necho ${end}\n`);
+      this.#shell.send(`tmux -u -S "$1" 3<&- ${args}\necho ${this.#terminator}\n`);
     });
   }
 

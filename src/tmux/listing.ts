@@ -4,10 +4,10 @@ import { parseSettings, parseSwitch, SETTING_OPTIONS, type Settings } from './se
 const SERVER_FIELDS = ['pid', 'start_time', 'version', ...SETTING_OPTIONS] as const;
 // This runs for every pane, all day. It leaves out the command and the path, for which tmux reads /proc.
 const PANE_FIELDS = ['pane_id', 'pane_tty', '@panelog-watch', 'session_name', 'window_index', 'window_name'] as const;
-const PULSE_FIELDS = ['window_activity', 'history_size', 'pane_width', 'pane_height', 'pane_pid', 'pane_dead'];
+const PULSE_FIELDS = ['window_activity', 'history_size', 'pane_width', 'pane_height', 'pane_dead'];
 
 export const SERVER_SCRIPT = `display-message -p ${recordFormat(SERVER_FIELDS)}`;
-export const LISTING_SCRIPT = `${SERVER_SCRIPT}\nlist-panes -a -F ${recordFormat([...PANE_FIELDS, ...PULSE_FIELDS])}`;
+export const LISTING_COMMANDS = [SERVER_SCRIPT, `list-panes -a -F ${recordFormat([...PANE_FIELDS, ...PULSE_FIELDS])}`];
 
 /** Pane ids start again with every server, so whatever is stored about a pane is keyed by this too. */
 export interface ServerIdentity {

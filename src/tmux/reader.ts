@@ -1,6 +1,6 @@
 import { Broker } from './broker.ts';
 import { type Capture, captureScript, parseCaptures, type RowRequest } from './capture.ts';
-import { LISTING_SCRIPT, type Listing, parseListing } from './listing.ts';
+import { LISTING_COMMANDS, type Listing, parseListing } from './listing.ts';
 
 /** tmux has one thread: while it serves a call, every pane and keystroke waits. */
 export const MAX_ROWS_PER_CALL = 2000;
@@ -25,7 +25,7 @@ export class TmuxReader {
 
   /** The very same object as last time if nothing changed; null if no server answers. */
   async list(): Promise<Listing | null> {
-    const output = await this.#broker.run(LISTING_SCRIPT);
+    const output = await this.#broker.runList(LISTING_COMMANDS);
     if (output !== this.#last.output) this.#last = { output, listing: parseListing(output) };
     return this.#last.listing;
   }

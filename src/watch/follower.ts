@@ -7,7 +7,7 @@ import type { Capture } from '../tmux/capture.ts';
 import { MAX_ROWS_PER_CALL } from '../tmux/reader.ts';
 import { type Found, type ReadRows, Seeker } from './seek.ts';
 
-export const MIN_ROWS = 64;
+export const MIN_ROWS = 48;
 const LIVE_SEARCH = { above: 400, reach: 5 };
 /** How many times in a row a pane may scroll too fast to be followed before its backlog is given up. */
 const MAX_DEFERRALS = 8;

@@ -35,6 +35,7 @@ export class Pacer {
   #dueAt = Number.POSITIVE_INFINITY;
   #isLooking = false;
   #isWoken = false;
+  #isAsked = false;
   #isStopped = false;
   #wokenLookAt = Number.NEGATIVE_INFINITY;
   #streak = 0;
@@ -42,7 +43,8 @@ export class Pacer {
   #waiters: (() => void)[] = [];
 
   constructor(
-    private readonly look: () => Promise<Pace>,
+    /** A routine look is one at a busy pane that nobody asked for. */
+    private readonly look: (isRoutine: boolean) => Promise<Pace>,
     private readonly allowance: Allowance,
   ) {}
 
@@ -55,9 +57,15 @@ export class Pacer {
     this.#scheduleWoken(now);
   }
 
-  /** Looks on the next beat. */
+  /** Like a wake-up, but the look must be a full one. */
+  ask(): void {
+    this.#isAsked = true;
+    this.wake();
+  }
+
+  /** Looks on the next beat, unless a look is coming anyway. */
   nudge(): void {
-    this.#schedule(onBeat(performance.now(), BEAT_MS));
+    if (this.#dueAt === Number.POSITIVE_INFINITY) this.#schedule(onBeat(performance.now(), BEAT_MS));
   }
 
   /** Looks now, and resolves when that look is over. */
@@ -98,6 +106,8 @@ export class Pacer {
   async #run(): Promise<void> {
     const wasWoken = this.#isWoken;
     const waiters = this.#waiters.splice(0);
+    const isRoutine = wasWoken && this.#streak >= QUICK_RESTS_MS.length && !this.#isAsked && waiters.length === 0;
+    this.#isAsked = false;
     this.#isLooking = true;
     this.#isWoken = false;
     this.#dueAt = Number.POSITIVE_INFINITY;
@@ -107,12 +117,13 @@ export class Pacer {
       this.#streak++;
     }
 
-    const { revisitMs, restMs } = await this.look();
+    const { revisitMs, restMs } = await this.look(isRoutine);
     const now = performance.now();
     this.#restMs = restMs;
     if (revisitMs !== null) this.#schedule(revisitMs === 0 ? 0 : onBeat(now + revisitMs - BEAT_MS / 2, BEAT_MS));
     if (this.#isWoken) this.#scheduleWoken(now);
-    else if (wasWoken) this.#schedule(onBeat(now + SECOND_LOOK_MS, Math.max(BEAT_MS, restMs)));
+    else if (wasWoken)
+      this.#schedule(onBeat(now + SECOND_LOOK_MS, this.#streak > 1 ? Math.max(BEAT_MS, restMs) : BEAT_MS));
     this.#isLooking = false;
     for (const resolve of waiters) resolve();
     this.#arm();

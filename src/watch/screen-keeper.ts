@@ -1,17 +1,25 @@
 import type { SnapshotRing } from '../log/snapshot-ring.ts';
-import { hashRows, steadyText } from '../screen/fingerprint.ts';
-import type { Screen } from '../screen/screen.ts';
+import { fingerprint, hashRows, steadyText } from '../screen/fingerprint.ts';
+import type { Capture } from '../tmux/capture.ts';
 
 /** Puts each distinct screen of a pane in its ring. */
 export class ScreenKeeper {
   /** Of the last screen seen. */
   fingerprint = '';
+  #setting = '';
   #last: { otherRows: string; cursorRow: string } | null = null;
 
   constructor(private readonly ring: SnapshotRing) {}
 
+  /** Whether a capture differs from the last one noted only in what moves by itself. */
+  isSteady(capture: Capture): boolean {
+    return settingOf(capture) === this.#setting && fingerprint(capture.screen.rows) === this.fingerprint;
+  }
+
   /** Says whether the screen was a new one. */
-  note(screen: Screen, now: number): boolean {
+  note(capture: Capture, now: number): boolean {
+    const { screen } = capture;
+    this.#setting = settingOf(capture);
     const steady = screen.rows.map(steadyText);
     const print = hashRows(steady);
     if (print === this.fingerprint) return false;
@@ -26,4 +34,11 @@ export class ScreenKeeper {
     this.ring.add(screen, now);
     return true;
   }
+}
+
+/** What can change while the screen looks the same, as when it scrolls through equal lines. */
+function settingOf({ facts, screen, excerpt: { extent } }: Capture): string {
+  // Without history, the oldest row is the screen's first, where the spinner may be.
+  const oldestKey = extent.historySize > 0 ? extent.oldestKey : '';
+  return JSON.stringify([facts, { ...extent, oldestKey }, screen.cursor.y, screen.alternate, steadyText(screen.title)]);
 }

@@ -23,9 +23,11 @@ import { TtyAlarm } from './wakeups.ts';
 /** tmux reports a window's activity in whole seconds, so more may follow a change without showing. */
 const PULSE_MS = 1300;
 const POLL_MS = 100;
-const SPINNER_REST_MS = 300;
+const SPINNER_REST_MS = 500;
 const FLOOD_REST_MS = 500;
+const STEADY_LOOKS = 5;
 const MAX_LABEL = 200;
+const RESTING: Pace = { revisitMs: null, restMs: SPINNER_REST_MS };
 
 export interface PaneServices extends Pick<Origins, 'inTurn'> {
   tmux: TmuxReader;
@@ -66,7 +68,7 @@ export class WatchedPane {
   ) {
     this.#listed = listed;
     this.#screens = new ScreenKeeper(record.snapshots);
-    this.#pacer = new Pacer(() => this.#lookSafely(), services.allowance);
+    this.#pacer = new Pacer((isRoutine) => this.#lookSafely(isRoutine), services.allowance);
     void this.#pacer.lookNow();
   }
 
@@ -162,11 +164,12 @@ export class WatchedPane {
     for (const { resolve } of this.#forgetting.splice(0)) resolve(Promise.resolve());
   }
 
-  async #lookSafely(): Promise<Pace> {
+  async #lookSafely(isRoutine: boolean): Promise<Pace> {
     // Armed before the capture, or a write just after it would go unseen.
     this.isWoken = this.services.mayWake() && this.#alarm.arm(this.#listed.tty);
     if (!this.isWoken) this.#alarm.disarm();
     try {
+      if (isRoutine && (await this.#isOnlySpinning())) return RESTING;
       return await this.#look();
     } catch (error) {
       if (error instanceof Refusal && error.code === 'pane_closed') this.services.onGone();
@@ -179,10 +182,16 @@ export class WatchedPane {
     }
   }
 
+  /** A glance at the screen alone, which spares a spinning pane all the reading. */
+  async #isOnlySpinning(): Promise<boolean> {
+    if (this.#steadyLooks < STEADY_LOOKS || this.reading?.feed.isHoldingOutput) return false;
+    return this.#screens.isSteady(await this.capture());
+  }
+
   async #look(): Promise<Pace> {
-    if (this.#suspensions > 0) return { revisitMs: null, restMs: SPINNER_REST_MS };
+    if (this.#suspensions > 0) return RESTING;
     const capture = await this.#capture(this.reading?.follower.rowsWanted ?? MIN_ROWS, 0);
-    if (this.#suspensions > 0) return { revisitMs: null, restMs: SPINNER_REST_MS };
+    if (this.#suspensions > 0) return RESTING;
     if (this.isNewborn && this.#pid === null) this.reading ??= beginAtBirth(capture, this.#parts());
     if (!this.reading) return this.#lookFirst(capture);
 
@@ -217,19 +226,20 @@ export class WatchedPane {
   #paceAfter({ screen }: Capture, progress: Progress | null): Pace {
     const isFlooding = progress ? progress.gap === 'overrun' : !screen.alternate;
     if (isFlooding) return { revisitMs: FLOOD_REST_MS, restMs: FLOOD_REST_MS };
-    const restMs = this.#steadyLooks >= 5 ? SPINNER_REST_MS : 0;
+    const restMs = this.#steadyLooks >= STEADY_LOOKS ? SPINNER_REST_MS : 0;
     if (progress && !progress.input) return { revisitMs: 0, restMs };
     if (!this.isWoken && this.#steadyLooks < 3) return { revisitMs: POLL_MS, restMs };
     return { revisitMs: this.reading?.feed.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
   }
 
   /** Says whether the screen is a new one. */
-  #noteScreen({ facts, screen }: Capture, now: number): boolean {
+  #noteScreen(capture: Capture, now: number): boolean {
+    const { facts, screen } = capture;
     const title = oneLine(screen.title, MAX_LABEL);
     const isNewTitle = steadyText(title) !== steadyText(this.record.location.title);
     this.record.move({ cwd: facts.cwd || this.record.location.cwd, ...(isNewTitle && { title }) });
     this.#pid = facts.pid;
-    return this.#screens.note(screen, now);
+    return this.#screens.note(capture, now);
   }
 
   #forgetIfAsked(reading: Reading): void {
@@ -251,7 +261,7 @@ export class WatchedPane {
       read: async (rows, skip) => (await this.#capture(rows, skip)).excerpt,
       exitReports: this.exitReports,
       createTenant: this.services.createTenant,
-      lease: { forgottenAt: this.forgottenAt, refresh: () => this.#pacer.wake() },
+      lease: { forgottenAt: this.forgottenAt, refresh: () => this.#pacer.ask() },
     };
   }
 
