@@ -21,8 +21,7 @@ say() {
     if [ -n "$clients" ]; then break; fi
     sleep 1
   done
-  if [ -z "$clients" ]; then tmux display-message "$message"; fi
-  for client in $clients; do tmux display-message -d 8000 -c "$client" "$message"; done
+  tmux display-message -d 8000 "$message"
 }
 
 bind_popup() { # option, default key, description, arguments

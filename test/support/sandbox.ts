@@ -2,12 +2,14 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 const PATIENCE_MS = Number(process.env.PANELOG_TEST_PATIENCE_MS ?? 20_000);
+/** tmux 3.2 takes the status line out of a detached session's height. */
+const STATUS_ROWS = execaSync('tmux', ['-V']).stdout.startsWith('tmux 3.2') ? 1 : 0;
 export const PROMPT = 'dev@box:~$';
 export const BASH = `env PS1='${PROMPT} ' HISTFILE=/dev/null bash --norc --noprofile`;
 
@@ -51,7 +53,19 @@ export class Sandbox {
     const id = await this.tmux(
       'start-server',
       ...settings.flatMap(([name, value]) => [';', 'set', '-g', name, String(value)]),
-      ...[';', 'new-session', '-d', '-P', '-F', '#{pane_id}', '-x', String(width), '-y', String(height), command],
+      ...[
+        ';',
+        'new-session',
+        '-d',
+        '-P',
+        '-F',
+        '#{pane_id}',
+        '-x',
+        String(width),
+        '-y',
+        String(height + STATUS_ROWS),
+        command,
+      ],
     );
     if (command === BASH) await this.shows(id, PROMPT);
     return id;
