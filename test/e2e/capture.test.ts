@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { bodyOf, wholeHistory } from '../support/history.ts';
-import { BASH, PROMPT, panePath, Sandbox } from '../support/sandbox.ts';
+import { BASH, CLEAR, PROMPT, panePath, Sandbox } from '../support/sandbox.ts';
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => String(index + 1));
 
@@ -68,7 +68,7 @@ describe.concurrent.for([
     const [command] = await box.events(pane);
     expect(await bodyOf(box, pane, command)).toBe(numbers(400).join('\n'));
 
-    await box.type(pane, 'clear');
+    await box.type(pane, CLEAR);
     await expect.poll(kinds).toContain('gap');
     const kept = (await bodyOf(box, pane, command)).split('\n');
     expect(kept).toEqual([...numbers(50), '… 300 lines left out …', ...numbers(400).slice(350)]);
@@ -82,11 +82,11 @@ describe.concurrent.for([
     const { pane, ended, kinds } = await openShell(expect);
     await box.type(pane, 'echo first');
     await ended(1);
-    await box.type(pane, 'clear');
+    await box.type(pane, CLEAR);
     await expect.poll(kinds).toContain('gap');
     await box.type(pane, 'echo second');
     await expect
-      .poll(async () => (await box.texts(pane, 'command')).filter((text) => text !== 'clear'))
+      .poll(async () => (await box.texts(pane, 'command')).filter((text) => text !== CLEAR))
       .toEqual(['echo first', 'echo second']);
     expect(await bodyOf(box, pane, (await box.events(pane))[0])).toBe('first');
   });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bodyOf, wholeHistory } from '../support/history.ts';
-import { BASH, PROMPT, panePath, sandbox } from '../support/sandbox.ts';
+import { BASH, CLEAR, PROMPT, panePath, sandbox } from '../support/sandbox.ts';
 
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 const commandsIn = (events) => events.filter(({ kind }) => kind === 'command').map(({ text }) => text);
@@ -130,7 +130,7 @@ test('a cursor from before a clear says so', async () => {
   await runAll(box, pane, echoes(1, 40));
   await box.start();
   const { earlier } = await box.get(`${panePath(pane)}/events`);
-  await box.type(pane, 'clear');
+  await box.type(pane, CLEAR);
   await expect.poll(() => box.texts(pane, 'gap')).toHaveLength(1);
   expect(await box.get(`${panePath(pane)}/earlier?before=${earlier}`)).toMatchObject({
     events: [],

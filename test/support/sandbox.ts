@@ -8,8 +8,9 @@ import { onTestFinished } from 'vitest';
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 const PATIENCE_MS = Number(process.env.PANELOG_TEST_PATIENCE_MS ?? 20_000);
-/** tmux 3.2 takes the status line out of a detached session's height. */
-const STATUS_ROWS = execaSync('tmux', ['-V']).stdout.startsWith('tmux 3.2') ? 1 : 0;
+const IS_TMUX_3_2 = execaSync('tmux', ['-V']).stdout.startsWith('tmux 3.2');
+/** With tmux 3.2's default TERM, `clear` would leave the history alone. */
+export const CLEAR = 'TERM=xterm clear';
 export const PROMPT = 'dev@box:~$';
 export const BASH = `env PS1='${PROMPT} ' HISTFILE=/dev/null bash --norc --noprofile`;
 
@@ -53,20 +54,26 @@ export class Sandbox {
     const id = await this.tmux(
       'start-server',
       ...settings.flatMap(([name, value]) => [';', 'set', '-g', name, String(value)]),
-      ...[
-        ';',
-        'new-session',
-        '-d',
-        '-P',
-        '-F',
-        '#{pane_id}',
+      ...[';', 'new-session', '-d', '-P', '-F', '#{pane_id}', '-x', String(width), '-y', String(height), command],
+    );
+    // That version ignores the size of a detached session.
+    if (IS_TMUX_3_2) {
+      await this.tmux(
+        'resize-window',
+        '-t',
+        id,
         '-x',
         String(width),
         '-y',
-        String(height + STATUS_ROWS),
-        command,
-      ],
-    );
+        String(height),
+        ';',
+        'set',
+        '-wu',
+        '-t',
+        id,
+        'window-size',
+      );
+    }
     if (command === BASH) await this.shows(id, PROMPT);
     return id;
   }
