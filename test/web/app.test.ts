@@ -34,6 +34,7 @@ test('the overview orders panes by need, follows them live, and Back returns to 
   await broken.locator('summary').click();
   await broken.locator('.milestones a', { hasText: /^\s*Error: no such kettle/ }).click();
   await page.locator('.row.error').getByRole('button', { expanded: true }).waitFor();
+  await expect.poll(() => box.state(panes[3].pane)).toMatchObject({ unread: 0 });
   await page.goBack();
   await expect.poll(() => groupOf('broken')).toBe('idle');
 
