@@ -100,7 +100,8 @@ export class Prompts {
    * seen adds to the evidence.
    */
   findHeader(above: string | null, prompt: string, folder: string): number | null {
-    const isBare = /^[└╰]/.test(prompt) || !/[\p{L}~/]/u.test(prompt.replace(/^\(\S+\) /, '').replace('λ', ''));
+    // A line that says nothing of where it is, apart from tags such as `(venv)` or `[Docker]`, leaves that to the line above.
+    const isBare = /^[└╰]/.test(prompt) || !/[\p{L}~/]/u.test(prompt.replace(/\(\S+\)|\[[\w -]+\]|λ/g, ''));
     if (!isBare) return null;
     const namesFolder = folder !== '' && above?.split(/[\s/]/, 4).includes(folder);
     const looksRight = above !== null && (namesFolder || HEADER.test(above));

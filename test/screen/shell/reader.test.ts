@@ -66,6 +66,12 @@ test('a prompt with a clock is found after output that has no newline', () => {
   expect(textsOf('command', '[09:00:00] app > a\nout[09:00:01] app > b', '[12:00:01] app > ')).toEqual(['a', 'b']);
 });
 
+test.for(['❯', '(venv) ❯', '⬢ [Docker] ❯'])('the line above %s is not output', (prompt) => {
+  const header = '\nroot in app on \ue0a0 main via ⬢ v20';
+  const events = eventsOf(`${header}\n${prompt} echo hi\nhi\n${header}\n${prompt}`, `${prompt} `);
+  expect(events.map(({ text, meta }) => [text, meta.preview])).toEqual([['echo hi', 'hi']]);
+});
+
 test('hundreds of failures in one command do not fill the log', () => {
   const output = Array.from({ length: 500 }, (_, index) => `ERROR ${index}\nretrying`).join('\n');
   expect(textsOf('error', `$ run\n${output}\n$`).length).toBeLessThanOrEqual(20);
