@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { agentNamed } from '../../src/agents/registry.ts';
 import { converse } from '../agents/stores/index.ts';
 import { STORY } from '../agents/stores/story.ts';
+import { median } from './support/numbers.ts';
 
 const MB = 1_000_000;
 const CONVERSATIONS = 1000;
@@ -95,7 +96,7 @@ function medianMs(run) {
     run();
     return performance.now() - start;
   });
-  return times.sort((left, right) => left - right)[Math.floor(RUNS / 2)];
+  return median(times);
 }
 
 async function inTemporaryHome(measure) {

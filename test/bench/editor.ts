@@ -14,6 +14,7 @@ import {
   write,
 } from '../editor/support/conversation.ts';
 import { seededRandom } from '../support/random.ts';
+import { median } from './support/numbers.ts';
 
 const MB = 1e6;
 const PARSE_EACH_LINE = `for (const line of require('fs').readFileSync(process.argv[1], 'utf8').split('\\n')) if (line) JSON.parse(line);`;
@@ -73,12 +74,12 @@ function measure(folder, size, rounds) {
     rmSync(scratch, { recursive: true });
     return { parseMs, cleanMs, peakBytes: 1024 * Number(readFileSync(peak, 'utf8')) };
   });
-  const median = (key) => runs.map((run) => run[key]).sort((left, right) => left - right)[rounds >> 1];
+  const medianOf = (key) => median(runs.map((run) => run[key]));
   return {
     bytes: statSync(original).size,
-    parseMs: median('parseMs'),
-    cleanMs: median('cleanMs'),
-    peakBytes: median('peakBytes'),
+    parseMs: medianOf('parseMs'),
+    cleanMs: medianOf('cleanMs'),
+    peakBytes: medianOf('peakBytes'),
   };
 }
 

@@ -3,6 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { median } from './support/numbers.ts';
 
 const ROUNDS = 60;
 const MAX_RATIO = 1.5;
@@ -11,8 +12,6 @@ const MAX_DELIVERY_MS = 200;
 const SETTLE_MS = 150;
 
 const promptPayload = (prompt) => JSON.stringify({ hook_event_name: 'UserPromptSubmit', session_id: 'bench', prompt });
-const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
-
 export default async function measureHook() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'panelog-')));
   const socket = join(home, 'tmux');
