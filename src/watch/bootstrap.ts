@@ -2,7 +2,7 @@ import { orderOf } from '../log/order.ts';
 import type { EventDraft } from '../log/types.ts';
 import { findBookmark } from '../screen/bookmark.ts';
 import { Eras } from '../screen/eras.ts';
-import { Excerpt } from '../screen/excerpt.ts';
+import { Excerpt, type Located } from '../screen/excerpt.ts';
 import { fingerprint } from '../screen/fingerprint.ts';
 import type { Line } from '../screen/screen.ts';
 import { FIRST_ADDRESS } from '../screen/tracker.ts';
@@ -33,30 +33,30 @@ export function beginAtBirth(capture: Capture, parts: ReadingParts): Reading {
 
 /** First sight of a pane: fills its log from a checkpoint that still fits, or else from scrollback. */
 export async function bootstrap(
-  capture: Capture,
+  first: Capture,
   parts: ReadingParts,
   { checkpoint, forgotten, inTurn }: Origins,
 ): Promise<Reading> {
   const { record } = parts;
-  const isSameScreen =
-    checkpoint?.pid === capture.facts.pid && checkpoint.fingerprint === fingerprint(capture.screen.rows);
+  const isSameScreen = checkpoint?.pid === first.facts.pid && checkpoint.fingerprint === fingerprint(first.screen.rows);
   const saved = isSameScreen ? checkpoint : null;
-  const origin = saved ? await findOrigin(saved, capture, parts) : FIRST_ADDRESS;
+  const origin = saved ? await findOrigin(saved, first, parts) : FIRST_ADDRESS;
 
-  const follower = new Follower(parts.read, capture, origin ?? FIRST_ADDRESS);
+  const follower = new Follower(parts.read, first, origin ?? FIRST_ADDRESS);
   const { tracker } = follower;
   if (saved) {
     record.log.restore(saved.log);
     tracker.eras = new Eras(saved.eras);
     if (origin === null) tracker.eras.beginAt(0);
   }
-  const reading = new Reading(follower, capture, parts, saved?.tenant);
+  const reading = new Reading(follower, first, parts, saved?.tenant);
   reading.scrollback.floorBookmarks = forgotten?.bookmarks ?? [];
-  reading.feed.lookAtCursor({ input: follower.first.input, lines: [] }, capture);
-  const hasAgent = await reading.tenant.isPresent(capture.facts, capture.screen);
+  reading.feed.lookAtCursor({ input: follower.first.input, lines: [] }, first);
+  const { capture, hasAgent } = await reading.identify(first);
+  if (capture !== first) await follower.follow(capture);
 
-  const gather = () =>
-    gatherLines(reading, capture, { origin: origin ?? FIRST_ADDRESS, commands: record.log.capacity, hasAgent });
+  const newest = capture === first ? { excerpt: first.excerpt, origin: origin ?? FIRST_ADDRESS } : undefined;
+  const gather = () => gatherLines(reading, capture, { newest, commands: record.log.capacity, hasAgent });
   const { lines, isAll } = await (capture.excerpt.firstRow === 0 ? gather() : inTurn(gather));
   const launch = hasAgent ? reading.linesBeforeAgent(lines, capture) : lines.length;
   const { drafts, bodies } = reading.feed.readHistory(
@@ -95,13 +95,13 @@ async function findOrigin(
 
 async function gatherLines(
   { scrollback, follower, feed }: Reading,
-  { excerpt, screen }: Capture,
-  wanted: { origin: number; commands: number; hasAgent: boolean },
+  { screen }: Capture,
+  wanted: { newest: Located | undefined; commands: number; hasAgent: boolean },
 ): Promise<{ lines: Line[]; isAll: boolean }> {
   let lines: Line[] = [];
   let commands = 0;
   try {
-    for await (const batch of scrollback.upFrom(follower.tracker.end, { excerpt, origin: wanted.origin })) {
+    for await (const batch of scrollback.upFrom(follower.tracker.end, wanted.newest)) {
       lines = [...batch, ...lines];
       commands += batch.filter(({ text }) => feed.prompts.split(text, screen.width)?.command).length;
       // An inline agent's own prompts can look like the shell's.

@@ -21,9 +21,16 @@ const BOX_DRAWING = /[\u2500-\u259f]/;
 export interface ReadingParts {
   record: PaneRecord;
   read: ReadRows;
+  recapture(): Promise<Capture>;
   exitReports: ExitReportFile;
   createTenant: TenantFactory;
   lease: Pick<Lease, 'forgottenAt' | 'refresh'>;
+}
+
+/** A capture, and whether an agent had the pane when it was taken. */
+export interface Sight {
+  capture: Capture;
+  hasAgent: boolean;
 }
 
 /** One log's worth of reading a pane: gives each capture to the shell's feed, or to the agent that has the pane. */
@@ -35,6 +42,7 @@ export class Reading {
   /** The log began with everything that there was, so until it evicts there is nothing earlier. */
   isLogWhole = false;
   lastLoss: GapReason | null = null;
+  readonly #recapture: () => Promise<Capture>;
   #latest: Pick<Capture, 'facts' | 'screen'>;
   #hasAgent = false;
   #farewellEndsAt: number | null = null;
@@ -43,9 +51,10 @@ export class Reading {
   constructor(
     readonly follower: Follower,
     first: Capture,
-    { record, read, exitReports, createTenant, lease }: ReadingParts,
+    { record, read, recapture, exitReports, createTenant, lease }: ReadingParts,
     savedTenant: unknown,
   ) {
+    this.#recapture = recapture;
     this.#latest = brief(first);
     this.scrollback = new Scrollback(read, follower);
     this.feed = new ShellFeed(record, follower.tracker, exitReports);
@@ -63,15 +72,26 @@ export class Reading {
     return this.#latest.screen.alternate;
   }
 
+  /**
+   * Processes are read after the capture, so an agent that has just been found may be younger than it. Only a later
+   * capture is sure to hold all that the shell did first.
+   */
+  async identify(capture: Capture): Promise<Sight> {
+    const hasAgent = await this.tenant.isPresent(capture.facts, capture.screen);
+    if (!hasAgent || this.#hasAgent || capture.screen.alternate) return { capture, hasAgent };
+    const later = await this.#recapture();
+    return { capture: later, hasAgent: await this.tenant.isPresent(later.facts, later.screen) };
+  }
+
   /** `progress` is null when the main screen could not be followed this time. */
-  async observe(capture: Capture, progress: Progress | null, now: number): Promise<PaneStatus> {
+  async observe({ capture, hasAgent }: Sight, progress: Progress | null, now: number): Promise<PaneStatus> {
     const { facts, screen } = capture;
     if (facts.pid !== this.#latest.facts.pid) this.feed.end();
     this.#latest = brief(capture);
     if (progress?.gap && LOSSES.includes(progress.gap)) this.lastLoss = progress.gap;
     const lines = progress?.lines ?? [];
 
-    if (!(await this.tenant.isPresent(facts, screen))) {
+    if (!hasAgent) {
       if (this.#hasAgent) this.#dismissAgent(now);
       if (progress) this.feed.read(this.#withoutFarewell(progress, capture, now), capture, now);
       return this.feed.status(capture, progress?.input ?? null, now);

@@ -190,16 +190,18 @@ export class WatchedPane {
 
   async #look(): Promise<Pace> {
     if (this.#suspensions > 0) return RESTING;
-    const capture = await this.#capture(this.reading?.follower.rowsWanted ?? MIN_ROWS, 0);
+    const first = await this.#captureNewRows();
     if (this.#suspensions > 0) return RESTING;
-    if (this.isNewborn && this.#pid === null) this.reading ??= beginAtBirth(capture, this.#parts());
-    if (!this.reading) return this.#lookFirst(capture);
+    if (this.isNewborn && this.#pid === null) this.reading ??= beginAtBirth(first, this.#parts());
+    if (!this.reading) return this.#lookFirst(first);
 
     const seqBefore = this.record.log.seq;
+    const sight = await this.reading.identify(first);
+    const { capture } = sight;
     const progress = await this.reading.follower.follow(capture);
     const now = Date.now();
     if (this.#isStopped) return { revisitMs: null, restMs: 0 };
-    this.record.setStatus(await this.reading.observe(capture, progress, now), now);
+    this.record.setStatus(await this.reading.observe(sight, progress, now), now);
 
     const isChanged = this.#noteScreen(capture, now) || this.record.log.seq !== seqBefore;
     if (isChanged) this.record.setClocks({ lastActivityAt: now });
@@ -259,10 +261,15 @@ export class WatchedPane {
     return {
       record: this.record,
       read: async (rows, skip) => (await this.#capture(rows, skip)).excerpt,
+      recapture: () => this.#captureNewRows(),
       exitReports: this.exitReports,
       createTenant: this.services.createTenant,
       lease: { forgottenAt: this.forgottenAt, refresh: () => this.#pacer.ask() },
     };
+  }
+
+  #captureNewRows(): Promise<Capture> {
+    return this.#capture(this.reading?.follower.rowsWanted ?? MIN_ROWS, 0);
   }
 
   async #capture(rows: number, skip: number): Promise<Capture> {
