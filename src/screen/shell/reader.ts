@@ -90,7 +90,7 @@ export class ShellReader {
     if (gap && this.sink.gap(gap)) this.cut();
     const cause = repaintCause({ ...progress, gap });
     if (cause && circumstances.now !== null) this.#run.repaints.expect(cause, circumstances.now);
-    this.#take(entries, { ...progress, input, rewoundTo: gap ? null : rewoundTo }, circumstances.now);
+    this.#take(entries, input, circumstances.now);
   }
 
   /** Later output starts a new event, because another has come between. */
@@ -128,21 +128,22 @@ export class ShellReader {
     return entries;
   }
 
-  #take(entries: Entry[], { input, rewoundTo }: Progress, now: number | null): void {
+  #take(entries: Entry[], input: InputLine | null, now: number | null): void {
     const firstPrompt = entries.findIndex(({ isPrompt }) => isPrompt);
     const continued = firstPrompt === -1 ? entries : entries.slice(0, firstPrompt);
-    const repainted = now === null ? null : this.#run.repaints.among(continued, now);
+    const isUntaken = ({ address }: Entry): boolean => address !== this.#leadingTaken;
+    this.#run.carryOn(continued.filter(isUntaken), now);
 
     let isListing = false;
     for (const [index, entry] of entries.entries()) {
+      if (index < continued.length) continue;
       if (entry.isPrompt) {
         const isBeingTyped = this.#isAtPrompt && index === entries.length - 1;
         const typed = this.#typed?.isSteady ? this.#typed : null;
         isListing = entry.text !== '' && !isBeingTyped && isAbandoned(entries, index, typed, input?.isAtTop ?? false);
         if (isListing) this.sink.abandon(entry.address);
         this.#begin(entry.text === '' || isBeingTyped || isListing ? null : entry, now);
-      } else if (repainted?.has(entry)) this.#run.push(entry, now, rewoundTo === null ? 'elsewhere' : 'in place');
-      else if (!isListing && entry.address !== this.#leadingTaken) this.#run.push(entry, now);
+      } else if (!isListing && isUntaken(entry)) this.#run.push(entry, now);
     }
     this.#run.flush(now);
     // Output left of the prompt is taken as soon as the prompt shows, and comes again when the line is entered.

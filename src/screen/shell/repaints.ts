@@ -10,13 +10,21 @@ const MIN_REPAINTED = 3;
 
 export type RepaintCause = 'wiped' | 'drawn over' | 'resized';
 
+interface Expectation {
+  cause: RepaintCause;
+  /** Null until the first lines come. */
+  endsAt: number | null;
+  /** The last capture cut a repaint short, so however few lines are left belong to it. */
+  isUnderWay: boolean;
+}
+
 /** Tells the lines that a program prints again, after a resize or over its old ones, from new output. */
 export class Repaints {
   /** The lines since the screen was last wiped, and those before that. */
   #frame = new Set<string>();
   #previousFrame = new Set<string>();
   #unhashed: string[] = [];
-  #expected: { isDrawnOver: boolean; endsAt: number | null } | null = null;
+  #expected: Expectation | null = null;
 
   expect(cause: RepaintCause, now: number): void {
     this.settle();
@@ -25,19 +33,31 @@ export class Repaints {
       this.#previousFrame = new Set([...unfinished, ...this.#frame].slice(-2 * MAX_REMEMBERED));
       this.#frame = new Set();
     }
-    this.#expected = { isDrawnOver: cause === 'drawn over', endsAt: null };
+    this.#expected = { cause, endsAt: null, isUnderWay: false };
   }
 
-  /** Those of some lines that were on the screen before. */
-  among(lines: readonly Line[], now: number): Set<Line> {
-    if (!this.#expected || !this.#isExpected(now) || lines.length === 0) return new Set();
+  /** Whether what is repainted takes the place of lines that were taken back. */
+  get isInPlace(): boolean {
+    return this.#expected?.cause === 'drawn over';
+  }
+
+  /**
+   * Those of some lines that were on the screen before. With `mayWait`, null if they could as well be the start of a
+   * repaint as a real repeat.
+   */
+  among(lines: readonly Line[], now: number, { mayWait }: { mayWait: boolean }): Set<Line> | null {
+    const expected = this.#expected;
+    if (!expected || !this.#isExpected(now) || lines.length === 0) return new Set();
     const known = lines.filter(({ text }) => {
       const key = keyOf(text);
       return this.#frame.has(key) || this.#previousFrame.has(key);
     });
-    const isRepaint = this.#expected.isDrawnOver || new Set(known.map(({ text }) => text)).size >= MIN_REPAINTED;
-    this.#expected = { isDrawnOver: false, endsAt: this.#expected.endsAt ?? now + REPAINT_MS };
-    return new Set(isRepaint ? known : []);
+    const isSure = expected.isUnderWay || new Set(known.map(({ text }) => text)).size >= MIN_REPAINTED;
+    const isRepaint = isSure || (this.isInPlace && expected.endsAt === null);
+    expected.endsAt ??= now + REPAINT_MS;
+    expected.isUnderWay = isSure && known.at(-1) === lines.at(-1);
+    if (isRepaint) return new Set(known);
+    return mayWait && known.length === lines.length ? null : new Set();
   }
 
   remember({ text }: Line): void {

@@ -11,6 +11,8 @@ import { Repaints } from './repaints.ts';
 /** A command that ends sooner has its output as its body and nowhere else. */
 export const LONG_RUN_MS = 1000;
 const QUIET_MS = { output: 5000, error: 1000 };
+/** How long lines that may be the start of a repaint wait for the rest of it. */
+const DOUBT_MS = 400;
 const MAX_PREVIEW = 140;
 const MAX_PASSAGE_MS = 30_000;
 const MAX_HISTORICAL_PASSAGE_LINES = 100;
@@ -37,6 +39,7 @@ export class Run {
   readonly #output = new OutputBuffer();
   #open: Passage | null = null;
   #unsent = new Set<Passage>();
+  #doubtful = { lines: [] as Line[], since: 0 };
   #failuresUnsent = 0;
   #hasGrown = true;
   #isLong: boolean;
@@ -49,9 +52,24 @@ export class Run {
     this.#isLong = command === null;
   }
 
-  /** Whether there is output that `flush` will report once the command has run for long enough. */
+  /** Whether there is output that will be reported once more time has passed. */
   get isHoldingOutput(): boolean {
-    return this.#unsent.size > 0;
+    return this.#unsent.size > 0 || this.#doubtful.lines.length > 0;
+  }
+
+  /** Takes the lines of a later capture, which may be old ones painted again. */
+  carryOn(fresh: readonly Line[], now: number | null): void {
+    if (now === null) {
+      for (const line of fresh) this.push(line, now);
+      return;
+    }
+    const since = this.#doubtful.lines.length > 0 ? this.#doubtful.since : now;
+    const lines = [...this.#doubtful.lines, ...fresh];
+    const repainted = this.repaints.among(lines, now, { mayWait: now - since < DOUBT_MS });
+    this.#doubtful = { lines: repainted ? [] : lines, since };
+    if (!repainted) return;
+    const where = this.repaints.isInPlace ? 'in place' : 'elsewhere';
+    for (const line of lines) this.push(line, now, repainted.has(line) ? where : 'no');
   }
 
   push(line: Line, now: number | null, seenBefore: 'no' | 'in place' | 'elsewhere' = 'no'): void {
@@ -64,10 +82,12 @@ export class Run {
 
   /** The output so far is gone from the pane. `note`, if given, says in the body that more may be missing. */
   seal(note: string | null): void {
+    this.#doubtful.lines = [];
     this.#output.seal(note);
   }
 
   rewind(address: number): void {
+    this.#doubtful.lines = this.#doubtful.lines.filter((line) => line.address < address);
     this.#output.rewind(address);
     this.#hasGrown = true;
   }
@@ -91,6 +111,7 @@ export class Run {
   }
 
   end(): void {
+    for (const line of this.#doubtful.lines.splice(0)) this.push(line, this.#doubtful.since);
     this.#reportCommand({ running: false, isRevised: true });
     this.#reportPassages();
   }
