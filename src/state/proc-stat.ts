@@ -24,3 +24,14 @@ export function readProcStat(pid: number): ProcStat | null {
     return null;
   }
 }
+
+/** How many times a process has gone to sleep. Null unless it is asleep now, or where Linux does not say. */
+export function sleepCountOf(pid: number): number | null {
+  try {
+    const status = readFileSync(`/proc/${pid}/status`, 'latin1');
+    const count = /^State:\tS.*^voluntary_ctxt_switches:\t(\d+)/ms.exec(status)?.[1];
+    return count === undefined ? null : Number(count);
+  } catch {
+    return null;
+  }
+}

@@ -12,6 +12,7 @@ import { atMost } from './at-most.ts';
 import { Checkpoints } from './checkpoint.ts';
 import { Checkpointer } from './checkpointer.ts';
 import { ExitReportFile } from './exit-reports.ts';
+import { Lull } from './lull.ts';
 import { Marks } from './marks.ts';
 import { Allowance } from './pacer.ts';
 import type { TenantFactory } from './tenant.ts';
@@ -50,6 +51,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   readonly #terminals = new TerminalsAlarm(() => void this.sweep());
   readonly #services: PaneServices;
   readonly #checkpointer: Checkpointer;
+  readonly #lull: Lull;
   readonly #sweeps = new Queue();
   readonly #deepReads = new Queue();
   #hidden = new Set<string>();
@@ -62,6 +64,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     const { tmux, server, stateFolder, createTenant, onError } = options;
     const checkpoints = new Checkpoints(stateFolder, server);
     this.#checkpointer = new Checkpointer(checkpoints, onError);
+    this.#lull = new Lull(server.pid);
     this.#services = {
       tmux,
       checkpoints,
@@ -119,7 +122,8 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   /** Lists the panes now, or straight after the listing that is under way. */
   sweep(): Promise<void> {
-    return this.#sweeps.share(() => this.#sweepOnce());
+    this.#lull.end();
+    return this.#sweepInTurn();
   }
 
   /** A pane that is long gone has no log, but may have left prompts. */
@@ -144,13 +148,15 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     for (const pane of this.panes) pane.stop();
   }
 
+  #sweepInTurn(): Promise<void> {
+    return this.#sweeps.share(() => this.#sweepOnce());
+  }
+
   async #sweepOnce(): Promise<void> {
-    const { tmux, board, server, onError } = this.options;
+    const { board, server, onError } = this.options;
     if (this.#isStopped) return;
     clearTimeout(this.#timer);
-    const staleTimer = setTimeout(() => board.setStale(true), STALE_AFTER_MS);
-    const listing = await tmux.list().catch(() => null);
-    clearTimeout(staleTimer);
+    const listing = this.#lull.holds() ? this.#listing : await this.#list();
     if (this.#isStopped) return;
 
     // A client that is older than its server also says that the server has gone, so only its process is believed.
@@ -159,9 +165,18 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     board.setStale(listing === null);
 
     const isWoken = this.panes.every((pane) => pane.isWoken || pane.record.isClosed);
-    if (!this.#isStopped) {
-      this.#timer = setTimeout(() => this.sweep(), listing && isWoken ? SWEEP_MS.woken : SWEEP_MS.polled);
-    }
+    if (this.#isStopped) return;
+    if (listing && isWoken) this.#timer = setTimeout(() => this.#sweepInTurn(), SWEEP_MS.woken);
+    else this.#timer = setTimeout(() => this.sweep(), SWEEP_MS.polled);
+  }
+
+  async #list(): Promise<Listing | null> {
+    const { tmux, board } = this.options;
+    const staleTimer = setTimeout(() => board.setStale(true), STALE_AFTER_MS);
+    const listing = await tmux.list().catch(() => null);
+    clearTimeout(staleTimer);
+    this.#lull.noteListing();
+    return listing;
   }
 
   async #apply(listing: Listing): Promise<void> {

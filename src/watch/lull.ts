@@ -1,0 +1,33 @@
+import { sleepCountOf } from '../state/proc-stat.ts';
+
+const QUIET_SWEEPS = 3;
+/** A change in the instant between a listing and the count that follows it goes unseen, so some sweeps always list. */
+const LIST_EVERY = 5;
+
+/** Tells that the tmux server has slept since it was last listed. Nothing in it can have changed then. */
+export class Lull {
+  #sweeps = 0;
+  #countAtSweep: number | null = null;
+  #countAfterListing: number | null = null;
+
+  constructor(private readonly serverPid: number) {}
+
+  /** Whether this sweep can do without a listing. If not, call `noteListing` after it. */
+  holds(): boolean {
+    this.#countAtSweep = sleepCountOf(this.serverPid);
+    const hasSlept = this.#countAtSweep !== null && this.#countAtSweep === this.#countAfterListing;
+    this.#sweeps = hasSlept ? this.#sweeps + 1 : 0;
+    return this.#sweeps >= QUIET_SWEEPS && this.#sweeps % LIST_EVERY !== 0;
+  }
+
+  noteListing(): void {
+    const count = sleepCountOf(this.serverPid);
+    // The listing itself woke the server. Where the count does not show that, it shows nothing.
+    this.#countAfterListing = count === this.#countAtSweep ? null : count;
+  }
+
+  /** The next sweep lists, whatever the server has done. */
+  end(): void {
+    this.#sweeps = 0;
+  }
+}
