@@ -30,6 +30,7 @@ test('the overview orders panes by need, follows them live, and Back returns to 
 
   const groupOf = (name) =>
     page.locator('section', { has: page.getByRole('heading', { name }) }).getAttribute('data-tone');
+  await expect.poll(() => groupOf('broken')).toBe('failed');
   const broken = page.locator('.card', { hasText: 'broken' });
   await broken.locator('summary').click();
   await broken.locator('.milestones a', { hasText: /^\s*Error: no such kettle/ }).click();
@@ -44,6 +45,15 @@ test('the overview orders panes by need, follows them live, and Back returns to 
   await expect.poll(() => groupOf('done')).toBe('idle');
   await Promise.all(panes.map(({ pane }) => box.tmux('kill-pane', '-t', pane)));
   await expect.poll(() => groupOf('asking')).toBe('closed');
+});
+
+test('an open summary stays open when its card moves to another group', async () => {
+  const { pane } = await namedShell('mover', 'echo first');
+  const page = await open();
+  const cardIn = (group) => page.locator(`section[data-tone=${group}] .card`, { hasText: 'mover' });
+  await cardIn('finished').locator('summary').click();
+  await box.type(pane, 'sleep 300');
+  await cardIn('working').locator('.milestones a', { hasText: 'echo first' }).waitFor();
 });
 
 test('a wide window has list and pane side by side, and "/" searches down into the scrollback', async () => {

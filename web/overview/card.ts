@@ -2,8 +2,7 @@ import { html, nothing } from 'lit';
 import { folderName, paneAddress, storyOf, TOOL_LABELS, totalChanges } from '../../src/client/describe.ts';
 import type { Milestone, PaneDigest } from '../../src/log/responses.ts';
 import { plainText, plural } from '../../src/log/text.ts';
-import type { Pane } from '../../src/log/types.ts';
-import { isAgentName } from '../../src/log/types.ts';
+import { isAgentName, type Pane } from '../../src/log/types.ts';
 import { eventLink, paneLink } from '../app/route.ts';
 import '../base/age.ts';
 import { client } from '../base/connection.ts';
@@ -15,8 +14,15 @@ const GLANCE_MILESTONES = 3;
 /** About as much of a line as a card shows. */
 const GLANCE_LENGTH = 40;
 
+interface CardState {
+  isSelected: boolean;
+  isOpen: boolean;
+  onToggle(isOpen: boolean): void;
+}
+
 /** A pane at a glance: what it needs, and what has changed since it was last read. */
-export function card(pane: PaneDigest, isSelected: boolean) {
+export function card(pane: PaneDigest, state: CardState) {
+  const { isSelected } = state;
   const { pane_id, question, unread, need } = pane;
   const isAsking = question !== null && need === 'waiting';
   const since = need === 'waiting' || need === 'working' ? pane.state_since : pane.last_activity_at;
@@ -32,7 +38,7 @@ export function card(pane: PaneDigest, isSelected: boolean) {
       ${unread > 0 && !isAsking ? glance(pane) : nothing}
     </a>
     ${isAsking ? html`<panelog-question class="full" .paneId=${pane_id} .question=${question}></panelog-question>` : nothing}
-    ${unread > 0 ? summary(pane) : nothing}
+    ${unread > 0 ? summary(pane, state) : nothing}
   </li>`;
 }
 
@@ -59,12 +65,13 @@ function glance({ milestones, failures, headline }: PaneDigest) {
   </span>`;
 }
 
-function summary(pane: PaneDigest) {
+function summary(pane: PaneDigest, { isOpen, onToggle }: CardState) {
   const { pane_id, files } = pane;
   const link = (milestone: Milestone & { isFailure: boolean }) =>
     html`<li><a href=${eventLink(pane_id, milestone.event_id)}>${milestoneLine(milestone, milestone.isFailure)}</a></li>`;
   const markRead = () => client.api.seen(pane_id, pane.events_seq, pane.log_id).catch(() => {});
-  return html`<details class="full">
+  const handleToggle = ({ target }: Event) => onToggle((target as HTMLDetailsElement).open);
+  return html`<details class="full" ?open=${isOpen} @toggle=${handleToggle}>
     <summary class="line small"><span class="grow ellipsis">${tally(pane)}</span>${icon('expand')}</summary>
     <ul class="milestones">${storyOf(pane).map(link)}</ul>
     <ul class="files">${files.map((file) => html`<li class="line"><code class="grow">${plainText(file.path)}</code>${lineCounts(file)}</li>`)}</ul>

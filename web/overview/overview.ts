@@ -3,6 +3,7 @@ import { customElement, property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { NEED_LABELS } from '../../src/client/describe.ts';
 import type { Overview, PaneGroup } from '../../src/client/overview.ts';
+import type { PaneDigest } from '../../src/log/responses.ts';
 import '../app/push-toggle.ts';
 import { OVERVIEW_LINK, paneLink, searchLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
@@ -20,10 +21,16 @@ export class OverviewView extends View {
   @property({ attribute: false }) overview!: Overview;
   @property({ type: Boolean }) compact = false;
   @property() selected = '';
+  /** The panes whose summaries are open. A card is made anew when it moves to another group, so it cannot know. */
+  #opened = new Set<string>();
 
   override connectedCallback(): void {
     super.connectedCallback();
     this.watch(this.overview);
+  }
+
+  override willUpdate(): void {
+    for (const id of this.#opened) if (!client.panes.get(id)?.unread) this.#opened.delete(id);
   }
 
   /** Coming back from a pane, the keyboard carries on from its card. */
@@ -61,11 +68,21 @@ export class OverviewView extends View {
     const cards = repeat(
       panes,
       ({ pane_id }) => pane_id,
-      (pane) => card(pane, pane.pane_id === this.selected),
+      (pane) => this.#card(pane),
     );
     return html`<section data-tone=${need} aria-labelledby=${need} data-count=${Math.min(panes.length, 3)}>
       <h2 class="line" id=${need}><span class="dot"></span>${NEED_LABELS[need]} <span class="small">${panes.length}</span></h2>
       <ul class="cards">${cards}</ul>
     </section>`;
+  }
+
+  #card(pane: PaneDigest) {
+    const id = pane.pane_id;
+    const onToggle = (isOpen: boolean) => {
+      if (isOpen) this.#opened.add(id);
+      else this.#opened.delete(id);
+      this.requestUpdate();
+    };
+    return card(pane, { isSelected: id === this.selected, isOpen: this.#opened.has(id), onToggle });
   }
 }
