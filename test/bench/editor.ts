@@ -97,7 +97,7 @@ function writeTranscript(file, size) {
     const stdout = numbered(random.pick([5, 20, 60, 400]));
     const test = { ...bash('npm test', stdout), fields: { toolUseResult: { stdout } } };
     chat.parallel([test], { beforeResult: () => chat.progress(numbered(10)).progress(numbered(20)) });
-    if (random.chance(0.1)) chat.use(read('/work/other/notes.md'));
+    if (random.chance(0.1)) chat.use(read('/srv/other/notes.md'));
     if (random.chance(0.1)) chat.aside(read(source()));
     chat.reply(`${numbered(10)}\n${random.chance(0.2) ? '─'.repeat(60) : ''}\nDone.`);
     appendFileSync(file, chat.bytes);

@@ -57,7 +57,7 @@ describe('--exec', () => {
     const box = sandbox();
     const inside = join(box.folder, 'inside');
     const running = join(inside, 'running');
-    const expected = oneOfEach(inside, "/work/it's here");
+    const expected = oneOfEach(inside, "/srv/it's here");
     install(box, 'start-dev', `touch ${running}`);
     install(
       box,
@@ -65,7 +65,7 @@ describe('--exec', () => {
       `[ -e ${running} ] || { echo 'Error response from daemon: container dev is not running' >&2; exit 1; }
        printf Welcome; HOME=${inside} exec "$@"`,
     );
-    const list = (...args) => box.panelog(['conversations', "/work/it's here", '--json', '--exec', 'in-dev', ...args]);
+    const list = (...args) => box.panelog(['conversations', "/srv/it's here", '--json', '--exec', 'in-dev', ...args]);
     return { box, expected, list, running };
   }
 

@@ -49,15 +49,15 @@ test('an entry that followed removed parallel calls of two replies keeps the res
 
 describe('tangents', () => {
   test.for([
-    ['a read elsewhere', read('/work/other/a.js'), 1],
+    ['a read elsewhere', read('/srv/other/a.js'), 1],
     ['a relative path that leaves the project', read('../other/a.js'), 1],
-    ['a folder whose name begins the same', read('/work/shop2/a.js'), 1],
-    ['a quoted path in a command', bash('cat "/work/other/a.js" 2>/dev/null'), 1],
+    ['a folder whose name begins the same', read('/srv/shop2/a.js'), 1],
+    ['a quoted path in a command', bash('cat "/srv/other/a.js" 2>/dev/null'), 1],
     ['a relative path inside', read('src/../a.js'), 0],
     ['a system path in a command', bash('cat /etc/hosts'), 0],
-    ['a command that also names the project', bash('diff /work/other/a /work/shop/a'), 0],
-    ['a write elsewhere', write('/work/other/a.js'), 0],
-    ['a command that writes elsewhere', bash('echo x >> /work/other/log'), 0],
+    ['a command that also names the project', bash('diff /srv/other/a /srv/shop/a'), 0],
+    ['a write elsewhere', write('/srv/other/a.js'), 0],
+    ['a command that writes elsewhere', bash('echo x >> /srv/other/log'), 0],
   ])('%s', ([, tool, count]) => {
     expect(found(using(tool), 'tangents')).toBe(count);
   });
@@ -66,8 +66,8 @@ describe('tangents', () => {
     expect(found(using(read('/a/1'), read('/a/2'), read('a.js'), read('/a/3')), 'tangents')).toBe(2);
   });
 
-  test.for(['/work/shop/src', '/work/next'])('moving to %s does not turn the earlier work into a tangent', (cwd) => {
-    const chat = Object.assign(conversation().use(read('/work/shop/a.js')), { cwd });
+  test.for(['/srv/shop/src', '/srv/next'])('moving to %s does not turn the earlier work into a tangent', (cwd) => {
+    const chat = Object.assign(conversation().use(read('/srv/shop/a.js')), { cwd });
     expect(found(chat.use(read(`${cwd}/b.js`)).end(), 'tangents')).toBe(0);
   });
 });
@@ -86,7 +86,7 @@ describe('retries', () => {
     ['a retry that fails too', [failing(suite), failing(suite)], 0],
     ['output that only mentions an error', [bash('npm test', 'error: none'), suite], 0],
     ['a call that the user refused', [denied, suite], 0],
-    ['the same file spelled another way', [failing(read('./a.js')), read('/work/shop/a.js')], 1],
+    ['the same file spelled another way', [failing(read('./a.js')), read('/srv/shop/a.js')], 1],
     ['another file', [failing(write('a.js')), write('b.js')], 0],
   ])('%s', ([, tools, count]) => {
     expect(found(using(...tools), 'retries')).toBe(count);
@@ -100,7 +100,7 @@ describe('reads', () => {
   const unchanged = { output: 'See above.', fields: { toolUseResult: { type: 'file_unchanged' } } };
 
   test.for([
-    ['the same file twice', [read('a.js'), read('/work/shop/a.js')], 1],
+    ['the same file twice', [read('a.js'), read('/srv/shop/a.js')], 1],
     ['a part and then the whole', [read('a.js', { offset: 5, limit: 5 }), read('a.js')], 1],
     ['the whole and then a part', [read('a.js'), read('a.js', { limit: 5 })], 0],
     ['a part beyond what a plain read returns', [read('a.js', { offset: 3000, limit: 5 }), read('a.js')], 0],

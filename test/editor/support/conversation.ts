@@ -1,4 +1,4 @@
-const PROJECT = '/work/shop';
+const PROJECT = '/srv/shop';
 export const SESSION = '7c9e6679-7425-40de-944b-e07fc1f90ae7';
 
 export const text = (words) => ({ type: 'text', text: words });

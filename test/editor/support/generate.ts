@@ -1,7 +1,7 @@
 import { seededRandom } from '../../support/random.ts';
 import { bash, Conversation, failing, image, numbered, read, text, thinking, write } from './conversation.ts';
 
-const FILES = ['a.js', './a.js', '/work/shop/b.js', 'src/../b.js', 'c.js', '/work/other/d.js', '../notes.md'];
+const FILES = ['a.js', './a.js', '/srv/shop/b.js', 'src/../b.js', 'c.js', '/srv/other/d.js', '../notes.md'];
 const ODD_LINES = ['', '{"type":"progress","uu', 'null', '{"type":"new-kind", "n":12345678901234567890,"2":1e400}'];
 
 /** A sound conversation with something in it for every operation, in old and new forms. */
@@ -61,7 +61,7 @@ function someTool(random) {
     write(file),
     bash('npm test'),
     bash('npm test', numbered(150)),
-    bash('ls /work/other', [text(numbered(120)), text('é'.repeat(3000))]),
+    bash('ls /srv/other', [text(numbered(120)), text('é'.repeat(3000))]),
   ]);
   return random.chance(0.2) ? failing(tool) : tool;
 }
