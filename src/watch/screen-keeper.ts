@@ -1,5 +1,6 @@
 import type { SnapshotRing } from '../log/snapshot-ring.ts';
 import { fingerprint, hashRows, steadyText } from '../screen/fingerprint.ts';
+import { ForgottenRows } from '../screen/forgotten-rows.ts';
 import type { Capture } from '../tmux/capture.ts';
 
 /** Puts each distinct screen of a pane in its ring. */
@@ -7,6 +8,7 @@ export class ScreenKeeper {
   /** Of the last screen seen. */
   fingerprint = '';
   #setting = '';
+  #forgotten: ForgottenRows | null = null;
   #last: { otherRows: string; cursorRow: string } | null = null;
 
   constructor(private readonly ring: SnapshotRing) {}
@@ -31,8 +33,14 @@ export class ScreenKeeper {
     const otherRows = hashRows(steady.filter((_, y) => y !== cursor.y));
     if (otherRows === this.#last?.otherRows && cursorRow.startsWith(this.#last.cursorRow)) this.ring.dropNewest();
     this.#last = { otherRows, cursorRow };
-    this.ring.add(screen, now);
+    this.ring.add(this.#forgotten?.without(screen) ?? screen, now);
     return true;
+  }
+
+  /** Empties the ring, and keeps what a capture shows out of it from now on. */
+  forget({ screen }: Capture): void {
+    this.ring.clear();
+    this.#forgotten = new ForgottenRows(screen);
   }
 }
 

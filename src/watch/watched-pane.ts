@@ -215,7 +215,7 @@ export class WatchedPane {
     const { forgotten = null, seen } = marks.get(this.id);
     const checkpoint = this.#pid === null ? await checkpoints.load(this.id) : null;
     this.#noteScreen(capture, Date.now());
-    if (forgotten) this.record.snapshots.clear();
+    if (forgotten) this.#screens.forget(capture);
 
     const reading = await bootstrap(capture, this.#parts(), { checkpoint, forgotten, inTurn });
     this.reading = reading;

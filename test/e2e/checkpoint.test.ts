@@ -3,21 +3,13 @@ import { join } from 'node:path';
 import { describe, test } from 'vitest';
 import { stateFolder } from '../../src/state/paths.ts';
 import { wholeHistory } from '../support/history.ts';
-import { BASH, PROMPT, panePath, sandbox, until } from '../support/sandbox.ts';
+import { BASH, PROMPT, panePath, until } from '../support/sandbox.ts';
+import { watchedShell } from '../support/watched-shell.ts';
 
 const SECRET = `ghp_${'a1B2'.repeat(9)}`;
 
-async function watchedShell({ expect, onTestFinished }, commands = ['echo one', 'seq 50']) {
-  const box = sandbox({ onFinished: onTestFinished });
-  const pane = await box.pane();
-  await box.start();
-  await box.events(pane);
-  const run = async (command) => {
-    await box.type(pane, command);
-    await expect
-      .poll(async () => (await box.events(pane)).at(-1))
-      .toSatisfy((last) => last?.text === command && !last.meta.running);
-  };
+async function shellThatRan(context, commands = ['echo one', 'seq 50']) {
+  const { box, pane, run } = await watchedShell(context);
   for (const command of commands) await run(command);
   const log = () => box.get(`${panePath(pane)}/events`);
   const folder = join(stateFolder(box.socket, box.env), 'checkpoint');
@@ -27,7 +19,7 @@ async function watchedShell({ expect, onTestFinished }, commands = ['echo one', 
 describe.concurrent('after a restart', () => {
   test('an unchanged pane has the same log, clocks and ids, and goes on from there', async (context) => {
     const { expect } = context;
-    const { box, pane, run, log, before, file } = await watchedShell(context, ['echo one', `: ${SECRET}`, 'seq 50']);
+    const { box, pane, run, log, before, file } = await shellThatRan(context, ['echo one', `: ${SECRET}`, 'seq 50']);
     const clocks = await box.state(pane);
     await box.panelog(['stop']);
     expect(readFileSync(file, 'utf8')).not.toContain(SECRET);
@@ -53,7 +45,7 @@ describe.concurrent('after a restart', () => {
   });
 
   test('a kill loses nothing that was saved', async (context) => {
-    const { box, log, before, file } = await watchedShell(context);
+    const { box, log, before, file } = await shellThatRan(context);
     await until(() =>
       context.expect(JSON.parse(readFileSync(file, 'utf8')).pane.log.events_seq).toBe(before.events_seq),
     );
@@ -65,7 +57,7 @@ describe.concurrent('after a restart', () => {
   });
 
   test('the same screen over more history is resynced from the anchor', async (context) => {
-    const { box, pane, log, before } = await watchedShell(context);
+    const { box, pane, log, before } = await shellThatRan(context);
     await box.panelog(['stop']);
     await box.type(pane, 'echo unseen');
     await box.shows(pane, `unseen\n${PROMPT}`);
@@ -77,7 +69,7 @@ describe.concurrent('after a restart', () => {
   });
 
   test('the same screen without its history gets a gap', async (context) => {
-    const { box, pane, run } = await watchedShell(context);
+    const { box, pane, run } = await shellThatRan(context);
     await box.panelog(['stop']);
     await box.tmux('clear-history', '-t', pane);
     await box.start();
@@ -92,7 +84,7 @@ describe.concurrent('after a restart', () => {
     ['the file has the wrong shape', ({ file }) => writeFileSync(file, '{"v":1,"pane":{"log":7}}')],
     ['the folder cannot be written', ({ folder }) => [rmSync(folder, { recursive: true }), writeFileSync(folder, '')]],
   ])('the log is read afresh when %s', async ([, spoil], context) => {
-    const shell = await watchedShell(context);
+    const shell = await shellThatRan(context);
     await shell.box.panelog(['stop']);
     await spoil(shell);
     await shell.box.start();
@@ -112,7 +104,7 @@ describe.concurrent('after a restart', () => {
     ],
     ['tmux dropped the history above the screen', ({ box, pane }) => box.tmux('clear-history', '-t', pane)],
   ])('what was forgotten stays so when %s', async ([, change], context) => {
-    const shell = await watchedShell(context, ['seq 50', 'echo private']);
+    const shell = await shellThatRan(context, ['seq 50', 'echo private']);
     const { box, pane, folder } = shell;
     await box.type(pane, String.raw`seq 7 8; read; printf '\e[3Are%s\n\n\n' drawn; read`);
     await context.expect.poll(() => box.texts(pane, 'output')).toEqual(['7\n8']);
@@ -126,7 +118,7 @@ describe.concurrent('after a restart', () => {
   });
 
   test('another server with the same pane ids and the same screen inherits nothing', async (context) => {
-    const { box, pane, log, before, folder } = await watchedShell(context, []);
+    const { box, pane, log, before, folder } = await shellThatRan(context, []);
     await box.panelog(['stop']);
     context.expect(readdirSync(folder)).toEqual(['0.json']);
     await box.tmux('kill-server');

@@ -10,13 +10,16 @@ import { bodyOf, openStream } from '../support/history.ts';
 import { daemonsOf, processesOf } from '../support/processes.ts';
 import { seededRandom } from '../support/random.ts';
 import { BASH, PROMPT, sandbox, until } from '../support/sandbox.ts';
+import { watchedShell } from '../support/watched-shell.ts';
 
-async function watchedShell({ expect, onTestFinished }, { options = {}, preload = '' } = {}) {
-  const box = sandbox({ onFinished: onTestFinished });
-  const pane = await box.pane(BASH, { options });
-  writeFileSync(join(box.folder, 'preload.cjs'), `if (process.argv.includes('serve')) { ${preload} }`);
-  await box.start({ env: { NODE_OPTIONS: `--require ${join(box.folder, 'preload.cjs')}` } });
-  await box.events(pane);
+/** `preload` is code that runs in the daemon before its own. */
+async function shellToBreak(context, { options = {}, preload = '' } = {}) {
+  const { expect } = context;
+  const start = ({ folder }) => {
+    writeFileSync(join(folder, 'preload.cjs'), `if (process.argv.includes('serve')) { ${preload} }`);
+    return { env: { NODE_OPTIONS: `--require ${join(folder, 'preload.cjs')}` } };
+  };
+  const { box, pane } = await watchedShell(context, { options, start });
   const expectFollowed = async (command = 'echo still here') => {
     await box.type(pane, command);
     await expect.poll(() => box.texts(pane, 'command')).toContain(command);
@@ -27,7 +30,7 @@ async function watchedShell({ expect, onTestFinished }, { options = {}, preload 
 
 describe.concurrent('the daemon', () => {
   test('killed at random moments leaves no orphan, and a client recovers alone', async (context) => {
-    const { box, pane } = await watchedShell(context);
+    const { box, pane } = await shellToBreak(context);
     const client = new Client(box);
     const feed = client.openFeed(pane);
     client.start();
@@ -52,7 +55,7 @@ describe.concurrent('the daemon', () => {
 
   test('says that its data is stale while tmux is stopped, through restarts, with no pile of children', async (context) => {
     const { expect } = context;
-    const { box, serverPid, expectFollowed } = await watchedShell(context);
+    const { box, serverPid, expectFollowed } = await shellToBreak(context);
     await box.tmux(...Array.from({ length: 59 }, () => ['new-window', '-d', 'sleep 100', ';']).flat());
     await expect.poll(async () => (await box.get('api/state')).panes.length).toBe(60);
     const { messages, close } = await openStream(box);
@@ -78,7 +81,7 @@ describe.concurrent('the daemon', () => {
   }, 120_000);
 
   test('that no longer answers is replaced by the next start', async (context) => {
-    const { box, daemonPid, expectFollowed } = await watchedShell(context);
+    const { box, daemonPid, expectFollowed } = await shellToBreak(context);
     process.kill(daemonPid, 'SIGSTOP');
     await box.start();
     await expectFollowed();
@@ -86,7 +89,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('ends when tmux is killed', async (context) => {
-    const { box, serverPid } = await watchedShell(context);
+    const { box, serverPid } = await shellToBreak(context);
     process.kill(serverPid, 'SIGKILL');
     await context.expect.poll(() => processesOf(box.socket)).toEqual([]);
     context
@@ -95,7 +98,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('gives way when tmux restarts with the same pane ids', async (context) => {
-    const { box, pane, expectFollowed } = await watchedShell(context);
+    const { box, pane, expectFollowed } = await shellToBreak(context);
     await expectFollowed('echo old server');
     await box.tmux('kill-server');
     await until(() => box.pane());
@@ -105,7 +108,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('starts a new shell when its own dies', async (context) => {
-    const { box, expectFollowed } = await watchedShell(context);
+    const { box, expectFollowed } = await shellToBreak(context);
     const shells = () => processesOf(box.socket).filter(({ args }) => args.startsWith('sh -s'));
     const [broker, lifeline] = shells();
     process.kill(broker.pid, 'SIGKILL');
@@ -116,7 +119,7 @@ describe.concurrent('the daemon', () => {
   test('polls when inotify is refused', async (context) => {
     const preload = `require('fs').watch = () => { throw Object.assign(new Error('no watches left'), { code: 'ENOSPC' }); };
       require('module').syncBuiltinESMExports();`;
-    const { box, pane, expectFollowed } = await watchedShell(context, { preload });
+    const { box, pane, expectFollowed } = await shellToBreak(context, { preload });
     await expectFollowed();
     context.expect((await box.get('api/health')).panes).toMatchObject([{ pane_id: pane, woken: false }]);
   });
@@ -124,7 +127,7 @@ describe.concurrent('the daemon', () => {
   test('keeps serving when the disk fills up', async (context) => {
     const preload = `const fs = require('fs'), write = fs.write, flag = process.env.HOME + '/full';
       fs.write = (...args) => fs.existsSync(flag) ? args.at(-1)(Object.assign(new Error('ENOSPC: no space'), { code: 'ENOSPC' })) : write(...args);`;
-    const { box, expectFollowed } = await watchedShell(context, { preload });
+    const { box, expectFollowed } = await shellToBreak(context, { preload });
     writeFileSync(join(box.home, 'full'), '');
     await expectFollowed('echo unsaved');
     await context.expect
@@ -145,7 +148,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('refuses a busy port that was asked for, and moves off one that it only remembered', async (context) => {
-    const { box } = await watchedShell(context);
+    const { box } = await shellToBreak(context);
     const port = Number(new URL(box.url).port);
     await box.panelog(['stop']);
     const squatter = createServer().listen(port, '127.0.0.1');
@@ -163,7 +166,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('of one server knows nothing of another that shares its state folder', async (context) => {
-    const one = await watchedShell(context);
+    const one = await shellToBreak(context);
     const other = sandbox({ onFinished: context.onTestFinished, env: { HOME: one.box.home } });
     const pane = await other.pane();
     await other.start();
@@ -175,7 +178,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('carries on after binary noise, invalid UTF-8 and a line of 10 MB', async (context) => {
-    const { box, pane, expectFollowed } = await watchedShell(context, { options: { 'history-limit': 200_000 } });
+    const { box, pane, expectFollowed } = await shellToBreak(context, { options: { 'history-limit': 200_000 } });
     const random = seededRandom(7);
     // Without ESC and ENQ, tmux answers none of it by typing into the shell.
     const noise = Buffer.from(
@@ -199,7 +202,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('takes window names and paths as text', async (context) => {
-    const { box, pane, expectFollowed } = await watchedShell(context);
+    const { box, pane, expectFollowed } = await shellToBreak(context);
     const folder = join(box.home, 'a\tb\n"c" #{pid}');
     mkdirSync(folder);
     await box.tmux('rename-window', '-t', pane, `it's "##{pane_id}"; $(id)`);
@@ -214,7 +217,7 @@ describe.concurrent('the daemon', () => {
   test('keeps order, and closed panes, when the clock jumps', async (context) => {
     const preload = `const now = Date.now, jumps = [-3e10, 3e10]; let offset = 0;
       process.on('SIGWINCH', () => { offset = jumps.shift(); }); Date.now = () => now() + offset;`;
-    const { box, pane, expectFollowed, daemonPid } = await watchedShell(context, { preload });
+    const { box, pane, expectFollowed, daemonPid } = await shellToBreak(context, { preload });
     const closed = await box.pane();
     await box.events(closed);
     await box.tmux('kill-pane', '-t', closed);
@@ -227,7 +230,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('drops a closed pane once its time is up', async (context) => {
-    const { box } = await watchedShell(context, { options: { '@panelog-keep-closed': 0 } });
+    const { box } = await shellToBreak(context, { options: { '@panelog-keep-closed': 0 } });
     const pane = await box.pane();
     await box.events(pane);
     const { messages, close } = await openStream(box);
@@ -238,7 +241,7 @@ describe.concurrent('the daemon', () => {
   });
 
   test('leaves clients, sizes and alert flags as they are without it', async (context) => {
-    const watched = (await watchedShell(context)).box;
+    const watched = (await shellToBreak(context)).box;
     const unwatched = sandbox({ onFinished: context.onTestFinished });
     await unwatched.pane();
 

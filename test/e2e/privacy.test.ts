@@ -3,24 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { boundAgent } from '../support/bound-agent.ts';
 import { wholeHistory } from '../support/history.ts';
 import { callHook, filesIn, paneEnv, promptPayload, statePath } from '../support/hook.ts';
-import { panePath, sandbox, until } from '../support/sandbox.ts';
+import { panePath, until } from '../support/sandbox.ts';
+import { watchedShell } from '../support/watched-shell.ts';
 
 // Put together here, so that no scanner takes this file for a leak.
 const SECRETS = [['sk-ant', 'api03-Zq81xLmPw04Rt7'].join('-'), ['ghp', 'Zq81xLmPw04Rt7Yb23Kd'].join('_')];
-
-async function watchedShell(onFinished) {
-  const box = sandbox({ onFinished });
-  const pane = await box.pane();
-  await box.start();
-  await box.events(pane);
-  return { box, pane };
-}
-
-async function run(box, pane, command) {
-  await box.type(pane, command);
-  const last = async () => (await box.events(pane, 'command')).at(-1);
-  await until(async () => expect(await last()).toSatisfy(({ text, meta }) => text === command && !meta.running));
-}
 
 async function restart(box, whileDown = () => {}) {
   await box.panelog(['stop']);
@@ -38,9 +25,9 @@ async function told(box, pane, word) {
 }
 
 describe.concurrent('privacy', () => {
-  test('a secret is shown to the user, and is in no file that panelog writes', async ({ onTestFinished }) => {
-    const { box, pane } = await watchedShell(onTestFinished);
-    await run(box, pane, `echo "error: bad key ${SECRETS[0]}"`);
+  test('a secret is shown to the user, and is in no file that panelog writes', async (context) => {
+    const { box, pane, run } = await watchedShell(context);
+    await run(`echo "error: bad key ${SECRETS[0]}"`);
     await box.type(pane, `read -p 'Use ${SECRETS[1]}? [y/n] '`);
     const agent = await boundAgent(box);
     await callHook(box, await paneEnv(box, agent.pane), promptPayload(`Log in with ${SECRETS[0]}`, { session_id: '' }));
@@ -54,11 +41,11 @@ describe.concurrent('privacy', () => {
     expect(stored(box)).not.toContain('Zq81x');
   });
 
-  test('what is forgotten stays so, through a resize and the loss of the checkpoint', async ({ onTestFinished }) => {
-    const { box, pane } = await watchedShell(onTestFinished);
+  test('what is forgotten stays so, through a resize and the loss of the checkpoint', async (context) => {
+    const { box, pane, run } = await watchedShell(context);
     const agent = await boundAgent(box);
     agent.tell({ prompt: 'Find the walrus' }, { reply: 'No walrus here' });
-    await run(box, pane, "seq -f 'walrus %g' 40");
+    await run("seq -f 'walrus %g' 40");
     await until(async () => expect(await told(box, agent.pane, 'walrus')).toContain('No walrus here'));
 
     const snapshots = `${panePath(pane)}/snapshots`;
@@ -67,7 +54,7 @@ describe.concurrent('privacy', () => {
 
     await box.panelog(['forget']);
     expect((await box.request(screenBefore)).status).toBe(404);
-    await run(box, pane, "seq -f 'heron %g' 40");
+    await run("seq -f 'heron %g' 40");
     agent.tell({ prompt: 'Find the heron' });
     await until(async () => expect(await box.texts(agent.pane, 'prompt')).toEqual(['Find the heron']));
     const expectOnlyHerons = async () => {
@@ -86,9 +73,24 @@ describe.concurrent('privacy', () => {
     await expectOnlyHerons();
   });
 
-  test('a pane that is not watched is nowhere, and what was kept of it goes', async ({ onTestFinished }) => {
-    const { box, pane } = await watchedShell(onTestFinished);
-    await run(box, pane, 'echo walrus');
+  test('what is forgotten, but still on the screen, gets into no snapshot', async (context) => {
+    const { box, pane, run } = await watchedShell(context);
+    await run(`echo ${'walrus '.repeat(8)}`.trim());
+    await box.panelog(['forget', pane]);
+    await run('echo heron');
+    await box.tmux('resize-window', '-t', pane, '-x', '50', '-y', '30');
+    await run('echo egret');
+
+    const snapshots = `${panePath(pane)}/snapshots`;
+    const screens = await Promise.all((await box.get(snapshots)).map(({ id }) => box.get(`${snapshots}/${id}`)));
+    expect(screens.at(-1).lines).toEqual(expect.arrayContaining(['heron', 'egret']));
+    expect(JSON.stringify(screens)).not.toContain('walrus');
+    expect(JSON.stringify(await box.get(`${snapshots}/live`))).toContain('walrus');
+  });
+
+  test('a pane that is not watched is nowhere, and what was kept of it goes', async (context) => {
+    const { box, pane, run } = await watchedShell(context);
+    await run('echo walrus');
     await callHook(box, await paneEnv(box, pane), promptPayload('Feed the walrus'));
     await until(() => expect(stored(box)).toMatch(/echo walrus.*Feed the walrus/s));
 
@@ -99,18 +101,18 @@ describe.concurrent('privacy', () => {
     expect((await box.post(`${panePath(pane)}/summary`)).status).toBe(404);
   });
 
-  test('the read position outlasts a restart, and a checkpoint that no longer fits', async ({ onTestFinished }) => {
-    const { box, pane } = await watchedShell(onTestFinished);
+  test('the read position outlasts a restart, and a checkpoint that no longer fits', async (context) => {
+    const { box, pane, run } = await watchedShell(context);
     const agent = await boundAgent(box);
     const news = async (id) => {
       const { panes } = await box.get('api/digest');
       return panes.find(({ pane_id }) => pane_id === id).milestones.map(({ text }) => text);
     };
     agent.tell({ prompt: 'Read' });
-    await run(box, pane, 'echo read');
+    await run('echo read');
     await until(async () => expect(await news(agent.pane)).toEqual(['Read']));
     await box.panelog(['digest', '--mark-read']);
-    await run(box, pane, 'echo unread');
+    await run('echo unread');
 
     await restart(box, async () => {
       agent.tell({ reply: 'Missed' });
