@@ -61,6 +61,13 @@ test('nothing is sent about a pane on the page or in a tmux client, nor to a sub
   expect(bodiesAt('/gone')).toHaveLength(1);
 });
 
+test('a push service that is busy is tried again', async () => {
+  await box.post('api/push/subscribe', service.subscription('/busy'));
+  await askAndHear('Busy?');
+  await expect.poll(() => bodiesAt('/busy')).toEqual(['Busy? [y/n]', 'Busy? [y/n]']);
+  await box.post('api/push/unsubscribe', service.subscription('/busy'));
+});
+
 test('keys outlast the daemon; a subscription ends on request, or when the token is rotated', async () => {
   const { public_key } = await box.get('api/push');
   await box.panelog(['token', '--rotate']);

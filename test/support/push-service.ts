@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 
-/** A push service on loopback, and the browser behind it. Its endpoint `/gone` answers 410. */
+/** A push service on loopback, and the browser behind it. `/gone` answers 410, and `/busy` 503 at first. */
 export async function startPushService() {
   const browser = createECDH('prime256v1');
   browser.generateKeys();
@@ -13,7 +13,8 @@ export async function startPushService() {
   const server = createServer(async (request, response) => {
     const message = JSON.parse(decrypt(await buffer(request), browser, auth));
     received.push({ path: request.url, signer: signerOf(request.headers.authorization), message });
-    response.writeHead(request.url === '/gone' ? 410 : 201).end();
+    const isFirst = received.filter(({ path }) => path === request.url).length === 1;
+    response.writeHead({ '/gone': 410, '/busy': isFirst ? 503 : 201 }[request.url] ?? 201).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import * as v from 'valibot';
 import { messageOf } from '../../log/refusal.ts';
 import type { PushMessage } from '../../log/responses.ts';
@@ -11,6 +12,8 @@ const TTL_SECONDS = 4 * 3600;
 /** VAPID demands a contact, and a user's own is none of the push service's business. */
 const SUBJECT = 'mailto:panelog@example.com';
 const GONE = [404, 410];
+/** The pause before each further try, when the service is busy or cannot be reached. */
+const RETRY_MS = [1000, 10_000, 60_000];
 
 const keysSchema = v.object({ publicKey: v.string(), privateKey: v.string() });
 
@@ -44,6 +47,21 @@ export class PushSender {
   }
 
   async #deliver(subscription: Subscription, message: PushMessage): Promise<void> {
+    const post = () => this.#post(subscription, message).catch((error: Error) => error);
+    let outcome = await post();
+    for (const pauseMs of RETRY_MS) {
+      if (typeof outcome === 'number' && outcome !== 429 && outcome < 500) break;
+      await delay(pauseMs);
+      if (!(await this.subscribers.list()).some(({ endpoint }) => endpoint === subscription.endpoint)) return;
+      outcome = await post();
+    }
+    if (typeof outcome !== 'number') throw outcome;
+    if (GONE.includes(outcome)) await this.subscribers.remove(subscription.endpoint);
+    else if (outcome >= 300) throw new Error(`HTTP ${outcome}`);
+  }
+
+  /** Gives the HTTP status. */
+  async #post(subscription: Subscription, message: PushMessage): Promise<number> {
     const webPush = await import('web-push');
     const { endpoint, method, headers, body } = webPush.generateRequestDetails(subscription, JSON.stringify(message), {
       vapidDetails: { subject: SUBJECT, ...(await this.#ownKeys()) },
@@ -53,8 +71,7 @@ export class PushSender {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const response = await fetch(endpoint, { method, headers, body, signal, redirect: 'error' });
     await response.body?.cancel();
-    if (GONE.includes(response.status)) await this.subscribers.remove(subscription.endpoint);
-    else if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return response.status;
   }
 
   #ownKeys(): Promise<Keys> {
