@@ -6,6 +6,7 @@ import type { EventWithBody, LogEvent, Pane, StreamMessage } from '../log/types.
 import type { Api } from './api.ts';
 import { hasStatus } from './http.ts';
 import { Observable } from './observable.ts';
+import { eventAt } from './target.ts';
 import { Throttle } from './timing.ts';
 
 /** Past this many, a feed that follows the end starts again from the daemon's log. */
@@ -68,10 +69,10 @@ export class Feed extends Observable {
     return this.#paging;
   }
 
-  /** Pages back, within reason, until the event is loaded. */
-  async find(id: string): Promise<LogEvent | undefined> {
+  /** Pages back, within reason, until the event is loaded. A target is an event's id, or comes from `targetOf`. */
+  async find(target: string): Promise<LogEvent | undefined> {
     for (let pages = 0; ; pages++) {
-      const event = this.events.find((candidate) => candidate.id === id);
+      const event = eventAt(target, this.events);
       if (event || this.earlier === null || this.error || pages === MAX_SOUGHT_PAGES) return event;
       await this.loadEarlier();
     }

@@ -111,6 +111,8 @@ export interface SearchHit {
   ts: number | null;
   kind?: EventKind;
   event_id?: string;
+  /** A line of scrollback has no `event_id`. This is where it would sort among the pane's events. */
+  order?: string;
 }
 
 /** `GET /api/search?q=[&pane=&limit=&depth=log]` */

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Feed } from '../../src/client/feed.ts';
 import { ApiError } from '../../src/client/http.ts';
+import { targetOf } from '../../src/client/target.ts';
 import { orderField } from '../../src/log/order.ts';
 import { asEarlier, PaneLog } from '../../src/log/pane-log.ts';
 import { seededRandom } from '../support/random.ts';
@@ -128,6 +129,19 @@ test('a failed page says why and can be asked for again', async () => {
   expect(feed.error).toBe('tmux is not answering.');
   await Promise.all([feed.loadEarlier(), settle()]);
   expect([feed.error, feed.events.length]).toEqual(['', 15]);
+});
+
+test('a hit in scrollback is found under the command that printed it', async () => {
+  const { feed, all, add, link } = follow();
+  link.isUp = false;
+  add(4 * PAGE);
+  all[6].kind = 'error';
+  feed.reload();
+  await settle();
+
+  const found = feed.find(targetOf({ order: `${all[6].order}1` }));
+  await settle();
+  expect(await found).toMatchObject({ id: 'e5' });
 });
 
 test('an event is found far back while an earlier page is already on its way', async () => {

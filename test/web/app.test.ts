@@ -72,7 +72,7 @@ test('a wide window has list and pane side by side, and "/" searches down into t
   await expect.poll(() => hit.innerText()).toMatch(/logs[\s\S]*line 149 of many\s+line 150 of many\s+line 151/);
   expect(await hit.locator('mark').textContent()).toBe('line 150 of');
   await hit.click();
-  await page.locator('panelog-pane').waitFor();
+  await page.locator('.row.command').getByText('line 150 of many').waitFor();
   await page.goBack();
   await page.reload();
   await hit.waitFor();

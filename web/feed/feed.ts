@@ -166,9 +166,10 @@ export class FeedView extends View {
     else this.#window.goToEnd();
   }
 
-  async #reveal(feed: Feed, id: string): Promise<void> {
-    const event = await feed.find(id);
-    if (!event || feed !== this.#feed || id !== this.event) return;
+  async #reveal(feed: Feed, target: string): Promise<void> {
+    const event = await feed.find(target);
+    if (!event || feed !== this.#feed || target !== this.event) return;
+    const { id } = event;
     this.filter = 'all';
     this.unfolded = new Set([...this.unfolded, id]);
     if (!this.#opened.has(id)) void this.#toggleEvent(event);

@@ -4,9 +4,10 @@ import { live } from 'lit/directives/live.js';
 import { paneAddress } from '../../src/client/describe.ts';
 import { formatClock } from '../../src/client/format.ts';
 import { Search } from '../../src/client/search.ts';
+import { targetOf } from '../../src/client/target.ts';
 import type { SearchHit } from '../../src/log/responses.ts';
 import { plainText } from '../../src/log/text.ts';
-import { eventLink, OVERVIEW_LINK, paneLink, searchLink } from '../app/route.ts';
+import { eventLink, OVERVIEW_LINK, searchLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
@@ -107,12 +108,14 @@ function describeProgress(): string {
   return isComplete ? found : `${found} before the search was stopped`;
 }
 
-function drawHit({ pane_id, event_id, text, match: [start, end], before, after, source, kind, ts }: SearchHit) {
+function drawHit(hit: SearchHit) {
+  const { pane_id, text, match, before, after, source, kind, ts } = hit;
+  const [start, end] = match;
   const pane = client.panes.get(pane_id);
   const facts = [pane && paneAddress(pane), pane?.closed && 'closed', source === 'log' ? kind : source];
   const piece = (from: number, to?: number) => plainText(text.slice(from, to));
   return html`<li>
-    <a class="item" href=${event_id || source !== 'scrollback' ? eventLink(pane_id, event_id) : paneLink(pane_id, 'screen')}>
+    <a class="item" href=${eventLink(pane_id, targetOf(hit))}>
       <span class="line">
         <b class="ellipsis">${plainText(pane?.window_name ?? pane_id)}</b>
         <span class="small grow ellipsis">${facts.filter(Boolean).join(' · ')}</span>

@@ -97,10 +97,11 @@ export class FeedTab implements Tab {
   }
 
   /** Pages back until the event is loaded, and selects it. */
-  async reveal(eventId: string): Promise<void> {
+  async reveal(target: string): Promise<void> {
     const { feed } = this;
     while (!feed.error && !feed.logId) await nextChange(feed);
-    if (!(await feed.find(eventId))) throw new Error(feed.error || 'That event is too far back to show in the feed.');
+    const eventId = (await feed.find(target))?.id;
+    if (!eventId) throw new Error(feed.error || 'That event is too far back to show in the feed.');
     this.#filter = 'all';
     this.#unfolded = new Set(this.#unfolded).add(eventId);
     this.#refresh();

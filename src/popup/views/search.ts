@@ -1,5 +1,6 @@
 import { formatAgo } from '../../client/format.ts';
 import { Search } from '../../client/search.ts';
+import { targetOf } from '../../client/target.ts';
 import type { SearchHit } from '../../log/responses.ts';
 import { plural } from '../../log/text.ts';
 import { type Document, layOut } from '../format/body.ts';
@@ -88,12 +89,12 @@ export class SearchView implements View {
     );
   }
 
-  #showBinding({ pane_id, event_id }: SearchHit): Binding {
+  #showBinding(hit: SearchHit): Binding {
     return {
       keys: ['Tab'],
       help: "Show in the pane's feed",
       hint: 'feed',
-      run: () => this.host.showPane(pane_id, event_id),
+      run: () => this.host.showPane(hit.pane_id, targetOf(hit)),
     };
   }
 

@@ -81,7 +81,7 @@ export class PaneSearch {
       for (const index of this.query.findIn(texts)) {
         const line = lines[index];
         const isNew = line && index >= from && index < to && !this.#wasReported(line, reading);
-        if (isNew) yield this.#hit('scrollback', texts, index);
+        if (isNew) yield { ...this.#hit('scrollback', texts, index), order: orderOf(line) };
       }
     }
   }
