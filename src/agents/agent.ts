@@ -5,8 +5,6 @@ import type { Markers } from '../screen/agent/markers.ts';
 /** All that panelog knows of one coding agent. `registry.ts` lists them. */
 export interface Agent {
   name: AgentName;
-  /** As its makers write it. */
-  label: string;
   /** The ways in which it draws itself, for the screen reader. */
   looks: [Markers, ...Markers[]];
   /** The environment variables that move its store. No others are kept from a process, except HOME. */

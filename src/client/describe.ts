@@ -1,5 +1,5 @@
 import type { Milestone, Need, PaneDigest, TranscriptSizeResponse } from '../log/responses.ts';
-import type { LogEvent, PaneLocation, Tool } from '../log/types.ts';
+import { AGENT_LABELS, type LogEvent, type PaneLocation, type Tool } from '../log/types.ts';
 import type { Liveness } from './client.ts';
 import { formatBytes, formatCount, formatDuration } from './format.ts';
 
@@ -12,16 +12,7 @@ export const NEED_LABELS: Record<Need, string> = {
   closed: 'Recently closed',
 };
 
-export const TOOL_LABELS: Record<Tool, string> = {
-  shell: 'Shell',
-  other: 'Program',
-  claude: 'Claude Code',
-  codex: 'Codex',
-  opencode: 'opencode',
-  gemini: 'Gemini CLI',
-  qwen: 'Qwen Code',
-  kimi: 'Kimi Code',
-};
+export const TOOL_LABELS: Record<Tool, string> = { shell: 'Shell', other: 'Program', ...AGENT_LABELS };
 
 export const LIVENESS_LABELS: Record<Liveness, string> = {
   connecting: 'Connecting',

@@ -10,11 +10,20 @@ export const EVENT_KINDS = [
   'notice',
   'gap',
 ] as const;
-export const AGENT_NAMES = ['claude', 'codex', 'opencode', 'gemini', 'qwen', 'kimi'] as const;
+/** Each agent's name in the API, and as its makers write it. */
+export const AGENT_LABELS = {
+  claude: 'Claude Code',
+  codex: 'Codex',
+  opencode: 'opencode',
+  gemini: 'Gemini CLI',
+  qwen: 'Qwen Code',
+  kimi: 'Kimi Code',
+};
+export const AGENT_NAMES = Object.keys(AGENT_LABELS) as AgentName[];
 
 export type EventKind = (typeof EVENT_KINDS)[number];
 type EventSource = 'screen' | 'scrollback' | 'transcript' | 'hook' | 'probe';
-export type AgentName = (typeof AGENT_NAMES)[number];
+export type AgentName = keyof typeof AGENT_LABELS;
 export type Tool = 'shell' | 'other' | AgentName;
 export type Activity = 'idle' | 'running' | 'waiting';
 

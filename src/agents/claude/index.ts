@@ -11,7 +11,6 @@ const BATCH = '-p --print auth config doctor install mcp plugin setup-token upda
 
 export const claude: Agent = {
   name: 'claude',
-  label: 'Claude Code',
   looks: [claudeMarkers],
   variables: ['CLAUDE_CONFIG_DIR'],
   recognises: (program) => (program.name === 'claude' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),

@@ -12,7 +12,6 @@ const BATCH = 'exec e review apply app-server archive completion debug features 
 
 export const codex: Agent = {
   name: 'codex',
-  label: 'Codex',
   looks: [codexMarkers],
   variables: ['CODEX_HOME'],
   recognises: (program) => NAME.test(program.name) && isInteractive(program, BATCH),

@@ -13,7 +13,6 @@ const BATCH = '-p --prompt --acp --experimental-acp --list-sessions --delete-ses
 
 export const gemini: Agent = {
   name: 'gemini',
-  label: 'Gemini CLI',
   looks: [geminiMarkers],
   variables: ['GEMINI_CLI_HOME'],
   recognises: (program) => (program.name === 'gemini' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),

@@ -16,7 +16,6 @@ const BANNER_SESSION = /^\s*│\s+Session:\s+(session_[\da-f-]{36})\s*│$/;
 
 export const kimi: Agent = {
   name: 'kimi',
-  label: 'Kimi Code',
   looks: [kimiMarkers],
   variables: ['KIMI_CODE_HOME'],
   recognises: (program) =>

@@ -12,7 +12,6 @@ const TITLE_PREFIX = 'OC | ';
 
 export const opencode: Agent = {
   name: 'opencode',
-  label: 'opencode',
   looks: [opencodeMarkers, opencodeMiniMarkers],
   variables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
   recognises: (program) => program.name === 'opencode' && isInteractive(program, BATCH),

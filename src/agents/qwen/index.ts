@@ -16,7 +16,6 @@ const BATCH = '-p --prompt --acp --experimental-acp auth extensions hooks mcp se
 
 export const qwen: Agent = {
   name: 'qwen',
-  label: 'Qwen Code',
   looks: [qwenMarkers],
   variables: ['QWEN_HOME', 'QWEN_RUNTIME_DIR'],
   recognises: (program) => (program.name === 'qwen' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),

@@ -5,6 +5,7 @@ import { AGENTS, agentNamed } from '../../agents/registry.ts';
 import { statOf } from '../../agents/store/files.ts';
 import { Refusal } from '../../log/refusal.ts';
 import { oneLine } from '../../log/text.ts';
+import { AGENT_LABELS } from '../../log/types.ts';
 import { openWindow } from '../../tmux/open-window.ts';
 
 const MAX_ECHO = 60;
@@ -44,7 +45,11 @@ export async function openConversation(opening: Opening): Promise<string> {
   const agent = resumingAgent(opening.agent, id);
   const conversation = await findConversation(agent, id, directory, env);
   if (!conversation) {
-    throw new Refusal(404, 'no_conversation', `${agent.label} has no conversation ${id} here. ${ELSEWHERE}`);
+    throw new Refusal(
+      404,
+      'no_conversation',
+      `${AGENT_LABELS[agent.name]} has no conversation ${id} here. ${ELSEWHERE}`,
+    );
   }
   const home = [conversation.directory, directory].find((path) => statOf(path)?.isDirectory());
   if (!home) throw new Refusal(409, 'no_directory', `Its directory, ${conversation.directory}, is gone.`);

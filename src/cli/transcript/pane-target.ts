@@ -6,6 +6,7 @@ import type { Target } from '../../editor/editor.ts';
 import { EditorError } from '../../editor/editor-error.ts';
 import { fileOfConversation, targetAt } from '../../editor/locate.ts';
 import { messageOf } from '../../log/refusal.ts';
+import { AGENT_LABELS } from '../../log/types.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { expandFormat, screenText } from '../../tmux/query.ts';
 import { resolvePane } from '../../tmux/run.ts';
@@ -27,7 +28,7 @@ export async function targetInPane(name: string, socket: string): Promise<Target
   const agent = await findAgent(Number(pid));
   if (!agent) return targetLeftIn(pane, socket);
   if (agent.agent.name !== 'claude') {
-    throw new EditorError('not_found', `Pane ${pane} runs ${agent.agent.label}, not Claude Code.`);
+    throw new EditorError('not_found', `Pane ${pane} runs ${AGENT_LABELS[agent.agent.name]}, not Claude Code.`);
   }
 
   const path = await transcriptOf(agent, { cwd, title }, await boundByDaemon(socket, pane));
