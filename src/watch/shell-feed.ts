@@ -1,7 +1,7 @@
 import { orderOf, placeOf } from '../log/order.ts';
 import type { Body, PaneRecord } from '../log/pane-record.ts';
 import { oneLine } from '../log/text.ts';
-import type { EventDraft, PaneStatus } from '../log/types.ts';
+import type { EventDraft, LogEvent, PaneStatus } from '../log/types.ts';
 import { textWidth } from '../log/width.ts';
 import { findDialog } from '../screen/dialog.ts';
 import { GAP_TEXT, type GapReason, type Progress } from '../screen/progress.ts';
@@ -157,13 +157,21 @@ export class ShellFeed implements ShellSink {
   }
 
   #addExitCodes(now: number): void {
+    const { log } = this.record;
     const ended = this.#ended.splice(0);
     if (ended.length === 0) return;
     for (const [id, { exitCode, durationMs }] of this.#exitCodes.pair(ended, this.exitReports.takeNew(), now)) {
-      const event = this.record.log.get(id);
-      const meta = { ...event?.meta, exit_code: exitCode, duration_ms: durationMs ?? undefined };
-      if (event) this.record.log.put({ ...event, meta });
+      const event = log.get(id);
+      if (!event) continue;
+      if (exitCode === null) this.#takeBack(event);
+      else log.put({ ...event, meta: { ...event.meta, exit_code: exitCode, duration_ms: durationMs ?? undefined } });
     }
+  }
+
+  #takeBack(cancelled: LogEvent): void {
+    const place = placeOf(cancelled.id);
+    if (place) this.#reader.disown(place.address);
+    this.record.log.splice([], (event) => event === cancelled);
   }
 }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { bodyOf } from '../support/history.ts';
+import { bodyOf, wholeHistory } from '../support/history.ts';
 import { CLI, Sandbox } from '../support/sandbox.ts';
 
 const INIT = `'${process.execPath}' '${CLI}' shell-init`;
@@ -148,5 +148,22 @@ describe.concurrent('commands', () => {
     await box.shows(pane, /note-a +note-b\s*(\n|$)/);
     await run('a');
     expect(await box.texts(pane, 'command')).toEqual(['touch note-a note-b', 'cat note-a']);
+  });
+
+  test('with shell-init, a zsh line that is cancelled is not a command', async ({ expect }) => {
+    const { pane, run } = await openShell(expect, 'zsh', `PROMPT='box%% '; eval "$(${INIT} zsh)"`);
+    await run('echo before');
+    await box.tmux('send-keys', '-t', pane, 'true');
+    await box.shows(pane, 'box% true');
+    await box.tmux('send-keys', '-t', pane, 'C-c');
+    await box.shows(pane, /box% true\nbox%\n/);
+    await box.type(pane, '');
+    await box.shows(pane, /box% true\nbox%\nbox%\n/);
+    // This route looks at the pane first.
+    await box.get(`api/panes/${pane.slice(1)}/scrollback`);
+    expect(await box.state(pane)).toMatchObject({ headline: 'echo before', unread: 1 });
+
+    expect((await run('true')).meta.exit_code).toBe(0);
+    expect((await wholeHistory(box, pane)).events.map(({ text }) => text)).toEqual(['echo before', 'true']);
   });
 });

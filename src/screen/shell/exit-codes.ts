@@ -6,7 +6,8 @@ const MAX_WAITING = 50;
 
 /** What the shell integration says when a command ends. */
 export interface ExitReport {
-  exitCode: number;
+  /** Null for a line that was cancelled, not run. */
+  exitCode: number | null;
   durationMs: number | null;
   /** Enough of the command to tell it from its neighbours, and too little to hold a secret. */
   signature: string;
@@ -18,8 +19,8 @@ export interface EndedCommand {
 }
 
 export function parseExitReports(text: string): ExitReport[] {
-  return [...text.matchAll(/^v1 (\d+) (\d+|-) (.*)$/gm)].map(([, code, duration, signature = '']) => ({
-    exitCode: Number(code),
+  return [...text.matchAll(/^v1 (\d+|cancelled) (\d+|-) (.*)$/gm)].map(([, code, duration, signature = '']) => ({
+    exitCode: code === 'cancelled' ? null : Number(code),
     durationMs: duration === '-' ? null : Number(duration),
     signature,
   }));
@@ -40,17 +41,18 @@ export class ExitCodes {
     for (const { report, at } of [...early, ...reports.map((report) => ({ report, at: now }))]) {
       const index = fresh.findIndex(({ text }) => text === report.signature);
       // `ssh` seems to end at the first remote prompt, long before its report.
-      const command = fresh[index] ?? this.#waiting.findLast(({ text }) => text === report.signature);
+      const waiting = report.exitCode === null ? [] : this.#waiting;
+      const command = fresh[index] ?? waiting.findLast(({ text }) => text === report.signature);
       if (command) pairs.set(command.id, report);
       else this.#early.push({ report, at });
-      this.#waiting = this.#waiting.filter((waiting) => waiting !== command);
+      this.#waiting = this.#waiting.filter((other) => other !== command);
       passedOver.push(...fresh.slice(0, Math.max(0, index)));
       fresh = fresh.slice(index + 1);
     }
 
     // bash rewrites some commands for its history, and leaves others out. Alone, they still belong together.
     const [onlyCommand] = ended;
-    const [onlyReport] = reports;
+    const onlyReport = reports.find(({ exitCode }) => exitCode !== null);
     if (pairs.size === 0 && ended.length === 1 && reports.length === 1 && onlyCommand && onlyReport) {
       this.#early = [];
       return pairs.set(onlyCommand.id, onlyReport);

@@ -98,6 +98,12 @@ export class ShellReader {
     this.#run.cut();
   }
 
+  /** The shell says that a line which looked like a command was never run. */
+  disown(address: number): void {
+    this.#commands = this.#commands.filter((command) => command.address !== address);
+    this.sink.abandon(address);
+  }
+
   /** The pane's process has gone. */
   end(): void {
     this.#begin(null, null);
