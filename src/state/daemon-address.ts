@@ -13,8 +13,8 @@ interface DaemonAddress {
 }
 
 /** Where the daemon of a socket last listened; it may have died since. Plain reads keep the popup's bundle small. */
-export function readDaemonAddress(socket: string): DaemonAddress | null {
-  const read = (name: string) => JSON.parse(readFileSync(join(stateFolder(socket), name), 'utf8'));
+export function readDaemonAddress(socket: string, env: NodeJS.ProcessEnv = process.env): DaemonAddress | null {
+  const read = (name: string) => JSON.parse(readFileSync(join(stateFolder(socket, env), name), 'utf8'));
   try {
     const { pid, url } = read(ADDRESS_FILE);
     process.kill(pid, 0);

@@ -188,9 +188,11 @@ describe.concurrent.for([
     'a %s question makes the pane wait, and stays in the log',
     async ([, source, typed, question, answers], { expect }) => {
       const { pane, runScript, ended } = await openShell(expect);
-      await runScript(`${source}\nsleep 0.7; printf '\\e[A\\r\\e[J'`);
+      await runScript(`${source}\nread -rs; printf '\\e[A\\r\\e[J'`);
       await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'waiting', question });
       await box.type(pane, typed);
+      await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'running', question: null });
+      await box.type(pane, '');
       await ended(1);
       expect(await box.state(pane)).toMatchObject({ activity: 'idle', question: null });
       expect(await box.texts(pane, 'question')).toEqual([question.text]);

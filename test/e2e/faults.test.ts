@@ -78,7 +78,7 @@ describe.concurrent('the daemon', () => {
     }
     await expect.poll(() => box.get('api/state')).toMatchObject({ stale: false, panes: { length: 60 } });
     await expectFollowed();
-  }, 120_000);
+  });
 
   test('that no longer answers is replaced by the next start', async (context) => {
     const { box, daemonPid, expectFollowed } = await shellToBreak(context);

@@ -59,4 +59,4 @@ test('1,000 hooks from 20 writers arrive once each while the daemon compacts and
     expect((await promptsOf(box, id)).sort()).toEqual(sent.sort());
     expect(readFileSync(file, 'utf8').trim().split('\n')).toHaveLength(200);
   }
-}, 120_000);
+});

@@ -206,6 +206,8 @@ describe('the stream', () => {
     await ended;
     expect((await anonymous('api/state', { headers })).status).toBe(401);
     expect((await box.request('api/state')).status).toBe(401);
+    expect((await box.panelog(['token'])).stdout).toBe(token);
+    expect(JSON.parse((await box.panelog(['status', '--json'])).stdout)).toMatchObject({ running: true, url });
     box.token = token;
     expect((await box.request('api/state')).status).toBe(200);
   });

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { PATIENCE_MS } from './patience.ts';
 import { Sandbox } from './sandbox.ts';
 
 const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
@@ -34,7 +35,7 @@ export function useBrowser({ options = {}, prepare = async () => {} } = {}) {
   async function profile(settings = {}) {
     const context = await browser.newContext({ ...PHONE, serviceWorkers: 'block', ...settings });
     const faults = [];
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(PATIENCE_MS);
     context.on('weberror', (error) => faults.push(error.error().stack));
     context.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     onTestFinished(async () => {

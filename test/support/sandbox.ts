@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
+import { readDaemonAddress } from '../../src/state/daemon-address.ts';
+import { PATIENCE_MS } from './patience.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
-const PATIENCE_MS = Number(process.env.PANELOG_TEST_PATIENCE_MS ?? 20_000);
 const IS_TMUX_3_2 = execaSync('tmux', ['-V']).stdout.startsWith('tmux 3.2');
 /** With tmux 3.2's default TERM, `clear` would leave the history alone. */
 export const CLEAR = 'TERM=xterm clear';
@@ -99,9 +100,7 @@ export class Sandbox {
   async start(options = {}) {
     const started = await this.panelog(['start'], options);
     if (started.failed) throw new Error(started.stderr);
-    const [status, token] = await Promise.all([this.panelog(['status', '--json']), this.panelog(['token'])]);
-    this.url = JSON.parse(status.stdout).url;
-    this.token = token.stdout;
+    ({ url: this.url, token: this.token } = readDaemonAddress(this.socket, this.env));
   }
 
   request(path, init = {}) {

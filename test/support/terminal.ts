@@ -1,7 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { shellQuote } from '../../src/log/shell-quote.ts';
-
-const TIMEOUT_MS = 20_000;
+import { PATIENCE_MS } from './patience.ts';
 
 /** A real tmux client attached to a sandbox's server. Its terminal is the one pane of a second private server. */
 export class AttachedClient {
@@ -45,7 +44,7 @@ export class AttachedClient {
 
   /** Waits for a text or a pattern, and gives the screen that had it. */
   async shows(expected) {
-    const deadline = Date.now() + TIMEOUT_MS;
+    const deadline = Date.now() + PATIENCE_MS;
     for (;;) {
       const screen = await this.screen();
       if (typeof expected === 'string' ? screen.includes(expected) : expected.test(screen)) return screen;

@@ -154,7 +154,7 @@ test('ten thousand events page back in order, with few of them in the document',
   const first = Number(drawn[0].slice(5));
   expect(drawn).toEqual(numbered(first, first + drawn.length));
   expect(drawn.length).toBeLessThan(100);
-}, 120_000);
+});
 
 describe('an agent’s feed', () => {
   const reply = [

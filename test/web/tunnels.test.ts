@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { HEARTBEAT_MS } from '../../src/log/responses.ts';
 import { rowTexts, setHidden, showsLiveness, showsRows, useBrowser } from '../support/browser.ts';
 import { panePath } from '../support/sandbox.ts';
 import { serve, startNginx, startProxy } from './support/proxies.ts';
@@ -23,6 +24,9 @@ async function watchShell(url, paneOptions) {
   await moves();
   return { pane, route, page, commands, run, moves };
 }
+
+/** Sooner than the watchdog, which would reconnect a silent stream anyway. */
+const reconnection = (page) => page.waitForRequest(/api\/(stream|poll)/, { timeout: HEARTBEAT_MS });
 
 const badGateway = (_, response) => response.writeHead(502).end('<h1>Bad gateway</h1>');
 
@@ -81,7 +85,7 @@ describe('after an absence', () => {
     await run();
     expect(await rowTexts(page)).toEqual(['echo 0']);
 
-    await setHidden(page, false);
+    await Promise.all([reconnection(page), setHidden(page, false)]);
     await showsRows(page, commands);
     await expect.poll(() => page.locator('.divider + .row .text').textContent()).toBe('echo 1');
   });
@@ -91,9 +95,7 @@ describe('after an absence', () => {
     const { page, run, commands } = await watchShell(proxy.url);
     proxy.freeze();
     await run();
-    const reconnection = page.waitForRequest(/api\/stream/, { timeout: 10_000 });
-    await page.clock.setSystemTime(Date.now() + 3_600_000);
-    await reconnection;
+    await Promise.all([reconnection(page), page.clock.setSystemTime(Date.now() + 3_600_000)]);
     await showsRows(page, commands);
   });
 
