@@ -5,7 +5,7 @@ import type { StateResponse } from './responses.ts';
 import type { PaneLocation, StreamMessage } from './types.ts';
 
 const BODY_BYTES = 6 * 1024 * 1024;
-const SNAPSHOT_BYTES = 8 * 1024 * 1024;
+const SNAPSHOT_BYTES = 3 * 1024 * 1024;
 
 /** Gets the changes of one turn of the event loop together: `entries[i]` is `messages[i]` ready for the wire. */
 type BoardListener = (messages: readonly StreamMessage[], entries: readonly JournalEntry[]) => void;

@@ -1,4 +1,4 @@
-/** What an item costs beside its text: its key, its label and its buffer's own objects. */
+/** What an item costs beside its bytes: its key, its label and its buffer's own objects. */
 const OVERHEAD_BYTES = 600;
 
 /** A number of bytes that many shelves share. When it runs out, the fullest shelf gives up its oldest item. */
@@ -18,10 +18,9 @@ export class Budget {
   }
 }
 
-/** Texts by key, oldest first, each with a small label. */
+/** Encoded texts by key, oldest first, each with a small label. Unlike a string, bytes cost what is counted. */
 export class Shelf<Label> {
   bytes = 0;
-  /** As UTF-8, a text costs what is counted and keeps no larger string alive. */
   readonly #items = new Map<string, { encoded: Uint8Array; label: Label }>();
 
   constructor(
@@ -33,14 +32,12 @@ export class Shelf<Label> {
     return [...this.#items.values()].map(({ label }) => label);
   }
 
-  get(key: string): { text: string; label: Label } | null {
-    const item = this.#items.get(key);
-    return item ? { text: decoder.decode(item.encoded), label: item.label } : null;
+  get(key: string): { encoded: Uint8Array; label: Label } | null {
+    return this.#items.get(key) ?? null;
   }
 
-  put(key: string, text: string, label: Label): void {
+  put(key: string, encoded: Uint8Array, label: Label): void {
     this.delete(key);
-    const encoded = encoder.encode(text);
     this.#items.set(key, { encoded, label });
     this.#count(encoded.length + OVERHEAD_BYTES);
     if (this.#items.size > this.maxItems) this.dropOldest();
@@ -71,6 +68,3 @@ export class Shelf<Label> {
     else this.budget.shelves.delete(this);
   }
 }
-
-const encoder = new TextEncoder();
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });

@@ -18,7 +18,8 @@ export function orderField(value: number, digits: number): string {
 }
 
 export function orderOf({ era, address }: Place): string {
-  return orderField(era, ERA_DIGITS) + orderField(address, ADDRESS_DIGITS);
+  // `+` would give a tree of pieces, three times the size, and tens of thousands of these are kept.
+  return [orderField(era, ERA_DIGITS), orderField(address, ADDRESS_DIGITS)].join('');
 }
 
 export function placeOf(order: string): Place | null {

@@ -6,6 +6,9 @@ import type { Pane, PaneLocation, PaneStatus } from './types.ts';
 
 const MAX_BODIES = 2000;
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
 export interface Body {
   text: string;
   /** Where all of it lies in scrollback, if `text` is only its two ends. */
@@ -63,12 +66,12 @@ export class PaneRecord {
 
   body(eventId: string): Body | null {
     const item = this.#bodies.get(eventId);
-    return item && { text: item.text, whole: item.label };
+    return item && { text: decoder.decode(item.encoded), whole: item.label };
   }
 
   putBody(eventId: string, { text, whole }: Body): void {
     if (text === '') this.#bodies.delete(eventId);
-    else this.#bodies.put(eventId, text, whole);
+    else this.#bodies.put(eventId, encoder.encode(text), whole);
   }
 
   dropBodiesAndSnapshots(): void {

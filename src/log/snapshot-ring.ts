@@ -1,8 +1,11 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { type Budget, Shelf } from './budget.ts';
 import type { Snapshot, SnapshotSummary } from './responses.ts';
 import { plainText } from './text.ts';
 
 const MAX_SNAPSHOTS = 200;
+/** A screen is small, so small buffers do, and leave little garbage. */
+const DEFLATE = { level: 1, windowBits: 12, memLevel: 5, chunkSize: 1024 };
 
 type Label = Omit<Snapshot, 'lines' | 'styled'>;
 
@@ -27,12 +30,15 @@ export class SnapshotRing {
 
   get(id: string): Snapshot | null {
     const item = this.#shelf.get(id);
-    return item && toSnapshot(id, item.label.ts, { ...item.label, styled: item.text.split('\n') });
+    if (!item) return null;
+    const styled = inflateRawSync(item.encoded).toString().split('\n');
+    return toSnapshot(id, item.label.ts, { ...item.label, styled });
   }
 
   add({ styled, width, height }: Drawn, ts: number): void {
     const id = String(++this.#count);
-    this.#shelf.put(id, styled.join('\n'), { id, ts, width, height });
+    // Copied, because zlib's result is a slice of a larger buffer.
+    this.#shelf.put(id, new Uint8Array(deflateRawSync(styled.join('\n'), DEFLATE)), { id, ts, width, height });
   }
 
   /** Takes back the newest screen, when the next is only the same one further along. */

@@ -18,8 +18,6 @@ const START_PATIENCE_MS = 30_000;
 const STOP_PATIENCE_MS = 5000;
 const ANSWER_PATIENCE_MS = 5000;
 const CHECK_MS = 15;
-/** Left alone, V8 lets the heap grow to four times what is in use. */
-const NODE_FLAGS = ['--optimize-for-size'];
 
 export class AlreadyRunning extends Error {
   override message = 'The daemon of this tmux server is already running.';
@@ -85,7 +83,7 @@ interface Attempt {
 
 function spawnDaemon(socket: string): Attempt {
   const attempt: Attempt = { failure: null, hasEnded: false };
-  const child = spawn(process.execPath, [...NODE_FLAGS, CLI_BUNDLE, '-S', socket, 'serve'], {
+  const child = spawn(process.execPath, [CLI_BUNDLE, '-S', socket, 'serve'], {
     cwd: '/',
     env: { ...process.env, PANELOG_STATE_DIR: stateRoot(), TMUX_PANE: undefined },
     detached: true,

@@ -1,6 +1,7 @@
 import type { Server } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { createAdaptorServer } from '@hono/node-server';
 import { Board } from '../../log/board.ts';
 import { messageOf } from '../../log/refusal.ts';
@@ -32,9 +33,12 @@ import { currentBuild, type Run, runFile } from './run-file.ts';
 const FEATURES = [hooks, conversations, editor, control, catchUp];
 const TMUX_PATIENCE_MS = 10_000;
 const STOP_PATIENCE_MS = 3000;
+/** Left alone, V8 lets the heap grow to four times what is in use. */
+const V8_FLAGS = ['--optimize-for-size', '--semi-space-growth-factor=1'];
 
 /** Makes this process the daemon of a tmux server, and gives its URL. It runs until that server or a signal ends it. */
 export async function serve(socket: string): Promise<string> {
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
   const stateFolder = stateFolderOf(socket);
   const build = currentBuild();
   const last = await runFile(stateFolder).read();
