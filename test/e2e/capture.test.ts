@@ -172,7 +172,7 @@ describe.concurrent.for([
     ['yes or no', 'read -rp "Overwrite it? [y/N] "', 'y', { text: 'Overwrite it? [y/N]', options: ['y', 'n'] }, ['y']],
     [
       'password',
-      'read -rsp "Password for db: " </dev/tty 2>/dev/tty',
+      'read -rsp "Password for db: " </dev/tty 2>/dev/tty; echo',
       'hunter2',
       { text: 'Password for db:', secret: true },
       [],

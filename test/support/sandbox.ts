@@ -51,30 +51,18 @@ export class Sandbox {
 
   /** Opens a session, starting the server if need be, and gives its pane's id. `options` are set globally first. */
   async pane(command = BASH, { width = 80, height = 24, options = {} } = {}) {
-    const settings = Object.entries({ '@panelog-port': 0, ...options });
+    // With any other window-size, that version ignores the size of a detached session.
+    const settings = Object.entries({
+      '@panelog-port': 0,
+      ...(IS_TMUX_3_2 && { 'window-size': 'manual' }),
+      ...options,
+    });
     const id = await this.tmux(
       'start-server',
       ...settings.flatMap(([name, value]) => [';', 'set', '-g', name, String(value)]),
       ...[';', 'new-session', '-d', '-P', '-F', '#{pane_id}', '-x', String(width), '-y', String(height), command],
+      ...(IS_TMUX_3_2 ? [';', 'set', '-gu', 'window-size'] : []),
     );
-    // That version ignores the size of a detached session.
-    if (IS_TMUX_3_2) {
-      await this.tmux(
-        'resize-window',
-        '-t',
-        id,
-        '-x',
-        String(width),
-        '-y',
-        String(height),
-        ';',
-        'set',
-        '-wu',
-        '-t',
-        id,
-        'window-size',
-      );
-    }
     if (command === BASH) await this.shows(id, PROMPT);
     return id;
   }
