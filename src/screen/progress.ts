@@ -15,5 +15,6 @@ export type GapReason = keyof typeof GAP_TEXT;
 export interface Progress extends Advance {
   /** Why lines may be missing before these. */
   gap: GapReason | null;
-  isResized: boolean;
+  /** The pane was resized, or its history erased. A program often prints everything again after either. */
+  mayRepaint: boolean;
 }

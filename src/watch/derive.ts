@@ -28,7 +28,7 @@ export class Collection implements ShellSink {
 /** The events of a stretch of scrollback. Whether its last command has ended is not known, and not said. */
 export function deriveEvents(lines: Line[], prompts: Prompts, layout: Layout): Collection {
   const collection = new Collection();
-  const progress = { lines, rewoundTo: null, input: null, gap: null, isResized: false };
+  const progress = { lines, rewoundTo: null, input: null, gap: null, mayRepaint: false };
   new ShellReader(prompts, collection).read(progress, {
     ...layout,
     now: null,

@@ -32,7 +32,7 @@ export class Follower {
     this.#wasAlternate = screen.alternate;
     this.tracker = new Tracker({ excerpt, origin });
     this.#extent = excerpt.extent;
-    this.first = { ...this.tracker.advance({ excerpt, origin }, firstWholeRow(excerpt)), gap: null, isResized: false };
+    this.first = { ...this.tracker.advance({ excerpt, origin }, firstWholeRow(excerpt)), gap: null, mayRepaint: false };
   }
 
   /** How many history rows the next capture should have, going by how fast the pane has been printing. */
@@ -67,8 +67,12 @@ export class Follower {
     if (step === 'moving' && (!mayHaveTrimmed(excerpt.extent) || ++this.#deferrals < MAX_DEFERRALS)) return null;
     this.#deferrals = 0;
 
-    const { located, row, gap } =
-      step === 'moving' ? this.#skipTo(excerpt, 'overrun') : 'gap' in step ? step : resumeAt(step);
+    const {
+      located,
+      row,
+      gap,
+      isErased = false,
+    } = step === 'moving' ? this.#skipTo(excerpt, 'overrun') : 'gap' in step ? step : resumeAt(step);
     const wasWiped = isWiped(this.tracker.known, located, row);
     const advance = this.tracker.advance(located, row);
     // A backlog is found by seeking, which a large first capture would not help.
@@ -79,7 +83,7 @@ export class Follower {
     return {
       ...advance,
       gap: isRespawned ? 'respawned' : (gap ?? (wasWiped && advance.rewoundTo !== null ? 'cleared' : null)),
-      isResized,
+      mayRepaint: isResized || isErased,
     };
   }
 
@@ -92,7 +96,10 @@ export class Follower {
     const isFull = mayHaveTrimmed(excerpt.extent);
     const overlap = findOverlap(this.tracker.known, excerpt);
     const gap = isFull ? 'overrun' : 'cleared';
-    if (overlap) return { located: { excerpt, origin: overlap.origin }, row: 0, gap: overlap.isWhole ? null : gap };
+    if (overlap) {
+      const { origin, isWhole } = overlap;
+      return { located: { excerpt, origin }, row: 0, gap: isWhole ? null : gap, isErased: !isFull && then.row > 0 };
+    }
     if (then.before === '' && !isFull) return { located: { excerpt, origin: then.address }, row: 0, gap: null };
 
     // The old history is still there, only changed beyond recognition. Reading it again would double it.
@@ -113,6 +120,8 @@ interface Step {
   located: Located;
   row: number;
   gap: GapReason | null;
+  /** The history is gone, but not the screen. */
+  isErased?: boolean;
 }
 
 function resumeAt(found: Found): Step {

@@ -53,7 +53,7 @@ export class ShellFeed implements ShellSink {
   readHistory(lines: Line[], input: InputLine | null, capture: Capture): Collection {
     const collection = new Collection();
     this.#collection = collection;
-    const progress = { lines, input, rewoundTo: null, gap: null, isResized: false };
+    const progress = { lines, input, rewoundTo: null, gap: null, mayRepaint: false };
     this.#reader.read(progress, { ...layoutOf(capture), now: null, isAllOutput: false, isJobRunning: false });
     this.#collection = null;
     return collection;

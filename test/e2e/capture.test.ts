@@ -128,17 +128,26 @@ describe.concurrent.for([
     expect(bodies.join('\n').match(/row \d+/g)).toEqual(numbers(80).map((number) => `row ${number}`));
   });
 
-  test('text that is printed again after the history is erased does not double', async ({ expect }) => {
-    const { pane, runScript } = await openShell(expect);
-    await runScript(String.raw`seq 400; read -rs; printf '\e[3J'; seq 400; echo end; read -r`);
-    await expect.poll(async () => (await box.texts(pane, 'output')).join()).toContain('400');
-    const before = await box.events(pane);
-    await box.type(pane, '');
-    await expect.poll(async () => (await box.texts(pane, 'output')).join()).toContain('end');
-    const after = await box.events(pane);
-    expect(after.slice(0, before.length).map(({ id }) => id)).toEqual(before.map(({ id }) => id));
-    expect(after.filter(({ kind }) => kind === 'output').reduce((lines, { meta }) => lines + meta.lines, 0)).toBe(401);
-  });
+  test.for(['at once', 'after a look'])(
+    'text that is printed again %s, its history erased, does not double',
+    async (when, { expect }) => {
+      const { pane, runScript } = await openShell(expect);
+      await runScript(String.raw`seq 400; read -rs; printf '\e[3J'; read -rs; seq 400; echo end; read -r`);
+      await expect.poll(async () => (await box.texts(pane, 'output')).join()).toContain('400');
+      const before = await box.events(pane);
+      await box.type(pane, when === 'at once' ? '\r' : '');
+      if (when === 'after a look') {
+        await expect.poll(() => box.get(`${panePath(pane)}/scrollback`)).toMatchObject({ lines: [] });
+        await box.type(pane, '');
+      }
+      await expect.poll(async () => (await box.texts(pane, 'output')).join()).toContain('end');
+      const after = await box.events(pane);
+      expect(after.slice(0, before.length).map(({ id }) => id)).toEqual(before.map(({ id }) => id));
+      expect(after.filter(({ kind }) => kind === 'output').reduce((lines, { meta }) => lines + meta.lines, 0)).toBe(
+        401,
+      );
+    },
+  );
 
   test('a full-screen program leaves no invented history, and load earlier says why', async ({ expect }) => {
     const { pane, snapshots } = await openShell(expect);

@@ -182,10 +182,10 @@ export class ShellReader {
   }
 }
 
-function repaintCause({ gap, rewoundTo, isResized }: Progress): RepaintCause | null {
+function repaintCause({ gap, rewoundTo, mayRepaint }: Progress): RepaintCause | null {
   if (gap === 'cleared') return 'wiped';
   if (rewoundTo !== null) return 'drawn over';
-  return isResized ? 'resized' : null;
+  return mayRepaint ? 'disturbed' : null;
 }
 
 /** If logged commands were drawn over only to be drawn again, the entries that follow the last of them. */

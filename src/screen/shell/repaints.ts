@@ -8,7 +8,7 @@ const REPAINT_MS = 1500;
 /** Where nothing was seen to be drawn over, fewer known lines than this are more likely a real repeat. */
 const MIN_REPAINTED = 3;
 
-export type RepaintCause = 'wiped' | 'drawn over' | 'resized';
+export type RepaintCause = 'wiped' | 'drawn over' | 'disturbed';
 
 interface Expectation {
   cause: RepaintCause;

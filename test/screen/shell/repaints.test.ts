@@ -4,7 +4,7 @@ import { ShellReader } from '../../../src/screen/shell/reader.ts';
 import { Collection } from '../../../src/watch/derive.ts';
 
 const ROWS = Array.from({ length: 8 }, (_, index) => `row ${index}`);
-const CAUSES = { resize: { isResized: true }, wipe: { gap: 'cleared' }, 'draw-over': { rewoundTo: 100 } };
+const CAUSES = { resize: { mayRepaint: true }, wipe: { gap: 'cleared' }, 'draw-over': { rewoundTo: 100 } };
 
 /** A command that has printed `ROWS` and runs on. Each `look` is one capture. */
 function runningCommand() {
@@ -17,7 +17,7 @@ function runningCommand() {
     address = changes.rewoundTo ?? address;
     const lines = texts.map((text, index) => ({ era: 0, address: address + 100 * index, text }));
     address += 100 * lines.length;
-    const progress = { lines, input: null, rewoundTo: null, gap: null, isResized: false, ...changes };
+    const progress = { lines, input: null, rewoundTo: null, gap: null, mayRepaint: false, ...changes };
     reader.read(progress, { width: 80, folder: 'app', now, isAllOutput: false, isJobRunning: true });
   };
   const linesOf = (kind) =>
