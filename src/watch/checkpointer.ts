@@ -33,9 +33,10 @@ export class Checkpointer {
     this.#timer = null;
     return this.#enqueue(async () => {
       const due = [...this.#due];
-      this.#due.clear();
       this.#lastCount = due.length;
       for (const pane of due) {
+        // One at a time, so that a failed write leaves the others due.
+        this.#due.delete(pane);
         const checkpoint = pane.checkpoint();
         if (checkpoint) await this.checkpoints.save(pane.id, checkpoint);
       }

@@ -137,6 +137,21 @@ describe.concurrent('the daemon', () => {
     context.expect(await box.panelog(['stop'])).toMatchObject({ exitCode: 0 });
   });
 
+  test.for(['SIGTERM', 'SIGUSR2'])('finishes a write that %s interrupts', async (signal, context) => {
+    const preload = `const fs = require('fs'), rename = fs.rename;
+      let isDone = false;
+      fs.rename = (from, ...rest) => {
+        if (isDone || !fs.readFileSync(from, 'utf8').includes('echo last')) return rename(from, ...rest);
+        isDone = true;
+        process.once('${signal}', () => rename(from, ...rest)).kill(process.pid, '${signal}');
+      };`;
+    const { box, pane } = await shellToBreak(context, { preload });
+    await box.type(pane, 'echo last');
+    const read = (name) => readFileSync(join(stateFolder(box.socket, box.env), name), 'utf8');
+    await context.expect.poll(() => read('checkpoint/0.json')).toContain('echo last');
+    context.expect(read('daemon.log')).not.toContain('ENOENT');
+  });
+
   test('names the state folder when it cannot be written', async ({ expect, onTestFinished }) => {
     const box = sandbox({ onFinished: onTestFinished });
     await box.pane();

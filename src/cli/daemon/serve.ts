@@ -102,7 +102,7 @@ function takeLockIn(stateFolder: string): boolean {
 async function followToken({ socket, stateFolder, onError }: Daemon): Promise<Access> {
   const tokens = new TokenStore(stateFolder);
   const access = new Access(await tokens.get(), `panelog-${socketName(socket)}`);
-  process.on(TOKEN_CHANGED, () => tokens.get().then((token) => access.setToken(token), onError));
+  onSignal(TOKEN_CHANGED, () => tokens.get().then((token) => access.setToken(token), onError));
   return access;
 }
 
@@ -120,12 +120,17 @@ function endWithServerOrSignal({ watcher, log, onError }: Daemon, attachments: A
   };
 
   watcher.on('gone', () => end('the tmux server has ended'));
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => end(signal));
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) onSignal(signal, () => end(signal));
   process.on('unhandledRejection', onError);
   process.on('uncaughtException', (error) => {
     onError(error);
     void end('an internal error', 1);
   });
+}
+
+/** The listeners that `atomically` has added take any signal for the end, and delete the files being written. */
+function onSignal(signal: string, handle: () => void): void {
+  process.removeAllListeners(signal).on(signal, handle);
 }
 
 function report({ socket, log }: Daemon, message: string): void {
