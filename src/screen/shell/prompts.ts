@@ -103,8 +103,7 @@ export class Prompts {
     // A line that says nothing of where it is, apart from tags such as `(venv)` or `[Docker]`, leaves that to the line above.
     const isBare = /^[└╰]/.test(prompt) || !/[\p{L}~/]/u.test(prompt.replace(/\(\S+\)|\[[\w -]+\]|λ/g, ''));
     if (!isBare) return null;
-    const namesFolder = folder !== '' && above?.split(/[\s/]/, 4).includes(folder);
-    const looksRight = above !== null && (namesFolder || HEADER.test(above));
+    const looksRight = above !== null && looksLikeHeader(above, folder);
     this.#headerVotes = Math.max(-MAX_VOTES, Math.min(MAX_VOTES, this.#headerVotes + (looksRight ? 1 : -1)));
     if (above === null || this.#headerVotes <= 0) return null;
 
@@ -113,12 +112,21 @@ export class Prompts {
     return start;
   }
 
+  /** Whether the prompt has two lines, and this could be the first. */
+  mayBeHeader(text: string, folder: string): boolean {
+    return this.#headerVotes > 0 && looksLikeHeader(text, folder) && !this.split(text, Number.POSITIVE_INFINITY);
+  }
+
   #withoutRightPrompt(typed: string, reachesEdge: boolean): string {
     if (!this.#hasRightPrompt && !reachesEdge) return typed;
     const gaps = [...typed.matchAll(this.#hasRightPrompt && reachesEdge ? / {2,}/g : / {6,}/g)];
     const widest = gaps.reduce((best, gap) => (gap[0].length >= (best?.[0].length ?? 0) ? gap : best), gaps[0]);
     return typed.slice(0, widest?.index);
   }
+}
+
+function looksLikeHeader(text: string, folder: string): boolean {
+  return (folder !== '' && text.split(/[\s/]/, 4).includes(folder)) || HEADER.test(text);
 }
 
 function firstMatch(shapes: readonly RegExp[], text: string): { start: number; end: number } | null {

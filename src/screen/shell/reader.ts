@@ -5,6 +5,7 @@ import { isAbandoned, type Typed } from './abandoned.ts';
 import { type Entry, type Layout, toEntries } from './entries.ts';
 import { ExactFit } from './exact-fit.ts';
 import { joinHandWraps } from './hand-wraps.ts';
+import { HeaderWait } from './header-wait.ts';
 import type { Prompts } from './prompts.ts';
 import type { RepaintCause } from './repaints.ts';
 import { Run, type Sink } from './run.ts';
@@ -32,6 +33,7 @@ interface Circumstances extends Layout {
 /** Turns the lines of a pane that runs a shell, or a plain program, into commands, output and errors. */
 export class ShellReader {
   readonly #exactFit: ExactFit;
+  readonly #header: HeaderWait;
   #run: Run;
   #commands: Line[] = [];
   /** The lines of a command that is still being typed. */
@@ -47,6 +49,7 @@ export class ShellReader {
   ) {
     this.#run = new Run(null, null, sink);
     this.#exactFit = new ExactFit(prompts);
+    this.#header = new HeaderWait(prompts);
   }
 
   get isAtPrompt(): boolean {
@@ -66,7 +69,7 @@ export class ShellReader {
   }
 
   get isHoldingOutput(): boolean {
-    return this.#run.isHoldingOutput;
+    return this.#run.isHoldingOutput || this.#header.lines.length > 0;
   }
 
   read(progress: Progress, circumstances: Circumstances): void {
@@ -75,8 +78,11 @@ export class ShellReader {
       ...circumstances,
       typed: this.#steadyText,
     });
-    const held = progress.gap ? [] : this.#held.filter(({ address }) => rewoundTo === null || address < rewoundTo);
-    let entries = this.#sort([...held, ...lines], input, circumstances);
+    const isIntact = ({ address }: Line): boolean => !progress.gap && (rewoundTo === null || address < rewoundTo);
+    const held = [...this.#held, ...this.#header.lines].filter(isIntact);
+    const mayPrompt = input?.text === '' && !circumstances.isJobRunning;
+    const ready = this.#header.pass([...held, ...lines], circumstances.folder, mayPrompt ? circumstances.now : null);
+    let entries = this.#sort(ready, input, circumstances);
 
     let { gap } = progress;
     const erased = rewoundTo === null ? [] : this.#commands.filter(({ address }) => address >= rewoundTo);
@@ -106,6 +112,8 @@ export class ShellReader {
 
   /** The pane's process has gone. */
   end(): void {
+    const waiting = this.#header.giveUp();
+    if (waiting) this.#run.push(waiting.line, waiting.since);
     this.#begin(null, null);
   }
 

@@ -1,32 +1,15 @@
 import { expect, test } from 'vitest';
-import { Prompts } from '../../../src/screen/shell/prompts.ts';
-import { ShellReader } from '../../../src/screen/shell/reader.ts';
-import { Collection } from '../../../src/watch/derive.ts';
+import { lookedAtShell } from './looks.ts';
 
 const ROWS = Array.from({ length: 8 }, (_, index) => `row ${index}`);
 const CAUSES = { resize: { mayRepaint: true }, wipe: { gap: 'cleared' }, 'draw-over': { rewoundTo: 100 } };
 
-/** A command that has printed `ROWS` and runs on. Each `look` is one capture. */
+/** A command that has printed `ROWS` and runs on. */
 function runningCommand() {
-  const events = new Collection();
-  const reader = new ShellReader(new Prompts(), events);
-  let now = 0;
-  let address = 0;
-  const look = (texts, { afterMs = 10, ...changes } = {}) => {
-    now += afterMs;
-    address = changes.rewoundTo ?? address;
-    const lines = texts.map((text, index) => ({ era: 0, address: address + 100 * index, text }));
-    address += 100 * lines.length;
-    const progress = { lines, input: null, rewoundTo: null, gap: null, mayRepaint: false, ...changes };
-    reader.read(progress, { width: 80, folder: 'app', now, isAllOutput: false, isJobRunning: true });
-  };
-  const linesOf = (kind) =>
-    [...events.drafts.values()]
-      .filter((event) => event.kind === kind)
-      .flatMap(({ id }) => events.bodies.get(id).text.split('\n'));
-  look(['$ paint', ...ROWS]);
-  look([], { afterMs: 2000 });
-  return { reader, look, linesOf };
+  const shell = lookedAtShell({ isJobRunning: true });
+  shell.look(['$ paint', ...ROWS]);
+  shell.look([], { afterMs: 2000 });
+  return shell;
 }
 
 test.for(Object.keys(CAUSES))('a repaint after a %s is known wherever a capture cuts it', (cause) => {

@@ -1,0 +1,25 @@
+import { Prompts } from '../../../src/screen/shell/prompts.ts';
+import { ShellReader } from '../../../src/screen/shell/reader.ts';
+import { Collection } from '../../../src/watch/derive.ts';
+
+/** A shell's reader for which each `look` is one capture. `cursorAfter` is what stands left of the cursor. */
+export function lookedAtShell({ isJobRunning = false } = {}) {
+  const events = new Collection();
+  const reader = new ShellReader(new Prompts(), events);
+  let now = 0;
+  let address = 0;
+  const look = (texts, { afterMs = 10, cursorAfter = '', ...changes } = {}) => {
+    now += afterMs;
+    address = changes.rewoundTo ?? address;
+    const lines = texts.map((text, index) => ({ era: 0, address: address + 100 * index, text }));
+    address += 100 * lines.length;
+    const input = { era: 0, address, text: cursorAfter.trimEnd(), left: cursorAfter, isAtTop: false };
+    const progress = { lines, input, rewoundTo: null, gap: null, mayRepaint: false, ...changes };
+    reader.read(progress, { width: 80, folder: 'app', now, isAllOutput: false, isJobRunning });
+  };
+  const linesOf = (kind) =>
+    [...events.drafts.values()]
+      .filter((event) => event.kind === kind)
+      .flatMap(({ id }) => events.bodies.get(id).text.split('\n'));
+  return { reader, look, linesOf };
+}
