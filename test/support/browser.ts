@@ -7,6 +7,23 @@ import { Sandbox } from './sandbox.ts';
 
 const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
 export const DESK = { viewport: { width: 1440, height: 900 }, isMobile: false, hasTouch: false };
+/** Pages that Chromium loads ahead for each profile, which cost three times what the test's own page does. */
+const PRELOADED = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+];
+/** This list replaces Playwright's, so it also has those that reach for the network or delay input. */
+const UNWANTED_FEATURES = [
+  ...PRELOADED,
+  'HttpsUpgrades',
+  'MediaRouter',
+  'OptimizationHints',
+  'PaintHolding',
+  'Translate',
+];
 
 export function findProgram(...names) {
   const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
@@ -22,12 +39,13 @@ export function useBrowser({ options = {}, prepare = async () => {} } = {}) {
 
   beforeAll(async () => {
     const executablePath = findProgram(process.env.CHROMIUM ?? 'chromium', 'chromium-browser', 'google-chrome');
+    const args = [`--disable-features=${UNWANTED_FEATURES.join()}`];
     const startDaemon = async () => {
       await prepare(box);
       await box.pane('cat', { options });
       await box.start();
     };
-    [browser] = await Promise.all([chromium.launch({ executablePath }), startDaemon()]);
+    [browser] = await Promise.all([chromium.launch({ executablePath, args }), startDaemon()]);
   });
   afterAll(() => Promise.all([browser?.close(), box.close()]));
 
