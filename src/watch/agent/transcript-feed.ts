@@ -78,7 +78,7 @@ export class TranscriptFeed {
     if (holds) this.#put(this.#draftsOf(chapter, entries).filter(({ order }) => order >= (own[0]?.order ?? '')));
     else this.#replace(chapter, entries, own, now);
     this.#isStarted = true;
-    this.#reportPrompts(chapter, PROMPTS_AT_BINDING);
+    this.#reportPrompts(chapter, PROMPTS_AT_BINDING, ({ kind }) => kind === 'prompt');
   }
 
   /** A resumed conversation or a fork starts with entries that the feed has had. */
@@ -111,7 +111,9 @@ export class TranscriptFeed {
     const drafts = this.#draftsOf(chapter, entries);
     const prompts = drafts.filter(({ id, kind }) => kind === 'prompt' && !this.setting.lease.log.get(id));
     this.#put(drafts);
-    if (prompts.length > 0) this.#reportPrompts(chapter, prompts.length);
+    // By id, because the file may have newer ones by the time that it is read again.
+    const ids = new Set(prompts.map(({ id }) => id.slice(idPrefixOf(chapter).length)));
+    if (ids.size > 0) this.#reportPrompts(chapter, ids.size, ({ id }) => ids.has(id));
   }
 
   #put(drafts: EventDraft[]): void {
@@ -130,10 +132,10 @@ export class TranscriptFeed {
   }
 
   /** In full, which may mean reading far back, so nothing waits for it. */
-  #reportPrompts(chapter: Chapter, count: number): void {
+  #reportPrompts(chapter: Chapter, count: number, isWanted: (entry: Entry) => boolean): void {
     const { lease, onPrompts } = this.setting;
     const report = async () => {
-      const prompts = await transcriptOf(chapter).select(count, ({ kind }) => kind === 'prompt');
+      const prompts = await transcriptOf(chapter).select(count, isWanted);
       const kept = prompts.filter(({ ts }) => (ts ?? 0) >= (lease.forgottenAt ?? 0));
       onPrompts(kept.map(({ id, ts, body }) => ({ source: 'transcript', id, ts, text: body })));
     };

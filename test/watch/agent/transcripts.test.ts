@@ -195,3 +195,22 @@ test('an idle pane soon asks for no more looks', async () => {
     vi.useRealTimers();
   }
 });
+
+test('a prompt is reported in full though the next is written while it is being logged', async () => {
+  const house = new House();
+  const reported = new Set();
+  house.agents.onPrompts((_, prompts) => {
+    for (const { text } of prompts) reported.add(text);
+  });
+  const conversation = house.converse('claude', [{ prompt: 'First' }]);
+  const pane = house.pane('claude');
+  await pane.bind(conversation);
+  await expect.poll(() => [...reported]).toEqual(['First']);
+
+  vi.spyOn(pane.log, 'put').mockImplementationOnce((draft) => {
+    pane.log.put(draft);
+    conversation.tellNow({ prompt: 'Third' });
+  });
+  conversation.tellNow({ prompt: 'Second' });
+  await expect.poll(() => [...reported].sort()).toEqual(['First', 'Second', 'Third']);
+});
