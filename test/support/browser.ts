@@ -15,14 +15,12 @@ const PRELOADED = [
   'PreloadTopChromeWebUI',
   'SpareRendererForSitePerProcess',
 ];
-/** This list replaces Playwright's, so it also has those that reach for the network or delay input. */
+/** The flag replaces Playwright's own, so it also names what reaches for the network or upsets automation. */
 const UNWANTED_FEATURES = [
   ...PRELOADED,
-  'HttpsUpgrades',
-  'MediaRouter',
-  'OptimizationHints',
-  'PaintHolding',
-  'Translate',
+  ...['AimEnabled', 'LensOverlay', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints'],
+  ...['PreconnectToSearch', 'HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable'],
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'PaintHolding'],
 ];
 
 export function findProgram(...names) {
