@@ -25,12 +25,12 @@ export function readProcStat(pid: number): ProcStat | null {
   }
 }
 
-/** How many times a process has gone to sleep. Null unless it is asleep now, or where Linux does not say. */
-export function sleepCountOf(pid: number): number | null {
+/** How many times a process has gone to sleep. Null if it is stopped or gone, or where Linux does not say. */
+export function sleepsOf(pid: number): { count: number; isAsleep: boolean } | null {
   try {
     const status = readFileSync(`/proc/${pid}/status`, 'latin1');
-    const count = /^State:\tS.*^voluntary_ctxt_switches:\t(\d+)/ms.exec(status)?.[1];
-    return count === undefined ? null : Number(count);
+    const [, state, count] = /^State:\t([RS]).*^voluntary_ctxt_switches:\t(\d+)/ms.exec(status) ?? [];
+    return count === undefined ? null : { count: Number(count), isAsleep: state === 'S' };
   } catch {
     return null;
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sleepCountOf } from '../../src/state/proc-stat.ts';
+import { sleepsOf } from '../../src/state/proc-stat.ts';
 import { Lull } from '../../src/watch/lull.ts';
 import { sandbox, until } from '../support/sandbox.ts';
 
@@ -31,9 +31,9 @@ test.for([
   ['being killed', ({ pid }) => process.kill(pid, 'SIGKILL')],
 ])('a lull ends with %s', async ([name, disturb]) => {
   const server = await quietServer();
-  const count = sleepCountOf(server.pid);
+  const { count } = sleepsOf(server.pid);
   await disturb(server);
-  await expect.poll(() => sleepCountOf(server.pid)).not.toBe(count);
+  await expect.poll(() => sleepsOf(server.pid)?.count).not.toBe(count);
   const holds = server.lull.holds();
   if (name === 'being stopped') process.kill(server.pid, 'SIGCONT');
   expect(holds).toBe(false);
