@@ -25,6 +25,8 @@ const PULSE_MS = 1300;
 const POLL_MS = 100;
 const SPINNER_REST_MS = 500;
 const FLOOD_REST_MS = 500;
+/** Each look at a flood takes tmux's time from it, so one that lasts is looked at half as often. */
+const LONG_FLOOD_LOOKS = 3;
 const STEADY_LOOKS = 5;
 const MAX_LABEL = 200;
 const RESTING: Pace = { revisitMs: null, restMs: SPINNER_REST_MS };
@@ -55,6 +57,7 @@ export class WatchedPane {
   /** Null until the first capture. */
   #pid: number | null = null;
   #steadyLooks = 0;
+  #floodLooks = 0;
   #suspensions = 0;
   #isStopped = false;
   #forgetting: { resolve(stored: Promise<void>): void }[] = [];
@@ -227,7 +230,9 @@ export class WatchedPane {
 
   #paceAfter({ screen }: Capture, progress: Progress | null): Pace {
     const isFlooding = progress ? progress.gap === 'overrun' : !screen.alternate;
-    if (isFlooding) return { revisitMs: FLOOD_REST_MS, restMs: FLOOD_REST_MS };
+    this.#floodLooks = isFlooding ? this.#floodLooks + 1 : 0;
+    const floodRestMs = FLOOD_REST_MS * (this.#floodLooks >= LONG_FLOOD_LOOKS ? 2 : 1);
+    if (isFlooding) return { revisitMs: floodRestMs, restMs: floodRestMs };
     const restMs = this.#steadyLooks >= STEADY_LOOKS ? SPINNER_REST_MS : 0;
     if (progress && !progress.input) return { revisitMs: 0, restMs };
     if (!this.isWoken && this.#steadyLooks < 3) return { revisitMs: POLL_MS, restMs };
