@@ -96,3 +96,8 @@ function extendedColour([space, ...values]: number[]): Colour | undefined {
 export function hexColour(channels: number[]): string {
   return `#${channels.map((channel) => channel.toString(16).padStart(2, '0')).join('')}`;
 }
+
+/** A captured row without its text. */
+export function stylesOnly(row: string): string {
+  return row.match(new RegExp(SGR, 'g'))?.join('') ?? '';
+}

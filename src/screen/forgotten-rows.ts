@@ -1,9 +1,7 @@
+import { stylesOnly } from '../log/sgr.ts';
 import { plainText } from '../log/text.ts';
 import { keyOf } from './excerpt.ts';
 import type { Screen } from './screen.ts';
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it finds colours
-const COLOURS = /\x1b\[[\d;:]*m/g;
 
 /** What a screen showed when its pane was forgotten. It stays there until it scrolls away, but must not be kept. */
 export class ForgottenRows {
@@ -22,7 +20,7 @@ export class ForgottenRows {
     const isForgotten = screen.styled.map((row, y) => y !== screen.cursor.y && this.#has(row));
     if (screen.alternate === this.#isAlternate && !isForgotten.includes(true)) this.#text = '';
     // A colour may carry on into the next row.
-    const styled = screen.styled.map((row, y) => (isForgotten[y] ? (row.match(COLOURS)?.join('') ?? '') : row));
+    const styled = screen.styled.map((row, y) => (isForgotten[y] ? stylesOnly(row) : row));
     return { ...screen, styled };
   }
 

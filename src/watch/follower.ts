@@ -67,12 +67,8 @@ export class Follower {
     if (step === 'moving' && (!mayHaveTrimmed(excerpt.extent) || ++this.#deferrals < MAX_DEFERRALS)) return null;
     this.#deferrals = 0;
 
-    const {
-      located,
-      row,
-      gap,
-      isErased = false,
-    } = step === 'moving' ? this.#skipTo(excerpt, 'overrun') : 'gap' in step ? step : resumeAt(step);
+    const next = step === 'moving' ? this.#skipTo(excerpt, 'overrun') : 'gap' in step ? step : resumeAt(step);
+    const { located, row, gap, isErased = false } = next;
     const wasWiped = isWiped(this.tracker.known, located, row);
     const advance = this.tracker.advance(located, row);
     // A backlog is found by seeking, which a large first capture would not help.

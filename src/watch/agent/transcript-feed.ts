@@ -108,11 +108,12 @@ export class TranscriptFeed {
   }
 
   #append(chapter: Chapter, entries: Entry[]): void {
-    const drafts = this.#draftsOf(chapter, entries);
-    const prompts = drafts.filter(({ id, kind }) => kind === 'prompt' && !this.setting.lease.log.get(id));
-    this.#put(drafts);
+    const prefix = idPrefixOf(chapter);
+    const isNewPrompt = (entry: Entry): boolean =>
+      entry.kind === 'prompt' && !isTooOld(chapter, entry) && !this.setting.lease.log.get(prefix + entry.id);
     // By id, because the file may have newer ones by the time that it is read again.
-    const ids = new Set(prompts.map(({ id }) => id.slice(idPrefixOf(chapter).length)));
+    const ids = new Set(entries.filter(isNewPrompt).map(({ id }) => id));
+    this.#put(this.#draftsOf(chapter, entries));
     if (ids.size > 0) this.#reportPrompts(chapter, ids.size, ({ id }) => ids.has(id));
   }
 
