@@ -5,9 +5,9 @@ import { AGENT_NAMES } from '../../src/log/types.ts';
 import { converse } from '../agents/stores/index.ts';
 import { appendLines } from '../agents/stores/story.ts';
 import { linesOf } from '../agents/support.ts';
-import { draw } from '../screen/agent/draw.ts';
 import { LOOKS } from '../screen/agent/looks.ts';
 import { wholeHistory } from '../support/history.ts';
+import { painter } from '../support/painter.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { linesFor, turns } from '../watch/agent/house.ts';
 
@@ -25,26 +25,12 @@ beforeAll(async () => {
 
 afterAll(() => box.close());
 
-/** Draws an agent's screens in a pane as the agent would: an inline one lets its old rows scroll away. */
-async function painter(pane, agent) {
-  const tty = await box.tmux('display', '-p', '-t', pane, '#{pane_tty}');
-  let scrolled = 0;
-  return (beats, scene) => {
-    const { screen, above } = draw(agent, beats, scene);
-    const rows = [...above.slice(scrolled), ...screen.styled].join('\r\n');
-    scrolled = Math.max(scrolled, above.length);
-    const erase = `\x1b[H${'\x1b[2K\x1b[B'.repeat(screen.height)}\x1b[H`;
-    const cursor = `\x1b[${screen.cursor.y + 1};${screen.cursor.x + 1}H`;
-    appendFileSync(tty, `${screen.alternate ? '\x1b[?1049h' : ''}\x1b]2;${screen.title}\x07${erase}${rows}${cursor}`);
-  };
-}
-
 async function startClaude(beats, { before = [] } = {}) {
   const conversation = converse('claude', box.home, { cwd: box.home, beats, time: Date.now() - 3_600_000 });
   const pane = await box.pane();
   for (const command of [...before, `./claude ${conversation.id}`]) await box.type(pane, command);
   await box.shows(pane, 'started');
-  const paint = await painter(pane, 'claude');
+  const paint = await painter(box, pane, 'claude');
   paint([]);
   await reaches(pane, { tool: 'claude', conversation: conversation.id });
   return { conversation, pane, paint };
@@ -58,7 +44,7 @@ test.each(AGENT_NAMES)(
   '%s, with no process or transcript in sight, is read from its screen until it exits',
   async (agent) => {
     const pane = await box.pane('sleep 600');
-    const paint = await painter(pane, agent);
+    const paint = await painter(box, pane, agent);
     const isInline = !LOOKS[agent].alternate;
     paint([]);
     await reaches(pane, { tool: agent, activity: 'idle' });
@@ -124,7 +110,7 @@ test('keys that an agent prints reach no file, and a restart doubles nothing', a
   ];
   const bound = await startClaude(beats);
   const remote = await box.pane('sleep 600');
-  (await painter(remote, 'codex'))(beats, { state: 'asking', command: `export KEY=${key}`, width: 80 });
+  (await painter(box, remote, 'codex'))(beats, { state: 'asking', command: `export KEY=${key}`, width: 80 });
   await reaches(remote, { activity: 'waiting' });
   const idsOf = (panes) => Promise.all(panes.map(async (pane) => (await box.events(pane)).map(({ id }) => id)));
   const before = await idsOf([bound.pane, remote]);
