@@ -1,5 +1,5 @@
-import type { Conversation } from '../log/responses.ts';
-import type { Activity, AgentName, EventDraft } from '../log/types.ts';
+import type { Conversation } from '../protocol/responses.ts';
+import type { Activity, AgentName, EventDraft } from '../protocol/types.ts';
 import type { Markers } from '../screen/agent/markers.ts';
 
 /** All that panelog knows of one coding agent. `registry.ts` lists them. */

@@ -1,12 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf } from '../log/refusal.ts';
-import type { Conversation } from '../log/responses.ts';
-import type { AgentName } from '../log/types.ts';
+import { messageOf } from '../protocol/refusal.ts';
+import type { Conversation } from '../protocol/responses.ts';
+import type { AgentName } from '../protocol/types.ts';
+import { attempt } from '../util/attempt.ts';
 import type { Agent, Environment, StoredConversation } from './agent.ts';
 import { isSafeId } from './ids.ts';
 import { AGENTS } from './registry.ts';
-import { attempt } from './store/files.ts';
 
 export interface Listing {
   conversations: Conversation[];

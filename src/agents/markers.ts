@@ -1,4 +1,4 @@
-import type { AgentName } from '../log/types.ts';
+import type { AgentName } from '../protocol/types.ts';
 import type { Markers } from '../screen/agent/markers.ts';
 import type { Agent } from './agent.ts';
 import { AGENTS, agentNamed } from './registry.ts';

@@ -1,7 +1,7 @@
+import { processes } from '../process/system.ts';
+import type { ProcessInfo, ProcessTable } from '../process/table.ts';
 import type { Agent, AgentProcess, Environment } from './agent.ts';
-import { programOf } from './process/program.ts';
-import { processes } from './process/system.ts';
-import type { ProcessInfo, ProcessTable } from './process/table.ts';
+import { programOf } from './program.ts';
 import { AGENTS } from './registry.ts';
 
 /** A build may have hundreds. An agent is among the first, behind a wrapper or two at most. */

@@ -2,7 +2,7 @@ import { bareId } from '../client/api.ts';
 import { ApiError, requestJson } from '../client/http.ts';
 import { withPass } from '../tmux/pass.ts';
 import { type Invocation, jsonOption, printJson } from './command.ts';
-import { connect, paneIdOf } from './daemon/connect.ts';
+import { connect, paneIdOf } from './connect.ts';
 
 export const ACTING_OPTIONS = {
   force: { type: 'boolean', help: 'Do without the consent option, this once' },

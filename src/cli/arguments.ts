@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { messageOf } from '../log/refusal.ts';
+import { messageOf } from '../protocol/refusal.ts';
 import { resolveSocket } from '../state/paths.ts';
 import { type Command, type Invocation, UsageError } from './command.ts';
 import { didYouMean } from './did-you-mean.ts';

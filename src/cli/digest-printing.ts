@@ -1,8 +1,8 @@
 import { NEED_LABELS, paneAddress, TOOL_LABELS } from '../client/describe.ts';
 import { formatAge, formatClock } from '../client/format.ts';
 import { NEEDS } from '../log/need.ts';
-import type { Milestone, PaneDigest, SummaryResponse } from '../log/responses.ts';
-import { oneLine } from '../log/text.ts';
+import type { Milestone, PaneDigest, SummaryResponse } from '../protocol/responses.ts';
+import { oneLine } from '../text/text.ts';
 
 export type Summarized = PaneDigest & { summary?: SummaryResponse };
 

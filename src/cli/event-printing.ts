@@ -1,6 +1,6 @@
 import { formatTime } from '../client/format.ts';
-import { plainText } from '../log/text.ts';
-import type { LogEvent } from '../log/types.ts';
+import type { LogEvent } from '../protocol/types.ts';
+import { plainText } from '../text/text.ts';
 
 const KIND_WIDTH = 8;
 const NO_TIME = 'earlier ';

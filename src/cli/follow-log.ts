@@ -1,6 +1,6 @@
 import { Client } from '../client/client.ts';
 import type { HttpOptions } from '../client/http.ts';
-import type { LogEvent } from '../log/types.ts';
+import type { LogEvent } from '../protocol/types.ts';
 
 /** Prints the log and then each change to it, across reconnections, until the pane closes. */
 export function followLog(daemon: HttpOptions, paneId: string, print: (event: LogEvent) => void): Promise<void> {

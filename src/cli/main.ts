@@ -1,6 +1,6 @@
 import { version } from '../../package.json';
-import { messageOf } from '../log/refusal.ts';
-import { plainText } from '../log/text.ts';
+import { messageOf } from '../protocol/refusal.ts';
+import { plainText } from '../text/text.ts';
 import { parseInvocation, splitAtCommand } from './arguments.ts';
 import { CATALOGUE } from './catalogue.ts';
 import { type Command, UsageError } from './command.ts';

@@ -1,5 +1,5 @@
-import type * as Json from '../log/responses.ts';
-import type { AgentName, EventWithBody } from '../log/types.ts';
+import type * as Json from '../protocol/responses.ts';
+import type { AgentName, EventWithBody } from '../protocol/types.ts';
 import { type Call, type FetchResponse, type HttpOptions, request, requestJson } from './http.ts';
 
 type StreamQuery = { cursor?: string; pane?: string };

@@ -1,5 +1,5 @@
-import type { StateResponse } from '../log/responses.ts';
-import type { Pane, StreamMessage } from '../log/types.ts';
+import type { StateResponse } from '../protocol/responses.ts';
+import type { Pane, StreamMessage } from '../protocol/types.ts';
 import { Api, bareId } from './api.ts';
 import { Feed } from './feed.ts';
 import type { HttpOptions } from './http.ts';

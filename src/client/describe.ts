@@ -1,5 +1,5 @@
-import type { Milestone, Need, PaneDigest, TranscriptSizeResponse } from '../log/responses.ts';
-import { AGENT_LABELS, type LogEvent, type PaneLocation, type Tool } from '../log/types.ts';
+import type { Milestone, Need, PaneDigest, TranscriptSizeResponse } from '../protocol/responses.ts';
+import { AGENT_LABELS, type LogEvent, type PaneLocation, type Tool } from '../protocol/types.ts';
 import type { Liveness } from './client.ts';
 import { formatBytes, formatCount, formatDuration } from './format.ts';
 

@@ -1,8 +1,8 @@
 import { byOrder } from '../log/order.ts';
 import { isUnread } from '../log/pane-log.ts';
-import { messageOf } from '../log/refusal.ts';
-import type { EarlierResponse, EventsResponse, HistoryEnd } from '../log/responses.ts';
-import type { EventWithBody, LogEvent, Pane, StreamMessage } from '../log/types.ts';
+import { messageOf } from '../protocol/refusal.ts';
+import type { EarlierResponse, EventsResponse, HistoryEnd } from '../protocol/responses.ts';
+import type { EventWithBody, LogEvent, Pane, StreamMessage } from '../protocol/types.ts';
 import type { Api } from './api.ts';
 import { hasStatus } from './http.ts';
 import { Observable } from './observable.ts';

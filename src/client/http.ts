@@ -1,4 +1,4 @@
-import type { ErrorResponse } from '../log/responses.ts';
+import type { ErrorResponse } from '../protocol/responses.ts';
 
 const UNREACHABLE = 'unreachable';
 

@@ -1,6 +1,6 @@
 import { NEEDS, needOf } from '../log/need.ts';
-import type { Need, PaneDigest } from '../log/responses.ts';
-import type { Pane } from '../log/types.ts';
+import type { Need, PaneDigest } from '../protocol/responses.ts';
+import type { Pane } from '../protocol/types.ts';
 import type { Client } from './client.ts';
 import { Observable } from './observable.ts';
 import { Throttle } from './timing.ts';

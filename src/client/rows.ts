@@ -1,6 +1,6 @@
 import { hasFailed } from '../log/need.ts';
-import { plural } from '../log/text.ts';
-import type { EventKind, LogEvent } from '../log/types.ts';
+import type { EventKind, LogEvent } from '../protocol/types.ts';
+import { plural } from '../text/text.ts';
 import { isMessage, totalChanges } from './describe.ts';
 
 const MIN_FOLDED_RUN = 3;

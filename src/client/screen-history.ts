@@ -1,5 +1,5 @@
-import { messageOf } from '../log/refusal.ts';
-import type { HistoryEnd, Snapshot, SnapshotSummary } from '../log/responses.ts';
+import { messageOf } from '../protocol/refusal.ts';
+import type { HistoryEnd, Snapshot, SnapshotSummary } from '../protocol/responses.ts';
 import type { Client } from './client.ts';
 import { Observable } from './observable.ts';
 import { Throttle } from './timing.ts';

@@ -1,5 +1,5 @@
-import { messageOf } from '../log/refusal.ts';
-import type { SearchHit } from '../log/responses.ts';
+import { messageOf } from '../protocol/refusal.ts';
+import type { SearchHit } from '../protocol/responses.ts';
 import type { Api } from './api.ts';
 import { Observable } from './observable.ts';
 import { pause } from './timing.ts';

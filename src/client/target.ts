@@ -1,5 +1,5 @@
-import type { SearchHit } from '../log/responses.ts';
-import type { LogEvent } from '../log/types.ts';
+import type { SearchHit } from '../protocol/responses.ts';
+import type { LogEvent } from '../protocol/types.ts';
 
 /** No event's id starts with this. */
 const PLACE = '@';

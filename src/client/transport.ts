@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
-import { HEARTBEAT_MS, type StateResponse } from '../log/responses.ts';
-import type { StreamMessage } from '../log/types.ts';
+import { HEARTBEAT_MS, type StateResponse } from '../protocol/responses.ts';
+import type { StreamMessage } from '../protocol/types.ts';
 import type { Api } from './api.ts';
 import { hasStatus } from './http.ts';
 import { pause, Watchdog } from './timing.ts';

@@ -1,7 +1,7 @@
-import { Refusal } from '../log/refusal.ts';
-import type { Consent } from '../log/responses.ts';
-import { shellQuote } from '../log/shell-quote.ts';
-import { type Gate, readGate } from '../tmux/gate.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { Consent } from '../protocol/responses.ts';
+import { shellQuote } from '../text/shell-quote.ts';
+import { type Gate, readGate } from '../tmux/input-state.ts';
 import { consentCommand } from '../tmux/popup-commands.ts';
 
 export async function requireGate(socket: string, pane: string): Promise<Gate> {

@@ -1,11 +1,11 @@
-import { RecentMap } from '../log/recent-map.ts';
-import { messageOf, Refusal } from '../log/refusal.ts';
-import type { Consent, ConsentResponse, ProbeResponse, ResumeResponse, SendResponse } from '../log/responses.ts';
+import type { AgentPanes } from '../pane/agent/panes.ts';
+import type { WatchedPane } from '../pane/watched-pane.ts';
+import { messageOf, Refusal } from '../protocol/refusal.ts';
+import type { Consent, ConsentResponse, ProbeResponse, ResumeResponse, SendResponse } from '../protocol/responses.ts';
 import { redeemPass } from '../tmux/pass.ts';
-import type { AgentPanes } from '../watch/agent/panes.ts';
-import type { WatchedPane } from '../watch/watched-pane.ts';
+import { RecentMap } from '../util/recent-map.ts';
 import { lineToAllow, requireGate } from './consent.ts';
-import { Hand, type Outcome } from './hand.ts';
+import { Hand, type Outcome } from './pane-keyboard.ts';
 import { probe } from './probe/probe.ts';
 import type { Intent, ResumeIntent, SendIntent } from './request.ts';
 import { Sender } from './send/sender.ts';

@@ -1,5 +1,5 @@
 import { markersOf } from '../agents/markers.ts';
-import { type AgentName, isAgentName, type PaneStatus } from '../log/types.ts';
+import { type AgentName, isAgentName, type PaneStatus } from '../protocol/types.ts';
 import { type AgentScreen, readAgentScreen } from '../screen/agent/read.ts';
 import { findDialog } from '../screen/dialog.ts';
 import { fingerprint } from '../screen/fingerprint.ts';

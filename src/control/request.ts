@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { oneLine } from '../log/text.ts';
+import { oneLine } from '../text/text.ts';
 
 export const KEYS = ['Escape', 'Tab', 'BTab', 'Up', 'Down', 'Left', 'Right', 'Enter', 'Space', 'BSpace', 'C-c'];
 const MAX_TEXT = 256 * 1024;

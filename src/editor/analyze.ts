@@ -4,7 +4,7 @@ import {
   type OperationName,
   type OperationReport,
   type Size,
-} from '../log/editor-reports.ts';
+} from '../protocol/editor-reports.ts';
 import { runOperations } from './clean.ts';
 import { sum } from './model/collections.ts';
 import type { Block } from './model/content.ts';

@@ -1,4 +1,4 @@
-import { type Effect, OPERATION_NAMES, type OperationName, type OperationReport } from '../log/editor-reports.ts';
+import { type Effect, OPERATION_NAMES, type OperationName, type OperationReport } from '../protocol/editor-reports.ts';
 import { EditorError } from './editor-error.ts';
 import { sum } from './model/collections.ts';
 import { Transcript } from './model/transcript.ts';

@@ -1,4 +1,4 @@
-import type { Effect } from '../log/editor-reports.ts';
+import type { Effect } from '../protocol/editor-reports.ts';
 import { EditorError } from './editor-error.ts';
 import type { Entry } from './model/entry.ts';
 import type { Transcript } from './model/transcript.ts';

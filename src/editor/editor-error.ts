@@ -1,5 +1,5 @@
-import type { EditorErrorCode } from '../log/editor-reports.ts';
-import { messageOf, Refusal } from '../log/refusal.ts';
+import type { EditorErrorCode } from '../protocol/editor-reports.ts';
+import { messageOf, Refusal } from '../protocol/refusal.ts';
 
 export class EditorError extends Refusal {
   constructor(code: EditorErrorCode, message: string) {

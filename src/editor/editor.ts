@@ -7,7 +7,7 @@ import type {
   RepairReport,
   UndoReport,
   WriteReport,
-} from '../log/editor-reports.ts';
+} from '../protocol/editor-reports.ts';
 import { analyze } from './analyze.ts';
 import { planClean } from './clean.ts';
 import { planDelete } from './delete.ts';

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../agents/agent.ts';
 import { claudeRoot, transcriptPath } from '../agents/claude/store.ts';
 import { isSafeId } from '../agents/ids.ts';
-import { readStatusFile } from '../agents/process/status-file.ts';
+import { readStatusFile } from '../agents/status-file.ts';
 import { namesIn } from '../agents/store/files.ts';
 import type { Target } from './editor.ts';
 import { EditorError } from './editor-error.ts';

@@ -1,4 +1,4 @@
-import type { Effect, Fault } from '../log/editor-reports.ts';
+import type { Effect, Fault } from '../protocol/editor-reports.ts';
 import { badStart, cycles, missingParents } from './faults/chain.ts';
 import type { Check } from './faults/check.ts';
 import { duplicateUuids, malformedLines } from './faults/lines.ts';

@@ -1,10 +1,10 @@
 import { execa } from 'execa';
 import { stampOf } from '../agents/store/files.ts';
-import type { AnalyzeReport, EditorFailure } from '../log/editor-reports.ts';
-import { Queue } from '../log/queue.ts';
-import { RecentMap } from '../log/recent-map.ts';
-import { Refusal } from '../log/refusal.ts';
-import type { TranscriptSizeResponse } from '../log/responses.ts';
+import type { AnalyzeReport, EditorFailure } from '../protocol/editor-reports.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { TranscriptSizeResponse } from '../protocol/responses.ts';
+import { Queue } from '../util/queue.ts';
+import { RecentMap } from '../util/recent-map.ts';
 
 const MAX_REMEMBERED = 100;
 const TIMEOUT_MS = 120_000;

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { UndoReport, WriteReport } from '../log/editor-reports.ts';
+import type { UndoReport, WriteReport } from '../protocol/editor-reports.ts';
 import { sha256 } from '../state/sha256.ts';
 import { EditorError } from './editor-error.ts';
 import { sum } from './model/collections.ts';

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { writeFileSync } from 'atomically';
-import { messageOf } from '../log/refusal.ts';
+import { messageOf } from '../protocol/refusal.ts';
 import { inboxFolder } from './inbox.ts';
 import { InboxReader } from './inbox-reader.ts';
 import { applyMutes, MUTES_VERSION, type Mutes, mutesPath, readMutes } from './mutes.ts';
 import { PaneFiles, type Server } from './pane-files.ts';
-import { PaneStore } from './pane-store.ts';
+import { PaneStore } from './pane-hook-store.ts';
 import type { PromptHistory } from './prompt-history.ts';
 import type { HookCall, LifecycleEvent, PromptSighting, SessionRecord } from './types.ts';
 

@@ -2,10 +2,10 @@ import { type FSWatcher, mkdirSync, watch } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as v from 'valibot';
-import { Queue } from '../log/queue.ts';
-import { messageOf } from '../log/refusal.ts';
-import { AGENT_NAMES } from '../log/types.ts';
+import { messageOf } from '../protocol/refusal.ts';
+import { AGENT_NAMES } from '../protocol/types.ts';
 import { StateFile } from '../state/state-file.ts';
+import { Queue } from '../util/queue.ts';
 import { listInbox } from './inbox.ts';
 import { CALL_VERSION, type HookCall, LIFECYCLE_TYPES } from './types.ts';
 

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
-import { redact } from '../log/redact.ts';
-import { MAX_EVENT_TEXT, oneLine } from '../log/text.ts';
+import { redact } from '../text/redact.ts';
+import { MAX_EVENT_TEXT, oneLine } from '../text/text.ts';
 import { isRealPrompt, storableText } from './prompt-text.ts';
 import type { HookCall, LifecycleType } from './types.ts';
 

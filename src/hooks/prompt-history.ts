@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
-import { REDACTED } from '../log/redact.ts';
-import type { PromptSummary, StoredPrompt } from '../log/responses.ts';
+import type { PromptSummary, StoredPrompt } from '../protocol/responses.ts';
+import { REDACTED } from '../text/redact.ts';
 import { appendEntries, inOrder, type PromptEntry, readEntries, replaceEntries } from './prompt-file.ts';
 import { PromptMatcher } from './prompt-matcher.ts';
 import { isRealPrompt, previewOf, storableText } from './prompt-text.ts';

@@ -1,4 +1,4 @@
-import { hashText } from '../log/text.ts';
+import { hashText } from '../text/text.ts';
 import type { PromptEntry } from './prompt-file.ts';
 import type { PromptSighting } from './types.ts';
 

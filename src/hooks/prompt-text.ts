@@ -1,4 +1,4 @@
-import { redact } from '../log/redact.ts';
+import { redact } from '../text/redact.ts';
 
 const MAX_PROMPT_BYTES = 64 * 1024;
 const MAX_PREVIEW_BYTES = 512;

@@ -1,4 +1,4 @@
-import { shellQuote } from '../log/shell-quote.ts';
+import { shellQuote } from '../text/shell-quote.ts';
 import { type HookMode, NOTABLE_TOOLS } from './payload.ts';
 
 export const HOOKABLE_AGENTS = ['claude', 'gemini', 'qwen', 'kimi'] as const;

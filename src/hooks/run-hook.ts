@@ -1,9 +1,9 @@
 import { fstatSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../log/refusal.ts';
-import { hashText } from '../log/text.ts';
+import { messageOf } from '../protocol/refusal.ts';
 import { CappedLog } from '../state/capped-log.ts';
 import { resolveSocket, stateFolder } from '../state/paths.ts';
+import { hashText } from '../text/text.ts';
 import { identifyCaller } from './caller.ts';
 import { inboxFolder, newCallId, postCall, trimInbox } from './inbox.ts';
 import { applyMutes, readMutes } from './mutes.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { AGENT_NAMES } from '../log/types.ts';
+import { AGENT_NAMES } from '../protocol/types.ts';
 import { StateFile } from '../state/state-file.ts';
 import type { HookCall, SessionRecord } from './types.ts';
 

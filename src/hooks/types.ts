@@ -1,4 +1,4 @@
-import type { AgentName } from '../log/types.ts';
+import type { AgentName } from '../protocol/types.ts';
 
 /** The conversation that a pane's agent last reported. A nested agent or a subagent never changes it. */
 export interface SessionRecord {

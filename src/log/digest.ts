@@ -1,10 +1,10 @@
+import type { Milestone, PaneDigest } from '../protocol/responses.ts';
+import type { LogEvent } from '../protocol/types.ts';
+import { oneLine } from '../text/text.ts';
 import { hasFailed, NEEDS, needOf, wasStoppedByUser } from './need.ts';
 import { byOrder } from './order.ts';
 import { isUnread } from './pane-log.ts';
 import type { PaneRecord } from './pane-record.ts';
-import type { Milestone, PaneDigest } from './responses.ts';
-import { oneLine } from './text.ts';
-import type { LogEvent } from './types.ts';
 
 export const MAX_MILESTONES = 12;
 export const MAX_MILESTONE_TEXT = 200;

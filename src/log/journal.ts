@@ -1,6 +1,6 @@
-import { Refusal } from './refusal.ts';
-import { randomId } from './text.ts';
-import type { StreamMessage } from './types.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { StreamMessage } from '../protocol/types.ts';
+import { randomId } from '../text/text.ts';
 
 const MAX_ENTRIES = 4000;
 const MAX_CHARACTERS = 1_500_000;

@@ -1,6 +1,6 @@
+import type { Need } from '../protocol/responses.ts';
+import type { LogEvent, Pane } from '../protocol/types.ts';
 import { isUnread } from './pane-log.ts';
-import type { Need } from './responses.ts';
-import type { LogEvent, Pane } from './types.ts';
 
 /** Most in need first. */
 export const NEEDS: readonly Need[] = ['waiting', 'failed', 'finished', 'working', 'idle', 'closed'];

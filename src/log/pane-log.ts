@@ -1,6 +1,6 @@
+import type { EventDraft, LogEvent } from '../protocol/types.ts';
+import { clip, MAX_EVENT_TEXT, plainText, randomId } from '../text/text.ts';
 import { byOrder, laterOrder, orderAfter, orderOf } from './order.ts';
-import { clip, MAX_EVENT_TEXT, plainText, randomId } from './text.ts';
-import type { EventDraft, LogEvent } from './types.ts';
 
 export const DEFAULT_MAX_EVENTS = 300;
 const BYTES_PER_EVENT = (256 * 1024) / DEFAULT_MAX_EVENTS;

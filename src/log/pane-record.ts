@@ -1,8 +1,8 @@
-import { type Budget, Shelf } from './budget.ts';
+import type { Pane, PaneLocation, PaneStatus } from '../protocol/types.ts';
+import { type Budget, Shelf } from '../util/byte-cache.ts';
 import type { Place } from './order.ts';
 import { type LogChange, PaneLog } from './pane-log.ts';
 import { SnapshotRing } from './snapshot-ring.ts';
-import type { Pane, PaneLocation, PaneStatus } from './types.ts';
 
 const MAX_BODIES = 2000;
 

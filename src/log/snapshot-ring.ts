@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { type Budget, Shelf } from './budget.ts';
-import type { Snapshot, SnapshotSummary } from './responses.ts';
-import { plainText } from './text.ts';
+import type { Snapshot, SnapshotSummary } from '../protocol/responses.ts';
+import { plainText } from '../text/text.ts';
+import { type Budget, Shelf } from '../util/byte-cache.ts';
 
 const MAX_SNAPSHOTS = 200;
 /** A screen is small, so small buffers do, and leave little garbage. */

@@ -1,5 +1,5 @@
-import type { AnalyzeReport, CleanReport, UndoReport } from '../log/editor-reports.ts';
-import type { Consent, Conversation, ProbeResponse, SendRequest, SendResponse } from '../log/responses.ts';
+import type { AnalyzeReport, CleanReport, UndoReport } from '../protocol/editor-reports.ts';
+import type { Consent, Conversation, ProbeResponse, SendRequest, SendResponse } from '../protocol/responses.ts';
 
 /** All that the popup does, as opposed to reads. A key pressed in it is consent enough. Failures are fit to show. */
 export interface Actions {

@@ -1,6 +1,6 @@
 import { Client } from '../client/client.ts';
 import type { HttpOptions } from '../client/http.ts';
-import { messageOf } from '../log/refusal.ts';
+import { messageOf } from '../protocol/refusal.ts';
 import type { Actions } from './actions.ts';
 import { lightFetch } from './light-fetch.ts';
 

@@ -1,10 +1,11 @@
 import type { Liveness } from '../client/client.ts';
 import { LIVENESS_LABELS } from '../client/describe.ts';
-import { messageOf } from '../log/refusal.ts';
+import { messageOf } from '../protocol/refusal.ts';
+import type { Binding } from './key-bindings.ts';
 import { clickable, joinLines, type Line, lineWidth, spaces, span } from './terminal/line.ts';
 import { clampLines, paragraph } from './terminal/wrap.ts';
 import { STYLE } from './theme.ts';
-import type { Binding, Task } from './view.ts';
+import type { Task } from './view.ts';
 import { inset, rule } from './widgets/chrome.ts';
 
 const RESULT_MS = 4000;

@@ -1,5 +1,7 @@
-import { plural } from '../log/text.ts';
-import { type Binding, type Host, when } from './view.ts';
+import { plural } from '../text/text.ts';
+import type { Binding } from './key-bindings.ts';
+import { when } from './key-bindings.ts';
+import type { Host } from './view.ts';
 import { type Answering, openAnswer, openKeys } from './views/answer.ts';
 import { openConsent } from './views/consent.ts';
 

@@ -1,17 +1,9 @@
 import type { Client } from '../client/client.ts';
 import type { Actions } from './actions.ts';
+import type { Binding } from './key-bindings.ts';
 import type { Line, Size } from './terminal/line.ts';
 import type { Scrollable } from './widgets/scrollable.ts';
 import type { TextField } from './widgets/text-field.ts';
-
-/** The help screen and the footer are both made from these, so neither can drift from what the keys do. */
-export interface Binding {
-  keys: string[];
-  help: string;
-  /** A word or two for the footer. Without one the key shows only in the help. */
-  hint?: string;
-  run(key: string): void;
-}
 
 export interface View {
   render(size: Size, isFocused: boolean): Line[];
@@ -50,17 +42,4 @@ export interface Host {
   close(view: View): void;
   showPane(paneId: string, eventId?: string): void;
   quit(): void;
-}
-
-/** The bindings, if they apply at the moment. */
-export function when(applies: unknown, ...bindings: Binding[]): Binding[] {
-  return applies ? bindings : [];
-}
-
-/** Leaves each key only with the first binding that claims it. */
-export function unshadowed(bindings: Binding[]): Binding[] {
-  const ownerOf = (key: string) => bindings.find(({ keys }) => keys.includes(key));
-  return bindings
-    .map((binding) => ({ ...binding, keys: binding.keys.filter((key) => ownerOf(key) === binding) }))
-    .filter(({ keys }) => keys.length > 0);
 }

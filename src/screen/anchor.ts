@@ -1,4 +1,4 @@
-import { detached } from '../log/text.ts';
+import { detached } from '../text/text.ts';
 import type { Excerpt, Extent } from './excerpt.ts';
 
 export const CONTEXT_ROWS = 32;

@@ -1,4 +1,4 @@
-import { hashText } from '../log/text.ts';
+import { hashText } from '../text/text.ts';
 import type { Anchor } from './anchor.ts';
 import type { Excerpt } from './excerpt.ts';
 

@@ -1,4 +1,4 @@
-import { takeWidth, textWidth } from '../log/width.ts';
+import { takeWidth, textWidth } from '../text/width.ts';
 
 const TAB_STOP = 8;
 

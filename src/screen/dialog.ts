@@ -1,4 +1,4 @@
-import { textWidth } from '../log/width.ts';
+import { textWidth } from '../text/width.ts';
 import { textLeftOf } from './cells.ts';
 import type { Dialog, Screen } from './screen.ts';
 

@@ -1,4 +1,4 @@
-import { hashText } from '../log/text.ts';
+import { hashText } from '../text/text.ts';
 
 const SPINNER_GLYPHS = '\u2800-\u28ff✢✣✤✥✱✲✳✴✵✶✷✸✹✺✻✼✽·∙◐-◓◴-◷◰-◳◜-◟▖▘▝▗🌑-🌘🕐-🕛';
 const SPINNER = new RegExp(`[${SPINNER_GLYPHS}]\ufe0e?`, 'gu');

@@ -1,5 +1,5 @@
-import { stylesOnly } from '../log/sgr.ts';
-import { plainText } from '../log/text.ts';
+import { stylesOnly } from '../text/sgr.ts';
+import { plainText } from '../text/text.ts';
 import { keyOf } from './excerpt.ts';
 import type { Screen } from './screen.ts';
 

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Context, MiddlewareHandler } from 'hono';
 import { getCookie } from 'hono/cookie';
-import { Refusal } from '../log/refusal.ts';
+import { Refusal } from '../protocol/refusal.ts';
 import { sha256 } from '../state/sha256.ts';
 
 const COOKIE_SECONDS = 400 * 86_400;

@@ -1,7 +1,7 @@
 import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { Refusal } from '../log/refusal.ts';
-import type { ErrorResponse } from '../log/responses.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { ErrorResponse } from '../protocol/responses.ts';
 import type { Access } from './access.ts';
 import { pageRoutes } from './page.ts';
 

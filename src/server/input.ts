@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
 import * as v from 'valibot';
-import { Refusal } from '../log/refusal.ts';
+import { Refusal } from '../protocol/refusal.ts';
 
 /** A query parameter that must be a whole number within bounds, if it is there at all. */
 export function integerQuery(context: Context, name: string, min: number, max: number): number | undefined {

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Hono } from 'hono';
 import { getMimeType } from 'hono/utils/mime';
-import { hashText } from '../log/text.ts';
+import { hashText } from '../text/text.ts';
 
 /** Serves the built page. The files are read once, so a rebuild cannot pair a new page with an old daemon. */
 export function pageRoutes(folder: string): Hono {

@@ -1,5 +1,5 @@
-import type { Board } from '../log/board.ts';
-import { Refusal } from '../log/refusal.ts';
+import type { Board } from '../log/pane-store.ts';
+import { Refusal } from '../protocol/refusal.ts';
 
 /** A route that needs tmux would otherwise hang for as long as tmux does. */
 export function requireTmux(board: Board): void {

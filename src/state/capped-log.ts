@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { redact } from '../log/redact.ts';
-import { clip, plainText } from '../log/text.ts';
+import { redact } from '../text/redact.ts';
+import { clip, plainText } from '../text/text.ts';
 
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_MESSAGE = 4000;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { processBirth } from '../process/vitals.ts';
 import { createOnce } from './create-once.ts';
-import { processBirth } from './processes.ts';
 
 /**
  * One daemon for each socket. The lock is the highest-numbered `lock.N`, and it is held for as long as the process

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { hashText } from '../log/text.ts';
+import { hashText } from '../text/text.ts';
 
 export function stateRoot(env: NodeJS.ProcessEnv = process.env): string {
   if (env.PANELOG_STATE_DIR) return resolve(env.PANELOG_STATE_DIR);

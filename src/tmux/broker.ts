@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { execa } from 'execa';
-import { Queue } from '../log/queue.ts';
+import { Queue } from '../util/queue.ts';
 import { TmuxError } from './run.ts';
 
 // The subshell waits on a pipe that only the daemon holds. However the daemon ends, it then kills the whole process

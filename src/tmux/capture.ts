@@ -1,6 +1,6 @@
-import { plainText } from '../log/text.ts';
 import { alignRows, Excerpt, keyOf, type Row } from '../screen/excerpt.ts';
 import type { Screen } from '../screen/screen.ts';
+import { plainText } from '../text/text.ts';
 import type { PaneFacts } from './facts.ts';
 import { type Fields, nameFields, parseRecords, recordFormat } from './fields.ts';
 

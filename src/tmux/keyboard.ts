@@ -1,6 +1,6 @@
-import { shellQuote } from '../log/shell-quote.ts';
-import { randomId } from '../log/text.ts';
-import { OBSTACLES } from './gate.ts';
+import { shellQuote } from '../text/shell-quote.ts';
+import { randomId } from '../text/text.ts';
+import { OBSTACLES } from './input-state.ts';
 import { runTmux } from './run.ts';
 
 /** A key by its tmux name, characters as if typed, or text in a bracketed paste where the program asks for those. */

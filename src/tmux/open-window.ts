@@ -1,4 +1,4 @@
-import { shellQuote } from '../log/shell-quote.ts';
+import { shellQuote } from '../text/shell-quote.ts';
 import { globalOption } from './options.ts';
 import { expandFormat } from './query.ts';
 import { escapeFormat, runTmux } from './run.ts';

@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import type { Consent } from '../log/responses.ts';
+import type { Consent } from '../protocol/responses.ts';
 
 /** Runs a program to its end and gives its output. */
 type Run = (file: string, args: string[], input?: string) => Promise<string>;

@@ -1,6 +1,6 @@
-import type { Board } from '../log/board.ts';
-import { atMost } from './at-most.ts';
-import type { WatchedPane } from './watched-pane.ts';
+import type { Board } from '../log/pane-store.ts';
+import type { WatchedPane } from '../pane/watched-pane.ts';
+import { atMost } from '../util/deadline.ts';
 import type { Watcher } from './watcher.ts';
 
 const PATIENCE_MS = 3000;

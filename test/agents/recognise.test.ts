@@ -1,11 +1,11 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { programOf } from '../../src/agents/process/program.ts';
-import { psTable } from '../../src/agents/process/ps.ts';
-import { processes } from '../../src/agents/process/system.ts';
+import { programOf } from '../../src/agents/program.ts';
 import { findAgent } from '../../src/agents/recognise.ts';
 import { AGENTS } from '../../src/agents/registry.ts';
+import { psTable } from '../../src/process/ps.ts';
+import { processes } from '../../src/process/system.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { writeFile } from './stores/story.ts';
 

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
-import { shellQuote } from '../../src/log/shell-quote.ts';
+import { shellQuote } from '../../src/text/shell-quote.ts';
 import { PROMPT, until } from '../support/sandbox.ts';
 import { median, ms, times } from './support/numbers.ts';
 import { Rig } from './support/rig.ts';

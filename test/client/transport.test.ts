@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { Client } from '../../src/client/client.ts';
-import { HEARTBEAT_MS } from '../../src/log/responses.ts';
+import { HEARTBEAT_MS } from '../../src/protocol/responses.ts';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());

@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, test } from 'vitest';
-import { shellQuote } from '../../src/log/shell-quote.ts';
+import { shellQuote } from '../../src/text/shell-quote.ts';
 import { bodyOf } from '../support/history.ts';
 import { BASH, PROMPT, panePath } from '../support/sandbox.ts';
 import { picture, sharedDaemon } from './support.ts';

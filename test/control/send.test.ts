@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { shellQuote } from '../../src/log/shell-quote.ts';
-import { randomId } from '../../src/log/text.ts';
+import { shellQuote } from '../../src/text/shell-quote.ts';
+import { randomId } from '../../src/text/text.ts';
 import { BASH, PROMPT, panePath } from '../support/sandbox.ts';
 import { questionOf, sharedDaemon } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect } from 'vitest';
-import { randomId } from '../../src/log/text.ts';
+import { randomId } from '../../src/text/text.ts';
 import { panePath, Sandbox, until } from '../support/sandbox.ts';
 
 const END = '<end>';

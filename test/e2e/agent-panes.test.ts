@@ -1,15 +1,15 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { AGENT_NAMES } from '../../src/log/types.ts';
+import { AGENT_NAMES } from '../../src/protocol/types.ts';
 import { converse } from '../agents/stores/index.ts';
 import { appendLines } from '../agents/stores/story.ts';
 import { linesOf } from '../agents/support.ts';
+import { linesFor, turns } from '../pane/agent/fixture.ts';
 import { LOOKS } from '../screen/agent/looks.ts';
 import { wholeHistory } from '../support/history.ts';
 import { painter } from '../support/painter.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { linesFor, turns } from '../watch/agent/house.ts';
 
 const [PROMPT] = turns(1);
 const box = new Sandbox();

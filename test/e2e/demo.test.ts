@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Api } from '../../src/client/api.ts';
-import { processBirth } from '../../src/state/processes.ts';
+import { processBirth } from '../../src/process/vitals.ts';
 import { CLI, sandbox } from '../support/sandbox.ts';
 
 test('the demo shows every need, takes an answer, and leaves nothing behind', async () => {

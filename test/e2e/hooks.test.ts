@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { shellQuote } from '../../src/log/shell-quote.ts';
+import { shellQuote } from '../../src/text/shell-quote.ts';
 import {
   callHook,
   filesIn,

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { textWidth } from '../../src/log/width.ts';
+import { textWidth } from '../../src/text/width.ts';
 import { STORY } from '../agents/stores/story.ts';
 import { Desk } from '../popup/desk.ts';
 import { CLI, panePath, ROOT } from '../support/sandbox.ts';

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Board } from '../../src/log/board.ts';
-import { Query } from '../../src/watch/search/query.ts';
-import { search } from '../../src/watch/search/search.ts';
+import { Board } from '../../src/log/pane-store.ts';
+import { Query } from '../../src/search/query.ts';
+import { search } from '../../src/search/search.ts';
 import { boundAgent } from '../support/bound-agent.ts';
 import { recordedPane } from '../support/records.ts';
 import { BASH, Sandbox } from '../support/sandbox.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { JsonSplicer } from '../../src/editor/model/json-splicer.ts';
-import { OPERATION_NAMES } from '../../src/log/editor-reports.ts';
+import { OPERATION_NAMES } from '../../src/protocol/editor-reports.ts';
 import { seededRandom } from '../support/random.ts';
 import { generate } from './support/generate.ts';
 import { expectHistoryKept, expectSafeClean, expectSound, linesOf, recordsOf } from './support/invariants.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Board } from '../../src/log/board.ts';
 import { byNeed, digestOf } from '../../src/log/digest.ts';
+import { Board } from '../../src/log/pane-store.ts';
 import { recordedPane } from '../support/records.ts';
 
 const exit = (exit_code) => ({ meta: { exit_code } });

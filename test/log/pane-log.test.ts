@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { Budget, Shelf } from '../../src/log/budget.ts';
 import { orderOf } from '../../src/log/order.ts';
 import { PaneLog } from '../../src/log/pane-log.ts';
 import { SnapshotRing } from '../../src/log/snapshot-ring.ts';
-import { clip, oneLine, plainText } from '../../src/log/text.ts';
+import { clip, oneLine, plainText } from '../../src/text/text.ts';
+import { Budget, Shelf } from '../../src/util/byte-cache.ts';
 
 function logOf(maxEvents) {
   const changes = [];

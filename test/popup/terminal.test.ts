@@ -1,10 +1,10 @@
 import xterm from '@xterm/headless';
 import { describe, expect, test } from 'vitest';
-import { textWidth } from '../../src/log/width.ts';
 import { InputParser } from '../../src/popup/terminal/keys.ts';
 import { fitWidth, lineWidth, span, spread, textRows } from '../../src/popup/terminal/line.ts';
 import { Painter } from '../../src/popup/terminal/painter.ts';
 import { paragraph, wrapAnywhere, wrapWords } from '../../src/popup/terminal/wrap.ts';
+import { textWidth } from '../../src/text/width.ts';
 import { seededRandom } from '../support/random.ts';
 
 const FAMILY = '👨‍👩‍👧‍👦';

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { shellQuote } from '../../src/log/shell-quote.ts';
-import { AGENT_NAMES } from '../../src/log/types.ts';
+import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { shellQuote } from '../../src/text/shell-quote.ts';
 import { promptsOf, sessionOf } from '../support/hook.ts';
 import { BASH, CLI } from '../support/sandbox.ts';
 import { rigFor } from './rig.ts';

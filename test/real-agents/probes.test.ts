@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { spansOf } from '../../src/log/sgr.ts';
-import { AGENT_NAMES } from '../../src/log/types.ts';
+import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { spansOf } from '../../src/text/sgr.ts';
 import { act, picture, questionOf } from '../control/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { rigFor } from './rig.ts';

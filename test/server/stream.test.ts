@@ -3,8 +3,8 @@ import { connect } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { serve } from '@hono/node-server';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Board } from '../../src/log/board.ts';
-import { HEARTBEAT_MS } from '../../src/log/responses.ts';
+import { Board } from '../../src/log/pane-store.ts';
+import { HEARTBEAT_MS } from '../../src/protocol/responses.ts';
 import { Access } from '../../src/server/access.ts';
 import { streamRoutes } from '../../src/server/routes/stream.ts';
 

@@ -1,4 +1,4 @@
-import { Board } from '../../src/log/board.ts';
+import { Board } from '../../src/log/pane-store.ts';
 
 /** A pane's record with no tmux behind it, and short ways to play out what happens in it. */
 export function recordedPane(board = new Board(), pane_id = '%1') {

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { shellQuote } from '../../src/log/shell-quote.ts';
+import { shellQuote } from '../../src/text/shell-quote.ts';
 import { PATIENCE_MS } from './patience.ts';
 
 /** A real tmux client attached to a sandbox's server. Its terminal is the one pane of a second private server. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { HEARTBEAT_MS } from '../../src/log/responses.ts';
+import { HEARTBEAT_MS } from '../../src/protocol/responses.ts';
 import { rowTexts, setHidden, showsLiveness, showsRows, useBrowser } from '../support/browser.ts';
 import { panePath } from '../support/sandbox.ts';
 import { serve, startNginx, startProxy } from './support/proxies.ts';

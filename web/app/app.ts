@@ -4,7 +4,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { LIVENESS_LABELS } from '../../src/client/describe.ts';
 import { hasStatus } from '../../src/client/http.ts';
 import { Overview } from '../../src/client/overview.ts';
-import { messageOf } from '../../src/log/refusal.ts';
+import { messageOf } from '../../src/protocol/refusal.ts';
 import { client, holdConnection } from '../base/connection.ts';
 import { theme } from '../base/theme.styles.ts';
 import { View } from '../base/view.ts';

@@ -1,6 +1,6 @@
 import { css, html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import { messageOf } from '../../src/log/refusal.ts';
+import { messageOf } from '../../src/protocol/refusal.ts';
 import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';
 import { View } from '../base/view.ts';

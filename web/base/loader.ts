@@ -1,5 +1,5 @@
 import { html, nothing, type ReactiveControllerHost } from 'lit';
-import { messageOf } from '../../src/log/refusal.ts';
+import { messageOf } from '../../src/protocol/refusal.ts';
 
 /** One request's progress, for an element to draw. Only the latest request counts. */
 export class Loader<Value> {

@@ -1,5 +1,5 @@
 /// <reference lib="webworker" />
-import type { PushMessage } from '../../src/log/responses.ts';
+import type { PushMessage } from '../../src/protocol/responses.ts';
 import { paneLink } from '../app/route.ts';
 
 declare const self: ServiceWorkerGlobalScope;

@@ -2,8 +2,8 @@ import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { diffLineKind, hasOutput, isMessage } from '../../src/client/describe.ts';
 import { formatClock } from '../../src/client/format.ts';
-import { plainText } from '../../src/log/text.ts';
-import type { EventWithBody } from '../../src/log/types.ts';
+import type { EventWithBody } from '../../src/protocol/types.ts';
+import { plainText } from '../../src/text/text.ts';
 import '../base/copy-button.ts';
 import { markdown } from './markdown.ts';
 

@@ -3,7 +3,7 @@ import { customElement, property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Feed } from '../../src/client/feed.ts';
 import { FILTERS, type Filter, filtersFor, type Row, rowsOf, toggleFold } from '../../src/client/rows.ts';
-import type { EventWithBody, LogEvent } from '../../src/log/types.ts';
+import type { EventWithBody, LogEvent } from '../../src/protocol/types.ts';
 import { client, holdConnection } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';

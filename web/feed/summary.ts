@@ -1,6 +1,6 @@
 import { css, html, nothing, type PropertyValues } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import type { SummaryResponse } from '../../src/log/responses.ts';
+import type { SummaryResponse } from '../../src/protocol/responses.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';

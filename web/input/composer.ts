@@ -1,7 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
-import type { ConsentResponse, SendRequest } from '../../src/log/responses.ts';
-import type { Question } from '../../src/log/types.ts';
+import type { ConsentResponse, SendRequest } from '../../src/protocol/responses.ts';
+import type { Question } from '../../src/protocol/types.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';

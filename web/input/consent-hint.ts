@@ -1,10 +1,10 @@
 import { css, html } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import type { Consent, ConsentResponse } from '../../src/log/responses.ts';
+import type { Consent, ConsentResponse } from '../../src/protocol/responses.ts';
 import { client } from '../base/connection.ts';
 import '../base/copy-button.ts';
 import { hasStatus } from '../../src/client/http.ts';
-import { messageOf } from '../../src/log/refusal.ts';
+import { messageOf } from '../../src/protocol/refusal.ts';
 import { Loader, problem } from '../base/loader.ts';
 import { View } from '../base/view.ts';
 

@@ -1,7 +1,7 @@
 import { css, html, nothing, type PropertyValues } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { plainText } from '../../src/log/text.ts';
-import type { Question } from '../../src/log/types.ts';
+import type { Question } from '../../src/protocol/types.ts';
+import { plainText } from '../../src/text/text.ts';
 import { View } from '../base/view.ts';
 import { forgetTap, isSecondTap } from './double-tap.ts';
 import { Sender } from './sender.ts';

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import type { ProbeResponse } from '../../src/log/responses.ts';
+import type { ProbeResponse } from '../../src/protocol/responses.ts';
 import { client } from '../base/connection.ts';
 import { Loader, problem } from '../base/loader.ts';
 import { View } from '../base/view.ts';

@@ -1,5 +1,5 @@
 import { html, nothing, type ReactiveControllerHost } from 'lit';
-import type { SendRequest, SendResponse } from '../../src/log/responses.ts';
+import type { SendRequest, SendResponse } from '../../src/protocol/responses.ts';
 import { client } from '../base/connection.ts';
 import { Loader } from '../base/loader.ts';
 import { refusal } from './consent-hint.ts';

@@ -1,8 +1,8 @@
 import { html, nothing } from 'lit';
 import { folderName, paneAddress, storyOf, TOOL_LABELS, totalChanges } from '../../src/client/describe.ts';
-import type { Milestone, PaneDigest } from '../../src/log/responses.ts';
-import { plainText, plural } from '../../src/log/text.ts';
-import { isAgentName, type Pane } from '../../src/log/types.ts';
+import type { Milestone, PaneDigest } from '../../src/protocol/responses.ts';
+import { isAgentName, type Pane } from '../../src/protocol/types.ts';
+import { plainText, plural } from '../../src/text/text.ts';
 import { eventLink, paneLink } from '../app/route.ts';
 import '../base/age.ts';
 import { client } from '../base/connection.ts';

@@ -3,7 +3,7 @@ import { customElement, property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { NEED_LABELS } from '../../src/client/describe.ts';
 import type { Overview, PaneGroup } from '../../src/client/overview.ts';
-import type { PaneDigest } from '../../src/log/responses.ts';
+import type { PaneDigest } from '../../src/protocol/responses.ts';
 import '../app/push-toggle.ts';
 import { OVERVIEW_LINK, paneLink, searchLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';

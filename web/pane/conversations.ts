@@ -2,7 +2,7 @@ import { html, nothing, type PropertyValues } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { TOOL_LABELS } from '../../src/client/describe.ts';
 import { formatAgo } from '../../src/client/format.ts';
-import type { Conversation, ResumeResponse } from '../../src/log/responses.ts';
+import type { Conversation, ResumeResponse } from '../../src/protocol/responses.ts';
 import { paneLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { Loader } from '../base/loader.ts';

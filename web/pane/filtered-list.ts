@@ -2,7 +2,7 @@ import { html } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { fuzzyFilter } from '../../src/client/fuzzy.ts';
-import type { Pane } from '../../src/log/types.ts';
+import type { Pane } from '../../src/protocol/types.ts';
 import { Loader } from '../base/loader.ts';
 import { View } from '../base/view.ts';
 import { listStyles } from './list.styles.ts';

@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { plainText } from '../../src/log/text.ts';
-import type { Pane } from '../../src/log/types.ts';
+import type { Pane } from '../../src/protocol/types.ts';
+import { plainText } from '../../src/text/text.ts';
 import { OVERVIEW_LINK, type PaneRoute, paneLink, TABS, type Tab } from '../app/route.ts';
 import '../base/age.ts';
 import { client } from '../base/connection.ts';

@@ -4,7 +4,7 @@ import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
 import { formatClock } from '../../src/client/format.ts';
 import { ScreenHistory } from '../../src/client/screen-history.ts';
-import { plainText } from '../../src/log/text.ts';
+import { plainText } from '../../src/text/text.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import { problem } from '../base/loader.ts';

@@ -1,5 +1,5 @@
 import { html } from 'lit';
-import { type Colour, hexColour, type Span, type Style, spansOf } from '../../src/log/sgr.ts';
+import { type Colour, hexColour, type Span, type Style, spansOf } from '../../src/text/sgr.ts';
 
 const FOREGROUND = 'var(--terminal-text)';
 const BACKGROUND = 'var(--terminal)';

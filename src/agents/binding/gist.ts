@@ -1,4 +1,4 @@
-import { RecentMap } from '../../log/recent-map.ts';
+import { RecentMap } from '../../util/recent-map.ts';
 import type { Agent, ConversationRef, Entry, Transcript } from '../agent.ts';
 
 const FIRST_ENTRIES = 300;

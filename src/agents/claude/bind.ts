@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import type { Activity } from '../../log/types.ts';
+import type { Activity } from '../../protocol/types.ts';
 import type { Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { inferBinding } from '../binding/infer.ts';
 import { isSafeId } from '../ids.ts';
-import { argumentAfter } from '../process/program.ts';
-import { readStatusFile, type StatusFile } from '../process/status-file.ts';
+import { argumentAfter } from '../program.ts';
+import { readStatusFile, type StatusFile } from '../status-file.ts';
 import { namesIn, statOf } from '../store/files.ts';
 import { claudeRoot, listClaude, transcriptPath } from './store.ts';
 

@@ -1,5 +1,5 @@
 import type { Agent } from '../agent.ts';
-import { isInteractive } from '../process/program.ts';
+import { isInteractive } from '../program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { bindClaude } from './bind.ts';
 import { claudeMarkers } from './markers.ts';

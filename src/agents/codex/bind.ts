@@ -1,9 +1,9 @@
 import { basename, resolve } from 'node:path';
+import { processes } from '../../process/system.ts';
 import type { Binding, Evidence, StoredConversation } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { bindingOf, inferBinding } from '../binding/infer.ts';
-import { argumentAfter } from '../process/program.ts';
-import { processes } from '../process/system.ts';
+import { argumentAfter } from '../program.ts';
 import { statOf } from '../store/files.ts';
 import { codexRoot, describeRollouts, idOf, ROLLOUT, rolloutsIn, threadNames } from './store.ts';
 

@@ -1,4 +1,5 @@
-import { attempt, parseObject } from '../store/files.ts';
+import { attempt } from '../../util/attempt.ts';
+import { parseObject } from '../store/files.ts';
 import { numberIn, type Result, type Step, type Time, textOf } from '../transcript/steps.ts';
 import type { Item } from './items.ts';
 

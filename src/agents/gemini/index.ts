@@ -1,7 +1,7 @@
 import type { Agent, Binding, ConversationRef, Evidence, Transcript } from '../agent.ts';
 import { inferBinding } from '../binding/infer.ts';
 import { isSafeId } from '../ids.ts';
-import { argumentAfter, isInteractive } from '../process/program.ts';
+import { argumentAfter, isInteractive } from '../program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
 import { geminiMarkers } from './markers.ts';

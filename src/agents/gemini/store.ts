@@ -1,9 +1,10 @@
 import { basename, join } from 'node:path';
 import { orderField } from '../../log/order.ts';
-import type { Conversation } from '../../log/responses.ts';
+import type { Conversation } from '../../protocol/responses.ts';
 import { sha256 } from '../../state/sha256.ts';
+import { attempt } from '../../util/attempt.ts';
 import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
-import { attempt, configFolder, MiB, parseObject, pathsIn, readJson, readText } from '../store/files.ts';
+import { configFolder, MiB, parseObject, pathsIn, readJson, readText } from '../store/files.ts';
 import { rememberByFile } from '../store/remember.ts';
 import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
 import { Ledger, lastRevisions } from '../transcript/ledger.ts';

@@ -1,7 +1,7 @@
 import type { Agent, Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { inferBinding } from '../binding/infer.ts';
-import { isInteractive } from '../process/program.ts';
+import { isInteractive } from '../program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { kimiMarkers } from './markers.ts';
 import { decodeKimi } from './records.ts';

@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { attempt, statOf } from '../store/files.ts';
+import { attempt } from '../../util/attempt.ts';
+import { statOf } from '../store/files.ts';
 
 const BUSY_TIMEOUT_MS = 200;
 

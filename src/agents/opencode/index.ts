@@ -1,7 +1,7 @@
 import type { Agent, Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { bindingOf, inferBinding } from '../binding/infer.ts';
-import { argumentAfter, isInteractive } from '../process/program.ts';
+import { argumentAfter, isInteractive } from '../program.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
 import { opencodeMarkers, opencodeMiniMarkers } from './markers.ts';
 import { entriesOf, listOpencode } from './store.ts';

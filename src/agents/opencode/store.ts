@@ -1,7 +1,8 @@
 import { join, resolve } from 'node:path';
 import { orderField } from '../../log/order.ts';
+import { attempt } from '../../util/attempt.ts';
 import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
-import { attempt, configFolder, parseObject } from '../store/files.ts';
+import { configFolder, parseObject } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
 import { titleFrom } from '../store/skim.ts';
 import { Ledger, lastRevisions } from '../transcript/ledger.ts';

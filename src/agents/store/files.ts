@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { attempt } from '../../util/attempt.ts';
 import type { Environment } from '../agent.ts';
 
 export const MiB = 1024 * 1024;
@@ -75,13 +76,4 @@ export function stampOf(...paths: string[]): string {
 export function configFolder(env: Environment, variable: string, fallback: string): string {
   const home = env.HOME || homedir();
   return resolve(home, env[variable]?.replace(/^~(?=\/|$)/, '.') || fallback);
-}
-
-/** Another program's files and records can be in any state. What cannot be read is left out. */
-export function attempt<Result>(action: () => Result): Result | null {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
 }

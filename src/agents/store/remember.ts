@@ -1,4 +1,4 @@
-import { RecentMap } from '../../log/recent-map.ts';
+import { RecentMap } from '../../util/recent-map.ts';
 import { stampOf } from './files.ts';
 
 const MAX_FILES = 2000;

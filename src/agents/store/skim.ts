@@ -1,6 +1,7 @@
-import { oneLine } from '../../log/text.ts';
+import { oneLine } from '../../text/text.ts';
+import { attempt } from '../../util/attempt.ts';
 import type { Decoder } from '../transcript/steps.ts';
-import { attempt, MiB, type OpenFile, parseObject, withFile } from './files.ts';
+import { MiB, type OpenFile, parseObject, withFile } from './files.ts';
 import { scanRecords } from './records.ts';
 
 const MAX_TITLE = 120;

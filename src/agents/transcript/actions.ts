@@ -1,4 +1,4 @@
-import { shellQuote } from '../../log/shell-quote.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 import { type FileChange, patchChanges, replacementDiff } from './diffs.ts';
 
 /** One thing that a tool call does. A patch of three files, or a form with three questions, is three. */

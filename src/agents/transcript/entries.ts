@@ -1,5 +1,5 @@
-import { clip, detached, MAX_EVENT_TEXT, oneLine, plainText } from '../../log/text.ts';
-import type { EventMeta } from '../../log/types.ts';
+import type { EventMeta } from '../../protocol/types.ts';
+import { clip, detached, MAX_EVENT_TEXT, oneLine, plainText } from '../../text/text.ts';
 import type { Entry, FullEntry } from '../agent.ts';
 import type { Action } from './actions.ts';
 import { countChanges, hunksOf } from './diffs.ts';

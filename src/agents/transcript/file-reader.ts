@@ -1,6 +1,7 @@
 import { orderField } from '../../log/order.ts';
+import { attempt } from '../../util/attempt.ts';
 import type { FullEntry } from '../agent.ts';
-import { attempt, type OpenFile } from '../store/files.ts';
+import type { OpenFile } from '../store/files.ts';
 import { scanRecords } from '../store/records.ts';
 import { Ledger } from './ledger.ts';
 import type { Decoder } from './steps.ts';

@@ -1,6 +1,6 @@
 import { orderField } from '../../log/order.ts';
-import { RecentMap } from '../../log/recent-map.ts';
-import { hashText } from '../../log/text.ts';
+import { hashText } from '../../text/text.ts';
+import { RecentMap } from '../../util/recent-map.ts';
 import type { FullEntry } from '../agent.ts';
 import { type Action, actionsOf } from './actions.ts';
 import { actionEntry, type Identity, type Outcome, wordsEntry } from './entries.ts';

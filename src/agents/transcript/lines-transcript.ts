@@ -1,4 +1,4 @@
-import { RecentMap } from '../../log/recent-map.ts';
+import { RecentMap } from '../../util/recent-map.ts';
 import type { Entry, FullEntry, Transcript } from '../agent.ts';
 import { MiB, type OpenFile, stampOf, withFile } from '../store/files.ts';
 import { withoutBody } from './entries.ts';

@@ -2,9 +2,9 @@ import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
 import { writeFile } from 'atomically';
 import { execa } from 'execa';
-import { hashText } from '../../log/text.ts';
 import { stateRoot } from '../../state/paths.ts';
 import { makePrivateFolder } from '../../state/state-file.ts';
+import { hashText } from '../../text/text.ts';
 import { defineCommand } from '../command.ts';
 import { installedHookSettings } from '../hook-settings.ts';
 

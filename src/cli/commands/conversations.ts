@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { type Listing, listConversations, withRealPaths } from '../../agents/conversations.ts';
 import { formatDateTime } from '../../client/format.ts';
-import type { Conversation } from '../../log/responses.ts';
-import { oneLine } from '../../log/text.ts';
+import type { Conversation } from '../../protocol/responses.ts';
+import { oneLine } from '../../text/text.ts';
 import { columns } from '../columns.ts';
 import { defineCommand, jsonOption, printJson, UsageError } from '../command.ts';
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { shellQuote } from '../../log/shell-quote.ts';
-import { processBirth } from '../../state/processes.ts';
+import { processBirth } from '../../process/vitals.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 import { defineCommand, printJson } from '../command.ts';
 import { type Address, linkTo, play } from '../demo/play.ts';
 import { Stage } from '../demo/stage.ts';

@@ -1,7 +1,7 @@
 import { Api } from '../../client/api.ts';
-import type { PaneDigest, SummaryResponse } from '../../log/responses.ts';
+import type { PaneDigest, SummaryResponse } from '../../protocol/responses.ts';
 import { defineCommand, jsonOption, printJson } from '../command.ts';
-import { connect, paneIdOf } from '../daemon/connect.ts';
+import { connect, paneIdOf } from '../connect.ts';
 import { formatDigest, type Summarized } from '../digest-printing.ts';
 
 export default defineCommand({

@@ -1,5 +1,5 @@
-import { messageOf } from '../../log/refusal.ts';
-import { plainText } from '../../log/text.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import { plainText } from '../../text/text.ts';
 import { describeServer } from '../../tmux/describe-server.ts';
 import { defineCommand, jsonOption, printJson } from '../command.ts';
 import { checkDaemon } from '../doctor/daemon-checks.ts';

@@ -3,11 +3,11 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { bareId } from '../../client/api.ts';
 import { requestJson } from '../../client/http.ts';
+import { findDaemon } from '../../daemon/lifecycle.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { runTmux } from '../../tmux/run.ts';
 import { defineCommand } from '../command.ts';
-import { connect, paneIdOf } from '../daemon/connect.ts';
-import { findDaemon } from '../daemon/lifecycle.ts';
+import { connect, paneIdOf } from '../connect.ts';
 
 export default defineCommand({
   usage: '[PANE]',

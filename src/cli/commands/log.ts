@@ -1,6 +1,6 @@
 import { Api } from '../../client/api.ts';
 import { defineCommand, printJson } from '../command.ts';
-import { connect, paneIdOf } from '../daemon/connect.ts';
+import { connect, paneIdOf } from '../connect.ts';
 import { formatEvent } from '../event-printing.ts';
 import { followLog } from '../follow-log.ts';
 

@@ -1,7 +1,7 @@
 import { renderUnicodeCompact } from 'uqr';
 import { globalOption } from '../../tmux/options.ts';
 import { defineCommand } from '../command.ts';
-import { connect } from '../daemon/connect.ts';
+import { connect } from '../connect.ts';
 
 /** From the fixed part of the palette: a theme's own colours could invert the code or wash it out. */
 const WHITE_ON_BLACK = '\x1b[38;5;231;48;5;16m';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { ROOT } from '../../state/install-paths.ts';
 import { expandFormat } from '../../tmux/query.ts';
 import { defineCommand } from '../command.ts';
-import { ROOT } from '../install-paths.ts';
 
 export default defineCommand({
   details: 'This is how tmux.conf loads a panelog that npm installed.',

@@ -1,4 +1,4 @@
-import type { ProbeResponse } from '../../log/responses.ts';
+import type { ProbeResponse } from '../../protocol/responses.ts';
 import { ACTING_OPTIONS, actOnPane } from '../acting.ts';
 import { defineCommand } from '../command.ts';
 import { formatEvent } from '../event-printing.ts';

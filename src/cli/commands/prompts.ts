@@ -1,10 +1,10 @@
 import { formatDateTime } from '../../client/format.ts';
 import { PaneFiles } from '../../hooks/pane-files.ts';
 import { PromptHistory } from '../../hooks/prompt-history.ts';
-import type { PromptSummary } from '../../log/responses.ts';
-import { plainText } from '../../log/text.ts';
+import type { PromptSummary } from '../../protocol/responses.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { stateFolder } from '../../state/paths.ts';
+import { plainText } from '../../text/text.ts';
 import { describeServer } from '../../tmux/describe-server.ts';
 import { resolvePane } from '../../tmux/run.ts';
 import { defineCommand, jsonOption, printJson } from '../command.ts';

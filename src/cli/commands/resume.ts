@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import type { Agent } from '../../agents/agent.ts';
 import { findConversation } from '../../agents/conversations.ts';
 import { statOf } from '../../agents/store/files.ts';
-import { messageOf } from '../../log/refusal.ts';
-import { shellQuote } from '../../log/shell-quote.ts';
+import { openConversation, resumingAgent } from '../../control/open-conversation.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 import { defineCommand, UsageError } from '../command.ts';
-import { openConversation, resumingAgent } from '../conversations/open.ts';
 
 export default defineCommand({
   usage: 'AGENT ID',

@@ -3,11 +3,11 @@ import { Api } from '../../client/api.ts';
 import { paneAddress } from '../../client/describe.ts';
 import { formatClock } from '../../client/format.ts';
 import { hasStatus } from '../../client/http.ts';
-import { messageOf } from '../../log/refusal.ts';
-import type { SearchHit } from '../../log/responses.ts';
-import type { Pane } from '../../log/types.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import type { SearchHit } from '../../protocol/responses.ts';
+import type { Pane } from '../../protocol/types.ts';
 import { defineCommand, jsonOption, printJson, UsageError } from '../command.ts';
-import { connect, paneIdOf } from '../daemon/connect.ts';
+import { connect, paneIdOf } from '../connect.ts';
 
 export default defineCommand({
   usage: 'TEXT...',

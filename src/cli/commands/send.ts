@@ -1,6 +1,6 @@
 import { text as readAll } from 'node:stream/consumers';
 import { KEYS } from '../../control/request.ts';
-import type { SendResponse } from '../../log/responses.ts';
+import type { SendResponse } from '../../protocol/responses.ts';
 import { ACTING_OPTIONS, actOnPane } from '../acting.ts';
 import { defineCommand, type Invocation, UsageError } from '../command.ts';
 

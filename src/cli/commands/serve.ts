@@ -1,7 +1,7 @@
-import { messageOf } from '../../log/refusal.ts';
+import { AlreadyRunning, type StartFailure } from '../../daemon/lifecycle.ts';
+import { serve } from '../../daemon/serve.ts';
+import { messageOf } from '../../protocol/refusal.ts';
 import { defineCommand } from '../command.ts';
-import { AlreadyRunning, type StartFailure } from '../daemon/lifecycle.ts';
-import { serve } from '../daemon/serve.ts';
 
 export default defineCommand({
   details: 'It ends with its tmux server, or on Ctrl-C.',

@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { shellQuote } from '../../log/shell-quote.ts';
+import { ROOT } from '../../state/install-paths.ts';
 import { shellReportsFolder, stateFolder } from '../../state/paths.ts';
 import { makePrivateFolder } from '../../state/state-file.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 import { defineCommand, UsageError } from '../command.ts';
 import { didYouMean } from '../did-you-mean.ts';
-import { ROOT } from '../install-paths.ts';
 
 const SHELLS = ['bash', 'zsh', 'fish'];
 

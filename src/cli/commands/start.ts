@@ -1,5 +1,5 @@
+import { startDaemon } from '../../daemon/lifecycle.ts';
 import { defineCommand } from '../command.ts';
-import { startDaemon } from '../daemon/lifecycle.ts';
 
 export default defineCommand({
   details: 'A running daemon is left alone, unless panelog was updated or @panelog-host or @panelog-port has changed.',

@@ -1,5 +1,5 @@
+import { findDaemon } from '../../daemon/lifecycle.ts';
 import { defineCommand, jsonOption, printJson } from '../command.ts';
-import { findDaemon } from '../daemon/lifecycle.ts';
 
 export default defineCommand({
   options: { json: jsonOption },

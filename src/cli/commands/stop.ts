@@ -1,5 +1,5 @@
+import { stopDaemon } from '../../daemon/lifecycle.ts';
 import { defineCommand } from '../command.ts';
-import { stopDaemon } from '../daemon/lifecycle.ts';
 
 export default defineCommand({
   examples: ['panelog stop'],

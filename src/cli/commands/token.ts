@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Api } from '../../client/api.ts';
 import { hasStatus } from '../../client/http.ts';
+import { findDaemon, TOKEN_CHANGED } from '../../daemon/lifecycle.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { TokenStore } from '../../state/token.ts';
 import { defineCommand } from '../command.ts';
-import { findDaemon, TOKEN_CHANGED } from '../daemon/lifecycle.ts';
 
 const ATTEMPTS = 100;
 

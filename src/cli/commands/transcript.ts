@@ -1,7 +1,7 @@
 import { EditorError } from '../../editor/editor-error.ts';
-import { OPERATION_NAMES } from '../../log/editor-reports.ts';
-import { messageOf } from '../../log/refusal.ts';
-import { plainText } from '../../log/text.ts';
+import { OPERATION_NAMES } from '../../protocol/editor-reports.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import { plainText } from '../../text/text.ts';
 import { defineCommand, printJson, UsageError } from '../command.ts';
 import { didYouMean } from '../did-you-mean.ts';
 import { ACTIONS } from '../transcript/actions.ts';

@@ -7,9 +7,9 @@ import type { Listing } from '../../agents/conversations.ts';
 import { isSafeId } from '../../agents/ids.ts';
 import { MiB, parseObject } from '../../agents/store/files.ts';
 import { titleFrom } from '../../agents/store/skim.ts';
-import { oneLine } from '../../log/text.ts';
-import { AGENT_NAMES } from '../../log/types.ts';
-import { DIST } from '../install-paths.ts';
+import { AGENT_NAMES } from '../../protocol/types.ts';
+import { DIST } from '../../state/install-paths.ts';
+import { oneLine } from '../../text/text.ts';
 import { ANSWER_MARK, REQUEST_GLOBAL, type RemoteRequest } from './protocol.ts';
 
 const TIMEOUT_SECONDS = 120;

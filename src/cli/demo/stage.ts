@@ -3,9 +3,9 @@ import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
-import { shellQuote } from '../../log/shell-quote.ts';
+import { CLI_BUNDLE, DIST } from '../../state/install-paths.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 import { PrivateServer } from '../../tmux/private-server.ts';
-import { CLI_BUNDLE, DIST } from '../install-paths.ts';
 
 const STAND_INS = ['cargo', 'claude', 'git', 'npm'];
 /** All that the demo inherits. Any other variable might lead to the user's own server, state or agents. */

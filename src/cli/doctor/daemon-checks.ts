@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { requestJson } from '../../client/http.ts';
-import { messageOf } from '../../log/refusal.ts';
-import type { HealthResponse, StateResponse } from '../../log/responses.ts';
-import type { Pane } from '../../log/types.ts';
-import { isAgentName } from '../../log/types.ts';
+import { DAEMON_LOG, findDaemon } from '../../daemon/lifecycle.ts';
+import { currentBuild, type Run } from '../../daemon/run-file.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import type { HealthResponse, StateResponse } from '../../protocol/responses.ts';
+import type { Pane } from '../../protocol/types.ts';
+import { isAgentName } from '../../protocol/types.ts';
 import { stateFolder } from '../../state/paths.ts';
 import type { Settings } from '../../tmux/settings.ts';
-import { connect } from '../daemon/connect.ts';
-import { DAEMON_LOG, findDaemon } from '../daemon/lifecycle.ts';
-import { currentBuild, type Run } from '../daemon/run-file.ts';
+import { connect } from '../connect.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 
 const PATIENCE_MS = 5000;

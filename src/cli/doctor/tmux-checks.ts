@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { ROOT } from '../../state/install-paths.ts';
 import type { Listing } from '../../tmux/listing.ts';
 import { globalOption } from '../../tmux/options.ts';
 import { runTmux } from '../../tmux/run.ts';
-import { ROOT } from '../install-paths.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 
 const ROOMY_HISTORY = 10_000;

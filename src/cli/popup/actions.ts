@@ -1,8 +1,8 @@
-import type { SendRequest } from '../../log/responses.ts';
 import type { Actions } from '../../popup/actions.ts';
+import type { SendRequest } from '../../protocol/responses.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
+import { CLI_BUNDLE } from '../../state/install-paths.ts';
 import { popupCommands } from '../../tmux/popup-commands.ts';
-import { CLI_BUNDLE } from '../install-paths.ts';
 import type { Outcome } from './subprocess.ts';
 
 /** The popup's actions, each done by tmux or by a `panelog` subcommand. */

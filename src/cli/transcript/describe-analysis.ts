@@ -1,6 +1,6 @@
 import { formatBytes } from '../../client/format.ts';
 import { sum } from '../../editor/model/collections.ts';
-import type { AnalyzeReport, Size } from '../../log/editor-reports.ts';
+import type { AnalyzeReport, Size } from '../../protocol/editor-reports.ts';
 import { columns, grouped } from '../columns.ts';
 import { describeSize } from './describe-edits.ts';
 

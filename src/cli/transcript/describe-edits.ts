@@ -9,8 +9,8 @@ import type {
   Size,
   UndoReport,
   WriteReport,
-} from '../../log/editor-reports.ts';
-import { plural } from '../../log/text.ts';
+} from '../../protocol/editor-reports.ts';
+import { plural } from '../../text/text.ts';
 import { columns, grouped } from '../columns.ts';
 
 export function describeClean(report: CleanReport): string[] {

@@ -2,7 +2,7 @@ import type { WriteMode } from '../../editor/editor.ts';
 import { liveOperations } from '../../editor/operations/index.ts';
 import type { OutputLimits } from '../../editor/operations/operation.ts';
 import { DEFAULT_LIMITS } from '../../editor/operations/outputs.ts';
-import { OPERATION_NAMES, type OperationName } from '../../log/editor-reports.ts';
+import { OPERATION_NAMES, type OperationName } from '../../protocol/editor-reports.ts';
 import { type Invocation, jsonOption, UsageError } from '../command.ts';
 import { didYouMean } from '../did-you-mean.ts';
 

@@ -1,7 +1,7 @@
 import { readlink } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { processes } from '../../agents/process/system.ts';
-import type { Gate } from '../../tmux/gate.ts';
+import { processes } from '../../process/system.ts';
+import type { Gate } from '../../tmux/input-state.ts';
 import { readsKeys } from '../tty.ts';
 
 const MAX_PROCESSES = 200;

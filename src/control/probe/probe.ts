@@ -1,8 +1,8 @@
-import type { ProbeResponse } from '../../log/responses.ts';
-import { plural } from '../../log/text.ts';
-import type { LogEvent } from '../../log/types.ts';
-import type { AgentPanes } from '../../watch/agent/panes.ts';
-import { type Hand, type Outcome, unsafe } from '../hand.ts';
+import type { AgentPanes } from '../../pane/agent/panes.ts';
+import type { ProbeResponse } from '../../protocol/responses.ts';
+import type { LogEvent } from '../../protocol/types.ts';
+import { plural } from '../../text/text.ts';
+import { type Hand, type Outcome, unsafe } from '../pane-keyboard.ts';
 import { findForeground } from './foreground.ts';
 import type { Recipe, Subject } from './recipe.ts';
 import { less } from './recipes/less.ts';

@@ -1,4 +1,4 @@
-import type { PaneStatus } from '../../log/types.ts';
+import type { PaneStatus } from '../../protocol/types.ts';
 import type { Screen } from '../../screen/screen.ts';
 import type { Input } from '../../tmux/keyboard.ts';
 import type { Foreground } from './foreground.ts';

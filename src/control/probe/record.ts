@@ -1,7 +1,7 @@
-import { clip, hashText, MAX_EVENT_TEXT, oneLine } from '../../log/text.ts';
-import type { EventDraft, LogEvent } from '../../log/types.ts';
-import type { AgentPanes } from '../../watch/agent/panes.ts';
-import type { WatchedPane } from '../../watch/watched-pane.ts';
+import type { AgentPanes } from '../../pane/agent/panes.ts';
+import type { WatchedPane } from '../../pane/watched-pane.ts';
+import type { EventDraft, LogEvent } from '../../protocol/types.ts';
+import { clip, hashText, MAX_EVENT_TEXT, oneLine } from '../../text/text.ts';
 import type { Findings } from './recipe.ts';
 
 const PREVIEW_LINES = 3;

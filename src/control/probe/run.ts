@@ -1,9 +1,9 @@
-import { messageOf } from '../../log/refusal.ts';
+import { messageOf } from '../../protocol/refusal.ts';
 import { fingerprint } from '../../screen/fingerprint.ts';
 import type { Screen } from '../../screen/screen.ts';
-import type { Gate } from '../../tmux/gate.ts';
+import type { Gate } from '../../tmux/input-state.ts';
 import type { Input } from '../../tmux/keyboard.ts';
-import { type Hand, unsafe } from '../hand.ts';
+import { type Hand, unsafe } from '../pane-keyboard.ts';
 import { isSameScreen } from '../reading.ts';
 import { draw, ENTER_ALTERNATE_SCREEN, LEAVE_ALTERNATE_SCREEN } from '../tty.ts';
 import type { Findings, Recipe, Step, Subject, Trail } from './recipe.ts';

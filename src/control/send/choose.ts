@@ -1,6 +1,6 @@
-import { Refusal } from '../../log/refusal.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { Dialog, Screen } from '../../screen/screen.ts';
-import type { Hand } from '../hand.ts';
+import type { Hand } from '../pane-keyboard.ts';
 import { dialogOn, isSameScreen } from '../reading.ts';
 import { readsKeys } from '../tty.ts';
 

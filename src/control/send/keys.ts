@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Screen } from '../../screen/screen.ts';
-import type { Hand } from '../hand.ts';
+import type { Hand } from '../pane-keyboard.ts';
 import { hasReacted } from '../reading.ts';
 
 /** Closer together, Escape and the next key would be read as one. */

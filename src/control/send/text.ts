@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { PaneStatus } from '../../log/types.ts';
+import type { PaneStatus } from '../../protocol/types.ts';
 import type { Screen } from '../../screen/screen.ts';
-import { type Hand, unsafe } from '../hand.ts';
+import { type Hand, unsafe } from '../pane-keyboard.ts';
 import { agentOf, dialogOn, hasReacted, readAgent } from '../reading.ts';
 import type { TextIntent } from '../request.ts';
 import { withoutEcho } from '../tty.ts';

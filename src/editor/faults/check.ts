@@ -1,4 +1,4 @@
-import type { Fault } from '../../log/editor-reports.ts';
+import type { Fault } from '../../protocol/editor-reports.ts';
 import type { Transcript } from '../model/transcript.ts';
 import type { Edit } from '../plan/edits.ts';
 

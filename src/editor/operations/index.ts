@@ -1,4 +1,4 @@
-import { OPERATION_NAMES, type OperationName } from '../../log/editor-reports.ts';
+import { OPERATION_NAMES, type OperationName } from '../../protocol/editor-reports.ts';
 import { progress, snapshots } from './bookkeeping.ts';
 import { images } from './images.ts';
 import type { Operation } from './operation.ts';

@@ -1,4 +1,4 @@
-import type { Effect } from '../../log/editor-reports.ts';
+import type { Effect } from '../../protocol/editor-reports.ts';
 import { sum } from '../model/collections.ts';
 import { type Entry, tokensOf } from '../model/entry.ts';
 import type { Transcript } from '../model/transcript.ts';

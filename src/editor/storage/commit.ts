@@ -1,13 +1,13 @@
 import { existsSync, linkSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { findWriter } from '../../process/writers.ts';
 import { EditorError, raceDetected, writeFailed } from '../editor-error.ts';
 import { sum } from '../model/collections.ts';
 import { syncFolder, writeDraft } from './draft.ts';
 import { drain, drainAgain } from './drain.ts';
 import type { Journal, Revision } from './journal.ts';
 import { isUnchanged, type Snapshot } from './snapshot.ts';
-import { findWriter } from './writers.ts';
 
 /** How long to wait for a writer that opened the old file just before it was replaced. */
 const STRAGGLER_MS = 2000;

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { processBirth } from '../../state/processes.ts';
+import { processBirth } from '../../process/vitals.ts';
 import { EditorError, writeFailed } from '../editor-error.ts';
 
 /**

@@ -1,13 +1,12 @@
 import { type DiffLineKind, diffLineKind } from '../../client/describe.ts';
-import { escapeRegExp } from '../../log/text.ts';
-import type { EventWithBody } from '../../log/types.ts';
-import { type Line, span, textRows } from '../terminal/line.ts';
+import type { EventWithBody } from '../../protocol/types.ts';
+import { escapeRegExp } from '../../text/text.ts';
+import { type Layout, type Line, span, textRows } from '../terminal/line.ts';
 import { paragraph, wrapAnywhere } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { markdownLayout } from './markdown.ts';
 
 export type BodyFormat = NonNullable<EventWithBody['body_format']> | 'prose';
-export type Layout = (width: number) => Line[];
 
 export interface Document {
   title: Line;

@@ -1,7 +1,7 @@
 import { hasOutput, isMessage } from '../../client/describe.ts';
 import { formatClock } from '../../client/format.ts';
-import type { EventWithBody } from '../../log/types.ts';
-import { textWidth } from '../../log/width.ts';
+import type { EventWithBody } from '../../protocol/types.ts';
+import { textWidth } from '../../text/width.ts';
 import type { Line } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';

@@ -1,6 +1,6 @@
 import { formatClock } from '../../client/format.ts';
 import { type Row, type RowOptions, rowsOf } from '../../client/rows.ts';
-import type { LogEvent } from '../../log/types.ts';
+import type { LogEvent } from '../../protocol/types.ts';
 import { type Line, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import { faint, rule } from '../widgets/chrome.ts';

@@ -1,10 +1,10 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { plainText } from '../../log/text.ts';
+import { plainText } from '../../text/text.ts';
+import type { Layout } from '../terminal/line.ts';
 import { fitWidth, hang, joinLines, type Line, lineWidth, restyle, spaces, span, textRows } from '../terminal/line.ts';
 import { paragraph, wrapAnywhere, wrapWords } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { faint, rule } from '../widgets/chrome.ts';
-import type { Layout } from './body.ts';
 
 const LINE_BREAK = spaces(1);
 const COLUMN_GAP = span(' │ ', STYLE.faint);

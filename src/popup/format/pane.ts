@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { folderName, NEED_LABELS, paneAddress, storyOf, TOOL_LABELS, totalChanges } from '../../client/describe.ts';
 import { formatAge } from '../../client/format.ts';
-import type { Need, PaneDigest } from '../../log/responses.ts';
-import { plural } from '../../log/text.ts';
-import type { Pane, Question } from '../../log/types.ts';
+import type { Need, PaneDigest } from '../../protocol/responses.ts';
+import type { Pane, Question } from '../../protocol/types.ts';
+import { plural } from '../../text/text.ts';
 import { fitWidth, hang, type Line, lineWidth, type Size, spaces, span, spread, truncate } from '../terminal/line.ts';
 import { clampLines, paragraph, wrapWords } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';

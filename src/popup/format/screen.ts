@@ -1,4 +1,4 @@
-import { type Colour, type Style, spansOf } from '../../log/sgr.ts';
+import { type Colour, type Style, spansOf } from '../../text/sgr.ts';
 import { type Line, span, splitAt } from '../terminal/line.ts';
 import { wrapAnywhere } from '../terminal/wrap.ts';
 

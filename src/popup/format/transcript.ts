@@ -1,5 +1,5 @@
 import { formatBytes, formatCount } from '../../client/format.ts';
-import type { AnalyzeReport, CleanReport, Size } from '../../log/editor-reports.ts';
+import type { AnalyzeReport, CleanReport, Size } from '../../protocol/editor-reports.ts';
 import { fitWidth, type Line, span } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';

@@ -1,5 +1,5 @@
-import { plainText } from '../../log/text.ts';
-import { isSimple, takeWidth, textWidth } from '../../log/width.ts';
+import { plainText } from '../../text/text.ts';
+import { isSimple, takeWidth, textWidth } from '../../text/width.ts';
 
 const TAB_STOP = 8;
 
@@ -108,3 +108,6 @@ export function hang(first: Line, lines: Line[]): Line[] {
 export function spanAt(line: Line, column: number): Span | undefined {
   return splitAt(line, column)[1][0];
 }
+
+/** Text that can be laid out at any width. */
+export type Layout = (width: number) => Line[];

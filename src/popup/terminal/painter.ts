@@ -1,4 +1,4 @@
-import { clustersOf, isSimple, textWidth } from '../../log/width.ts';
+import { clustersOf, isSimple, textWidth } from '../../text/width.ts';
 import { fitWidth, type Line } from './line.ts';
 
 const CSI = '\x1b[';

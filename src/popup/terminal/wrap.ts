@@ -1,4 +1,4 @@
-import { textWidth } from '../../log/width.ts';
+import { textWidth } from '../../text/width.ts';
 import { type Line, type Span, span, splitAt, textRows, truncate } from './line.ts';
 
 // Wider than any one character, so that every row takes something.

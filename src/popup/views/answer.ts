@@ -1,5 +1,5 @@
-import type { SendRequest } from '../../log/responses.ts';
-import type { Pane } from '../../log/types.ts';
+import type { SendRequest } from '../../protocol/responses.ts';
+import type { Pane } from '../../protocol/types.ts';
 import { paneName } from '../format/pane.ts';
 import { span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';

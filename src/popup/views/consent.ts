@@ -1,5 +1,5 @@
-import type { Consent } from '../../log/responses.ts';
-import type { Pane } from '../../log/types.ts';
+import type { Consent } from '../../protocol/responses.ts';
+import type { Pane } from '../../protocol/types.ts';
 import { paneName } from '../format/pane.ts';
 import type { Host } from '../view.ts';
 import { Menu } from '../widgets/menu.ts';

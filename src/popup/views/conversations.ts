@@ -1,5 +1,5 @@
-import type { Conversation } from '../../log/responses.ts';
-import type { Pane } from '../../log/types.ts';
+import type { Conversation } from '../../protocol/responses.ts';
+import type { Pane } from '../../protocol/types.ts';
 import { copyBinding } from '../pane-commands.ts';
 import { span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';

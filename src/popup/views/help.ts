@@ -1,9 +1,10 @@
-import { EVENT_KINDS } from '../../log/types.ts';
+import { EVENT_KINDS } from '../../protocol/types.ts';
 import { markOf } from '../format/event.ts';
+import type { Binding } from '../key-bindings.ts';
 import { fitWidth, hang, type Line, spaces, span } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
-import type { Binding, View } from '../view.ts';
+import type { View } from '../view.ts';
 import { inset, rule, strong, titleBar } from '../widgets/chrome.ts';
 import { Pager } from '../widgets/pager.ts';
 import { movementBindings, type Scrollable } from '../widgets/scrollable.ts';

@@ -1,5 +1,5 @@
 import { Overview, type PaneGroup } from '../../client/overview.ts';
-import type { PaneDigest } from '../../log/responses.ts';
+import type { PaneDigest } from '../../protocol/responses.ts';
 import {
   briefDigestLines,
   digestTotals,
@@ -13,9 +13,11 @@ import {
   questionLines,
   withDistinctNames,
 } from '../format/pane.ts';
+import type { Binding } from '../key-bindings.ts';
+import { when } from '../key-bindings.ts';
 import { withPaneBindings } from '../pane-commands.ts';
 import { fitHeight, type Line, type Size, span } from '../terminal/line.ts';
-import { type Binding, type Host, type View, when } from '../view.ts';
+import type { Host, View } from '../view.ts';
 import { dotted, faint, inset, placeholder, rule, strong, titleBar } from '../widgets/chrome.ts';
 import { ItemList } from '../widgets/item-list.ts';
 import { openDigest, openGeneratedSummary } from './summary.ts';

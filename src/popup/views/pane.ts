@@ -1,12 +1,13 @@
 import type { Feed } from '../../client/feed.ts';
 import { formatBytes } from '../../client/format.ts';
-import type { TranscriptSizeResponse } from '../../log/responses.ts';
-import type { Pane } from '../../log/types.ts';
+import type { TranscriptSizeResponse } from '../../protocol/responses.ts';
+import type { Pane } from '../../protocol/types.ts';
 import { activityOf, paneTitle } from '../format/pane.ts';
+import type { Binding } from '../key-bindings.ts';
 import { withPaneBindings } from '../pane-commands.ts';
 import { clickable, joinLines, type Line, type Size, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
-import type { Binding, Host, Tab, View } from '../view.ts';
+import type { Host, Tab, View } from '../view.ts';
 import { dotted, faint, placeholder, rule, titleBar } from '../widgets/chrome.ts';
 import { Loadable } from '../widgets/loadable.ts';
 import { conversationsTab } from './conversations.ts';

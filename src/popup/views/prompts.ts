@@ -1,11 +1,12 @@
 import { formatClock } from '../../client/format.ts';
-import type { PromptSummary, StoredPrompt } from '../../log/responses.ts';
+import type { PromptSummary, StoredPrompt } from '../../protocol/responses.ts';
 import { type Document, layOut } from '../format/body.ts';
 import { markOf } from '../format/event.ts';
+import type { Binding } from '../key-bindings.ts';
 import { copyBinding } from '../pane-commands.ts';
 import { span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
-import type { Binding, Host, Tab } from '../view.ts';
+import type { Host, Tab } from '../view.ts';
 import { faint, strong } from '../widgets/chrome.ts';
 import { confirm } from '../widgets/menu.ts';
 import { Picker } from '../widgets/picker.ts';

@@ -1,8 +1,10 @@
 import { type Document, highlight } from '../format/body.ts';
+import type { Binding } from '../key-bindings.ts';
+import { when } from '../key-bindings.ts';
 import { copyBinding } from '../pane-commands.ts';
 import type { Line, Size } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
-import { type Binding, type Host, type View, when } from '../view.ts';
+import type { Host, View } from '../view.ts';
 import { inset, rule, titleBar } from '../widgets/chrome.ts';
 import { Loadable } from '../widgets/loadable.ts';
 import { Pager } from '../widgets/pager.ts';

@@ -1,11 +1,13 @@
 import { formatAge, formatTime } from '../../client/format.ts';
 import { ScreenHistory } from '../../client/screen-history.ts';
 import { styledLines, wrapRow } from '../format/screen.ts';
+import type { Binding } from '../key-bindings.ts';
+import { when } from '../key-bindings.ts';
 import { copyBinding } from '../pane-commands.ts';
 import { clickable, type Line, lineWidth, type Size, spaces, span, splitAt } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
-import { type Binding, type Host, type Tab, when } from '../view.ts';
+import type { Host, Tab } from '../view.ts';
 import { faint, placeholder, rule } from '../widgets/chrome.ts';
 import { Pager } from '../widgets/pager.ts';
 import { clamp } from '../widgets/scrollable.ts';

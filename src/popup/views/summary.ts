@@ -1,4 +1,4 @@
-import type { PaneDigest, SummaryResponse } from '../../log/responses.ts';
+import type { PaneDigest, SummaryResponse } from '../../protocol/responses.ts';
 import type { Document } from '../format/body.ts';
 import { markOf } from '../format/event.ts';
 import { digestLines, digestTotals, paneTitle } from '../format/pane.ts';

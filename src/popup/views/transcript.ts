@@ -1,9 +1,11 @@
 import { formatBytes } from '../../client/format.ts';
-import type { AnalyzeReport } from '../../log/editor-reports.ts';
-import { plural } from '../../log/text.ts';
+import type { AnalyzeReport } from '../../protocol/editor-reports.ts';
+import { plural } from '../../text/text.ts';
 import { analysisLines, describeClean, describeSaving } from '../format/transcript.ts';
+import type { Binding } from '../key-bindings.ts';
+import { when } from '../key-bindings.ts';
 import type { Line, Size } from '../terminal/line.ts';
-import { type Binding, type Host, type Tab, when } from '../view.ts';
+import type { Host, Tab } from '../view.ts';
 import { inset } from '../widgets/chrome.ts';
 import { Loadable } from '../widgets/loadable.ts';
 import { confirm } from '../widgets/menu.ts';

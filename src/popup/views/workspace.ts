@@ -1,6 +1,7 @@
+import type { Binding } from '../key-bindings.ts';
 import { fitHeight, fitWidth, type Line, type Size, type Span, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
-import type { Binding, Host, View } from '../view.ts';
+import type { Host, View } from '../view.ts';
 import { clamp, type Scrollable } from '../widgets/scrollable.ts';
 import { OverviewView } from './overview.ts';
 import { PaneView } from './pane.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../log/refusal.ts';
+import { messageOf } from '../../protocol/refusal.ts';
 import type { Line } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import { placeholder } from './chrome.ts';

@@ -1,7 +1,8 @@
+import type { Binding } from '../key-bindings.ts';
 import { hang, type Line, type Size, span } from '../terminal/line.ts';
 import { clampLines, paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
-import type { Binding, Host, View } from '../view.ts';
+import type { Host, View } from '../view.ts';
 import { inset, rule, strong } from './chrome.ts';
 import { ItemList } from './item-list.ts';
 

@@ -1,8 +1,10 @@
 import { formatAge } from '../../client/format.ts';
 import type { fuzzyFilter } from '../../client/fuzzy.ts';
+import type { Binding } from '../key-bindings.ts';
+import { when } from '../key-bindings.ts';
 import { type Line, type Size, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
-import { type Binding, type Host, type Tab, when } from '../view.ts';
+import type { Host, Tab } from '../view.ts';
 import { faint, placeholder } from './chrome.ts';
 import { ItemList } from './item-list.ts';
 import { Loadable } from './loadable.ts';

@@ -1,4 +1,4 @@
-import type { Binding } from '../view.ts';
+import type { Binding } from '../key-bindings.ts';
 
 /** Negative amounts go up. */
 export interface Scrollable {

@@ -1,5 +1,5 @@
-import { plainText } from '../../log/text.ts';
-import { clustersOf } from '../../log/width.ts';
+import { plainText } from '../../text/text.ts';
+import { clustersOf } from '../../text/width.ts';
 import type { Input } from '../terminal/keys.ts';
 import { type Line, lineWidth, span, splitAt } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';

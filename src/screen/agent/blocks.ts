@@ -1,4 +1,4 @@
-import { textWidth } from '../../log/width.ts';
+import { textWidth } from '../../text/width.ts';
 import type { BlockKind, BlockRule, Markers } from './markers.ts';
 import { hasTrait, type Page } from './rows.ts';
 import { unwrap } from './wording.ts';

@@ -1,4 +1,4 @@
-import { textWidth } from '../../log/width.ts';
+import { textWidth } from '../../text/width.ts';
 import type { Dialog } from '../screen.ts';
 import type { DialogRule } from './markers.ts';
 import { type Page, styleOf } from './rows.ts';

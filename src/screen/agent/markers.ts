@@ -1,4 +1,4 @@
-import type { AgentName } from '../../log/types.ts';
+import type { AgentName } from '../../protocol/types.ts';
 
 /**
  * How one agent draws itself. Every agent shows a conversation with an input box under it, and puts a dialog in the

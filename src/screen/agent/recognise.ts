@@ -1,4 +1,4 @@
-import type { AgentName } from '../../log/types.ts';
+import type { AgentName } from '../../protocol/types.ts';
 import type { Screen } from '../screen.ts';
 import type { Markers } from './markers.ts';
 import { type Layout, layoutOf } from './read.ts';

@@ -1,5 +1,5 @@
-import { type Span, spansOf } from '../../log/sgr.ts';
-import { takeWidth, textWidth } from '../../log/width.ts';
+import { type Span, spansOf } from '../../text/sgr.ts';
+import { takeWidth, textWidth } from '../../text/width.ts';
 import type { Screen } from '../screen.ts';
 import type { Markers, Trait } from './markers.ts';
 

@@ -1,4 +1,4 @@
-import { clip, detached } from '../../log/text.ts';
+import { clip, detached } from '../../text/text.ts';
 import { align, type Keyed } from './align.ts';
 import type { Block } from './blocks.ts';
 import type { MessageKind } from './markers.ts';

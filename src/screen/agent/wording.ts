@@ -1,6 +1,6 @@
-import { redact } from '../../log/redact.ts';
-import { MAX_EVENT_TEXT } from '../../log/text.ts';
-import { textWidth } from '../../log/width.ts';
+import { redact } from '../../text/redact.ts';
+import { MAX_EVENT_TEXT } from '../../text/text.ts';
+import { textWidth } from '../../text/width.ts';
 
 /** Agents keep a margin of up to this many columns on the right. */
 const MARGIN = 3;

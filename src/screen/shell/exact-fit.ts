@@ -1,4 +1,4 @@
-import { takeWidth, textWidth } from '../../log/width.ts';
+import { takeWidth, textWidth } from '../../text/width.ts';
 import { keyOf } from '../excerpt.ts';
 import type { Line } from '../screen.ts';
 import type { InputLine } from '../tracker.ts';

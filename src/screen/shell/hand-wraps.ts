@@ -1,4 +1,4 @@
-import { textWidth } from '../../log/width.ts';
+import { textWidth } from '../../text/width.ts';
 import type { Line } from '../screen.ts';
 import type { Prompts } from './prompts.ts';
 

@@ -1,5 +1,5 @@
 import type { Body } from '../../log/pane-record.ts';
-import { clip } from '../../log/text.ts';
+import { clip } from '../../text/text.ts';
 import type { Line } from '../screen.ts';
 
 const KEPT_AT_EACH_END = 50;

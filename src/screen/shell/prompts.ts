@@ -1,5 +1,5 @@
-import { escapeRegExp } from '../../log/text.ts';
-import { textWidth } from '../../log/width.ts';
+import { escapeRegExp } from '../../text/text.ts';
+import { textWidth } from '../../text/width.ts';
 
 const MAX_LEARNED = 24;
 const MAX_PROMPT = 240;

@@ -1,4 +1,4 @@
-import { hashText } from '../../log/text.ts';
+import { hashText } from '../../text/text.ts';
 import { steadyText } from '../fingerprint.ts';
 import type { Line } from '../screen.ts';
 

@@ -1,7 +1,7 @@
 import { orderOf } from '../../log/order.ts';
 import type { Body } from '../../log/pane-record.ts';
-import { MAX_EVENT_TEXT } from '../../log/text.ts';
-import type { EventDraft } from '../../log/types.ts';
+import type { EventDraft } from '../../protocol/types.ts';
+import { MAX_EVENT_TEXT } from '../../text/text.ts';
 import { startsWithSpinner } from '../fingerprint.ts';
 import type { Line } from '../screen.ts';
 import { Failure, isFailure } from './failures.ts';

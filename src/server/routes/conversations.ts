@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import type { Environment } from '../../agents/agent.ts';
 import { listConversations } from '../../agents/conversations.ts';
-import type { WatchedPane } from '../../watch/watched-pane.ts';
+import type { WatchedPane } from '../../pane/watched-pane.ts';
 import type { Watcher } from '../../watch/watcher.ts';
 
 /** `variablesOf` gives the environment that says where a pane's agents keep their stores. */

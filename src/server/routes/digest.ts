@@ -1,11 +1,11 @@
 import { Hono } from 'hono';
 import * as v from 'valibot';
-import type { Board } from '../../log/board.ts';
 import { byNeed, digestOf, newsIn } from '../../log/digest.ts';
-import type { DigestResponse } from '../../log/responses.ts';
-import { earlierPage } from '../../watch/paging.ts';
+import type { Board } from '../../log/pane-store.ts';
+import { earlierPage } from '../../pane/paging.ts';
+import type { DigestResponse } from '../../protocol/responses.ts';
+import type { Summarizer } from '../../summary/summarizer.ts';
 import { settledPanes } from '../../watch/settled.ts';
-import type { Summarizer } from '../../watch/summarizer.ts';
 import type { Watcher } from '../../watch/watcher.ts';
 import { jsonBody } from '../input.ts';
 import { requireTmux } from '../require-tmux.ts';

@@ -1,11 +1,11 @@
 import { Hono } from 'hono';
 import * as v from 'valibot';
-import type { Board } from '../../log/board.ts';
-import { Refusal } from '../../log/refusal.ts';
-import type { HealthResponse } from '../../log/responses.ts';
+import type { Board } from '../../log/pane-store.ts';
 import { toSnapshot } from '../../log/snapshot-ring.ts';
-import { earlierPage, logPage, openEvent, scrollbackPage } from '../../watch/paging.ts';
-import type { WatchedPane } from '../../watch/watched-pane.ts';
+import { earlierPage, logPage, openEvent, scrollbackPage } from '../../pane/paging.ts';
+import type { WatchedPane } from '../../pane/watched-pane.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { HealthResponse } from '../../protocol/responses.ts';
 import { parsePaneId, type Watcher } from '../../watch/watcher.ts';
 import { integerQuery, jsonBody } from '../input.ts';
 import { requireTmux } from '../require-tmux.ts';

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import type { HookService } from '../../hooks/hook-service.ts';
-import { Refusal } from '../../log/refusal.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { Watcher } from '../../watch/watcher.ts';
 
 export function promptRoutes(watcher: Watcher, hooks: HookService): Hono {

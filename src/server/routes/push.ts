@@ -1,8 +1,8 @@
 import { Hono } from 'hono';
 import * as v from 'valibot';
-import type { PushKeyResponse } from '../../log/responses.ts';
-import type { PushSender } from '../../watch/push/sender.ts';
-import { type Subscribers, subscriptionSchema } from '../../watch/push/subscribers.ts';
+import type { PushSender } from '../../notify/sender.ts';
+import { type Subscribers, subscriptionSchema } from '../../notify/subscribers.ts';
+import type { PushKeyResponse } from '../../protocol/responses.ts';
 import { jsonBody } from '../input.ts';
 
 export function pushRoutes(sender: PushSender, subscribers: Subscribers): Hono {

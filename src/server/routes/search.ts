@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
-import { Refusal } from '../../log/refusal.ts';
-import { Query } from '../../watch/search/query.ts';
-import { type Sources, search } from '../../watch/search/search.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { Query } from '../../search/query.ts';
+import { type Sources, search } from '../../search/search.ts';
 import { settledPanes } from '../../watch/settled.ts';
 import type { Watcher } from '../../watch/watcher.ts';
 import { integerQuery } from '../input.ts';

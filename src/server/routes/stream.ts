@@ -3,10 +3,10 @@ import type { ServerResponse } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Context, Hono } from 'hono';
-import type { Board } from '../../log/board.ts';
 import type { JournalEntry } from '../../log/journal.ts';
-import { Refusal } from '../../log/refusal.ts';
-import { HEARTBEAT_MS } from '../../log/responses.ts';
+import type { Board } from '../../log/pane-store.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { HEARTBEAT_MS } from '../../protocol/responses.ts';
 import { parsePaneId } from '../../watch/watcher.ts';
 import type { Access } from '../access.ts';
 

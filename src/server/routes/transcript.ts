@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import type { SizeMeter } from '../../editor/size-meter.ts';
-import { Refusal } from '../../log/refusal.ts';
-import type { AgentPanes } from '../../watch/agent/panes.ts';
+import type { AgentPanes } from '../../pane/agent/panes.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { Watcher } from '../../watch/watcher.ts';
 
 /** Only sizes: edits are never offered over HTTP. */

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { cleanFile } from '../../../src/editor/editor.ts';
 import { DEFAULT_LIMITS } from '../../../src/editor/operations/outputs.ts';
-import { OPERATION_NAMES } from '../../../src/log/editor-reports.ts';
+import { OPERATION_NAMES } from '../../../src/protocol/editor-reports.ts';
 import { conversation, SESSION } from './conversation.ts';
 
 /** Has something to remove for a live clean, and one more thing for a full one. */

@@ -3,7 +3,7 @@ import { planDelete } from '../../../src/editor/delete.ts';
 import { Transcript } from '../../../src/editor/model/transcript.ts';
 import { DEFAULT_LIMITS } from '../../../src/editor/operations/outputs.ts';
 import { planRepair } from '../../../src/editor/repair.ts';
-import { OPERATION_NAMES } from '../../../src/log/editor-reports.ts';
+import { OPERATION_NAMES } from '../../../src/protocol/editor-reports.ts';
 import { blocksOf, recordsOf } from './invariants.ts';
 
 /** Each takes anything with `bytes`, its own outcome included. */

@@ -1,4 +1,4 @@
-import { shellQuote } from '../../../src/log/shell-quote.ts';
+import { shellQuote } from '../../../src/text/shell-quote.ts';
 import { DUMMY_KEY, downThenEnter, type Program } from './program.ts';
 
 export const codex: Program = {

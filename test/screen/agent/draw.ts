@@ -1,5 +1,5 @@
-import { plainText } from '../../../src/log/text.ts';
-import { textWidth } from '../../../src/log/width.ts';
+import { plainText } from '../../../src/text/text.ts';
+import { textWidth } from '../../../src/text/width.ts';
 import { LOOKS } from './looks.ts';
 
 /**

@@ -1,6 +1,6 @@
+import { Collection } from '../../../src/pane/shell/derive.ts';
 import { Prompts } from '../../../src/screen/shell/prompts.ts';
 import { ShellReader } from '../../../src/screen/shell/reader.ts';
-import { Collection } from '../../../src/watch/derive.ts';
 
 /** A shell's reader for which each `look` is one capture. `cursorAfter` is what stands left of the cursor. */
 export function lookedAtShell({ isJobRunning = false } = {}) {

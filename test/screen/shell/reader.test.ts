@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { deriveEvents } from '../../../src/pane/shell/derive.ts';
 import { findDialog } from '../../../src/screen/dialog.ts';
 import { fingerprint } from '../../../src/screen/fingerprint.ts';
 import { ExitCodes, parseExitReports } from '../../../src/screen/shell/exit-codes.ts';
 import { Prompts } from '../../../src/screen/shell/prompts.ts';
 import { isIncomplete } from '../../../src/screen/shell/syntax.ts';
-import { deriveEvents } from '../../../src/watch/derive.ts';
 import { seededRandom } from '../../support/random.ts';
 
 function eventsOf(text, learned = null) {

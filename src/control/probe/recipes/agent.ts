@@ -1,4 +1,4 @@
-import type { PaneStatus } from '../../../log/types.ts';
+import type { PaneStatus } from '../../../protocol/types.ts';
 import { layoutOf } from '../../../screen/agent/read.ts';
 import type { Screen } from '../../../screen/screen.ts';
 import { readAgent } from '../../reading.ts';

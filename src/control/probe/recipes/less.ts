@@ -1,5 +1,5 @@
-import { type Span, spansOf } from '../../../log/sgr.ts';
 import type { Screen } from '../../../screen/screen.ts';
+import { type Span, spansOf } from '../../../text/sgr.ts';
 import { repaint } from '../../tty.ts';
 import type { Foreground, Member } from '../foreground.ts';
 import type { Recipe, Trail } from '../recipe.ts';

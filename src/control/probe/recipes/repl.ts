@@ -1,6 +1,6 @@
-import { spansOf } from '../../../log/sgr.ts';
-import { textWidth } from '../../../log/width.ts';
 import type { Screen } from '../../../screen/screen.ts';
+import { spansOf } from '../../../text/sgr.ts';
+import { textWidth } from '../../../text/width.ts';
 import type { Member } from '../foreground.ts';
 import type { Recipe, Subject } from '../recipe.ts';
 

@@ -1,0 +1,95 @@
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { EVENT_KINDS, type LogEvent } from '../protocol/types.ts';
+import { StateFile } from '../state/state-file.ts';
+import { redactDeep } from '../text/redact.ts';
+import { isSameServer, type ServerIdentity } from '../tmux/listing.ts';
+import { bookmarkSchema, count, serverSchema } from './schemas.ts';
+
+export const CHECKPOINT_EVENTS = 100;
+
+const eventSchema: v.GenericSchema<unknown, LogEvent> = v.object({
+  id: v.string(),
+  order: v.string(),
+  ts: v.nullable(v.number()),
+  kind: v.picklist(EVENT_KINDS),
+  text: v.string(),
+  source: v.picklist(['screen', 'scrollback', 'transcript', 'hook', 'probe']),
+  historical: v.boolean(),
+  file: v.optional(v.object({ path: v.string(), added: v.optional(count), removed: v.optional(count) })),
+  meta: v.optional(v.record(v.string(), v.unknown())),
+  seq: count,
+  news_seq: v.optional(count),
+});
+
+const paneSchema = v.object({
+  pid: count,
+  fingerprint: v.string(),
+  log: v.object({
+    log_id: v.pipe(v.string(), v.regex(/^[\da-f]{12}$/)),
+    events_seq: count,
+    seen_seq: count,
+    events: v.array(eventSchema),
+  }),
+  state_since: v.number(),
+  last_activity_at: v.nullable(v.number()),
+  /** The address at the bookmark. */
+  address: count,
+  bookmark: bookmarkSchema,
+  eras: v.array(v.object({ era: count, from: count })),
+  tenant: v.optional(v.unknown()),
+});
+
+export type PaneCheckpoint = v.InferOutput<typeof paneSchema>;
+
+/** One file a pane, so that a busy pane does not rewrite the rest and a torn file spoils only its own. */
+export class Checkpoints {
+  readonly #folder: string;
+
+  constructor(
+    stateFolder: string,
+    private readonly server: ServerIdentity,
+  ) {
+    this.#folder = join(stateFolder, 'checkpoint');
+  }
+
+  async load(paneId: string): Promise<PaneCheckpoint | null> {
+    const saved = await this.#file(paneId).read();
+    return saved && isSameServer(saved.server, this.server) ? saved.pane : null;
+  }
+
+  save(paneId: string, pane: PaneCheckpoint): Promise<void> {
+    const log = { ...pane.log, events: pane.log.events.map(redactedOnce) };
+    return this.#file(paneId).write({ server: this.server, pane: { ...pane, log } });
+  }
+
+  remove(paneId: string): Promise<void> {
+    return rm(this.#file(paneId).path, { force: true });
+  }
+
+  /** Removes the files of all other panes, and whatever a killed daemon left half written. */
+  async keepOnly(paneIds: readonly string[]): Promise<void> {
+    const kept = new Set(paneIds.map((id) => this.#file(id).path));
+    const paths = (await readdir(this.#folder).catch(() => [])).map((name) => join(this.#folder, name));
+    await Promise.all(paths.filter((path) => !kept.has(path)).map((path) => rm(path, { force: true })));
+  }
+
+  #file(paneId: string) {
+    return new StateFile(
+      join(this.#folder, `${paneId.slice(1)}.json`),
+      1,
+      v.object({ server: serverSchema, pane: paneSchema }),
+    );
+  }
+}
+
+const harmless = new WeakSet<LogEvent>();
+
+/** A busy pane is saved again and again with mostly the same events. */
+function redactedOnce(event: LogEvent): LogEvent {
+  if (harmless.has(event)) return event;
+  const redacted = redactDeep(event);
+  if (JSON.stringify(redacted) === JSON.stringify(event)) harmless.add(event);
+  return redacted;
+}

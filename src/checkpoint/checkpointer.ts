@@ -1,0 +1,59 @@
+import { Queue } from '../util/queue.ts';
+import type { Checkpoints, PaneCheckpoint } from './checkpoint.ts';
+
+const DELAY_MS = 1000;
+/** When many panes are busy, each is saved less often. */
+const DELAY_PER_PANE_MS = 100;
+
+interface SavablePane {
+  readonly id: string;
+  /** Null while there is nothing to save. */
+  checkpoint(): PaneCheckpoint | null;
+}
+
+/** Saves the panes that changed, soon after they do, one write at a time. */
+export class Checkpointer {
+  readonly #due = new Set<SavablePane>();
+  #timer: NodeJS.Timeout | null = null;
+  readonly #queue = new Queue();
+  #isFailing = false;
+  #lastCount = 0;
+
+  constructor(
+    private readonly checkpoints: Checkpoints,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  noteChange(pane: SavablePane): void {
+    this.#due.add(pane);
+    this.#timer ??= setTimeout(() => this.flush(), Math.max(DELAY_MS, this.#lastCount * DELAY_PER_PANE_MS));
+  }
+
+  remove(paneId: string): Promise<void> {
+    return this.#enqueue(() => this.checkpoints.remove(paneId));
+  }
+
+  flush(): Promise<void> {
+    clearTimeout(this.#timer ?? undefined);
+    this.#timer = null;
+    return this.#enqueue(async () => {
+      const due = [...this.#due];
+      this.#lastCount = due.length;
+      for (const pane of due) {
+        // One at a time, so that a failed write leaves the others due.
+        this.#due.delete(pane);
+        const checkpoint = pane.checkpoint();
+        if (checkpoint) await this.checkpoints.save(pane.id, checkpoint);
+      }
+      this.#isFailing &&= due.length === 0;
+    });
+  }
+
+  /** A disk that stays full is reported once, not every second. */
+  #enqueue(work: () => Promise<void>): Promise<void> {
+    return this.#queue.run(work).catch((error) => {
+      if (!this.#isFailing) this.onError(error);
+      this.#isFailing = true;
+    });
+  }
+}

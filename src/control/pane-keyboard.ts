@@ -1,0 +1,92 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { WatchedPane } from '../pane/watched-pane.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { Consent } from '../protocol/responses.ts';
+import type { PaneStatus } from '../protocol/types.ts';
+import type { Screen } from '../screen/screen.ts';
+import type { Gate } from '../tmux/input-state.ts';
+import { deliver, type Input } from '../tmux/keyboard.ts';
+import { requireConsent, requireGate } from './consent.ts';
+
+const POLL_MS = 20;
+
+/** What an action gives its caller, and what it says of itself in the pane's log. */
+export interface Outcome<Result> {
+  result: Result;
+  notice: string;
+}
+
+/** The only way to a pane's keyboard. It lasts for one action, and asks tmux for consent again before every key. */
+export class Hand {
+  /** Whether anything has reached the pane. */
+  hasSent = false;
+  /** The daemon is stopping, so a long action should wind up. */
+  isHurried = false;
+
+  /** `consent` is null for someone who has shown that they are at the tmux server. */
+  constructor(
+    private readonly socket: string,
+    readonly pane: WatchedPane,
+    private readonly consent: Consent | null,
+  ) {}
+
+  async checkConsent(): Promise<Gate> {
+    const gate = await requireGate(this.socket, this.pane.id);
+    if (this.consent) requireConsent(gate, this.pane.id, this.consent);
+    return gate;
+  }
+
+  async checkWayIsClear(): Promise<Gate> {
+    const gate = await this.checkConsent();
+    if (gate.obstacle) throw unsafe(`Pane ${this.pane.id} ${gate.obstacle}.`);
+    return gate;
+  }
+
+  /**
+   * Shows `decide` the pane as it is now, and sends what it returns. Gives the screen that it decided on.
+   * `decide` throws to refuse, or returns null when there is nothing to send.
+   */
+  async send(decide: (screen: Screen, gate: Gate) => Input | null): Promise<Screen> {
+    const gate = await this.checkWayIsClear();
+    const screen = await this.look();
+    const input = decide(screen, gate);
+    if (!input) return screen;
+    if (!(await deliver(this.socket, this.pane.id, input))) throw unsafe(`Pane ${this.pane.id} stopped taking keys.`);
+    this.hasSent = true;
+    return screen;
+  }
+
+  async look(): Promise<Screen> {
+    return (await this.pane.capture()).screen;
+  }
+
+  /** The first screen that passes a test, or null if none does in time. */
+  waitFor(test: (screen: Screen) => boolean, timeoutMs: number): Promise<Screen | null> {
+    return poll(() => this.look(), test, timeoutMs);
+  }
+
+  /** The same, for what the watcher makes of the screen. */
+  async waitForStatus(test: (status: PaneStatus) => boolean, timeoutMs: number): Promise<boolean> {
+    const read = async () => {
+      await this.pane.refresh();
+      return this.pane.record.status;
+    };
+    return (await poll(read, test, timeoutMs)) !== null;
+  }
+}
+
+async function poll<Value>(read: () => Promise<Value>, test: (value: Value) => boolean, timeoutMs: number) {
+  const deadline = performance.now() + timeoutMs;
+  for (let isLate = false; !isLate; ) {
+    await delay(POLL_MS);
+    // The last read starts after the deadline, so that a slow one cannot use up the time.
+    isLate = performance.now() > deadline;
+    const value = await read();
+    if (test(value)) return value;
+  }
+  return null;
+}
+
+export function unsafe(message: string): Refusal {
+  return new Refusal(409, 'unsafe', message);
+}

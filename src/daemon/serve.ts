@@ -1,0 +1,139 @@
+import type { Server } from 'node:http';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { createAdaptorServer } from '@hono/node-server';
+import { Board } from '../log/pane-store.ts';
+import { AgentPanes } from '../pane/agent/panes.ts';
+import { isStopped } from '../process/vitals.ts';
+import { messageOf } from '../protocol/refusal.ts';
+import { Access } from '../server/access.ts';
+import { createApp } from '../server/app.ts';
+import { paneRoutes } from '../server/routes/panes.ts';
+import { streamRoutes } from '../server/routes/stream.ts';
+import { CappedLog } from '../state/capped-log.ts';
+import { takeLock } from '../state/daemon-lock.ts';
+import { DIST } from '../state/install-paths.ts';
+import { socketName, stateFolder as stateFolderOf } from '../state/paths.ts';
+import { TokenStore } from '../state/token.ts';
+import { announce } from '../tmux/announce.ts';
+import { TmuxReader } from '../tmux/reader.ts';
+import { DEFAULT_PORT } from '../tmux/settings.ts';
+import { Watcher } from '../watch/watcher.ts';
+import type { Attachment, Daemon } from './feature.ts';
+import { catchUp } from './features/catch-up.ts';
+import { control } from './features/control.ts';
+import { conversations } from './features/conversations.ts';
+import { editor } from './features/editor.ts';
+import { hooks } from './features/hooks.ts';
+import { AlreadyRunning, DAEMON_LOG, TOKEN_CHANGED } from './lifecycle.ts';
+import { listen } from './listen.ts';
+import { currentBuild, type Run, runFile } from './run-file.ts';
+
+const FEATURES = [hooks, conversations, editor, control, catchUp];
+const TMUX_PATIENCE_MS = 10_000;
+const STOP_PATIENCE_MS = 3000;
+/** Left alone, V8 lets the heap grow to four times what is in use. */
+const V8_FLAGS = ['--optimize-for-size', '--semi-space-growth-factor=1'];
+
+/** Makes this process the daemon of a tmux server, and gives its URL. It runs until that server or a signal ends it. */
+export async function serve(socket: string): Promise<string> {
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
+  const stateFolder = stateFolderOf(socket);
+  const build = currentBuild();
+  const last = await runFile(stateFolder).read();
+  const tmux = new TmuxReader(socket);
+  const { server, asked, isAnswering } = await meetServer(tmux, socket, last);
+  if (!takeLockIn(stateFolder)) throw new AlreadyRunning();
+
+  const log = new CappedLog(join(stateFolder, DAEMON_LOG));
+  const onError = (error: unknown): void => log.write(error instanceof Error ? String(error.stack) : String(error));
+  const board = new Board();
+  const agents = new AgentPanes(onError);
+  const watcher = new Watcher({ tmux, board, server, stateFolder, createTenant: agents.tenant, onError });
+  const daemon: Daemon = { socket, server, stateFolder, board, watcher, agents, log, onError };
+  const attachments = FEATURES.map((feature) => feature(daemon));
+  endWithServerOrSignal(daemon, attachments);
+
+  const routes = attachments.flatMap((attachment) => attachment.routes ?? []);
+  const access = await followToken(daemon);
+  const app = createApp({
+    access,
+    onError,
+    pageFolder: join(DIST, 'web'),
+    routes: [paneRoutes(board, watcher), streamRoutes(board, access), ...routes],
+  });
+  const http = createAdaptorServer({ fetch: app.fetch }) as Server;
+  // Longer than the idle time of the usual proxies, which would otherwise reuse a connection as it closes.
+  http.keepAliveTimeout = 95_000;
+
+  watcher.on('settings', ({ problems }) => {
+    for (const problem of problems) report(daemon, problem);
+  });
+  board.setStale(!isAnswering);
+  const started = watcher.start().then(() => Promise.all(attachments.map((attachment) => attachment.start?.())));
+  await Promise.race([started.catch(onError), delay(isAnswering ? TMUX_PATIENCE_MS : 0)]);
+
+  const { url, port } = await listen(http, asked, last);
+  await runFile(stateFolder).write({ pid: process.pid, url, port, server, asked, build });
+  log.write(`Listening on ${url} for ${socket}.`);
+  if (port !== (last?.port ?? (asked.port === null ? DEFAULT_PORT : port))) report(daemon, `now at ${url}`);
+  return url;
+}
+
+/** A server that is stopped says nothing, but if it is the last run's, clients can at least be told so. */
+async function meetServer(tmux: TmuxReader, socket: string, last: Run | null) {
+  if (last && isStopped(last.server.pid)) return { server: last.server, asked: last.asked, isAnswering: false };
+  const listing = await Promise.race([tmux.list(), delay(TMUX_PATIENCE_MS, 'silent' as const, { ref: false })]);
+  if (listing === null) throw new Error(`No tmux server is running at ${socket}.`);
+  if (listing === 'silent') throw new Error(`The tmux server at ${socket} does not answer.`);
+  const { host, port } = listing.settings;
+  return { server: listing.server, asked: { host, port }, isAnswering: true };
+}
+
+function takeLockIn(stateFolder: string): boolean {
+  try {
+    return takeLock(stateFolder);
+  } catch (error) {
+    throw new Error(`Cannot write to the state folder (set PANELOG_STATE_DIR to move it): ${messageOf(error)}`);
+  }
+}
+
+async function followToken({ socket, stateFolder, onError }: Daemon): Promise<Access> {
+  const tokens = new TokenStore(stateFolder);
+  const access = new Access(await tokens.get(), `panelog-${socketName(socket)}`);
+  onSignal(TOKEN_CHANGED, () => tokens.get().then((token) => access.setToken(token), onError));
+  return access;
+}
+
+function endWithServerOrSignal({ watcher, log, onError }: Daemon, attachments: Attachment[]): void {
+  let isEnding = false;
+  const end = async (reason: string, exitCode = 0): Promise<void> => {
+    if (isEnding) return;
+    isEnding = true;
+    log.write(`Stopping: ${reason}.`);
+    const stopped = Promise.allSettled(attachments.map(async (attachment) => attachment.stop?.())).then(() =>
+      watcher.stop(),
+    );
+    await Promise.race([stopped.catch(onError), delay(STOP_PATIENCE_MS)]);
+    process.exit(exitCode);
+  };
+
+  watcher.on('gone', () => end('the tmux server has ended'));
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) onSignal(signal, () => end(signal));
+  process.on('unhandledRejection', onError);
+  process.on('uncaughtException', (error) => {
+    onError(error);
+    void end('an internal error', 1);
+  });
+}
+
+/** The listeners that `atomically` has added take any signal for the end, and delete the files being written. */
+function onSignal(signal: string, handle: () => void): void {
+  process.removeAllListeners(signal).on(signal, handle);
+}
+
+function report({ socket, log }: Daemon, message: string): void {
+  log.write(message);
+  announce(socket, message).catch(() => {});
+}

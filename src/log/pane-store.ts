@@ -1,0 +1,105 @@
+import type { StateResponse } from '../protocol/responses.ts';
+import type { PaneLocation, StreamMessage } from '../protocol/types.ts';
+import { Budget } from '../util/byte-cache.ts';
+import { Journal, type JournalEntry } from './journal.ts';
+import { PaneRecord, type RecordChange } from './pane-record.ts';
+
+const BODY_BYTES = 6 * 1024 * 1024;
+const SNAPSHOT_BYTES = 3 * 1024 * 1024;
+
+/** Gets the changes of one turn of the event loop together: `entries[i]` is `messages[i]` ready for the wire. */
+type BoardListener = (messages: readonly StreamMessage[], entries: readonly JournalEntry[]) => void;
+
+/** Every pane's record, and the stream of changes to them. */
+export class Board {
+  readonly journal = new Journal();
+  readonly #records = new Map<string, PaneRecord>();
+  readonly #budgets = { bodies: new Budget(BODY_BYTES), snapshots: new Budget(SNAPSHOT_BYTES) };
+  readonly #listeners = new Set<BoardListener>();
+  readonly #viewers = new Map<string, number>();
+  readonly #changed = new Set<PaneRecord>();
+  #queued: StreamMessage[] = [];
+  #isStale = false;
+
+  get records(): PaneRecord[] {
+    return [...this.#records.values()];
+  }
+
+  get isStale(): boolean {
+    return this.#isStale;
+  }
+
+  get(paneId: string): PaneRecord | undefined {
+    return this.#records.get(paneId);
+  }
+
+  state(): StateResponse {
+    this.flush();
+    return { cursor: this.journal.cursor, stale: this.#isStale, panes: this.records.map((record) => record.toJSON()) };
+  }
+
+  add(location: PaneLocation, maxEvents: number): PaneRecord {
+    const record = new PaneRecord(location, maxEvents, this.#budgets, (change) => this.#onChange(record, change));
+    this.#records.set(record.id, record);
+    this.#queue({ type: 'pane', data: record.toJSON() });
+    return record;
+  }
+
+  remove(record: PaneRecord): void {
+    record.dropBodiesAndSnapshots();
+    this.#records.delete(record.id);
+    this.#changed.delete(record);
+    this.#queue({ type: 'removed', data: { pane_id: record.id } });
+  }
+
+  setStale(stale: boolean): void {
+    if (stale === this.#isStale) return;
+    this.#isStale = stale;
+    this.#queue({ type: 'status', data: { stale } });
+  }
+
+  /** Gives a function that ends the subscription. `viewing` names a pane that this listener has on a screen. */
+  subscribe(listener: BoardListener, viewing = ''): () => void {
+    this.flush();
+    this.#listeners.add(listener);
+    this.#viewers.set(viewing, (this.#viewers.get(viewing) ?? 0) + 1);
+    return () => {
+      if (!this.#listeners.delete(listener)) return;
+      const others = (this.#viewers.get(viewing) ?? 1) - 1;
+      if (others > 0) this.#viewers.set(viewing, others);
+      else this.#viewers.delete(viewing);
+    };
+  }
+
+  isViewed(paneId: string): boolean {
+    return this.#viewers.has(paneId);
+  }
+
+  /** Sends what is queued now. A pane that changed many times is sent once, after its events. */
+  flush(): void {
+    const panes = [...this.#changed].map((record): StreamMessage => ({ type: 'pane', data: record.toJSON() }));
+    const messages = [...this.#queued, ...panes];
+    this.#queued = [];
+    this.#changed.clear();
+    if (messages.length === 0) return;
+    const entries = messages.map((message) => this.journal.add(message));
+    for (const listener of this.#listeners) listener(messages, entries);
+  }
+
+  #onChange(record: PaneRecord, change: RecordChange): void {
+    if (this.#records.get(record.id) !== record) return;
+    if (change.type === 'event') this.#queue({ type: 'event', data: { pane_id: record.id, event: change.event } });
+    if (change.type === 'reset') this.#queue({ type: 'reset', data: { pane_id: record.id } });
+    this.#flushSoon();
+    this.#changed.add(record);
+  }
+
+  #queue(message: StreamMessage): void {
+    this.#flushSoon();
+    this.#queued.push(message);
+  }
+
+  #flushSoon(): void {
+    if (this.#queued.length === 0 && this.#changed.size === 0) setImmediate(() => this.flush());
+  }
+}

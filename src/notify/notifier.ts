@@ -1,0 +1,77 @@
+import type { PaneRecord } from '../log/pane-record.ts';
+import type { Board } from '../log/pane-store.ts';
+import type { PushMessage } from '../protocol/responses.ts';
+import type { Pane } from '../protocol/types.ts';
+import { PaneNews } from './pane-news.ts';
+
+/** A state that lasts less is churn: a redraw, or the gap between two commands. */
+export const SETTLE_MS = 1500;
+
+interface Audience {
+  hasSubscribers(): Promise<boolean>;
+  /** The panes that someone at a terminal can see. */
+  panesInSight(): Promise<Set<string>>;
+  send(message: PushMessage): Promise<void>;
+  onError(error: unknown): void;
+}
+
+interface Followed {
+  news: PaneNews;
+  state: string;
+  timer?: NodeJS.Timeout;
+}
+
+/** Sends word when a pane needs the user, unless the user is looking at it. */
+export class Notifier {
+  readonly #panes = new Map<string, Followed>();
+  readonly #since = Date.now();
+  #unsubscribe = (): void => {};
+
+  constructor(
+    private readonly board: Board,
+    private readonly audience: Audience,
+  ) {}
+
+  /** Call it once the panes are listed: any other pane is new. */
+  start(): void {
+    this.#unsubscribe = this.board.subscribe((messages) => {
+      for (const { type, data } of messages) {
+        if (type === 'pane') this.#follow(data, { isNew: !this.#panes.has(data.pane_id) });
+        if (type === 'removed') this.#drop(data.pane_id);
+      }
+    });
+    for (const record of this.board.records) this.#follow(record.toJSON(), { isNew: false });
+  }
+
+  stop(): void {
+    this.#unsubscribe();
+    for (const paneId of this.#panes.keys()) this.#drop(paneId);
+  }
+
+  #follow({ pane_id, log_id, activity, question, closed, events_seq }: Pane, { isNew }: { isNew: boolean }): void {
+    const record = this.board.get(pane_id);
+    if (!record) return;
+    const before = this.#panes.get(pane_id);
+    // An agent's last reply may reach its transcript after its screen has gone idle.
+    const state = [log_id, activity, question?.id, closed, activity === 'idle' && events_seq].join();
+    if (state === before?.state) return;
+
+    clearTimeout(before?.timer);
+    const news = before?.news.logId === log_id ? before.news : new PaneNews(record, { since: this.#since, isNew });
+    const timer = setTimeout(() => this.#tell(record, news.take()).catch(this.audience.onError), SETTLE_MS);
+    this.#panes.set(pane_id, { news, state, timer });
+  }
+
+  #drop(paneId: string): void {
+    clearTimeout(this.#panes.get(paneId)?.timer);
+    this.#panes.delete(paneId);
+  }
+
+  async #tell({ id, isClosed }: PaneRecord, message: PushMessage | null): Promise<void> {
+    if (!message || this.board.isViewed(id) || !(await this.audience.hasSubscribers())) return;
+    const inSight = await this.audience.panesInSight();
+    // A pane that closes while someone is at a terminal was most likely closed by them.
+    const isKnown = isClosed ? inSight.size > 0 : inSight.has(id);
+    if (!isKnown) await this.audience.send(message);
+  }
+}

@@ -1,0 +1,78 @@
+import { lineOf } from '../log/digest.ts';
+import { finalFailure, wasStoppedByUser } from '../log/need.ts';
+import { isUnread } from '../log/pane-log.ts';
+import type { PaneRecord } from '../log/pane-record.ts';
+import type { PushMessage } from '../protocol/responses.ts';
+import { isAgentName, type LogEvent, type Question } from '../protocol/types.ts';
+import { redact } from '../text/redact.ts';
+import { oneLine } from '../text/text.ts';
+
+export const LONG_JOB_MS = 10_000;
+const MAX_TITLE = 100;
+const MAX_BODY = 300;
+
+/** Decides what in one log of one pane is worth a notification. */
+export class PaneNews {
+  readonly logId: string;
+  #busySince: number | null = null;
+  #asked: string | null = null;
+  #toldThrough = 0;
+
+  /** `since` is when the daemon began to watch. A pane that `isNew` opened after that, so all of it is news. */
+  constructor(
+    private readonly record: PaneRecord,
+    private readonly origin: { since: number; isNew: boolean },
+  ) {
+    this.logId = record.log.id;
+  }
+
+  /** Call it whenever the pane's state has held for a moment. What came and went between two calls is churn. */
+  take(): PushMessage | null {
+    const { status, stateSince } = this.record;
+    const busySince = this.#busySince;
+    this.#busySince = status.activity === 'idle' ? null : (busySince ?? stateSince);
+    const asked = this.#asked;
+    this.#asked = status.question?.text ?? null;
+
+    if (status.question) return status.question.text === asked ? null : this.#waiting(status.question);
+    if (status.activity !== 'idle') return null;
+    if (isAgentName(status.tool)) return this.#turnEnded();
+    return busySince !== null && stateSince - busySince >= LONG_JOB_MS ? this.#jobEnded() : null;
+  }
+
+  #waiting({ id, text }: Question): PushMessage | null {
+    const event = this.record.log.get(id);
+    return event && (this.origin.isNew || this.#isLive(event)) ? this.#message('is waiting', text) : null;
+  }
+
+  #turnEnded(): PushMessage | null {
+    const { events, seenSeq, seq } = this.record.log;
+    const last = events.findLast(({ kind }) => ['prompt', 'reply', 'tool', 'error'].includes(kind));
+    // A turn that ends on a prompt or a tool call was interrupted, by someone who is there.
+    if (last?.kind !== 'reply' && last?.kind !== 'error') return null;
+    if (!this.#isLive(last) || !isUnread(last, Math.max(seenSeq, this.#toldThrough))) return null;
+    this.#toldThrough = seq;
+    return this.#message(last.kind === 'error' ? 'failed' : 'finished', lineOf(last));
+  }
+
+  #jobEnded(): PushMessage | null {
+    const { log, status, isClosed } = this.record;
+    const command = log.events.findLast(({ kind }) => kind === 'command');
+    if (command && wasStoppedByUser(command)) return null;
+    const failure = finalFailure(log.events, log.seenSeq);
+    const parts = [command ? lineOf(command) : status.headline, failure && failure !== command && lineOf(failure)];
+    const outcome = failure ? 'failed' : 'finished';
+    return this.#message(isClosed ? 'closed' : outcome, parts.filter(Boolean).join(': '));
+  }
+
+  /** A checkpoint brings back events that an earlier daemon saw live. */
+  #isLive({ historical, ts }: LogEvent): boolean {
+    return !historical && (ts ?? this.origin.since) >= this.origin.since;
+  }
+
+  #message(what: string, text: string): PushMessage {
+    const { pane_id, session, window_index, window_name } = this.record.location;
+    const name = oneLine(redact(`${session}:${window_index} ${window_name}`), MAX_TITLE);
+    return { pane_id, title: `${name} ${what}`, body: oneLine(redact(text), MAX_BODY) };
+  }
+}

@@ -1,0 +1,169 @@
+import type { PaneLog } from '../../log/pane-log.ts';
+import type { EventDraft, LogEvent, Question } from '../../protocol/types.ts';
+import type { Block } from '../../screen/agent/blocks.ts';
+import type { AgentScreen } from '../../screen/agent/read.ts';
+import { keyOf, lettersOf } from '../../screen/agent/wording.ts';
+import type { Dialog } from '../../screen/screen.ts';
+import { clip, MAX_EVENT_TEXT, randomId } from '../../text/text.ts';
+import type { Observation } from './context.ts';
+import { Asking } from './open-dialog.ts';
+import type { Alarm } from './poll-timer.ts';
+import type { Sections } from './sections.ts';
+
+/** How long a screen may show neither an input box nor a known dialog, and be only half drawn. */
+const REDRAW_MS = 700;
+/** How long after a dialog closes the screen may still tell how it was answered. */
+const VERDICT_MS = 2000;
+const COMPARED_LETTERS = 60;
+
+type Asked = Pick<EventDraft, 'text' | 'meta'>;
+
+/**
+ * Logs the questions that an agent asks, and their answers. A transcript may tell of the same ones: whichever source is
+ * first makes the event. `meta.entry` then names the transcript's event, and an answer's `meta.question` its question.
+ */
+export class Questions {
+  #open: Asking | null = null;
+  /** The questions of the last form or dialog, whose answers may still be corrected. */
+  #closed: Asking[] = [];
+  #closedAt = 0;
+  #unclearSince: number | null = null;
+  #blocks: Block[] = [];
+  /** A slash command was being typed at rest, so a menu that follows is the user's own doing. */
+  #followsCommand = false;
+  /** The transcript's latest questions, in the order in which it will give their answers. */
+  #unanswered: string[] = [];
+  #wasAsking = false;
+
+  constructor(
+    private readonly log: PaneLog,
+    private readonly sections: Sections,
+    private readonly alarm: Alarm,
+  ) {}
+
+  get current(): Question | null {
+    if (!this.#open) return null;
+    const { id, dialog } = this.#open;
+    const secret = dialog.kind === 'password' && { secret: true };
+    return { id, text: clip(dialog.text, MAX_EVENT_TEXT), options: dialog.options, ...secret };
+  }
+
+  choose(option: number): void {
+    this.#open?.choose(option);
+  }
+
+  /** Notes the end of a question. It goes before anything else is logged, so that the answer precedes its effects. */
+  followAnswers(reading: AgentScreen, { screen, now }: Observation): void {
+    const { dialog } = reading;
+    this.#blocks = reading.blocks ?? this.#blocks;
+    if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
+    if (this.#mayBeHalfDrawn(reading, now)) return;
+
+    if (dialog && this.#open?.update(dialog, screen, now)) this.#revise(this.#open);
+    else if (this.#open) this.#close(this.#open, now);
+    else if (dialog) this.#closed = [];
+    if (now - this.#closedAt <= VERDICT_MS) this.#writeAnswers();
+  }
+
+  /** Notes a new question. It goes last, after what led to it. */
+  followQuestions(reading: AgentScreen, observation: Observation): void {
+    const { screen, now } = observation;
+    const { dialog } = reading;
+    if (!dialog || this.#open || this.#mayBeHalfDrawn(reading, now)) return;
+    this.#open = new Asking(this.#ask(dialog, observation), dialog, now, screen, this.#blocks);
+  }
+
+  /** Gives the transcript's events that the screen has not logged already, and corrects those that it has. */
+  merge(drafts: EventDraft[]): EventDraft[] {
+    return drafts.flatMap((draft) => {
+      if (draft.kind === 'question' && !this.#wasAsking) this.#unanswered = [];
+      this.#wasAsking = draft.kind === 'question';
+      if (draft.kind === 'question') return this.#mergeQuestion(draft);
+      return draft.kind === 'answer' ? this.#mergeAnswer(draft) : [draft];
+    });
+  }
+
+  #mergeQuestion(draft: EventDraft): EventDraft[] {
+    const seen = this.#ofStay('question').filter(({ source }) => source === 'screen');
+    const isUnpaired = (event: LogEvent) => !event.meta?.entry && !this.log.get(draft.id) && asksAlike(event, draft);
+    const twin = seen.find(({ meta }) => meta?.entry === draft.id) ?? seen.find(isUnpaired);
+    const { id } = twin ?? draft;
+    if (!this.#unanswered.includes(id)) this.#unanswered.push(id);
+    if (!twin) return [draft];
+    this.log.put({ ...twin, text: twin.text || draft.text, meta: { ...twin.meta, entry: draft.id } });
+    return [];
+  }
+
+  #mergeAnswer(draft: EventDraft): EventDraft[] {
+    const question = this.#unanswered.shift() ?? this.log.get(draft.id)?.meta?.question;
+    const seen = this.#ofStay('answer').filter(({ source }) => source === 'screen');
+    const twin = seen.find(({ meta }) => meta?.entry === draft.id || meta?.question === question);
+    if (!twin) return [{ ...draft, meta: { ...draft.meta, question } }];
+    this.log.put({ ...twin, text: draft.text, meta: { ...twin.meta, entry: draft.id } });
+    return [];
+  }
+
+  #mayBeHalfDrawn({ input, dialog }: AgentScreen, now: number): boolean {
+    const isClear = input !== null || (dialog !== null && !dialog.isGeneric);
+    this.#unclearSince = isClear ? null : (this.#unclearSince ?? now);
+    if (this.#unclearSince === null || now >= this.#unclearSince + REDRAW_MS) return false;
+    this.alarm.set(this.#unclearSince + REDRAW_MS);
+    return true;
+  }
+
+  /** Gives the id of the question's event. A review, or a menu that the user opened, has none. */
+  #ask(dialog: Dialog & { isReview?: boolean }, { now, historical }: Observation): string {
+    if (dialog.isReview || this.#followsCommand) return randomId();
+    const meta = { options: dialog.options };
+    const newest = this.log.events.findLast(({ kind }) => kind === 'prompt')?.order ?? '';
+    const pending = this.#ofStay('question').filter(({ id, order }) => order > newest && !this.#answerTo(id));
+    const twin = pending.find((event) => asksAlike({ text: dialog.text, meta }, event));
+    if (twin) return twin.id;
+    const draft = {
+      ts: historical ? null : now,
+      kind: 'question',
+      text: dialog.text,
+      source: 'screen',
+      historical,
+      meta,
+    } as const;
+    return this.log.append(draft, this.sections.start).id;
+  }
+
+  #revise({ id, dialog }: Asking): void {
+    const event = this.log.get(id);
+    const hasGrown = event?.source === 'screen' && lettersOf(dialog.text).length > lettersOf(event.text).length;
+    if (hasGrown) this.log.put({ ...event, text: dialog.text });
+  }
+
+  #close(asking: Asking, now: number): void {
+    if (this.log.get(asking.id) && asking.dialog.kind !== 'password') this.#closed.push(asking);
+    this.#open = null;
+    this.#closedAt = now;
+  }
+
+  #writeAnswers(): void {
+    for (const [index, asking] of this.#closed.entries()) {
+      const text = asking.answerIn(this.#blocks, this.#closed.length - 1 - index);
+      const logged = this.#answerTo(asking.id);
+      const draft = { ts: this.#closedAt, kind: 'answer', text, source: 'screen', historical: false } as const;
+      if (!logged) this.log.append({ ...draft, meta: { question: asking.id } }, this.sections.start);
+      else if (logged.source === 'screen' && !logged.meta?.entry) this.log.put({ ...logged, text });
+    }
+  }
+
+  #answerTo(question: string): LogEvent | undefined {
+    return this.log.events.findLast(({ kind, meta }) => kind === 'answer' && meta?.question === question);
+  }
+
+  #ofStay(kind: LogEvent['kind']): LogEvent[] {
+    return this.log.events.filter((event) => event.kind === kind && event.order > this.sections.place);
+  }
+}
+
+/** On screen, a question may have a heading or details beside it. In a small pane only its options may be in sight. */
+function asksAlike(shown: Asked, asked: Asked): boolean {
+  if (shown.text === '') return shown.meta?.options?.[0] === asked.meta?.options?.[0];
+  const key = keyOf(asked.text).slice(0, COMPARED_LETTERS);
+  return key !== '' && keyOf(shown.text).includes(key);
+}

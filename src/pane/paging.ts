@@ -1,0 +1,140 @@
+import { byOrder, orderOf, placeOf } from '../log/order.ts';
+import { asEarlier } from '../log/pane-log.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { EarlierResponse, EventsResponse, HistoryEnd, Paged, ScrollbackResponse } from '../protocol/responses.ts';
+import type { EventWithBody } from '../protocol/types.ts';
+import { mayHaveTrimmed } from '../screen/anchor.ts';
+import type { Line } from '../screen/screen.ts';
+import type { WatchedPane } from './watched-pane.ts';
+
+const END_MESSAGES: Record<HistoryEnd['reason'], string> = {
+  start: "This is the start of the pane's history.",
+  trimmed: 'tmux has dropped everything older. A higher history-limit keeps more.',
+  cleared: 'The scrollback was cleared here.',
+  alternate_screen: 'A full-screen program draws in place, so tmux kept none of what it showed before.',
+  closed: 'The pane is closed, and its scrollback went with it.',
+  forgotten: 'Everything older was forgotten on request.',
+};
+
+/** The log, with the cursor from which earlier pages go on. */
+export function logPage(pane: WatchedPane, afterSeq = 0): EventsResponse {
+  const { log } = pane.record;
+  const oldest = log.events[0]?.order;
+  const isWhole = oldest === undefined || (pane.reading?.isLogWhole && !log.hasEvicted);
+  return {
+    log_id: log.id,
+    events_seq: log.seq,
+    events: log.events.filter(({ seq }) => seq > afterSeq),
+    ...(isWhole ? ending(pane, oldest) : { earlier: cursorAt(pane, oldest) }),
+  };
+}
+
+/** The events before a cursor: the shell's from scrollback and an agent's from its transcript, merged by order. */
+export async function earlierPage(pane: WatchedPane, cursor: string, limit: number): Promise<EarlierResponse> {
+  const order = parseCursor(pane, cursor);
+  const reading = await pane.whenRead();
+  const fromAgent = (await reading?.tenant.earlier(order, limit)) ?? [];
+  const isAllAgent = fromAgent.length >= limit && samePlace(fromAgent[0]?.order ?? '', order);
+  const canRead = reading && !isAllAgent && !pane.record.isClosed;
+  const fromShell = canRead ? await reading.history.earlier(order, limit) : { events: [], isAll: true };
+
+  // Where one source has more to give, the other's older events must wait for it.
+  const reach = [
+    fromShell.isAll ? '' : fromShell.events[0]?.order,
+    fromAgent.length < limit ? '' : fromAgent[0]?.order,
+  ];
+  const merged = [...fromShell.events, ...fromAgent].filter((event) =>
+    reach.every((oldest = '') => event.order >= oldest),
+  );
+  const events = merged.sort(byOrder).slice(-limit).map(asEarlier);
+  const oldest = events[0]?.order;
+  const isAll = fromShell.isAll && fromAgent.length < limit && merged.length <= limit;
+  return {
+    events,
+    ...(isAll || oldest === undefined ? ending(pane, oldest ?? order) : { earlier: cursorAt(pane, oldest) }),
+  };
+}
+
+/** Raw lines before a cursor, or just above the screen. */
+export async function scrollbackPage(
+  pane: WatchedPane,
+  cursor: string | undefined,
+  count: number,
+): Promise<ScrollbackResponse> {
+  const order = cursor === undefined ? null : parseCursor(pane, cursor);
+  if (order === null) await pane.refresh();
+  const reading = await pane.whenRead();
+  if (!reading || pane.record.isClosed) return { lines: [], ...ending(pane, order ?? undefined) };
+
+  const { eras, anchor } = reading.follower.tracker;
+  const before = (order === null ? null : placeOf(order)) ?? eras.placeAt(anchor.address);
+  let lines: Line[] = [];
+  for await (const batch of reading.scrollback.upFrom({ ...before, address: before.address - 1 })) {
+    lines = [...batch, ...lines];
+    if (lines.length > count) break;
+  }
+  const page = lines.slice(-count);
+  const oldest = orderOf(page[0] ?? before);
+  return {
+    lines: page.map(({ text }) => text),
+    ...(lines.length > count ? { earlier: cursorAt(pane, oldest) } : ending(pane, oldest)),
+  };
+}
+
+/** An event with its body, from the log or from wherever a page of earlier events had it. */
+export async function openEvent(
+  pane: WatchedPane,
+  id: string,
+  { mayAskTmux }: { mayAskTmux: boolean },
+): Promise<EventWithBody | null> {
+  const { record, reading } = pane;
+  const logged = record.log.get(id);
+  const history = mayAskTmux && !record.isClosed ? reading?.history : undefined;
+
+  const kept = record.body(id);
+  if (logged && kept) return { ...logged, body: (await history?.fullText(kept).catch(() => null)) ?? kept.text };
+  if (logged?.meta?.lines === 0) return { ...logged, body: '' };
+  const derived = (await reading?.tenant.open(id)) ?? (await history?.open(id));
+  return logged ? { ...derived, ...logged } : (derived ?? null);
+}
+
+function cursorAt({ record }: WatchedPane, order: string): string {
+  return `${record.log.id}.${order}`;
+}
+
+function parseCursor({ record }: WatchedPane, cursor: string): string {
+  const [, logId, order = ''] = /^([\da-f]{12})\.([\w.~-]{1,400})$/.exec(cursor) ?? [];
+  if (!placeOf(order)) {
+    throw new Refusal(400, 'bad_cursor', '"before" must be the "earlier" cursor of a previous page.');
+  }
+  if (logId !== record.log.id) {
+    throw new Refusal(409, 'stale_cursor', 'The cursor is from an earlier log of this pane. Fetch its events again.');
+  }
+  return order;
+}
+
+function samePlace(left: string, right: string): boolean {
+  const [one, other] = [placeOf(left), placeOf(right)];
+  return one?.era === other?.era && one?.address === other?.address;
+}
+
+function ending(pane: WatchedPane, oldest: string | undefined): Paged {
+  const reason = whyHistoryEnds(pane, oldest);
+  return { earlier: null, end: { reason, message: END_MESSAGES[reason] } };
+}
+
+function whyHistoryEnds(
+  { record, reading, forgottenAt }: WatchedPane,
+  oldest: string | undefined,
+): HistoryEnd['reason'] {
+  if (forgottenAt !== null) return 'forgotten';
+  if (!reading) return 'start';
+  if (record.isClosed) return reading.isLogWhole && !record.log.hasEvicted ? 'start' : 'closed';
+
+  const { extent, tracker } = reading.follower;
+  const place = oldest === undefined ? null : placeOf(oldest);
+  const isGone = place !== null && tracker.eras.limitOf(place) === null;
+  if (reading.lastLoss === 'cleared' && (isGone || !mayHaveTrimmed(extent))) return 'cleared';
+  if (mayHaveTrimmed(extent) || reading.lastLoss === 'overrun') return 'trimmed';
+  return reading.isAlternate && !record.status.conversation ? 'alternate_screen' : 'start';
+}

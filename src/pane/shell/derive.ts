@@ -1,0 +1,40 @@
+import type { Body } from '../../log/pane-record.ts';
+import type { EventDraft } from '../../protocol/types.ts';
+import type { Line } from '../../screen/screen.ts';
+import type { Layout } from '../../screen/shell/entries.ts';
+import type { Prompts } from '../../screen/shell/prompts.ts';
+import { ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
+
+/** Gathers events instead of logging them. */
+export class Collection implements ShellSink {
+  readonly drafts = new Map<string, EventDraft>();
+  readonly bodies = new Map<string, Body>();
+
+  put(draft: EventDraft): void {
+    this.drafts.set(draft.id, draft);
+  }
+
+  putBody(id: string, body: Body): void {
+    this.bodies.set(id, body);
+  }
+
+  gap(): boolean {
+    return false;
+  }
+
+  abandon(): void {}
+}
+
+/** The events of a stretch of scrollback. Whether its last command has ended is not known, and not said. */
+export function deriveEvents(lines: Line[], prompts: Prompts, layout: Layout): Collection {
+  const collection = new Collection();
+  const progress = { lines, rewoundTo: null, input: null, gap: null, mayRepaint: false };
+  new ShellReader(prompts, collection).read(progress, {
+    ...layout,
+    now: null,
+    isAllOutput: false,
+    isJobRunning: false,
+  });
+  for (const { meta } of collection.drafts.values()) delete meta?.running;
+  return collection;
+}

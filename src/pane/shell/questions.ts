@@ -1,0 +1,109 @@
+import type { PaneLog } from '../../log/pane-log.ts';
+import type { EventDraft, Question } from '../../protocol/types.ts';
+import { fingerprint, startsWithSpinner, steadyText } from '../../screen/fingerprint.ts';
+import type { Dialog, Line, Screen } from '../../screen/screen.ts';
+import { clip, hashText, MAX_EVENT_TEXT } from '../../text/text.ts';
+
+const MAX_OPTIONS = 30;
+const MAX_OPTION_TEXT = 200;
+const SUBJECT_ROWS = 8;
+
+interface Asking {
+  dialog: Dialog;
+  screen: Screen;
+  /** The cursor's line, on the main screen. */
+  line: Line | null;
+}
+
+/** How a question looks. Rows move on a resize, so two looks can only be compared in full at one size. */
+interface Look {
+  size: string;
+  /** Its place and words, and the rows above it, without timers: when these change it is another question. */
+  wording: string;
+  subject: string;
+  /** Everything: when this changes, an answer to what the user saw may mean something else. */
+  exact: string;
+}
+
+/** Logs the questions that a plain program asks, and what was typed in answer where the screen shows it. */
+export class Questions {
+  #open: { question: Question; event: EventDraft; look: Look; line: Line | null } | null = null;
+  #answeredAbove: number | null = null;
+
+  constructor(private readonly log: PaneLog) {}
+
+  get open(): Question | null {
+    return this.#open?.question ?? null;
+  }
+
+  /** `now` is null at first sight. */
+  update(asking: Asking | null, now: number | null): { isNew: boolean } {
+    const previous = this.#open;
+    this.#open = null;
+    if (!asking) return { isNew: false };
+
+    // Enter alone leaves the question standing above the cursor, just like one that was printed with a newline.
+    const line = asking.dialog.selected === null ? asking.line : null;
+    if (previous?.line?.text && line?.text === '') this.#answeredAbove = line.address;
+    if (line?.text === '' && line.address === this.#answeredAbove) return { isNew: false };
+
+    const look = lookOf({ ...asking, line });
+    const isResized = look.size !== previous?.look.size;
+    const same =
+      previous?.look.wording === look.wording && (isResized || look.subject === previous.look.subject)
+        ? previous
+        : null;
+    const { text, ...meta } = describe(asking.dialog);
+    const event = same ? { ...same.event, text } : this.#logNew(text, meta, now);
+    let question = same?.question ?? { id: event.id, text, ...meta };
+    if (same && !isResized && look.exact !== same.look.exact) {
+      question = { id: `${event.id}-${look.exact}`, text, ...meta };
+      this.log.put(event);
+    }
+    this.#open = { question, event, look, line: structuredClone(line) };
+    return { isNew: !same };
+  }
+
+  /** Looks among newly finished lines for the question's own, which now ends with the answer. */
+  noteAnswer(lines: readonly Line[], now: number): void {
+    const { question, line: asked } = this.#open ?? {};
+    if (!question || question.secret || !asked?.text) return;
+    const stem = /^.*[\])?:>#]/.exec(asked.text)?.[0] ?? asked.text;
+    const answered = lines.find(({ address, text }) => address === asked.address && text.startsWith(stem));
+    const typed = answered?.text.slice(stem.length).trim();
+    if (!typed) return;
+    const chosen = /^\d+$/.test(typed) ? question.options[Number(typed) - 1] : undefined;
+    this.log.append({ ...seenAt(now), kind: 'answer', text: chosen ? `${typed}: ${chosen}` : typed });
+  }
+
+  #logNew(text: string, meta: Omit<Question, 'id' | 'text'>, now: number | null): EventDraft {
+    // After a restart the question that is still on screen is the newest event of the restored log.
+    const newest = this.log.events.at(-1);
+    if (now === null && newest?.kind === 'question') return newest;
+    return this.log.append({ ...seenAt(now), kind: 'question', text, meta });
+  }
+}
+
+function describe({ kind, text, options }: Dialog): Omit<Question, 'id'> {
+  return {
+    text: clip(text, MAX_EVENT_TEXT),
+    options: options.slice(0, MAX_OPTIONS).map((option) => clip(option, MAX_OPTION_TEXT)),
+    ...(kind === 'password' && { secret: true }),
+  };
+}
+
+/** `Proceed? [y/N]` can be redrawn in place about something else, which only the rows above it show. */
+function lookOf({ dialog, screen: { rows, cursor, width, height }, line }: Asking): Look {
+  const words = [...dialog.text.split('\n'), ...dialog.options];
+  const above = dialog.selected === null ? rows.slice(Math.max(0, cursor.y - SUBJECT_ROWS), cursor.y) : [];
+  return {
+    size: `${width}x${height}`,
+    wording: `${line?.era} ${line?.address} ${fingerprint(words)}`,
+    subject: fingerprint(above),
+    exact: hashText([...above, ...words].map((row) => (startsWithSpinner(row) ? steadyText(row) : row)).join('\n')),
+  };
+}
+
+function seenAt(ts: number | null): Pick<EventDraft, 'ts' | 'source' | 'historical'> {
+  return { ts, source: 'screen', historical: ts === null };
+}

@@ -1,0 +1,49 @@
+import { Refusal } from '../protocol/refusal.ts';
+import type { SearchHit } from '../protocol/responses.ts';
+import { clip, escapeRegExp } from '../text/text.ts';
+
+const MAX_QUERY = 200;
+export const CONTEXT_LINES = 2;
+const MAX_LINE = 300;
+const SHOWN_BEFORE_MATCH = 60;
+
+type Passage = Pick<SearchHit, 'text' | 'match' | 'before' | 'after'>;
+
+/** Text to look for: taken literally, in any letter case, within one line. */
+export class Query {
+  readonly #pattern: RegExp;
+
+  constructor(typed: string) {
+    const text = typed.trim();
+    if (text === '' || text.length > MAX_QUERY || text.includes('\n')) {
+      throw new Refusal(400, 'bad_q', `The text to search for must be one line of 1 to ${MAX_QUERY} characters.`);
+    }
+    // Lowering the case of both sides would move the match: "İ" gets longer.
+    this.#pattern = new RegExp(escapeRegExp(text), 'iu');
+  }
+
+  isIn(text: string): boolean {
+    return this.#pattern.test(text);
+  }
+
+  /** The indexes of the lines that match, last first. */
+  findIn(lines: readonly string[]): number[] {
+    return [...lines.keys()].filter((index) => this.isIn(lines[index] ?? '')).reverse();
+  }
+
+  /** A line that matches, cut to the neighbourhood of the match, with the lines around it. */
+  passageAt(lines: readonly string[], index: number): Passage {
+    const line = lines[index] ?? '';
+    const { index: start = 0, 0: found = '' } = this.#pattern.exec(line) ?? {};
+    const isCut = line.length > MAX_LINE && start > SHOWN_BEFORE_MATCH;
+    const lead = isCut ? `…${line.slice(start - SHOWN_BEFORE_MATCH, start)}` : line.slice(0, start);
+    const head = lead.replace(/^…[\udc00-\udfff]/, '…');
+    const context = (from: number, to: number) => lines.slice(Math.max(0, from), to).map((one) => clip(one, MAX_LINE));
+    return {
+      text: clip(head + line.slice(start), MAX_LINE),
+      match: [head.length, head.length + found.length],
+      before: context(index - CONTEXT_LINES, index),
+      after: context(index + 1, index + 1 + CONTEXT_LINES),
+    };
+  }
+}

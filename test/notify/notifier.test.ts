@@ -1,0 +1,120 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { Board } from '../../src/log/pane-store.ts';
+import { Notifier, SETTLE_MS } from '../../src/notify/notifier.ts';
+import { LONG_JOB_MS } from '../../src/notify/pane-news.ts';
+import { recordedPane } from '../support/records.ts';
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+const wait = (ms = SETTLE_MS) => vi.advanceTimersByTimeAsync(ms + 1);
+
+function watched({ inSight = [] } = {}) {
+  const board = new Board();
+  const pane = recordedPane(board);
+  const sent = [];
+  new Notifier(board, {
+    hasSubscribers: async () => true,
+    panesInSight: async () => new Set(inSight),
+    send: async ({ title, body }) => sent.push(`${title}: ${body}`),
+    onError: (error) => sent.push(error),
+  }).start();
+  return { board, pane, sent };
+}
+
+async function runJob(pane, { ms = LONG_JOB_MS, meta = {} } = {}) {
+  pane.log('command', 'make', { meta });
+  pane.become('running');
+  await wait(ms);
+}
+
+test('a question is told once, however often it is redrawn, and again when it is asked anew', async () => {
+  const { pane, sent } = watched();
+  for (const _ of [1, 2, 3]) {
+    pane.ask('Deploy?');
+    await wait();
+    pane.become('running');
+    await wait(100);
+  }
+  expect(sent).toEqual(['work:2 api is waiting: Deploy?']);
+
+  await wait();
+  pane.ask('Deploy?');
+  await wait();
+  expect(sent).toHaveLength(2);
+});
+
+test('a question that is answered at once is not told', async () => {
+  const { pane, sent } = watched();
+  pane.ask('Deploy?');
+  await wait(200);
+  pane.become('idle');
+  await wait();
+  expect(sent).toEqual([]);
+});
+
+test.each([
+  ['bootstrap', () => ({ historical: true, ts: null })],
+  ['a checkpoint', () => ({ ts: Date.now() - 5000 })],
+])('what comes from %s is not told', async (_, origin) => {
+  const { pane, sent } = watched();
+  pane.log('reply', 'Done', origin());
+  pane.become('idle', { tool: 'codex' });
+  await wait();
+  pane.ask('Deploy?', origin());
+  await wait();
+  expect(sent).toEqual([]);
+});
+
+test('a pane that opens with a question is told, but not again when it is forgotten and read afresh', async () => {
+  const { board, sent } = watched();
+  const pane = recordedPane(board, '%2');
+  pane.ask('Deploy?', { historical: true, ts: null });
+  await wait();
+  pane.record.log.restore();
+  pane.ask('Deploy?', { historical: true, ts: null });
+  await wait();
+  expect(sent).toHaveLength(1);
+});
+
+test.each([
+  ['ends', {}, ['work:2 api finished: make']],
+  ['fails', { meta: { exit_code: 2 } }, ['work:2 api failed: make (exit 2)']],
+  ['is short', { ms: LONG_JOB_MS / 2 }, []],
+  ['is interrupted', { meta: { exit_code: 130 } }, []],
+])('a job that %s', async (_, job, expected) => {
+  const { pane, sent } = watched();
+  await runJob(pane, job);
+  pane.become('idle');
+  await wait();
+  pane.log('command', 'ls');
+  await wait();
+  expect(sent).toEqual(expected);
+});
+
+test.each([
+  [[], ['work:2 api closed: make']],
+  [['%9'], []],
+])('a job that takes its pane with it is told only when nobody is at a terminal', async (inSight, expected) => {
+  const { pane, sent } = watched({ inSight });
+  await runJob(pane);
+  pane.record.close(Date.now());
+  await wait();
+  expect(sent).toEqual(expected);
+});
+
+test("an agent's turn is told once, with its last reply, even if that comes late", async () => {
+  const { pane, sent } = watched();
+  pane.log('prompt', 'Fix it');
+  pane.become('running', { tool: 'claude' });
+  pane.log('reply', 'Looking');
+  pane.become('idle');
+  await wait(300);
+  pane.log('tool', 'Edit a.ts');
+  await wait();
+  pane.log('reply', 'Fixed with API_TOKEN=hunter2');
+  await wait();
+  pane.log('notice', 'Session ended');
+  await wait();
+  expect(sent).toEqual(['work:2 api finished: Fixed with API_TOKEN=[redacted]']);
+});
