@@ -8,16 +8,16 @@ import type { Agent, Environment, StoredConversation } from './agent.ts';
 import { isSafeId } from './ids.ts';
 import { AGENTS } from './registry.ts';
 
-export interface Listing {
+export interface ConversationListing {
   conversations: Conversation[];
   /** The agents that have a store which could not be read at all. */
   left_out: { agent: AgentName; reason: string }[];
 }
 
 /** Every agent's conversations in one directory, newest first. `names` are the paths that it has or once had. */
-export async function listConversations(names: string[], env: Environment): Promise<Listing> {
+export async function listConversations(names: string[], env: Environment): Promise<ConversationListing> {
   const directories = withRealPaths(names);
-  const listing: Listing = { conversations: [], left_out: [] };
+  const listing: ConversationListing = { conversations: [], left_out: [] };
   for (const agent of AGENTS) {
     try {
       listing.conversations = listing.conversations.concat(newestOfEach(await agent.list(directories, env)));

@@ -1,6 +1,6 @@
 import type * as Json from '../protocol/responses.ts';
 import type { AgentName, EventWithBody } from '../protocol/types.ts';
-import { type Call, type FetchResponse, type HttpOptions, request, requestJson } from './http.ts';
+import { type FetchResponse, type HttpCall, type HttpOptions, request, requestJson } from './http.ts';
 
 type StreamQuery = { cursor?: string; pane?: string };
 type SearchQuery = { q: string; pane?: string; limit?: number; depth?: 'log' };
@@ -110,7 +110,7 @@ export class Api {
     return this.#call('push/unsubscribe', { body: { endpoint } });
   }
 
-  #call<Result>(path: string, call?: Call): Promise<Result> {
+  #call<Result>(path: string, call?: HttpCall): Promise<Result> {
     return requestJson(this.options, path, call);
   }
 }

@@ -26,7 +26,7 @@ export interface HttpOptions {
   fetch?: Fetch;
 }
 
-export interface Call {
+export interface HttpCall {
   query?: Record<string, string | number | null | undefined>;
   /** Makes it a POST. */
   body?: object;
@@ -53,7 +53,7 @@ export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status;
 }
 
-export async function requestJson<Result>(options: HttpOptions, path: string, call: Call = {}): Promise<Result> {
+export async function requestJson<Result>(options: HttpOptions, path: string, call: HttpCall = {}): Promise<Result> {
   const response = await request(options, path, call);
   const text = await response.text().catch(throwUnreachable);
   try {
@@ -63,7 +63,7 @@ export async function requestJson<Result>(options: HttpOptions, path: string, ca
   }
 }
 
-export async function request(options: HttpOptions, path: string, call: Call): Promise<FetchResponse> {
+export async function request(options: HttpOptions, path: string, call: HttpCall): Promise<FetchResponse> {
   const send: Fetch = options.fetch ?? fetch;
   const response = await send(`${options.url}api/${path}${queryString(call.query)}`, {
     method: call.body ? 'POST' : 'GET',
@@ -80,7 +80,7 @@ export async function request(options: HttpOptions, path: string, call: Call): P
   return response;
 }
 
-function queryString(query: Call['query'] = {}): string {
+function queryString(query: HttpCall['query'] = {}): string {
   const parameters = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
     if (value !== null && value !== undefined) parameters.set(name, String(value));

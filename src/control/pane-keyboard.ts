@@ -4,24 +4,24 @@ import { Refusal } from '../protocol/refusal.ts';
 import type { Consent } from '../protocol/responses.ts';
 import type { PaneStatus } from '../protocol/types.ts';
 import type { Screen } from '../screen/screen.ts';
-import type { Gate } from '../tmux/input-state.ts';
-import { deliver, type Input } from '../tmux/keyboard.ts';
-import { requireConsent, requireGate } from './consent.ts';
+import type { InputState } from '../tmux/input-state.ts';
+import { deliver, type PaneInput } from '../tmux/keyboard.ts';
+import { requireConsent, requireInputState } from './consent.ts';
 
 const POLL_MS = 20;
 
 /** What an action gives its caller, and what it says of itself in the pane's log. */
-export interface Outcome<Result> {
+export interface ActionOutcome<Result> {
   result: Result;
   notice: string;
 }
 
 /** The only way to a pane's keyboard. It lasts for one action, and asks tmux for consent again before every key. */
-export class Hand {
+export class PaneKeyboard {
   /** Whether anything has reached the pane. */
   hasSent = false;
   /** The daemon is stopping, so a long action should wind up. */
-  isHurried = false;
+  shouldStop = false;
 
   /** `consent` is null for someone who has shown that they are at the tmux server. */
   constructor(
@@ -30,39 +30,39 @@ export class Hand {
     private readonly consent: Consent | null,
   ) {}
 
-  async checkConsent(): Promise<Gate> {
-    const gate = await requireGate(this.socket, this.pane.id);
-    if (this.consent) requireConsent(gate, this.pane.id, this.consent);
-    return gate;
+  async checkConsent(): Promise<InputState> {
+    const inputState = await requireInputState(this.socket, this.pane.id);
+    if (this.consent) requireConsent(inputState, this.pane.id, this.consent);
+    return inputState;
   }
 
-  async checkWayIsClear(): Promise<Gate> {
-    const gate = await this.checkConsent();
-    if (gate.obstacle) throw unsafe(`Pane ${this.pane.id} ${gate.obstacle}.`);
-    return gate;
+  async checkWayIsClear(): Promise<InputState> {
+    const inputState = await this.checkConsent();
+    if (inputState.obstacle) throw unsafe(`Pane ${this.pane.id} ${inputState.obstacle}.`);
+    return inputState;
   }
 
   /**
    * Shows `decide` the pane as it is now, and sends what it returns. Gives the screen that it decided on.
    * `decide` throws to refuse, or returns null when there is nothing to send.
    */
-  async send(decide: (screen: Screen, gate: Gate) => Input | null): Promise<Screen> {
-    const gate = await this.checkWayIsClear();
-    const screen = await this.look();
-    const input = decide(screen, gate);
+  async send(decide: (screen: Screen, inputState: InputState) => PaneInput | null): Promise<Screen> {
+    const inputState = await this.checkWayIsClear();
+    const screen = await this.capture();
+    const input = decide(screen, inputState);
     if (!input) return screen;
     if (!(await deliver(this.socket, this.pane.id, input))) throw unsafe(`Pane ${this.pane.id} stopped taking keys.`);
     this.hasSent = true;
     return screen;
   }
 
-  async look(): Promise<Screen> {
+  async capture(): Promise<Screen> {
     return (await this.pane.capture()).screen;
   }
 
   /** The first screen that passes a test, or null if none does in time. */
   waitFor(test: (screen: Screen) => boolean, timeoutMs: number): Promise<Screen | null> {
-    return poll(() => this.look(), test, timeoutMs);
+    return poll(() => this.capture(), test, timeoutMs);
   }
 
   /** The same, for what the watcher makes of the screen. */

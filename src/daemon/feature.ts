@@ -1,5 +1,5 @@
 import type { Hono } from 'hono';
-import type { Board } from '../log/pane-store.ts';
+import type { PaneStore } from '../log/pane-store.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { CappedLog } from '../state/capped-log.ts';
 import type { ServerIdentity } from '../tmux/listing.ts';
@@ -10,7 +10,7 @@ export interface Daemon {
   socket: string;
   server: ServerIdentity;
   stateFolder: string;
-  board: Board;
+  store: PaneStore;
   watcher: Watcher;
   agents: AgentPanes;
   log: CappedLog;

@@ -8,7 +8,7 @@ import { CLI_BUNDLE } from '../state/install-paths.ts';
 import { stateFolder, stateRoot } from '../state/paths.ts';
 import { describeServer } from '../tmux/describe-server.ts';
 import { isSameServer } from '../tmux/listing.ts';
-import { currentBuild, type Run, runFile } from './run-file.ts';
+import { currentBuild, type DaemonRun, runFile } from './run-file.ts';
 
 export const DAEMON_LOG = 'daemon.log';
 /** Tells the daemon to read its token again. */
@@ -29,14 +29,14 @@ export interface StartFailure {
 }
 
 /** The daemon of a socket, if it is up and listening. */
-export async function findDaemon(socket: string): Promise<Run | null> {
+export async function findDaemon(socket: string): Promise<DaemonRun | null> {
   const folder = stateFolder(socket);
   const run = await runFile(folder).read();
   return run && run.pid === lockHolder(folder) ? run : null;
 }
 
 /** Resolves once a daemon of this build, for this server and its options, is listening. */
-export async function startDaemon(socket: string): Promise<Run> {
+export async function startDaemon(socket: string): Promise<DaemonRun> {
   const running = await findDaemon(socket);
   if (running && (await isCurrent(running, socket)) && (await answers(running))) return running;
   if (running) await endProcess(running.pid);
@@ -59,14 +59,14 @@ export async function stopDaemon(socket: string): Promise<boolean> {
   return pid !== null;
 }
 
-async function isCurrent({ build, server, asked }: Run, socket: string): Promise<boolean> {
+async function isCurrent({ build, server, asked }: DaemonRun, socket: string): Promise<boolean> {
   const listing = isStopped(server.pid) ? null : await describeServer(socket).catch(() => null);
   if (!listing) return processBirth(server.pid) !== null;
   const { host, port } = listing.settings;
   return build === currentBuild() && isSameServer(server, listing.server) && host === asked.host && port === asked.port;
 }
 
-function answers({ url }: Run): Promise<boolean> {
+function answers({ url }: DaemonRun): Promise<boolean> {
   return new Promise((resolve) => {
     const probe = request(url, { method: 'HEAD', agent: false, signal: AbortSignal.timeout(ANSWER_PATIENCE_MS) });
     probe

@@ -3,12 +3,16 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf } from '../protocol/refusal.ts';
 import { DEFAULT_PORT } from '../tmux/settings.ts';
-import type { Run } from './run-file.ts';
+import type { DaemonRun } from './run-file.ts';
 
 const WILDCARDS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** A port that was asked for by number is taken or it is an error. Otherwise the last run's comes first. */
-export async function listen(http: Server, asked: Run['asked'], last: Run | null): Promise<Pick<Run, 'url' | 'port'>> {
+export async function listen(
+  http: Server,
+  asked: DaemonRun['asked'],
+  last: DaemonRun | null,
+): Promise<Pick<DaemonRun, 'url' | 'port'>> {
   const remembered = last && last.asked.port === asked.port ? [last.port] : [];
   const candidates = asked.port ? [asked.port] : [...remembered, ...(asked.port === null ? [DEFAULT_PORT] : []), 0];
 

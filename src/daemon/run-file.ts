@@ -17,9 +17,9 @@ const schema = v.object({
 });
 
 /** The latest run of a socket's daemon. The file stays after it ends, so that the next takes the same port. */
-export type Run = v.InferOutput<typeof schema>;
+export type DaemonRun = v.InferOutput<typeof schema>;
 
-export function runFile(stateFolder: string): StateFile<Run> {
+export function runFile(stateFolder: string): StateFile<DaemonRun> {
   return new StateFile(join(stateFolder, ADDRESS_FILE), 1, schema);
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { createAdaptorServer } from '@hono/node-server';
-import { Board } from '../log/pane-store.ts';
+import { PaneStore } from '../log/pane-store.ts';
 import { AgentPanes } from '../pane/agent/panes.ts';
 import { isStopped } from '../process/vitals.ts';
 import { messageOf } from '../protocol/refusal.ts';
@@ -28,7 +28,7 @@ import { editor } from './features/editor.ts';
 import { hooks } from './features/hooks.ts';
 import { AlreadyRunning, DAEMON_LOG, TOKEN_CHANGED } from './lifecycle.ts';
 import { listen } from './listen.ts';
-import { currentBuild, type Run, runFile } from './run-file.ts';
+import { currentBuild, type DaemonRun, runFile } from './run-file.ts';
 
 const FEATURES = [hooks, conversations, editor, control, catchUp];
 const TMUX_PATIENCE_MS = 10_000;
@@ -43,15 +43,15 @@ export async function serve(socket: string): Promise<string> {
   const build = currentBuild();
   const last = await runFile(stateFolder).read();
   const tmux = new TmuxReader(socket);
-  const { server, asked, isAnswering } = await meetServer(tmux, socket, last);
+  const { server, asked, isAnswering } = await identifyServer(tmux, socket, last);
   if (!takeLockIn(stateFolder)) throw new AlreadyRunning();
 
   const log = new CappedLog(join(stateFolder, DAEMON_LOG));
   const onError = (error: unknown): void => log.write(error instanceof Error ? String(error.stack) : String(error));
-  const board = new Board();
+  const store = new PaneStore();
   const agents = new AgentPanes(onError);
-  const watcher = new Watcher({ tmux, board, server, stateFolder, createTenant: agents.tenant, onError });
-  const daemon: Daemon = { socket, server, stateFolder, board, watcher, agents, log, onError };
+  const watcher = new Watcher({ tmux, store, server, stateFolder, createAgentReader: agents.agentReader, onError });
+  const daemon: Daemon = { socket, server, stateFolder, store, watcher, agents, log, onError };
   const attachments = FEATURES.map((feature) => feature(daemon));
   endWithServerOrSignal(daemon, attachments);
 
@@ -61,7 +61,7 @@ export async function serve(socket: string): Promise<string> {
     access,
     onError,
     pageFolder: join(DIST, 'web'),
-    routes: [paneRoutes(board, watcher), streamRoutes(board, access), ...routes],
+    routes: [paneRoutes(store, watcher), streamRoutes(store, access), ...routes],
   });
   const http = createAdaptorServer({ fetch: app.fetch }) as Server;
   // Longer than the idle time of the usual proxies, which would otherwise reuse a connection as it closes.
@@ -70,7 +70,7 @@ export async function serve(socket: string): Promise<string> {
   watcher.on('settings', ({ problems }) => {
     for (const problem of problems) report(daemon, problem);
   });
-  board.setStale(!isAnswering);
+  store.setStale(!isAnswering);
   const started = watcher.start().then(() => Promise.all(attachments.map((attachment) => attachment.start?.())));
   await Promise.race([started.catch(onError), delay(isAnswering ? TMUX_PATIENCE_MS : 0)]);
 
@@ -82,7 +82,7 @@ export async function serve(socket: string): Promise<string> {
 }
 
 /** A server that is stopped says nothing, but if it is the last run's, clients can at least be told so. */
-async function meetServer(tmux: TmuxReader, socket: string, last: Run | null) {
+async function identifyServer(tmux: TmuxReader, socket: string, last: DaemonRun | null) {
   if (last && isStopped(last.server.pid)) return { server: last.server, asked: last.asked, isAnswering: false };
   const listing = await Promise.race([tmux.list(), delay(TMUX_PATIENCE_MS, 'silent' as const, { ref: false })]);
   if (listing === null) throw new Error(`No tmux server is running at ${socket}.`);

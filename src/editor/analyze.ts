@@ -7,10 +7,10 @@ import {
 } from '../protocol/editor-reports.ts';
 import { runOperations } from './clean.ts';
 import { sum } from './model/collections.ts';
-import type { Block } from './model/content.ts';
-import { type Entry, imagesOf, tokensOf } from './model/entry.ts';
+import type { ContentBlock } from './model/content.ts';
+import { type FileEntry, imagesOf, tokensOf } from './model/entry.ts';
 import type { ToolFamily } from './model/tools.ts';
-import type { Transcript } from './model/transcript.ts';
+import type { ParsedTranscript } from './model/transcript.ts';
 import { liveOperations } from './operations/index.ts';
 import type { OutputLimits } from './operations/operation.ts';
 import { Protection } from './plan/protection.ts';
@@ -27,7 +27,7 @@ const RESULT_CATEGORIES: Record<ToolFamily, string> = {
 
 type Analysis = Omit<AnalyzeReport, 'file' | 'agent_pid' | 'backup'>;
 
-export function analyze(transcript: Transcript, limits: OutputLimits): Analysis {
+export function analyze(transcript: ParsedTranscript, limits: OutputLimits): Analysis {
   const { entries, context } = transcript;
   const inContext = entries.filter(({ offset }) => context.has(offset));
   const protection = new Protection(transcript);
@@ -59,12 +59,12 @@ function totalSaving(operations: OperationReport[]): Size {
 }
 
 /** Replies that a compaction kept still carry the usage from before it. */
-function reportedTokens(context: Entry[]): number | undefined {
+function reportedTokens(context: FileEntry[]): number | undefined {
   return context.findLast(({ usage, isBoundary }) => usage > 0 || isBoundary)?.usage || undefined;
 }
 
 /** A line's bytes all go to one category; its tokens go block by block. */
-function categorise(transcript: Transcript): Analysis['categories'] {
+function categorise(transcript: ParsedTranscript): Analysis['categories'] {
   const sizes = new Map<string, Size>();
   const add = (name: string, bytes: number, tokens: number) => {
     const size = sizes.get(name) ?? { bytes: 0, tokens: 0 };
@@ -78,7 +78,7 @@ function categorise(transcript: Transcript): Analysis['categories'] {
   return [...sizes].map(([name, size]) => ({ name, ...size })).sort((left, right) => right.bytes - left.bytes);
 }
 
-function categoryOfEntry(transcript: Transcript, entry: Entry): string {
+function categoryOfEntry(transcript: ParsedTranscript, entry: FileEntry): string {
   if (entry.malformed) return 'malformed lines';
   if (entry.type === 'progress') return 'progress';
   if (entry.type === 'file-history-snapshot') return 'snapshots';
@@ -90,7 +90,7 @@ function categoryOfEntry(transcript: Transcript, entry: Entry): string {
   return heaviest ? categoryOfBlock(transcript, entry, heaviest) : 'bookkeeping';
 }
 
-function categoryOfBlock(transcript: Transcript, entry: Entry, block: Block): string {
+function categoryOfBlock(transcript: ParsedTranscript, entry: FileEntry, block: ContentBlock): string {
   switch (block.kind) {
     case 'image':
       return 'images';

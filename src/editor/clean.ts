@@ -1,7 +1,7 @@
 import { type Effect, OPERATION_NAMES, type OperationName, type OperationReport } from '../protocol/editor-reports.ts';
 import { EditorError } from './editor-error.ts';
 import { sum } from './model/collections.ts';
-import { Transcript } from './model/transcript.ts';
+import { ParsedTranscript } from './model/transcript.ts';
 import { OPERATIONS } from './operations/index.ts';
 import type { OutputLimits } from './operations/operation.ts';
 import { isAllSidechain } from './operations/sidechains.ts';
@@ -13,14 +13,14 @@ import { allOf, type Remains, remainsAfter } from './plan/remains.ts';
 import { settle } from './plan/settle.ts';
 
 /** All that one operation has done. */
-interface Ledger {
+interface OperationTotals {
   name: OperationName;
   count: number;
   changes: Change[];
 }
 
 export function planClean(
-  original: Transcript,
+  original: ParsedTranscript,
   names: readonly OperationName[],
   limits: OutputLimits,
 ): Plan<Effect & { operations: OperationReport[] }> {
@@ -38,37 +38,37 @@ export function planClean(
 
 /** Runs them in their fixed order. The outcome is not yet validated. */
 export function runOperations(
-  original: Transcript,
+  original: ParsedTranscript,
   names: readonly OperationName[],
   protection: Protection,
   limits: OutputLimits,
 ): Plan<OperationReport[]> {
-  const ledgers = OPERATION_NAMES.filter((name) => names.includes(name)).map(
-    (name): Ledger => ({ name, count: 0, changes: [] }),
+  const allTotals = OPERATION_NAMES.filter((name) => names.includes(name)).map(
+    (name): OperationTotals => ({ name, count: 0, changes: [] }),
   );
-  const changedBy = new Map<number, Ledger>();
-  const stepFor = (ledger: Ledger) => (remains: Remains) => {
-    const findings = OPERATIONS[ledger.name].find(remains, protection, limits);
+  const changedBy = new Map<number, OperationTotals>();
+  const stepFor = (totals: OperationTotals) => (remains: Remains) => {
+    const findings = OPERATIONS[totals.name].find(remains, protection, limits);
     if (findings.length === 0) return remains;
     const rewrites = rewritesFor(findings);
-    ledger.count += sum(findings, ({ count = 1 }) => count);
+    totals.count += sum(findings, ({ count = 1 }) => count);
     for (const [old, [now]] of rewrites) {
-      ledger.changes.push({ old, now });
-      changedBy.set(old.offset, ledger);
+      totals.changes.push({ old, now });
+      changedBy.set(old.offset, totals);
     }
     return remainsAfter(remains, rewrites);
   };
 
-  const { entries } = settle(allOf(original), ledgers.map(stepFor));
-  if (entries === original.entries) return { result: original, report: reportEach(original, ledgers) };
+  const { entries } = settle(allOf(original), allTotals.map(stepFor));
+  if (entries === original.entries) return { result: original, report: reportEach(original, allTotals) };
   const mended = mendLinks(original, entries);
   for (const mend of mended.mends) changedBy.get(mend.lost.offset)?.changes.push(mend);
-  return { result: new Transcript(mended.entries), report: reportEach(original, ledgers) };
+  return { result: new ParsedTranscript(mended.entries), report: reportEach(original, allTotals) };
 }
 
-function reportEach(original: Transcript, ledgers: Ledger[]): OperationReport[] {
+function reportEach(original: ParsedTranscript, allTotals: OperationTotals[]): OperationReport[] {
   let size = original.size;
-  return ledgers.map(({ name, count, changes }) => {
+  return allTotals.map(({ name, count, changes }) => {
     const { unit, cost } = OPERATIONS[name];
     const before = size;
     size -= sum(changes, ({ old, now }) => old.bytes.length - (now?.bytes.length ?? 0));

@@ -1,13 +1,13 @@
 import type { Effect } from '../protocol/editor-reports.ts';
 import { EditorError } from './editor-error.ts';
-import type { Entry } from './model/entry.ts';
-import type { Transcript } from './model/transcript.ts';
+import type { FileEntry } from './model/entry.ts';
+import type { ParsedTranscript } from './model/transcript.ts';
 import { applyEdits, removeBlock, removeEntry } from './plan/edits.ts';
 import { effectOf } from './plan/effect.ts';
 import { finish, type Plan } from './plan/plan.ts';
 
 /** Each choice is a line number, a range of lines such as `12-20`, or a uuid. */
-export function planDelete(original: Transcript, choices: string[]): Plan<Effect & { lines: number[] }> {
+export function planDelete(original: ParsedTranscript, choices: string[]): Plan<Effect & { lines: number[] }> {
   const chosen = new Set(choices.flatMap((choice) => entriesChosenBy(choice, original)));
   const partners = [...chosen].flatMap((entry) => original.partnersOf(entry));
   // A half that a surviving duplicate still pairs with must stay.
@@ -18,7 +18,7 @@ export function planDelete(original: Transcript, choices: string[]): Plan<Effect
   return { result, report: { ...effectOf(original, result), lines } };
 }
 
-function entriesChosenBy(choice: string, { entries }: Transcript): Entry[] {
+function entriesChosenBy(choice: string, { entries }: ParsedTranscript): FileEntry[] {
   const [, from, to = from] = /^(\d+)(?:-(\d+))?$/.exec(choice) ?? [];
   if (from === undefined) {
     const named = entries.filter(({ uuid }) => uuid?.toLowerCase() === choice.toLowerCase());

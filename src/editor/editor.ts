@@ -14,14 +14,14 @@ import { planDelete } from './delete.ts';
 import { EditorError, raceDetected } from './editor-error.ts';
 import { NEWLINE } from './model/entry.ts';
 import { assertClaudeTranscript } from './model/recognise.ts';
-import { Transcript } from './model/transcript.ts';
+import { ParsedTranscript } from './model/transcript.ts';
 import type { OutputLimits } from './operations/operation.ts';
 import type { Plan } from './plan/plan.ts';
 import { diagnose, planRepair } from './repair.ts';
-import { commit, type Replacement, recover } from './storage/commit.ts';
-import { Journal } from './storage/journal.ts';
+import { commit, type FileReplacement, recover } from './storage/commit.ts';
+import { EditJournal } from './storage/journal.ts';
 import { lock } from './storage/lock.ts';
-import { type Snapshot, takeSnapshot } from './storage/snapshot.ts';
+import { type FileSnapshot, takeSnapshot } from './storage/snapshot.ts';
 import { prepareUndo } from './undo.ts';
 
 export interface Target {
@@ -37,11 +37,14 @@ export interface WriteMode {
 }
 
 /** With no replacement there is nothing to write. */
-type Preparation<Report> = (snapshot: Snapshot, journal: Journal) => { replacement?: Replacement; report: Report };
+type Preparation<Report> = (
+  snapshot: FileSnapshot,
+  journal: EditJournal,
+) => { replacement?: FileReplacement; report: Report };
 
 export async function analyzeFile(target: Target, limits: OutputLimits): Promise<AnalyzeReport> {
   const analysis = analyze(transcriptIn(takeSnapshot(target.file)), limits);
-  const journal = await Journal.open(target.file);
+  const journal = await EditJournal.open(target.file);
   const revision = journal.undoable();
   return { ...target, ...analysis, backup: revision ? journal.backupOf(revision) : null };
 }
@@ -74,7 +77,7 @@ export function undoFile(target: Target, mode: WriteMode): Promise<UndoReport> {
   });
 }
 
-function edit<Report>(target: Target, mode: WriteMode, plan: (transcript: Transcript) => Plan<Report>) {
+function edit<Report>(target: Target, mode: WriteMode, plan: (transcript: ParsedTranscript) => Plan<Report>) {
   return write(target, mode, (snapshot) => {
     const original = transcriptIn(snapshot);
     const { result, report } = plan(original);
@@ -91,7 +94,7 @@ async function write<Report>(
 ): Promise<WriteReport & Report> {
   const { file, agent_pid } = target;
   const unwritten = { ...target, dry_run: Boolean(mode.dryRun), written: false, backup: null, late_lines: 0 };
-  if (mode.dryRun) return { ...unwritten, ...prepare(takeSnapshot(file), await Journal.open(file)).report };
+  if (mode.dryRun) return { ...unwritten, ...prepare(takeSnapshot(file), await EditJournal.open(file)).report };
   if (agent_pid !== null && !mode.live) {
     const advice = 'Exit it first; only clean and undo have --live.';
     throw new EditorError('agent_running', `Claude Code (pid ${agent_pid}) is running this conversation. ${advice}`);
@@ -99,7 +102,7 @@ async function write<Report>(
 
   const unlock = lock(file);
   try {
-    const journal = await Journal.open(file);
+    const journal = await EditJournal.open(file);
     const recovered = await recover(journal);
     const snapshot = takeSnapshot(file);
     if (mode.live) assertIdle(snapshot, mode.live.idleMs);
@@ -113,7 +116,7 @@ async function write<Report>(
   }
 }
 
-function assertIdle({ file, stats, takenAt }: Snapshot, idleMs: number): void {
+function assertIdle({ file, stats, takenAt }: FileSnapshot, idleMs: number): void {
   const age = takenAt - Number(stats.mtimeMs);
   if (age >= idleMs) return;
   const seconds = (Math.max(age, 0) / 1000).toFixed(1);
@@ -123,8 +126,8 @@ function assertIdle({ file, stats, takenAt }: Snapshot, idleMs: number): void {
   );
 }
 
-function transcriptIn({ file, bytes }: Snapshot): Transcript {
-  const transcript = Transcript.read(bytes);
+function transcriptIn({ file, bytes }: FileSnapshot): ParsedTranscript {
+  const transcript = ParsedTranscript.read(bytes);
   assertClaudeTranscript(file, transcript);
   return transcript;
 }

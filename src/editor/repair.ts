@@ -9,7 +9,7 @@ import {
   oversizedImages,
   unansweredCalls,
 } from './faults/messages.ts';
-import type { Transcript } from './model/transcript.ts';
+import type { ParsedTranscript } from './model/transcript.ts';
 import { applyEdits } from './plan/edits.ts';
 import { effectOf } from './plan/effect.ts';
 import { finish, type Plan } from './plan/plan.ts';
@@ -29,22 +29,22 @@ const CHECKS: Check[] = [
 ];
 
 /** Every fault, including those that only show once another is mended. A running agent may yet answer its latest calls. */
-export function diagnose(transcript: Transcript, isRunning: boolean): Fault[] {
+export function diagnose(transcript: ParsedTranscript, isRunning: boolean): Fault[] {
   const pending = new Set(isRunning ? transcript.latestReply().map(({ line }) => line) : []);
   return mend(transcript).faults.filter(({ kind, line }) => kind !== 'unanswered_call' || !pending.has(line));
 }
 
-export function planRepair(original: Transcript): Plan<Effect & { faults: Fault[] }> {
+export function planRepair(original: ParsedTranscript): Plan<Effect & { faults: Fault[] }> {
   const { legible, mended, faults } = mend(original);
   // What belongs to the conversation is known only once every line can be read.
   const result = finish(legible, mended);
   return { result, report: { ...effectOf(original, result), faults } };
 }
 
-function mend(original: Transcript): { legible: Transcript; mended: Transcript; faults: Fault[] } {
+function mend(original: ParsedTranscript): { legible: ParsedTranscript; mended: ParsedTranscript; faults: Fault[] } {
   // By line and message, since a fault with no fix is found again in every round.
   const faults = new Map<string, Fault>();
-  const stepFor = (check: Check) => (transcript: Transcript) => {
+  const stepFor = (check: Check) => (transcript: ParsedTranscript) => {
     const diagnoses = check(transcript);
     for (const { edits: _, ...fault } of diagnoses) faults.set(`${fault.line} ${fault.message}`, fault);
     return diagnoses.some(({ fix }) => fix) ? applyEdits(transcript, diagnoses) : transcript;

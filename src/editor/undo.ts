@@ -4,17 +4,17 @@ import { sha256 } from '../state/sha256.ts';
 import { EditorError } from './editor-error.ts';
 import { sum } from './model/collections.ts';
 import { asLine, NEWLINE, splitLines } from './model/entry.ts';
-import type { Replacement } from './storage/commit.ts';
-import type { Journal } from './storage/journal.ts';
-import type { Snapshot } from './storage/snapshot.ts';
+import type { FileReplacement } from './storage/commit.ts';
+import type { EditJournal } from './storage/journal.ts';
+import type { FileSnapshot } from './storage/snapshot.ts';
 
 type UndoDetails = Omit<UndoReport, keyof WriteReport>;
 
 /** The file as it was before the latest edit, followed by whatever has been appended since. */
 export function prepareUndo(
-  { file, bytes }: Snapshot,
-  journal: Journal,
-): { replacement: Replacement; report: UndoDetails } {
+  { file, bytes }: FileSnapshot,
+  journal: EditJournal,
+): { replacement: FileReplacement; report: UndoDetails } {
   const revision = journal.undoable();
   if (!revision) throw new EditorError('no_backup', `${file} has no edit to undo.`);
   const backup = journal.backupOf(revision);

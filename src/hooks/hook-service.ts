@@ -5,9 +5,9 @@ import { inboxFolder } from './inbox.ts';
 import { InboxReader } from './inbox-reader.ts';
 import { applyMutes, MUTES_VERSION, type Mutes, mutesPath, readMutes } from './mutes.ts';
 import { PaneFiles, type Server } from './pane-files.ts';
-import { PaneStore } from './pane-hook-store.ts';
+import { PaneHookStore } from './pane-hook-store.ts';
 import type { PromptHistory } from './prompt-history.ts';
-import type { HookCall, LifecycleEvent, PromptSighting, SessionRecord } from './types.ts';
+import type { HookCall, LifecycleEvent, SeenPrompt, SessionRecord } from './types.ts';
 
 const PRUNE_EVERY_MS = 3600_000;
 const KEEP_GONE_MS = 7 * 24 * 3600_000;
@@ -33,7 +33,7 @@ export interface HookHost {
 export class HookService {
   readonly #files: PaneFiles;
   readonly #inbox: InboxReader;
-  readonly #stores = new Map<string, PaneStore>();
+  readonly #stores = new Map<string, PaneHookStore>();
   readonly #startedAt = Date.now();
   #mutes: Mutes | null;
   #pruning: NodeJS.Timeout | undefined;
@@ -66,7 +66,7 @@ export class HookService {
   }
 
   /** Takes the prompts that a pane's transcript or screen shows. */
-  notePrompts(paneId: string, sightings: PromptSighting[]): Promise<void> {
+  notePrompts(paneId: string, sightings: SeenPrompt[]): Promise<void> {
     return this.#attempt(paneId, async (store) => {
       await this.host.catchUp();
       await this.#recordPrompts(paneId, store, sightings);
@@ -128,7 +128,7 @@ export class HookService {
     });
   }
 
-  #announce(store: PaneStore, call: HookCall): void {
+  #announce(store: PaneHookStore, call: HookCall): void {
     const { pane_id, ts, type, subagent, event } = call;
     if (!event) return;
     this.host.onEvent(pane_id, { id: store.eventId(call), ts, type, subagent, ...event }, ts < this.#startedAt);
@@ -141,7 +141,7 @@ export class HookService {
     return isThisServer && ts > (this.host.forgottenAt(pane_id) ?? 0);
   }
 
-  async #recordPrompts(paneId: string, store: PaneStore, sightings: PromptSighting[]): Promise<void> {
+  async #recordPrompts(paneId: string, store: PaneHookStore, sightings: SeenPrompt[]): Promise<void> {
     if (!this.host.recordsPrompts() || this.host.hiddenPanes().includes(paneId)) return;
     const since = Math.max(this.host.forgottenAt(paneId) ?? 0, this.#mutes?.recording_since ?? 0);
     await store.history.record(sightings.filter(({ ts }) => (ts ?? 0) >= since));
@@ -155,15 +155,15 @@ export class HookService {
       .catch((error) => this.host.logError(`Cannot prune prompt histories: ${messageOf(error)}`));
   }
 
-  #attempt(paneId: string, job: (store: PaneStore) => Promise<void>): Promise<void> {
+  #attempt(paneId: string, job: (store: PaneHookStore) => Promise<void>): Promise<void> {
     const store = this.#storeOf(paneId);
     return store.queue
       .run(() => job(store))
       .catch((error) => this.host.logError(`Cannot update the prompts of pane ${paneId}: ${messageOf(error)}`));
   }
 
-  #storeOf(paneId: string): PaneStore {
-    const store = this.#stores.get(paneId) ?? new PaneStore(this.#files, paneId);
+  #storeOf(paneId: string): PaneHookStore {
+    const store = this.#stores.get(paneId) ?? new PaneHookStore(this.#files, paneId);
     this.#stores.set(paneId, store);
     return store;
   }

@@ -12,7 +12,7 @@ const ECHO_MS = 1000;
 const RECENT_CALLS = 32;
 
 /** One pane's session record and prompt history. */
-export class PaneStore {
+export class PaneHookStore {
   readonly history: PromptHistory;
   /** Every write waits its turn here. */
   readonly queue = new Queue();

@@ -4,7 +4,7 @@ import { REDACTED } from '../text/redact.ts';
 import { appendEntries, inOrder, type PromptEntry, readEntries, replaceEntries } from './prompt-file.ts';
 import { PromptMatcher } from './prompt-matcher.ts';
 import { isRealPrompt, previewOf, storableText } from './prompt-text.ts';
-import type { PromptSighting } from './types.ts';
+import type { SeenPrompt } from './types.ts';
 
 const MAX_PROMPTS = 200;
 
@@ -25,7 +25,7 @@ export class PromptHistory {
   }
 
   /** Recording the same sighting again changes nothing. */
-  async record(sightings: PromptSighting[]): Promise<void> {
+  async record(sightings: SeenPrompt[]): Promise<void> {
     const real = sightings
       .filter(({ text }) => isRealPrompt(text))
       .map((sighting) => ({ ...sighting, text: storableText(sighting.text) }));

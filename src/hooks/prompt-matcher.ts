@@ -1,6 +1,6 @@
 import { hashText } from '../text/text.ts';
 import type { PromptEntry } from './prompt-file.ts';
-import type { PromptSighting } from './types.ts';
+import type { SeenPrompt } from './types.ts';
 
 /** A prompt queued during a long tool call reaches the transcript well after the hook saw it. */
 const MATCH_WINDOW_MS = 30 * 60_000;
@@ -13,10 +13,10 @@ const ELISION = /…|\[(?:Pasted|Image)/;
  */
 export class PromptMatcher {
   /** For each entry, the sighting by which each source claimed it. Sources tell everything again after a restart. */
-  #claims = new Map<string, Partial<Record<PromptSighting['source'], string>>>();
+  #claims = new Map<string, Partial<Record<SeenPrompt['source'], string>>>();
 
   /** The entries that the sightings add to a history or improve in it. */
-  changes(history: PromptEntry[], sightings: PromptSighting[], now: number): PromptEntry[] {
+  changes(history: PromptEntry[], sightings: SeenPrompt[], now: number): PromptEntry[] {
     const entries = new Map(history.map((entry) => [entry.id, entry]));
     const changed = new Map<string, PromptEntry>();
     this.#claims = new Map([...this.#claims].filter(([id]) => entries.has(id)));
@@ -32,7 +32,7 @@ export class PromptMatcher {
     return [...changed.values()];
   }
 
-  #find(entries: PromptEntry[], sighting: PromptSighting, key: string): PromptEntry | undefined {
+  #find(entries: PromptEntry[], sighting: SeenPrompt, key: string): PromptEntry | undefined {
     const claimOn = (entry: PromptEntry) => this.#claims.get(entry.id)?.[sighting.source];
     const distance = (entry: PromptEntry) => Math.abs(entry.ts - (sighting.ts ?? entry.ts));
     const claimed = entries.find((entry) => claimOn(entry) === key);
@@ -44,21 +44,21 @@ export class PromptMatcher {
 }
 
 /** Prompts queued in one turn share a hook's id, and each copy of a hook that is registered twice has its own time. */
-function keyOf({ source, id, ts, text }: PromptSighting): string {
+function keyOf({ source, id, ts, text }: SeenPrompt): string {
   return hashText(JSON.stringify([source, id, source === 'hook' ? null : ts, text]));
 }
 
-function entryOf(id: string, { source, ts, text }: PromptSighting, now: number): PromptEntry {
+function entryOf(id: string, { source, ts, text }: SeenPrompt, now: number): PromptEntry {
   return ts === null ? { id, ts: now, source, text, undated: true } : { id, ts, source, text };
 }
 
 /** The screen wraps and cuts, so any other source knows better. */
-function improved(entry: PromptEntry, { source, ts, text }: PromptSighting): PromptEntry {
+function improved(entry: PromptEntry, { source, ts, text }: SeenPrompt): PromptEntry {
   if (entry.source !== 'screen' || source === 'screen' || (entry.text === text && !entry.undated)) return entry;
   return { id: entry.id, ts: ts ?? entry.ts, source: entry.source, text };
 }
 
-function couldBeSame(entry: PromptEntry, sighting: PromptSighting): boolean {
+function couldBeSame(entry: PromptEntry, sighting: SeenPrompt): boolean {
   if (sighting.ts !== null) {
     if (entry.source === sighting.source) return false;
     if (!entry.undated && Math.abs(entry.ts - sighting.ts) > MATCH_WINDOW_MS) return false;
@@ -66,7 +66,7 @@ function couldBeSame(entry: PromptEntry, sighting: PromptSighting): boolean {
   return shows(entry, sighting.text) || shows(sighting, entry.text);
 }
 
-function shows({ source, text }: PromptEntry | PromptSighting, other: string): boolean {
+function shows({ source, text }: PromptEntry | SeenPrompt, other: string): boolean {
   const [shown, whole] = [opening(text), opening(other)];
   const cut = source === 'screen' ? shown.search(ELISION) : -1;
   return cut === -1 ? shown === whole : whole.startsWith(shown.slice(0, cut));

@@ -54,7 +54,7 @@ export interface LifecycleEvent {
 }
 
 /** A prompt in full, as one source saw it. The history tells which sightings are of the same prompt. */
-export interface PromptSighting {
+export interface SeenPrompt {
   source: 'hook' | 'transcript' | 'screen';
   /** The same whenever this source reports this prompt again. */
   id: string;

@@ -15,7 +15,7 @@ export interface JournalEntry {
 }
 
 /** The newest stream messages, so that a reader can resume exactly where it stopped. */
-export class Journal {
+export class StreamJournal {
   readonly #boot = randomId();
   #entries: JournalEntry[] = [];
   #count = 0;

@@ -1,5 +1,5 @@
 import type { Pane, PaneLocation, PaneStatus } from '../protocol/types.ts';
-import { type Budget, Shelf } from '../util/byte-cache.ts';
+import { type ByteBudget, ByteCache } from '../util/byte-cache.ts';
 import type { Place } from './order.ts';
 import { type LogChange, PaneLog } from './pane-log.ts';
 import { SnapshotRing } from './snapshot-ring.ts';
@@ -16,8 +16,8 @@ export interface Body {
 }
 
 interface Budgets {
-  bodies: Budget;
-  snapshots: Budget;
+  bodies: ByteBudget;
+  snapshots: ByteBudget;
 }
 
 export type RecordChange = LogChange | { type: 'pane' };
@@ -30,7 +30,7 @@ export class PaneRecord {
   stateSince = Date.now();
   lastActivityAt: number | null = null;
   isClosed = false;
-  readonly #bodies: Shelf<Body['whole']>;
+  readonly #bodies: ByteCache<Body['whole']>;
 
   constructor(
     public location: PaneLocation,
@@ -40,7 +40,7 @@ export class PaneRecord {
   ) {
     this.log = new PaneLog(maxEvents, onChange);
     this.snapshots = new SnapshotRing(budgets.snapshots);
-    this.#bodies = new Shelf(budgets.bodies, MAX_BODIES);
+    this.#bodies = new ByteCache(budgets.bodies, MAX_BODIES);
   }
 
   get id(): string {

@@ -1,21 +1,21 @@
 import type { StateResponse } from '../protocol/responses.ts';
 import type { PaneLocation, StreamMessage } from '../protocol/types.ts';
-import { Budget } from '../util/byte-cache.ts';
-import { Journal, type JournalEntry } from './journal.ts';
+import { ByteBudget } from '../util/byte-cache.ts';
+import { type JournalEntry, StreamJournal } from './journal.ts';
 import { PaneRecord, type RecordChange } from './pane-record.ts';
 
 const BODY_BYTES = 6 * 1024 * 1024;
 const SNAPSHOT_BYTES = 3 * 1024 * 1024;
 
 /** Gets the changes of one turn of the event loop together: `entries[i]` is `messages[i]` ready for the wire. */
-type BoardListener = (messages: readonly StreamMessage[], entries: readonly JournalEntry[]) => void;
+type StoreListener = (messages: readonly StreamMessage[], entries: readonly JournalEntry[]) => void;
 
 /** Every pane's record, and the stream of changes to them. */
-export class Board {
-  readonly journal = new Journal();
+export class PaneStore {
+  readonly journal = new StreamJournal();
   readonly #records = new Map<string, PaneRecord>();
-  readonly #budgets = { bodies: new Budget(BODY_BYTES), snapshots: new Budget(SNAPSHOT_BYTES) };
-  readonly #listeners = new Set<BoardListener>();
+  readonly #budgets = { bodies: new ByteBudget(BODY_BYTES), snapshots: new ByteBudget(SNAPSHOT_BYTES) };
+  readonly #listeners = new Set<StoreListener>();
   readonly #viewers = new Map<string, number>();
   readonly #changed = new Set<PaneRecord>();
   #queued: StreamMessage[] = [];
@@ -59,7 +59,7 @@ export class Board {
   }
 
   /** Gives a function that ends the subscription. `viewing` names a pane that this listener has on a screen. */
-  subscribe(listener: BoardListener, viewing = ''): () => void {
+  subscribe(listener: StoreListener, viewing = ''): () => void {
     this.flush();
     this.#listeners.add(listener);
     this.#viewers.set(viewing, (this.#viewers.get(viewing) ?? 0) + 1);

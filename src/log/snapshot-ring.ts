@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Snapshot, SnapshotSummary } from '../protocol/responses.ts';
 import { plainText } from '../text/text.ts';
-import { type Budget, Shelf } from '../util/byte-cache.ts';
+import { type ByteBudget, ByteCache } from '../util/byte-cache.ts';
 
 const MAX_SNAPSHOTS = 200;
 /** A screen is small, so small buffers do, and leave little garbage. */
@@ -17,19 +17,19 @@ interface Drawn {
 
 /** A pane's last distinct screens, which keep what tmux has redrawn away. */
 export class SnapshotRing {
-  readonly #shelf: Shelf<Label>;
+  readonly #cache: ByteCache<Label>;
   #count = 0;
 
-  constructor(budget: Budget) {
-    this.#shelf = new Shelf(budget, MAX_SNAPSHOTS);
+  constructor(budget: ByteBudget) {
+    this.#cache = new ByteCache(budget, MAX_SNAPSHOTS);
   }
 
   list(): SnapshotSummary[] {
-    return this.#shelf.labels.map(({ id, ts }) => ({ id, ts }));
+    return this.#cache.labels.map(({ id, ts }) => ({ id, ts }));
   }
 
   get(id: string): Snapshot | null {
-    const item = this.#shelf.get(id);
+    const item = this.#cache.get(id);
     if (!item) return null;
     const styled = inflateRawSync(item.encoded).toString().split('\n');
     return toSnapshot(id, item.label.ts, { ...item.label, styled });
@@ -38,16 +38,16 @@ export class SnapshotRing {
   add({ styled, width, height }: Drawn, ts: number): void {
     const id = String(++this.#count);
     // Copied, because zlib's result is a slice of a larger buffer.
-    this.#shelf.put(id, new Uint8Array(deflateRawSync(styled.join('\n'), DEFLATE)), { id, ts, width, height });
+    this.#cache.put(id, new Uint8Array(deflateRawSync(styled.join('\n'), DEFLATE)), { id, ts, width, height });
   }
 
   /** Takes back the newest screen, when the next is only the same one further along. */
   dropNewest(): void {
-    this.#shelf.delete(String(this.#count));
+    this.#cache.delete(String(this.#count));
   }
 
   clear(): void {
-    this.#shelf.clear();
+    this.#cache.clear();
   }
 }
 

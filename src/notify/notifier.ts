@@ -1,5 +1,5 @@
 import type { PaneRecord } from '../log/pane-record.ts';
-import type { Board } from '../log/pane-store.ts';
+import type { PaneStore } from '../log/pane-store.ts';
 import type { PushMessage } from '../protocol/responses.ts';
 import type { Pane } from '../protocol/types.ts';
 import { PaneNews } from './pane-news.ts';
@@ -7,7 +7,7 @@ import { PaneNews } from './pane-news.ts';
 /** A state that lasts less is churn: a redraw, or the gap between two commands. */
 export const SETTLE_MS = 1500;
 
-interface Audience {
+interface NotifierHost {
   hasSubscribers(): Promise<boolean>;
   /** The panes that someone at a terminal can see. */
   panesInSight(): Promise<Set<string>>;
@@ -28,19 +28,19 @@ export class Notifier {
   #unsubscribe = (): void => {};
 
   constructor(
-    private readonly board: Board,
-    private readonly audience: Audience,
+    private readonly store: PaneStore,
+    private readonly host: NotifierHost,
   ) {}
 
   /** Call it once the panes are listed: any other pane is new. */
   start(): void {
-    this.#unsubscribe = this.board.subscribe((messages) => {
+    this.#unsubscribe = this.store.subscribe((messages) => {
       for (const { type, data } of messages) {
         if (type === 'pane') this.#follow(data, { isNew: !this.#panes.has(data.pane_id) });
         if (type === 'removed') this.#drop(data.pane_id);
       }
     });
-    for (const record of this.board.records) this.#follow(record.toJSON(), { isNew: false });
+    for (const record of this.store.records) this.#follow(record.toJSON(), { isNew: false });
   }
 
   stop(): void {
@@ -49,7 +49,7 @@ export class Notifier {
   }
 
   #follow({ pane_id, log_id, activity, question, closed, events_seq }: Pane, { isNew }: { isNew: boolean }): void {
-    const record = this.board.get(pane_id);
+    const record = this.store.get(pane_id);
     if (!record) return;
     const before = this.#panes.get(pane_id);
     // An agent's last reply may reach its transcript after its screen has gone idle.
@@ -58,7 +58,7 @@ export class Notifier {
 
     clearTimeout(before?.timer);
     const news = before?.news.logId === log_id ? before.news : new PaneNews(record, { since: this.#since, isNew });
-    const timer = setTimeout(() => this.#tell(record, news.take()).catch(this.audience.onError), SETTLE_MS);
+    const timer = setTimeout(() => this.#tell(record, news.take()).catch(this.host.onError), SETTLE_MS);
     this.#panes.set(pane_id, { news, state, timer });
   }
 
@@ -68,10 +68,10 @@ export class Notifier {
   }
 
   async #tell({ id, isClosed }: PaneRecord, message: PushMessage | null): Promise<void> {
-    if (!message || this.board.isViewed(id) || !(await this.audience.hasSubscribers())) return;
-    const inSight = await this.audience.panesInSight();
+    if (!message || this.store.isViewed(id) || !(await this.host.hasSubscribers())) return;
+    const inSight = await this.host.panesInSight();
     // A pane that closes while someone is at a terminal was most likely closed by them.
     const isKnown = isClosed ? inSight.size > 0 : inSight.has(id);
-    if (!isKnown) await this.audience.send(message);
+    if (!isKnown) await this.host.send(message);
   }
 }

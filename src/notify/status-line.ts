@@ -1,5 +1,5 @@
 import { needOf } from '../log/need.ts';
-import type { Board } from '../log/pane-store.ts';
+import type { PaneStore } from '../log/pane-store.ts';
 import type { Pane } from '../protocol/types.ts';
 import { setGlobalOption } from '../tmux/options.ts';
 import { Queue } from '../util/queue.ts';
@@ -17,11 +17,11 @@ export class StatusLine {
 
   constructor(
     private readonly socket: string,
-    private readonly board: Board,
+    private readonly store: PaneStore,
   ) {}
 
   turnOn(): void {
-    this.#unsubscribe ??= this.board.subscribe(() => this.#updateSoon());
+    this.#unsubscribe ??= this.store.subscribe(() => this.#updateSoon());
     this.#updateSoon();
   }
 
@@ -37,8 +37,8 @@ export class StatusLine {
   #updateSoon(): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      const status = statusOf(this.board.records.map((record) => record.toJSON()));
-      if (status !== this.#written && !this.board.isStale) void this.#write(status);
+      const status = statusOf(this.store.records.map((record) => record.toJSON()));
+      if (status !== this.#written && !this.store.isStale) void this.#write(status);
     }, REST_MS);
   }
 

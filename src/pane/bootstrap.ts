@@ -10,7 +10,7 @@ import type { Line } from '../screen/screen.ts';
 import { FIRST_ADDRESS } from '../screen/tracker.ts';
 import type { Capture } from '../tmux/capture.ts';
 import { MAX_ROWS_PER_CALL } from '../tmux/reader.ts';
-import { Reading, type ReadingParts } from './pane-reader.ts';
+import { PaneReader, type ReaderParts } from './pane-reader.ts';
 import { Follower } from './scrollback/follower.ts';
 
 const MAX_BOOTSTRAP_LINES = 10_000;
@@ -23,20 +23,20 @@ export interface Origins {
 }
 
 /** A pane that opened while the daemon ran has no history: all that it shows is read as new. */
-export function beginAtBirth(capture: Capture, parts: ReadingParts): Reading {
+export function beginAtBirth(capture: Capture, parts: ReaderParts): PaneReader {
   const extent = { ...capture.excerpt.extent, historySize: 0, oldestKey: '' };
   const blank = new Excerpt(extent, 0, [{ text: '', wraps: false }], { row: 0, column: 0 });
-  const reading = new Reading(new Follower(parts.read, { ...capture, excerpt: blank }), capture, parts, undefined);
-  reading.isLogWhole = true;
-  return reading;
+  const reader = new PaneReader(new Follower(parts.read, { ...capture, excerpt: blank }), capture, parts, undefined);
+  reader.isLogWhole = true;
+  return reader;
 }
 
 /** First sight of a pane: fills its log from a checkpoint that still fits, or else from scrollback. */
 export async function bootstrap(
   first: Capture,
-  parts: ReadingParts,
+  parts: ReaderParts,
   { checkpoint, forgotten, inTurn }: Origins,
-): Promise<Reading> {
+): Promise<PaneReader> {
   const { record } = parts;
   const isSameScreen = checkpoint?.pid === first.facts.pid && checkpoint.fingerprint === fingerprint(first.screen.rows);
   const saved = isSameScreen ? checkpoint : null;
@@ -49,42 +49,42 @@ export async function bootstrap(
     tracker.eras = new Eras(saved.eras);
     if (origin === null) tracker.eras.beginAt(0);
   }
-  const reading = new Reading(follower, first, parts, saved?.tenant);
-  reading.scrollback.floorBookmarks = forgotten?.bookmarks ?? [];
-  reading.feed.lookAtCursor({ input: follower.first.input, lines: [] }, first);
-  const { capture, hasAgent } = await reading.identify(first);
+  const reader = new PaneReader(follower, first, parts, saved?.tenant);
+  reader.scrollback.floorBookmarks = forgotten?.bookmarks ?? [];
+  reader.feed.lookAtCursor({ input: follower.first.input, lines: [] }, first);
+  const { capture, hasAgent } = await reader.identify(first);
   if (capture !== first) await follower.follow(capture);
 
   const newest = capture === first ? { excerpt: first.excerpt, origin: origin ?? FIRST_ADDRESS } : undefined;
-  const gather = () => gatherLines(reading, capture, { newest, commands: record.log.capacity, hasAgent });
+  const gather = () => gatherLines(reader, capture, { newest, commands: record.log.capacity, hasAgent });
   const { lines, isAll } = await (capture.excerpt.firstRow === 0 ? gather() : inTurn(gather));
-  const launch = hasAgent ? reading.linesBeforeAgent(lines, capture) : lines.length;
-  const { drafts, bodies } = reading.feed.readHistory(
+  const launch = hasAgent ? reader.linesBeforeAgent(lines, capture) : lines.length;
+  const { drafts, bodies } = reader.feed.readHistory(
     lines.slice(0, launch),
     hasAgent ? null : follower.first.input,
     capture,
   );
 
-  if (saved) resume(saved, origin === null ? null : [...drafts.values()], reading, parts);
+  if (saved) resume(saved, origin === null ? null : [...drafts.values()], reader, parts);
   else record.log.splice(seeds([...drafts.values()], isAll).slice(-record.log.capacity - 1));
-  reading.isLogWhole = isAll && !saved;
+  reader.isLogWhole = isAll && !saved;
   for (const [id, body] of bodies) if (record.log.get(id)) record.putBody(id, body);
 
   const now = Date.now();
-  if (hasAgent) reading.admitAgent(lines[launch]);
+  if (hasAgent) reader.admitAgent(lines[launch]);
   const status = hasAgent
-    ? await reading.tenant.observe({ ...capture, lines: lines.slice(launch), historical: true, now })
-    : reading.feed.status(capture, follower.first.input, null);
+    ? await reader.agentReader.observe({ ...capture, lines: lines.slice(launch), historical: true, now })
+    : reader.feed.status(capture, follower.first.input, null);
   record.setStatus(status, now);
   if (saved) record.setClocks({ stateSince: saved.state_since, lastActivityAt: saved.last_activity_at });
-  return reading;
+  return reader;
 }
 
 /** The address that the capture's first row had before the restart, if the saved anchor is still to be found. */
 async function findOrigin(
   { bookmark, address }: PaneCheckpoint,
   { excerpt }: Capture,
-  { read }: ReadingParts,
+  { read }: ReaderParts,
 ): Promise<number | null> {
   const isInReach = excerpt.firstRow === 0 || findBookmark(bookmark, excerpt) !== null;
   const searched = isInReach ? excerpt : await read(MAX_ROWS_PER_CALL, 0);
@@ -94,7 +94,7 @@ async function findOrigin(
 }
 
 async function gatherLines(
-  { scrollback, follower, feed }: Reading,
+  { scrollback, follower, feed }: PaneReader,
   { screen }: Capture,
   wanted: { newest: Located | undefined; commands: number; hasAgent: boolean },
 ): Promise<{ lines: Line[]; isAll: boolean }> {
@@ -125,8 +125,8 @@ function seeds(drafts: EventDraft[], isAll: boolean): EventDraft[] {
 function resume(
   saved: PaneCheckpoint,
   drafts: EventDraft[] | null,
-  { feed }: Reading,
-  { record: { log } }: ReadingParts,
+  { feed }: PaneReader,
+  { record: { log } }: ReaderParts,
 ): void {
   const savedEnd = orderOf(new Eras(saved.eras).placeAt(saved.address));
   const derived = new Map(drafts?.map((draft) => [draft.id, draft]));

@@ -20,7 +20,7 @@ const END_MESSAGES: Record<HistoryEnd['reason'], string> = {
 export function logPage(pane: WatchedPane, afterSeq = 0): EventsResponse {
   const { log } = pane.record;
   const oldest = log.events[0]?.order;
-  const isWhole = oldest === undefined || (pane.reading?.isLogWhole && !log.hasEvicted);
+  const isWhole = oldest === undefined || (pane.reader?.isLogWhole && !log.hasEvicted);
   return {
     log_id: log.id,
     events_seq: log.seq,
@@ -32,11 +32,11 @@ export function logPage(pane: WatchedPane, afterSeq = 0): EventsResponse {
 /** The events before a cursor: the shell's from scrollback and an agent's from its transcript, merged by order. */
 export async function earlierPage(pane: WatchedPane, cursor: string, limit: number): Promise<EarlierResponse> {
   const order = parseCursor(pane, cursor);
-  const reading = await pane.whenRead();
-  const fromAgent = (await reading?.tenant.earlier(order, limit)) ?? [];
+  const reader = await pane.whenRead();
+  const fromAgent = (await reader?.agentReader.earlier(order, limit)) ?? [];
   const isAllAgent = fromAgent.length >= limit && samePlace(fromAgent[0]?.order ?? '', order);
-  const canRead = reading && !isAllAgent && !pane.record.isClosed;
-  const fromShell = canRead ? await reading.history.earlier(order, limit) : { events: [], isAll: true };
+  const canRead = reader && !isAllAgent && !pane.record.isClosed;
+  const fromShell = canRead ? await reader.history.earlier(order, limit) : { events: [], isAll: true };
 
   // Where one source has more to give, the other's older events must wait for it.
   const reach = [
@@ -63,13 +63,13 @@ export async function scrollbackPage(
 ): Promise<ScrollbackResponse> {
   const order = cursor === undefined ? null : parseCursor(pane, cursor);
   if (order === null) await pane.refresh();
-  const reading = await pane.whenRead();
-  if (!reading || pane.record.isClosed) return { lines: [], ...ending(pane, order ?? undefined) };
+  const reader = await pane.whenRead();
+  if (!reader || pane.record.isClosed) return { lines: [], ...ending(pane, order ?? undefined) };
 
-  const { eras, anchor } = reading.follower.tracker;
+  const { eras, anchor } = reader.follower.tracker;
   const before = (order === null ? null : placeOf(order)) ?? eras.placeAt(anchor.address);
   let lines: Line[] = [];
-  for await (const batch of reading.scrollback.upFrom({ ...before, address: before.address - 1 })) {
+  for await (const batch of reader.scrollback.upFrom({ ...before, address: before.address - 1 })) {
     lines = [...batch, ...lines];
     if (lines.length > count) break;
   }
@@ -87,14 +87,14 @@ export async function openEvent(
   id: string,
   { mayAskTmux }: { mayAskTmux: boolean },
 ): Promise<EventWithBody | null> {
-  const { record, reading } = pane;
+  const { record, reader } = pane;
   const logged = record.log.get(id);
-  const history = mayAskTmux && !record.isClosed ? reading?.history : undefined;
+  const history = mayAskTmux && !record.isClosed ? reader?.history : undefined;
 
   const kept = record.body(id);
   if (logged && kept) return { ...logged, body: (await history?.fullText(kept).catch(() => null)) ?? kept.text };
   if (logged?.meta?.lines === 0) return { ...logged, body: '' };
-  const derived = (await reading?.tenant.open(id)) ?? (await history?.open(id));
+  const derived = (await reader?.agentReader.open(id)) ?? (await history?.open(id));
   return logged ? { ...derived, ...logged } : (derived ?? null);
 }
 
@@ -124,17 +124,17 @@ function ending(pane: WatchedPane, oldest: string | undefined): Paged {
 }
 
 function whyHistoryEnds(
-  { record, reading, forgottenAt }: WatchedPane,
+  { record, reader, forgottenAt }: WatchedPane,
   oldest: string | undefined,
 ): HistoryEnd['reason'] {
   if (forgottenAt !== null) return 'forgotten';
-  if (!reading) return 'start';
-  if (record.isClosed) return reading.isLogWhole && !record.log.hasEvicted ? 'start' : 'closed';
+  if (!reader) return 'start';
+  if (record.isClosed) return reader.isLogWhole && !record.log.hasEvicted ? 'start' : 'closed';
 
-  const { extent, tracker } = reading.follower;
+  const { extent, tracker } = reader.follower;
   const place = oldest === undefined ? null : placeOf(oldest);
   const isGone = place !== null && tracker.eras.limitOf(place) === null;
-  if (reading.lastLoss === 'cleared' && (isGone || !mayHaveTrimmed(extent))) return 'cleared';
-  if (mayHaveTrimmed(extent) || reading.lastLoss === 'overrun') return 'trimmed';
-  return reading.isAlternate && !record.status.conversation ? 'alternate_screen' : 'start';
+  if (reader.lastLoss === 'cleared' && (isGone || !mayHaveTrimmed(extent))) return 'cleared';
+  if (mayHaveTrimmed(extent) || reader.lastLoss === 'overrun') return 'trimmed';
+  return reader.isAlternate && !record.status.conversation ? 'alternate_screen' : 'start';
 }

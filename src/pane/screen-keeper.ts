@@ -7,7 +7,7 @@ import type { Capture } from '../tmux/capture.ts';
 export class ScreenKeeper {
   /** Of the last screen seen. */
   fingerprint = '';
-  #setting = '';
+  #parts = '';
   #forgotten: ForgottenRows | null = null;
   #last: { otherRows: string; cursorRow: string } | null = null;
 
@@ -15,13 +15,13 @@ export class ScreenKeeper {
 
   /** Whether a capture differs from the last one noted only in what moves by itself. */
   isSteady(capture: Capture): boolean {
-    return settingOf(capture) === this.#setting && fingerprint(capture.screen.rows) === this.fingerprint;
+    return settingOf(capture) === this.#parts && fingerprint(capture.screen.rows) === this.fingerprint;
   }
 
   /** Says whether the screen was a new one. */
   note(capture: Capture, now: number): boolean {
     const { screen } = capture;
-    this.#setting = settingOf(capture);
+    this.#parts = settingOf(capture);
     const steady = screen.rows.map(steadyText);
     const print = hashRows(steady);
     if (print === this.fingerprint) return false;

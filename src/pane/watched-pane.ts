@@ -6,17 +6,17 @@ import type { PaneLocation } from '../protocol/types.ts';
 import { bookmarkAt, lastingBookmarks } from '../screen/bookmark.ts';
 import { steadyText } from '../screen/fingerprint.ts';
 import type { Progress } from '../screen/progress.ts';
-import { LONG_RUN_MS } from '../screen/shell/run.ts';
+import { LONG_RUN_MS } from '../screen/shell/command-run.ts';
 import { oneLine } from '../text/text.ts';
 import type { Capture } from '../tmux/capture.ts';
 import type { ListedPane } from '../tmux/listing.ts';
 import type { TmuxReader } from '../tmux/reader.ts';
-import { type Allowance, type Pace, Pacer } from '../watch/capture-scheduler.ts';
+import { type CaptureBudget, CaptureScheduler, type Pace } from '../watch/capture-scheduler.ts';
 import type { ExitReportFile } from '../watch/exit-reports.ts';
-import { TtyAlarm } from '../watch/wakeups.ts';
-import type { TenantFactory } from './agent/context.ts';
+import { TtyWatch } from '../watch/wakeups.ts';
+import type { AgentReaderFactory } from './agent/context.ts';
 import { beginAtBirth, bootstrap, type Origins } from './bootstrap.ts';
-import type { Reading, ReadingParts } from './pane-reader.ts';
+import type { PaneReader, ReaderParts } from './pane-reader.ts';
 import { ScreenKeeper } from './screen-keeper.ts';
 import { MIN_ROWS } from './scrollback/follower.ts';
 
@@ -26,38 +26,38 @@ const POLL_MS = 100;
 const SPINNER_REST_MS = 500;
 const FLOOD_REST_MS = 500;
 /** Each look at a flood takes tmux's time from it, so one that lasts is looked at half as often. */
-const LONG_FLOOD_LOOKS = 3;
-const STEADY_LOOKS = 5;
+const LONG_FLOOD_POLLS = 3;
+const STEADY_POLLS = 5;
 const MAX_LABEL = 200;
 const RESTING: Pace = { revisitMs: null, restMs: SPINNER_REST_MS };
 
 export interface PaneServices extends Pick<Origins, 'inTurn'> {
   tmux: TmuxReader;
-  allowance: Allowance;
+  budget: CaptureBudget;
   checkpoints: Checkpoints;
   marks: Marks;
-  createTenant: TenantFactory;
+  createAgentReader: AgentReaderFactory;
   mayWake(): boolean;
   onGone(): void;
   onChange(pane: WatchedPane): void;
   onError(error: unknown): void;
 }
 
-/** Looks at one pane whenever it may have changed, and keeps its record up to date. */
+/** Polls one pane whenever it may have changed, and keeps its record up to date. */
 export class WatchedPane {
   /** Null until the pane has been bootstrapped. */
-  reading: Reading | null = null;
+  reader: PaneReader | null = null;
   /** Whether writes to the pane's tty wake the watcher; if not, it is polled. */
   isWoken = false;
-  readonly #pacer: Pacer;
-  readonly #alarm = new TtyAlarm(() => this.#pacer.wake());
+  readonly #scheduler: CaptureScheduler;
+  readonly #timer = new TtyWatch(() => this.#scheduler.wake());
   readonly #screens: ScreenKeeper;
   #listed: ListedPane;
   #pulsedAt = performance.now();
   /** Null until the first capture. */
   #pid: number | null = null;
-  #steadyLooks = 0;
-  #floodLooks = 0;
+  #steadyPolls = 0;
+  #floodPolls = 0;
   #suspensions = 0;
   #isStopped = false;
   #forgetting: { resolve(stored: Promise<void>): void }[] = [];
@@ -71,8 +71,8 @@ export class WatchedPane {
   ) {
     this.#listed = listed;
     this.#screens = new ScreenKeeper(record.snapshots);
-    this.#pacer = new Pacer((isRoutine) => this.#lookSafely(isRoutine), services.allowance);
-    void this.#pacer.lookNow();
+    this.#scheduler = new CaptureScheduler((isRoutine) => this.#pollSafely(isRoutine), services.budget);
+    void this.#scheduler.pollNow();
   }
 
   get id(): string {
@@ -90,12 +90,12 @@ export class WatchedPane {
 
   /** Captures the pane now, and resolves once its record shows the result. */
   refresh(): Promise<void> {
-    return this.#pacer.lookNow();
+    return this.#scheduler.pollNow();
   }
 
-  async whenRead(): Promise<Reading | null> {
-    if (!this.reading) await this.refresh();
-    return this.reading;
+  async whenRead(): Promise<PaneReader | null> {
+    if (!this.reader) await this.refresh();
+    return this.reader;
   }
 
   /** A fresh capture that the log does not get to see. */
@@ -136,16 +136,16 @@ export class WatchedPane {
   sweep(listed: ListedPane): void {
     if (listed !== this.#listed) {
       if (listed.pulse !== this.#listed.pulse) this.#pulsedAt = performance.now();
-      if (listed.tty !== this.#listed.tty) this.#alarm.disarm();
+      if (listed.tty !== this.#listed.tty) this.#timer.disarm();
       this.#listed = listed;
       this.record.move(locationOf(listed));
     }
-    if (this.#pacer.lookedAt < this.#pulsedAt + PULSE_MS || !this.reading) this.#pacer.nudge();
+    if (this.#scheduler.polledAt < this.#pulsedAt + PULSE_MS || !this.reader) this.#scheduler.nudge();
   }
 
   checkpoint(): PaneCheckpoint | null {
-    if (!this.reading || this.#pid === null || this.#isStopped) return null;
-    const { tracker } = this.reading.follower;
+    if (!this.reader || this.#pid === null || this.#isStopped) return null;
+    const { tracker } = this.reader.follower;
     return {
       pid: this.#pid,
       fingerprint: this.#screens.fingerprint,
@@ -155,25 +155,25 @@ export class WatchedPane {
       address: tracker.end.address,
       bookmark: bookmarkAt(tracker.anchor, tracker.known.screen),
       eras: tracker.eras.save(),
-      tenant: this.reading.tenant.save(),
+      tenant: this.reader.agentReader.save(),
     };
   }
 
   stop(): void {
     this.#isStopped = true;
-    this.#pacer.stop();
-    this.#alarm.disarm();
-    this.reading?.close();
+    this.#scheduler.stop();
+    this.#timer.disarm();
+    this.reader?.close();
     for (const { resolve } of this.#forgetting.splice(0)) resolve(Promise.resolve());
   }
 
-  async #lookSafely(isRoutine: boolean): Promise<Pace> {
+  async #pollSafely(isRoutine: boolean): Promise<Pace> {
     // Armed before the capture, or a write just after it would go unseen.
-    this.isWoken = this.services.mayWake() && this.#alarm.arm(this.#listed.tty);
-    if (!this.isWoken) this.#alarm.disarm();
+    this.isWoken = this.services.mayWake() && this.#timer.arm(this.#listed.tty);
+    if (!this.isWoken) this.#timer.disarm();
     try {
       if (isRoutine && (await this.#isOnlySpinning())) return RESTING;
-      return await this.#look();
+      return await this.#poll();
     } catch (error) {
       if (error instanceof Refusal && error.code === 'pane_closed') this.services.onGone();
       else if (!this.#isStopped) this.services.onError(error);
@@ -181,48 +181,48 @@ export class WatchedPane {
       this.#pulsedAt = performance.now();
       return { revisitMs: null, restMs: FLOOD_REST_MS };
     } finally {
-      if (this.reading) this.#forgetIfAsked(this.reading);
+      if (this.reader) this.#forgetIfAsked(this.reader);
     }
   }
 
   /** A glance at the screen alone, which spares a spinning pane all the reading. */
   async #isOnlySpinning(): Promise<boolean> {
-    if (this.#steadyLooks < STEADY_LOOKS || this.reading?.feed.isHoldingOutput) return false;
+    if (this.#steadyPolls < STEADY_POLLS || this.reader?.feed.isHoldingOutput) return false;
     return this.#screens.isSteady(await this.capture());
   }
 
-  async #look(): Promise<Pace> {
+  async #poll(): Promise<Pace> {
     if (this.#suspensions > 0) return RESTING;
     const first = await this.#captureNewRows();
     if (this.#suspensions > 0) return RESTING;
-    if (this.isNewborn && this.#pid === null) this.reading ??= beginAtBirth(first, this.#parts());
-    if (!this.reading) return this.#lookFirst(first);
+    if (this.isNewborn && this.#pid === null) this.reader ??= beginAtBirth(first, this.#parts());
+    if (!this.reader) return this.#pollFirst(first);
 
     const seqBefore = this.record.log.seq;
-    const sight = await this.reading.identify(first);
-    const { capture } = sight;
-    const progress = await this.reading.follower.follow(capture);
+    const observation = await this.reader.identify(first);
+    const { capture } = observation;
+    const progress = await this.reader.follower.follow(capture);
     const now = Date.now();
     if (this.#isStopped) return { revisitMs: null, restMs: 0 };
-    this.record.setStatus(await this.reading.observe(sight, progress, now), now);
+    this.record.setStatus(await this.reader.observe(observation, progress, now), now);
 
     const isChanged = this.#noteScreen(capture, now) || this.record.log.seq !== seqBefore;
     if (isChanged) this.record.setClocks({ lastActivityAt: now });
     if (isChanged || progress?.lines.length) this.services.onChange(this);
-    this.#steadyLooks = isChanged ? 0 : this.#steadyLooks + 1;
+    this.#steadyPolls = isChanged ? 0 : this.#steadyPolls + 1;
     return this.#paceAfter(capture, progress);
   }
 
-  async #lookFirst(capture: Capture): Promise<Pace> {
+  async #pollFirst(capture: Capture): Promise<Pace> {
     const { checkpoints, marks, inTurn } = this.services;
     const { forgotten = null, seen } = marks.get(this.id);
     const checkpoint = this.#pid === null ? await checkpoints.load(this.id) : null;
     this.#noteScreen(capture, Date.now());
     if (forgotten) this.#screens.forget(capture);
 
-    const reading = await bootstrap(capture, this.#parts(), { checkpoint, forgotten, inTurn });
-    this.reading = reading;
-    if (this.#isStopped) reading.close();
+    const reader = await bootstrap(capture, this.#parts(), { checkpoint, forgotten, inTurn });
+    this.reader = reader;
+    if (this.#isStopped) reader.close();
     if (seen?.log_id === this.record.log.id) this.record.log.markSeen(seen.seq);
     this.services.onChange(this);
     return { revisitMs: this.isWoken ? null : POLL_MS, restMs: 0 };
@@ -230,13 +230,13 @@ export class WatchedPane {
 
   #paceAfter({ screen }: Capture, progress: Progress | null): Pace {
     const isFlooding = progress ? progress.gap === 'overrun' : !screen.alternate;
-    this.#floodLooks = isFlooding ? this.#floodLooks + 1 : 0;
-    const floodRestMs = FLOOD_REST_MS * (this.#floodLooks >= LONG_FLOOD_LOOKS ? 2 : 1);
+    this.#floodPolls = isFlooding ? this.#floodPolls + 1 : 0;
+    const floodRestMs = FLOOD_REST_MS * (this.#floodPolls >= LONG_FLOOD_POLLS ? 2 : 1);
     if (isFlooding) return { revisitMs: floodRestMs, restMs: floodRestMs };
-    const restMs = this.#steadyLooks >= STEADY_LOOKS ? SPINNER_REST_MS : 0;
+    const restMs = this.#steadyPolls >= STEADY_POLLS ? SPINNER_REST_MS : 0;
     if (progress && !progress.input) return { revisitMs: 0, restMs };
-    if (!this.isWoken && this.#steadyLooks < 3) return { revisitMs: POLL_MS, restMs };
-    return { revisitMs: this.reading?.feed.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
+    if (!this.isWoken && this.#steadyPolls < 3) return { revisitMs: POLL_MS, restMs };
+    return { revisitMs: this.reader?.feed.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
   }
 
   /** Says whether the screen is a new one. */
@@ -249,32 +249,32 @@ export class WatchedPane {
     return this.#screens.note(capture, now);
   }
 
-  #forgetIfAsked(reading: Reading): void {
+  #forgetIfAsked(reader: PaneReader): void {
     if (this.#forgetting.length === 0) return;
-    const { anchor, known } = reading.follower.tracker;
+    const { anchor, known } = reader.follower.tracker;
     const forgotten = { at: Date.now(), bookmarks: lastingBookmarks(anchor, known.screen) };
     const stored = this.services.marks.set(this.id, { forgotten, seen: undefined });
-    reading.close();
-    this.reading = null;
+    reader.close();
+    this.reader = null;
     this.record.log.restore();
     this.record.dropBodiesAndSnapshots();
     this.record.setStatus({ ...this.record.status, headline: '', question: null }, forgotten.at);
     for (const { resolve } of this.#forgetting.splice(0)) resolve(stored);
   }
 
-  #parts(): ReadingParts {
+  #parts(): ReaderParts {
     return {
       record: this.record,
       read: async (rows, skip) => (await this.#capture(rows, skip)).excerpt,
       recapture: () => this.#captureNewRows(),
       exitReports: this.exitReports,
-      createTenant: this.services.createTenant,
-      lease: { forgottenAt: this.forgottenAt, refresh: () => this.#pacer.ask() },
+      createAgentReader: this.services.createAgentReader,
+      context: { forgottenAt: this.forgottenAt, refresh: () => this.#scheduler.ask() },
     };
   }
 
   #captureNewRows(): Promise<Capture> {
-    return this.#capture(this.reading?.follower.rowsWanted ?? MIN_ROWS, 0);
+    return this.#capture(this.reader?.follower.rowsWanted ?? MIN_ROWS, 0);
   }
 
   async #capture(rows: number, skip: number): Promise<Capture> {

@@ -1,8 +1,8 @@
 import type { Liveness } from '../client/client.ts';
 import { LIVENESS_LABELS } from '../client/describe.ts';
 import { messageOf } from '../protocol/refusal.ts';
-import type { Binding } from './key-bindings.ts';
-import { clickable, joinLines, type Line, lineWidth, spaces, span } from './terminal/line.ts';
+import type { KeyBinding } from './key-bindings.ts';
+import { clickable, joinLines, lineWidth, type StyledLine, spaces, span } from './terminal/line.ts';
 import { clampLines, paragraph } from './terminal/wrap.ts';
 import { STYLE } from './theme.ts';
 import type { Task } from './view.ts';
@@ -38,7 +38,7 @@ export class Footer {
   }
 
   /** One row, or more for a long message. */
-  render(bindings: Binding[], liveness: Liveness, width: number): Line[] {
+  render(bindings: KeyBinding[], liveness: Liveness, width: number): StyledLine[] {
     const indicator = livenessIndicator(liveness);
     const room = width - lineWidth(indicator) - RULE_ENDS;
     const news = this.#news(width - 2);
@@ -48,7 +48,7 @@ export class Footer {
     return [...above, rule(width, hints(bindings, room), indicator)];
   }
 
-  #news(width: number): Line[] {
+  #news(width: number): StyledLine[] {
     if (this.#message && Date.now() < this.#message.until) {
       return clampLines(paragraph(this.#message.text, width, this.#message.style), MOST_MESSAGE_ROWS, width);
     }
@@ -57,7 +57,7 @@ export class Footer {
   }
 }
 
-function livenessIndicator(liveness: Liveness): Line {
+function livenessIndicator(liveness: Liveness): StyledLine {
   const label = LIVENESS_LABELS[liveness];
   if (liveness === 'live') return [span('● ', STYLE.good), span(label, STYLE.faint)];
   if (liveness === 'connecting') return [span(`○ ${label}`, STYLE.faint)];
@@ -65,7 +65,7 @@ function livenessIndicator(liveness: Liveness): Line {
 }
 
 /** As many hints as fit. The last one always stays, being the way to the help or the way out. */
-function hints(bindings: Binding[], width: number): Line {
+function hints(bindings: KeyBinding[], width: number): StyledLine {
   const all = bindings.flatMap(({ keys: [key = ''], hint, run }) =>
     hint ? [clickable([span(key, STYLE.strong), span(` ${hint}`, STYLE.faint)], () => run(key))] : [],
   );

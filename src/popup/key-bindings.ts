@@ -1,5 +1,5 @@
 /** The help screen and the footer are both made from these, so neither can drift from what the keys do. */
-export interface Binding {
+export interface KeyBinding {
   keys: string[];
   help: string;
   /** A word or two for the footer. Without one the key shows only in the help. */
@@ -8,12 +8,12 @@ export interface Binding {
 }
 
 /** The bindings, if they apply at the moment. */
-export function when(applies: unknown, ...bindings: Binding[]): Binding[] {
+export function when(applies: unknown, ...bindings: KeyBinding[]): KeyBinding[] {
   return applies ? bindings : [];
 }
 
 /** Leaves each key only with the first binding that claims it. */
-export function unshadowed(bindings: Binding[]): Binding[] {
+export function unshadowed(bindings: KeyBinding[]): KeyBinding[] {
   const ownerOf = (key: string) => bindings.find(({ keys }) => keys.includes(key));
   return bindings
     .map((binding) => ({ ...binding, keys: binding.keys.filter((key) => ownerOf(key) === binding) }))

@@ -1,12 +1,12 @@
 import { plural } from '../text/text.ts';
-import type { Binding } from './key-bindings.ts';
+import type { KeyBinding } from './key-bindings.ts';
 import { when } from './key-bindings.ts';
 import type { Host } from './view.ts';
 import { type Answering, openAnswer, openKeys } from './views/answer.ts';
 import { openConsent } from './views/consent.ts';
 
 /** Adds to a view's own keys what can be done to its pane. An open question comes before everything. */
-export function withPaneBindings(host: Host, answering: Answering, own: Binding[]): Binding[] {
+export function withPaneBindings(host: Host, answering: Answering, own: KeyBinding[]): KeyBinding[] {
   const { pane } = answering;
   if (pane.closed) return own;
   const digits = pane.question?.options.slice(0, 9).map((_, index) => String(index + 1)) ?? [];
@@ -27,7 +27,7 @@ export function withPaneBindings(host: Host, answering: Answering, own: Binding[
   ];
 }
 
-export function jumpBinding(host: Host, paneId: string): Binding {
+export function jumpBinding(host: Host, paneId: string): KeyBinding {
   const jump = async () => {
     await host.actions.jump(paneId);
     host.quit();
@@ -35,7 +35,7 @@ export function jumpBinding(host: Host, paneId: string): Binding {
   return { keys: ['J'], help: 'Jump to the pane', hint: 'jump', run: () => host.perform('Jumping', jump) };
 }
 
-export function copyBinding(host: Host, help: string, textOf: () => string | Promise<string>): Binding {
+export function copyBinding(host: Host, help: string, textOf: () => string | Promise<string>): KeyBinding {
   const copy = async () => {
     const text = await textOf();
     if (text === '') throw new Error('There is nothing to copy.');

@@ -2,10 +2,10 @@ import type { Client } from '../client/client.ts';
 import type { Actions } from './actions.ts';
 import { DaemonLink } from './daemon-link.ts';
 import { Footer } from './footer.ts';
-import type { Binding } from './key-bindings.ts';
+import type { KeyBinding } from './key-bindings.ts';
 import { unshadowed, when } from './key-bindings.ts';
-import type { Input } from './terminal/keys.ts';
-import { fitHeight, type Line, type Size, spanAt } from './terminal/line.ts';
+import type { TerminalInput } from './terminal/keys.ts';
+import { fitHeight, type ScreenSize, type StyledLine, spanAt } from './terminal/line.ts';
 import type { Terminal } from './terminal/tty.ts';
 import { STYLE } from './theme.ts';
 import type { Host, Task, View } from './view.ts';
@@ -26,7 +26,7 @@ export class Popup implements Host {
   #workspace: Workspace;
   #covers: View[] = [];
   #sheet: View | undefined;
-  #frame: Line[] = [];
+  #frame: StyledLine[] = [];
   #isRedrawDue = false;
   #crash: Error | undefined;
 
@@ -91,7 +91,7 @@ export class Popup implements Host {
   }
 
   /** Draws after every input, so that the next one acts on what the user is looking at. */
-  #take(input: Input): void {
+  #take(input: TerminalInput): void {
     if (this.#crash && input.type === 'key') this.quit();
     const view = this.#top;
     this.#footer.dismiss();
@@ -106,7 +106,7 @@ export class Popup implements Host {
     this.#draw();
   }
 
-  #bindings(view: View): Binding[] {
+  #bindings(view: View): KeyBinding[] {
     const { isReady, liveness } = this.client;
     const isRoot = view === this.#workspace;
     const isTyping = view.field !== undefined;
@@ -154,7 +154,7 @@ export class Popup implements Host {
     this.terminal.draw(this.#frame);
   }
 
-  #body(size: Size): Line[] {
+  #body(size: ScreenSize): StyledLine[] {
     if (this.#link.failure && !this.client.isReady) {
       return placeholder(`panelog could not start.\n\n${this.#link.failure}`, size.width, '');
     }
@@ -169,6 +169,6 @@ export class Popup implements Host {
 }
 
 /** What shows behind a sheet is faint, and takes no clicks. */
-function backdrop(line: Line): Line {
+function backdrop(line: StyledLine): StyledLine {
   return line.map(({ text }) => ({ text, style: STYLE.faint }));
 }

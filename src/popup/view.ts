@@ -1,14 +1,14 @@
 import type { Client } from '../client/client.ts';
 import type { Actions } from './actions.ts';
-import type { Binding } from './key-bindings.ts';
-import type { Line, Size } from './terminal/line.ts';
+import type { KeyBinding } from './key-bindings.ts';
+import type { ScreenSize, StyledLine } from './terminal/line.ts';
 import type { Scrollable } from './widgets/scrollable.ts';
 import type { TextField } from './widgets/text-field.ts';
 
 export interface View {
-  render(size: Size, isFocused: boolean): Line[];
+  render(size: ScreenSize, isFocused: boolean): StyledLine[];
   /** What the keys do at this moment. Where two claim a key, the first has it. */
-  bindings(): Binding[];
+  bindings(): KeyBinding[];
   /** What the movement keys move. */
   readonly scrollable?: Scrollable;
   /** What the wheel moves, where that depends on the pointer. */
@@ -22,7 +22,7 @@ export interface View {
 /** One of the ways to look at a pane. */
 export interface Tab extends View {
   /** Shown beside the tabs. */
-  status?(): Line;
+  status?(): StyledLine;
 }
 
 /** It may give a sentence that says how it went. */

@@ -17,7 +17,7 @@ export interface Anchor {
   isVaried: boolean;
 }
 
-export interface Sighting {
+export interface AnchorMatch {
   row: number;
   /** False when repeated content leaves room for unseen lines. */
   isCertain: boolean;
@@ -54,7 +54,7 @@ export function covers(excerpt: Excerpt, row: number): boolean {
 }
 
 /** Finds an anchor by arithmetic, checked by content. */
-export function findByRow(anchor: Anchor, excerpt: Excerpt): Sighting | null {
+export function findByRow(anchor: Anchor, excerpt: Excerpt): AnchorMatch | null {
   const candidates = possibleRows(anchor, excerpt.extent);
   const matches = bestMatches(anchor, excerpt, candidates);
   const [row] = matches;
@@ -67,7 +67,7 @@ export function findByRow(anchor: Anchor, excerpt: Excerpt): Sighting | null {
 }
 
 /** Finds an anchor by content alone. Of several places it takes the one nearest to where it should be. */
-export function findByText(anchor: Anchor, excerpt: Excerpt): Sighting | null {
+export function findByText(anchor: Anchor, excerpt: Excerpt): AnchorMatch | null {
   if (anchor.before === '') return null;
   const rows = excerpt.rows.map((_, index) => excerpt.firstRow + index);
   const expected = expectedRow(anchor, excerpt.extent);

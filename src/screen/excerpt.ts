@@ -6,7 +6,7 @@
 /** A longer line is handed on in pieces, so that no line outgrows an excerpt. */
 const MAX_ROWS_PER_LINE = 100;
 
-export interface Row {
+export interface CapturedRow {
   text: string;
   /** The line goes on in the next row. */
   wraps: boolean;
@@ -38,7 +38,7 @@ export class Excerpt {
   constructor(
     readonly extent: Extent,
     readonly firstRow: number,
-    readonly rows: readonly Row[],
+    readonly rows: readonly CapturedRow[],
     /** Null when the excerpt stops short of the screen. */
     readonly cursor: { row: number; column: number } | null,
   ) {
@@ -94,7 +94,7 @@ export function keyOf(text: string): string {
 }
 
 /** Lines up a capture by rows with the same capture by joined lines, to learn which rows wrap. */
-export function alignRows(rows: readonly string[], joined: readonly string[]): Row[] {
+export function alignRows(rows: readonly string[], joined: readonly string[]): CapturedRow[] {
   let line = 0;
   let taken = 0;
   return rows.map((text) => {
@@ -108,7 +108,7 @@ export function alignRows(rows: readonly string[], joined: readonly string[]): R
   });
 }
 
-function keysOf(rows: readonly Row[]): string[] {
+function keysOf(rows: readonly CapturedRow[]): string[] {
   let isBlankSoFar = true;
   return rows.map(({ text, wraps }) => {
     const key = keyOf(text);

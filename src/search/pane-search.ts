@@ -1,8 +1,8 @@
 import { pace } from '../agents/store/pace.ts';
 import { orderOf } from '../log/order.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
-import type { Reading } from '../pane/pane-reader.ts';
-import type { Span } from '../pane/shell/history.ts';
+import type { PaneReader } from '../pane/pane-reader.ts';
+import type { AgentSpan } from '../pane/shell/history.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
 import type { SearchHit } from '../protocol/responses.ts';
 import type { EventWithBody, LogEvent } from '../protocol/types.ts';
@@ -10,14 +10,14 @@ import { lettersOf } from '../screen/agent/wording.ts';
 import type { Line } from '../screen/screen.ts';
 import { plainText } from '../text/text.ts';
 import { CONTEXT_LINES, type Query } from './query.ts';
-import { Tally } from './tally.ts';
+import { ReportedCounts } from './reported-counts.ts';
 
 /** One search of one pane. Each source gives its hits newest first, less those that an earlier source gave. */
 export class PaneSearch {
   readonly #logId: string;
   /** The log's hits by event, for transcripts, and by line, for scrollback. */
-  readonly #events = new Tally();
-  readonly #lines = new Tally();
+  readonly #events = new ReportedCounts();
+  readonly #lines = new ReportedCounts();
   /** An agent draws its words with marks and wrapping of its own, so only their letters compare. */
   readonly #said: string[] = [];
 
@@ -37,7 +37,7 @@ export class PaneSearch {
   async *inLog(): AsyncGenerator<SearchHit> {
     const { record } = this.pane;
     // What follows a command is in the command's body as well.
-    let underCommand = new Tally();
+    let underCommand = new ReportedCounts();
     for (const event of record.log.events.toReversed()) {
       await pace();
       this.signal.throwIfAborted();
@@ -53,7 +53,7 @@ export class PaneSearch {
         this.#said.push(lettersOf(line));
         yield this.#hit('log', lines, index, event);
       }
-      if (event.kind === 'command') underCommand = new Tally();
+      if (event.kind === 'command') underCommand = new ReportedCounts();
     }
   }
 
@@ -73,20 +73,20 @@ export class PaneSearch {
   }
 
   async *inScrollback(): AsyncGenerator<SearchHit> {
-    const { reading, record } = this.pane;
-    if (!reading || record.isClosed) return;
-    for await (const { lines, from, to } of overlapping(reading.scrollback.upFrom(reading.follower.tracker.end))) {
+    const { reader, record } = this.pane;
+    if (!reader || record.isClosed) return;
+    for await (const { lines, from, to } of overlapping(reader.scrollback.upFrom(reader.follower.tracker.end))) {
       this.signal.throwIfAborted();
       const texts = lines.map(({ text }) => text);
       for (const index of this.query.findIn(texts)) {
         const line = lines[index];
-        const isNew = line && index >= from && index < to && !this.#wasReported(line, reading);
+        const isNew = line && index >= from && index < to && !this.#wasReported(line, reader);
         if (isNew) yield { ...this.#hit('scrollback', texts, index), order: orderOf(line) };
       }
     }
   }
 
-  #wasReported(line: Line, { history }: Reading): boolean {
+  #wasReported(line: Line, { history }: PaneReader): boolean {
     const order = orderOf(line);
     const span = history.agentSpans.find((candidate) => isWithin(order, candidate));
     if (!span) return this.#lines.take(order) || this.#lines.take(line.text.trim());
@@ -94,10 +94,10 @@ export class PaneSearch {
     return this.#hasTranscript(span) || this.#said.some((said) => said.includes(letters));
   }
 
-  #hasTranscript({ from, to }: Span): boolean {
+  #hasTranscript({ from, to }: AgentSpan): boolean {
     // An agent's events sort straight after the line above its first.
-    const stay = { from: { ...from, address: from.address - 1 }, to };
-    return this.pane.record.log.events.some(({ source, order }) => source === 'transcript' && isWithin(order, stay));
+    const run = { from: { ...from, address: from.address - 1 }, to };
+    return this.pane.record.log.events.some(({ source, order }) => source === 'transcript' && isWithin(order, run));
   }
 
   /** None if the event has no match, which saves splitting nearly all of them. */
@@ -116,7 +116,7 @@ export class PaneSearch {
   }
 }
 
-function isWithin(order: string, { from, to }: Span): boolean {
+function isWithin(order: string, { from, to }: AgentSpan): boolean {
   return order >= orderOf(from) && (to === null || order < orderOf(to));
 }
 

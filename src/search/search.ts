@@ -1,4 +1,4 @@
-import type { Board } from '../log/pane-store.ts';
+import type { PaneStore } from '../log/pane-store.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
 import { Refusal } from '../protocol/refusal.ts';
@@ -16,12 +16,12 @@ interface SearchRequest {
 }
 
 export interface Sources {
-  board: Board;
+  store: PaneStore;
   agents: AgentPanes;
 }
 
 /** The logs' hits, newest first. Then, while there is room, each pane's deeper ones, the last active pane first. */
-export async function search(request: SearchRequest, { board, agents }: Sources): Promise<SearchResponse> {
+export async function search(request: SearchRequest, { store, agents }: Sources): Promise<SearchResponse> {
   const { query, panes, limit, isDeep, signal } = request;
   const searches = panes
     .toSorted((left, right) => (right.record.lastActivityAt ?? 0) - (left.record.lastActivityAt ?? 0))
@@ -36,12 +36,12 @@ export async function search(request: SearchRequest, { board, agents }: Sources)
 
   for (const one of isDeep ? searches : []) {
     await collect(one.inTranscripts(agents, wanted), hits, wanted);
-    const isRead = !board.isStale && (await succeeds(collect(one.inScrollback(), hits, wanted), board));
+    const isRead = !store.isStale && (await succeeds(collect(one.inScrollback(), hits, wanted), store));
     isPartial ||= !isRead;
   }
 
   // A pane may have been hidden or forgotten meanwhile.
-  const kept = searches.filter(({ pane, isCurrent }) => isCurrent && board.get(pane.id) === pane.record);
+  const kept = searches.filter(({ pane, isCurrent }) => isCurrent && store.get(pane.id) === pane.record);
   const keptIds = new Set(kept.map(({ pane }) => pane.id));
   const shown = hits.filter(({ pane_id }) => keptIds.has(pane_id)).slice(0, limit);
   return { hits: shown, truncated: isPartial || hits.length > limit };
@@ -54,10 +54,10 @@ async function collect(source: AsyncIterable<SearchHit>, hits: SearchHit[], leng
 }
 
 /** False if tmux stalls, or the pane closes or floods under the reading. What was found is still worth giving. */
-async function succeeds(reading: Promise<void>, board: Board): Promise<boolean> {
+async function succeeds(reading: Promise<void>, store: PaneStore): Promise<boolean> {
   let unsubscribe = (): void => {};
   const stalled = new Promise<false>((resolve) => {
-    unsubscribe = board.subscribe(() => board.isStale && resolve(false));
+    unsubscribe = store.subscribe(() => store.isStale && resolve(false));
   });
   try {
     return await Promise.race([reading.then(() => true), stalled]);

@@ -1,7 +1,7 @@
-import type { Board } from '../log/pane-store.ts';
+import type { PaneStore } from '../log/pane-store.ts';
 import { Refusal } from '../protocol/refusal.ts';
 
 /** A route that needs tmux would otherwise hang for as long as tmux does. */
-export function requireTmux(board: Board): void {
-  if (board.isStale) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
+export function requireTmux(store: PaneStore): void {
+  if (store.isStale) throw new Refusal(503, 'stale', 'tmux is not answering. Try again.');
 }

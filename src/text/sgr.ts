@@ -15,7 +15,7 @@ export interface Style {
   strike?: boolean;
 }
 
-export interface Span {
+export interface SgrSpan {
   text: string;
   style: Style;
 }
@@ -42,10 +42,10 @@ const ATTRIBUTES: Record<number, Style> = {
 };
 
 /** Turns captured rows into runs of plain text. The style carries from row to row; other escapes are dropped. */
-export function spansOf(rows: readonly string[]): Span[][] {
+export function spansOf(rows: readonly string[]): SgrSpan[][] {
   let style: Style = {};
   return rows.map((row) => {
-    const spans: Span[] = [];
+    const spans: SgrSpan[] = [];
     for (const [index, part] of row.split(SGR).entries()) {
       const isText = index % 2 === 0;
       if (!isText) style = restyle(style, part.split(';'));

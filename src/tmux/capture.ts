@@ -1,4 +1,4 @@
-import { alignRows, Excerpt, keyOf, type Row } from '../screen/excerpt.ts';
+import { alignRows, type CapturedRow, Excerpt, keyOf } from '../screen/excerpt.ts';
 import type { Screen } from '../screen/screen.ts';
 import { plainText } from '../text/text.ts';
 import type { PaneFacts } from './facts.ts';
@@ -123,7 +123,7 @@ function assemble(request: RowRequest, fields: Fields<(typeof FIELDS)[number]>, 
 }
 
 /** Older ways into the alternate screen save no cursor; it was then most likely under the last text. */
-function savedCursor(rows: Row[], x: number, y: number): { x: number; y: number } {
+function savedCursor(rows: CapturedRow[], x: number, y: number): { x: number; y: number } {
   if (y < rows.length) return { x, y };
   return { x: 0, y: Math.min(rows.length - 1, rows.findLastIndex(({ text }) => text.trim() !== '') + 1) };
 }

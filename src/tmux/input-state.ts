@@ -15,7 +15,7 @@ const FACTS = ['mouse_any_flag', 'mouse_sgr_flag', 'pane_pid', 'pane_tty', 'pane
 const FIELDS = [...CONSENTS, ...FACTS, ...Object.keys(OBSTACLES)];
 
 /** What tmux says, at this moment, about whether and how a pane may be typed into. */
-export interface Gate {
+export interface InputState {
   allows: Record<Consent, boolean>;
   /** One of `OBSTACLES`. */
   obstacle: string | null;
@@ -29,7 +29,7 @@ export interface Gate {
 }
 
 /** Null when the pane is gone. */
-export async function readGate(socket: string, pane: string): Promise<Gate | null> {
+export async function readInputState(socket: string, pane: string): Promise<InputState | null> {
   const isThisPane = `#{==:#{pane_id},${pane}}`;
   const output = await runTmux(socket, [
     ['list-panes', '-a', '-f', isThisPane, '-F', recordFormat(FIELDS).slice(1, -1)],

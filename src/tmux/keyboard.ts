@@ -4,14 +4,14 @@ import { OBSTACLES } from './input-state.ts';
 import { runTmux } from './run.ts';
 
 /** A key by its tmux name, characters as if typed, or text in a bracketed paste where the program asks for those. */
-export type Input = { key: string } | { typed: string } | { pasted: string };
+export type PaneInput = { key: string } | { typed: string } | { pasted: string };
 
 const ANY_OBSTACLE = Object.keys(OBSTACLES)
   .map((flag) => `#{${flag}}`)
   .reduce((either, flag) => `#{||:${either},${flag}}`);
 
 /** Gives input to a pane's program. False if something was in the way, which tmux checks in the same instant. */
-export async function deliver(socket: string, pane: string, input: Input): Promise<boolean> {
+export async function deliver(socket: string, pane: string, input: PaneInput): Promise<boolean> {
   const unlessObstructed = (...command: string[]) => [
     ...['if-shell', '-F', '-t', pane, ANY_OBSTACLE],
     ...['display-message -p obstructed', shellQuote(...command)],

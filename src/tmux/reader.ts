@@ -1,6 +1,6 @@
-import { Broker } from './broker.ts';
 import { type Capture, captureScript, parseCaptures, type RowRequest } from './capture.ts';
 import { LISTING_COMMANDS, type Listing, parseListing } from './listing.ts';
+import { ScriptRunner } from './script-runner.ts';
 
 /** tmux has one thread: while it serves a call, every pane and keystroke waits. */
 export const MAX_ROWS_PER_CALL = 2000;
@@ -14,18 +14,18 @@ interface Pending {
 
 /** Reads a tmux server without attaching to it. Captures asked for at about the same time share one call. */
 export class TmuxReader {
-  readonly #broker: Broker;
+  readonly #runner: ScriptRunner;
   readonly #pending: Pending[] = [];
   #isDraining = false;
   #last: { output: string; listing: Listing | null } = { output: '', listing: null };
 
   constructor(socket: string) {
-    this.#broker = new Broker(socket);
+    this.#runner = new ScriptRunner(socket);
   }
 
   /** The very same object as last time if nothing changed; null if no server answers. */
   async list(): Promise<Listing | null> {
-    const output = await this.#broker.runList(LISTING_COMMANDS);
+    const output = await this.#runner.runList(LISTING_COMMANDS);
     if (output !== this.#last.output) this.#last = { output, listing: parseListing(output) };
     return this.#last.listing;
   }
@@ -41,7 +41,7 @@ export class TmuxReader {
   }
 
   close(): void {
-    this.#broker.close();
+    this.#runner.close();
   }
 
   async #drain(): Promise<void> {
@@ -50,7 +50,7 @@ export class TmuxReader {
       const requests = batch.map(({ request }) => request);
       const version = this.#last.listing?.version ?? '';
       try {
-        const output = await this.#broker.run(requests.map((request) => captureScript(request, version)).join('\n'));
+        const output = await this.#runner.run(requests.map((request) => captureScript(request, version)).join('\n'));
         const captures = parseCaptures(output, requests);
         for (const [index, { resolve }] of batch.entries()) resolve(captures[index] ?? null);
       } catch (error) {

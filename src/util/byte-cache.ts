@@ -1,17 +1,17 @@
 /** What an item costs beside its bytes: its key, its label and its buffer's own objects. */
 const OVERHEAD_BYTES = 600;
 
-/** A number of bytes that many shelves share. When it runs out, the fullest shelf gives up its oldest item. */
-export class Budget {
-  readonly shelves = new Set<Shelf<unknown>>();
+/** A number of bytes that many caches share. When it runs out, the fullest cache gives up its oldest item. */
+export class ByteBudget {
+  readonly caches = new Set<ByteCache<unknown>>();
   used = 0;
 
   constructor(private readonly maxBytes: number) {}
 
   enforce(): void {
     while (this.used > this.maxBytes) {
-      let fullest: Shelf<unknown> | undefined;
-      for (const shelf of this.shelves) if (shelf.bytes > (fullest?.bytes ?? 0)) fullest = shelf;
+      let fullest: ByteCache<unknown> | undefined;
+      for (const cache of this.caches) if (cache.bytes > (fullest?.bytes ?? 0)) fullest = cache;
       if (!fullest) return;
       fullest.dropOldest();
     }
@@ -19,12 +19,12 @@ export class Budget {
 }
 
 /** Encoded texts by key, oldest first, each with a small label. Unlike a string, bytes cost what is counted. */
-export class Shelf<Label> {
+export class ByteCache<Label> {
   bytes = 0;
   readonly #items = new Map<string, { encoded: Uint8Array; label: Label }>();
 
   constructor(
-    private readonly budget: Budget,
+    private readonly budget: ByteBudget,
     private readonly maxItems: number,
   ) {}
 
@@ -64,7 +64,7 @@ export class Shelf<Label> {
   #count(bytes: number): void {
     this.bytes += bytes;
     this.budget.used += bytes;
-    if (this.#items.size > 0) this.budget.shelves.add(this);
-    else this.budget.shelves.delete(this);
+    if (this.#items.size > 0) this.budget.caches.add(this);
+    else this.budget.caches.delete(this);
   }
 }

@@ -3,20 +3,20 @@ const BEAT_MS = 100;
 /** A command's echo, output and next prompt come in a quick row; only a pane that keeps going waits for the beat. */
 const QUICK_RESTS_MS = [0, 8, 16, 32];
 const QUIET_AFTER_MS = 180;
-/** A wake-up can come before tmux has read the bytes, so the last one is followed by another look. */
-const SECOND_LOOK_MS = 100;
+/** A wake-up can come before tmux has read the bytes, so the last one is followed by another poll. */
+const SECOND_POLL_MS = 100;
 const MS_PER_OFFBEAT_CALL = 40;
 const OFFBEAT_BURST = 12;
 
 export interface Pace {
-  /** Look again after this long, even if nothing wakes the pane. */
+  /** Poll again after this long, even if nothing wakes the pane. */
   revisitMs: number | null;
-  /** Let at least this long pass between looks while the pane stays busy. */
+  /** Let at least this long pass between polls while the pane stays busy. */
   restMs: number;
 }
 
 /** Rations the captures that skip the beat, for all panes together: each of them costs a process. */
-export class Allowance {
+export class CaptureBudget {
   #spentUntil = 0;
 
   take(now: number): boolean {
@@ -27,49 +27,49 @@ export class Allowance {
   }
 }
 
-/** Decides when to look at one pane: at once when it was quiet, on the beat while it is busy, never two at a time. */
-export class Pacer {
-  /** When the last look began, on the monotonic clock. */
-  lookedAt = Number.NEGATIVE_INFINITY;
+/** Decides when to poll one pane: at once when it was quiet, on the beat while it is busy, never two at a time. */
+export class CaptureScheduler {
+  /** When the last poll began, on the monotonic clock. */
+  polledAt = Number.NEGATIVE_INFINITY;
   #timer: NodeJS.Timeout | undefined;
   #dueAt = Number.POSITIVE_INFINITY;
-  #isLooking = false;
+  #isPolling = false;
   #isWoken = false;
   #isAsked = false;
   #isStopped = false;
-  #wokenLookAt = Number.NEGATIVE_INFINITY;
+  #wokenPollAt = Number.NEGATIVE_INFINITY;
   #streak = 0;
   #restMs = 0;
   #waiters: (() => void)[] = [];
 
   constructor(
-    /** A routine look is one at a busy pane that nobody asked for. */
-    private readonly look: (isRoutine: boolean) => Promise<Pace>,
-    private readonly allowance: Allowance,
+    /** A routine poll is one of a busy pane that nobody asked for. */
+    private readonly poll: (isRoutine: boolean) => Promise<Pace>,
+    private readonly budget: CaptureBudget,
   ) {}
 
   /** The pane's program wrote something. */
   wake(): void {
     const now = performance.now();
     this.#isWoken = true;
-    if (this.#isLooking) return;
-    if (now - this.#wokenLookAt > Math.max(QUIET_AFTER_MS, this.#restMs)) this.#streak = 0;
+    if (this.#isPolling) return;
+    if (now - this.#wokenPollAt > Math.max(QUIET_AFTER_MS, this.#restMs)) this.#streak = 0;
     this.#scheduleWoken(now);
   }
 
-  /** Like a wake-up, but the look must be a full one. */
+  /** Like a wake-up, but the poll must be a full one. */
   ask(): void {
     this.#isAsked = true;
     this.wake();
   }
 
-  /** Looks on the next beat, unless a look is coming anyway. */
+  /** Polls on the next beat, unless a poll is coming anyway. */
   nudge(): void {
     if (this.#dueAt === Number.POSITIVE_INFINITY) this.#schedule(onBeat(performance.now(), BEAT_MS));
   }
 
-  /** Looks now, and resolves when that look is over. */
-  lookNow(): Promise<void> {
+  /** Polls now, and resolves when that poll is over. */
+  pollNow(): Promise<void> {
     if (this.#isStopped) return Promise.resolve();
     return new Promise((resolve) => {
       this.#waiters.push(resolve);
@@ -85,14 +85,14 @@ export class Pacer {
 
   #scheduleWoken(now: number): void {
     const quickRest = QUICK_RESTS_MS[this.#streak];
-    if (quickRest !== undefined && this.allowance.take(now)) this.#schedule(this.#wokenLookAt + quickRest);
+    if (quickRest !== undefined && this.budget.take(now)) this.#schedule(this.#wokenPollAt + quickRest);
     else this.#schedule(onBeat(now, Math.max(BEAT_MS, this.#restMs)));
   }
 
   #schedule(dueAt: number): void {
     if (this.#isStopped || dueAt >= this.#dueAt) return;
     this.#dueAt = dueAt;
-    if (!this.#isLooking) this.#arm();
+    if (!this.#isPolling) this.#arm();
   }
 
   #arm(): void {
@@ -108,23 +108,23 @@ export class Pacer {
     const waiters = this.#waiters.splice(0);
     const isRoutine = wasWoken && this.#streak >= QUICK_RESTS_MS.length && !this.#isAsked && waiters.length === 0;
     this.#isAsked = false;
-    this.#isLooking = true;
+    this.#isPolling = true;
     this.#isWoken = false;
     this.#dueAt = Number.POSITIVE_INFINITY;
-    this.lookedAt = performance.now();
+    this.polledAt = performance.now();
     if (wasWoken) {
-      this.#wokenLookAt = this.lookedAt;
+      this.#wokenPollAt = this.polledAt;
       this.#streak++;
     }
 
-    const { revisitMs, restMs } = await this.look(isRoutine);
+    const { revisitMs, restMs } = await this.poll(isRoutine);
     const now = performance.now();
     this.#restMs = restMs;
     if (revisitMs !== null) this.#schedule(revisitMs === 0 ? 0 : onBeat(now + revisitMs - BEAT_MS / 2, BEAT_MS));
     if (this.#isWoken) this.#scheduleWoken(now);
     else if (wasWoken)
-      this.#schedule(onBeat(now + SECOND_LOOK_MS, this.#streak > 1 ? Math.max(BEAT_MS, restMs) : BEAT_MS));
-    this.#isLooking = false;
+      this.#schedule(onBeat(now + SECOND_POLL_MS, this.#streak > 1 ? Math.max(BEAT_MS, restMs) : BEAT_MS));
+    this.#isPolling = false;
     for (const resolve of waiters) resolve();
     this.#arm();
   }

@@ -5,7 +5,7 @@ const QUIET_SWEEPS = 3;
 const LIST_EVERY = 5;
 
 /** Tells that the tmux server has slept since it was last listed. Nothing in it can have changed then. */
-export class Lull {
+export class ServerIdleCheck {
   #sweeps = 0;
   #countAtSweep: number | undefined;
   #countAfterListing: number | null = null;
@@ -13,7 +13,7 @@ export class Lull {
   constructor(private readonly serverPid: number) {}
 
   /** Whether this sweep can do without a listing. If not, call `noteListing` after it. */
-  holds(): boolean {
+  isIdle(): boolean {
     const sleeps = sleepsOf(this.serverPid);
     const hasSlept = sleeps?.isAsleep && sleeps.count === this.#countAfterListing;
     this.#countAtSweep = sleeps?.count;

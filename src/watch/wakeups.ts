@@ -7,7 +7,7 @@ const RECHECK_MS = 200;
  * Tells when a pane's program writes, by inotify on its tty: the device is not opened, and tmux does not know.
  * It fires once and must then be armed again, which is what keeps a flood cheap.
  */
-export class TtyAlarm {
+export class TtyWatch {
   #watcher: FSWatcher | null = null;
 
   constructor(private readonly onWrite: () => void) {}
@@ -28,9 +28,9 @@ export class TtyAlarm {
 }
 
 /** Tells when a terminal appears or goes, which is when a pane may have. */
-export class TerminalsAlarm {
+export class TerminalsWatch {
   // Some kernels report every write to a terminal to its folder too, so this one also rests between events.
-  readonly #alarm = new TtyAlarm(() => {
+  readonly #alarm = new TtyWatch(() => {
     this.#compare();
     this.#timer = setTimeout(() => this.arm(), RECHECK_MS);
   });

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Checkpoints } from '../checkpoint/checkpoint.ts';
 import { Checkpointer } from '../checkpoint/checkpointer.ts';
 import { Marks } from '../checkpoint/marks.ts';
-import type { Board } from '../log/pane-store.ts';
-import type { TenantFactory } from '../pane/agent/context.ts';
+import type { PaneStore } from '../log/pane-store.ts';
+import type { AgentReaderFactory } from '../pane/agent/context.ts';
 import { locationOf, type PaneServices, WatchedPane } from '../pane/watched-pane.ts';
 import { processBirth } from '../process/vitals.ts';
 import { Refusal } from '../protocol/refusal.ts';
@@ -14,10 +14,10 @@ import type { TmuxReader } from '../tmux/reader.ts';
 import { parseSettings, type Settings } from '../tmux/settings.ts';
 import { atMost } from '../util/deadline.ts';
 import { Queue } from '../util/queue.ts';
-import { Allowance } from './capture-scheduler.ts';
+import { CaptureBudget } from './capture-scheduler.ts';
 import { ExitReportFile } from './exit-reports.ts';
-import { Lull } from './server-idle-check.ts';
-import { TerminalsAlarm } from './wakeups.ts';
+import { ServerIdleCheck } from './server-idle-check.ts';
+import { TerminalsWatch } from './wakeups.ts';
 
 const SWEEP_MS = { woken: 2000, polled: 300 };
 const STALE_AFTER_MS = 2000;
@@ -25,10 +25,10 @@ const MAX_CLOSED_PANES = 20;
 
 interface WatcherOptions {
   tmux: TmuxReader;
-  board: Board;
+  store: PaneStore;
   server: ServerIdentity;
   stateFolder: string;
-  createTenant: TenantFactory;
+  createAgentReader: AgentReaderFactory;
   onError(error: unknown): void;
 }
 
@@ -48,10 +48,10 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   readonly #panes = new Map<string, WatchedPane>();
   /** When each closed pane closed, on the monotonic clock, oldest first. */
   readonly #closed = new Map<WatchedPane, number>();
-  readonly #terminals = new TerminalsAlarm(() => void this.sweep());
+  readonly #terminals = new TerminalsWatch(() => void this.sweep());
   readonly #services: PaneServices;
   readonly #checkpointer: Checkpointer;
-  readonly #lull: Lull;
+  readonly #idleCheck: ServerIdleCheck;
   readonly #sweeps = new Queue();
   readonly #deepReads = new Queue();
   #hidden = new Set<string>();
@@ -61,16 +61,16 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   constructor(private readonly options: WatcherOptions) {
     super();
-    const { tmux, server, stateFolder, createTenant, onError } = options;
+    const { tmux, server, stateFolder, createAgentReader, onError } = options;
     const checkpoints = new Checkpoints(stateFolder, server);
     this.#checkpointer = new Checkpointer(checkpoints, onError);
-    this.#lull = new Lull(server.pid);
+    this.#idleCheck = new ServerIdleCheck(server.pid);
     this.#services = {
       tmux,
       checkpoints,
-      createTenant,
+      createAgentReader,
       onError,
-      allowance: new Allowance(),
+      budget: new CaptureBudget(),
       marks: new Marks(stateFolder, server),
       mayWake: () => this.settings.wake,
       onGone: () => void this.sweep(),
@@ -102,16 +102,16 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   /** Like `require`, but gives a pane that has only just opened a moment to be listed and read. */
   async find(id: string): Promise<WatchedPane> {
-    if (!this.get(parsePaneId(id)) && !this.options.board.isStale) await atMost(STALE_AFTER_MS, this.sweep());
+    if (!this.get(parsePaneId(id)) && !this.options.store.isStale) await atMost(STALE_AFTER_MS, this.sweep());
     const pane = this.require(id);
-    if (!pane.reading && !this.options.board.isStale) await atMost(STALE_AFTER_MS, pane.whenRead());
+    if (!pane.reader && !this.options.store.isStale) await atMost(STALE_AFTER_MS, pane.whenRead());
     return pane;
   }
 
   /** Resolves when the panes are listed; their bootstrap goes on behind. */
   async start(): Promise<void> {
     await this.#services.marks.load();
-    this.options.board.subscribe((messages) => {
+    this.options.store.subscribe((messages) => {
       for (const { type, data } of messages) {
         const pane = type === 'pane' && this.get(data.pane_id);
         if (pane) this.#checkpointer.noteChange(pane);
@@ -122,7 +122,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   /** Lists the panes now, or straight after the listing that is under way. */
   sweep(): Promise<void> {
-    this.#lull.end();
+    this.#idleCheck.end();
     return this.#sweepInTurn();
   }
 
@@ -153,16 +153,16 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   }
 
   async #sweepOnce(): Promise<void> {
-    const { board, server, onError } = this.options;
+    const { store, server, onError } = this.options;
     if (this.#isStopped) return;
     clearTimeout(this.#timer);
-    const listing = this.#lull.holds() ? this.#listing : await this.#list();
+    const listing = this.#idleCheck.isIdle() ? this.#listing : await this.#list();
     if (this.#isStopped) return;
 
     // A client that is older than its server also says that the server has gone, so only its process is believed.
     if (listing ? !isSameServer(listing.server, server) : processBirth(server.pid) === null) this.emit('gone');
     else if (listing) await this.#apply(listing).catch(onError);
-    board.setStale(listing === null);
+    store.setStale(listing === null);
 
     const isWoken = this.panes.every((pane) => pane.isWoken || pane.record.isClosed);
     if (this.#isStopped) return;
@@ -171,11 +171,11 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   }
 
   async #list(): Promise<Listing | null> {
-    const { tmux, board } = this.options;
-    const staleTimer = setTimeout(() => board.setStale(true), STALE_AFTER_MS);
+    const { tmux, store } = this.options;
+    const staleTimer = setTimeout(() => store.setStale(true), STALE_AFTER_MS);
     const listing = await tmux.list().catch(() => null);
     clearTimeout(staleTimer);
-    this.#lull.noteListing();
+    this.#idleCheck.noteListing();
     return listing;
   }
 
@@ -218,7 +218,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   }
 
   #open(listed: ListedPane, isNewborn: boolean): void {
-    const record = this.options.board.add({ ...locationOf(listed), title: '', cwd: '' }, this.settings.maxEvents);
+    const record = this.options.store.add({ ...locationOf(listed), title: '', cwd: '' }, this.settings.maxEvents);
     this.#panes.set(
       listed.id,
       new WatchedPane(record, listed, isNewborn, this.#exitReports(listed.id), this.#services),
@@ -244,7 +244,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   #drop(pane: WatchedPane): void {
     this.#panes.delete(pane.id);
     if (this.#closed.delete(pane)) this.#services.marks.drop(pane.id);
-    this.options.board.remove(pane.record);
+    this.options.store.remove(pane.record);
   }
 
   #exitReports(paneId: string): ExitReportFile {

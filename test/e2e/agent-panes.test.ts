@@ -61,7 +61,7 @@ test.each(AGENT_NAMES)(
     expect(await box.texts(pane, 'question')).toHaveLength(1);
 
     const tty = await box.tmux('display', '-p', '-t', pane, '#{pane_tty}');
-    appendFileSync(tty, `${isInline ? '\x1b[99B' : '\x1b[?1049l'}\n${LOOKS[agent].farewell.join('\n')}\nme@far:~$ `);
+    appendFileSync(tty, `${isInline ? '\x1b[99B' : '\x1b[?1049l'}\n${LOOKS[agent].exitText.join('\n')}\nme@far:~$ `);
     await expect.poll(async () => (await box.state(pane)).tool).not.toBe(agent);
   },
 );

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Board } from '../../src/log/pane-store.ts';
+import { PaneStore } from '../../src/log/pane-store.ts';
 import { Query } from '../../src/search/query.ts';
 import { search } from '../../src/search/search.ts';
 import { boundAgent } from '../support/bound-agent.ts';
@@ -126,7 +126,7 @@ test('when tmux stalls, it gives what the logs have and says that there may be m
 });
 
 test('a search that is cancelled reads no further', async () => {
-  const board = new Board();
+  const store = new PaneStore();
   const cancel = new AbortController();
   let batches = 0;
   function* upFrom() {
@@ -135,9 +135,9 @@ test('a search that is cancelled reads no further', async () => {
       yield [{ era: 0, address: 0, text: 'hay' }];
     }
   }
-  const pane = { ...recordedPane(board), id: '%1', reading: { scrollback: { upFrom }, follower: { tracker: {} } } };
+  const pane = { ...recordedPane(store), id: '%1', reading: { scrollback: { upFrom }, follower: { tracker: {} } } };
   const request = { query: new Query('needle'), panes: [pane], limit: 1, isDeep: true, signal: cancel.signal };
 
-  await expect(search(request, { board, agents: { search: async () => [] } })).rejects.toThrow('aborted');
+  await expect(search(request, { store, agents: { search: async () => [] } })).rejects.toThrow('aborted');
   expect(batches).toBe(3);
 });

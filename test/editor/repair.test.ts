@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Transcript } from '../../src/editor/model/transcript.ts';
+import { ParsedTranscript } from '../../src/editor/model/transcript.ts';
 import { diagnose } from '../../src/editor/repair.ts';
 import { bash, Conversation, conversation, image, read, text } from './support/conversation.ts';
 import { blocksOf, expectSound, loaded } from './support/invariants.ts';
@@ -54,7 +54,7 @@ describe('repair', () => {
 
   test('removes an unanswered call, which is no fault while its agent may yet answer it', () => {
     const chat = conversation().reply([text('Fixed.'), { type: 'tool_use', id: 'toolu_x', name: 'Bash', input: {} }]);
-    expect(diagnose(Transcript.read(chat.bytes), true)).toEqual([]);
+    expect(diagnose(ParsedTranscript.read(chat.bytes), true)).toEqual([]);
     expectMended(chat.end(), ['unanswered_call']);
   });
 

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { CONTENT } from '../../src/editor/model/content.ts';
-import { Transcript } from '../../src/editor/model/transcript.ts';
+import { ParsedTranscript } from '../../src/editor/model/transcript.ts';
 import { applyEdits, removeEntry, setValue } from '../../src/editor/plan/edits.ts';
 import { Protection } from '../../src/editor/plan/protection.ts';
 import { validate } from '../../src/editor/plan/validate.ts';
 import { bash, conversation, thinking } from './support/conversation.ts';
 
-const before = Transcript.read(
+const before = ParsedTranscript.read(
   conversation()
     .reply([thinking('Hmm.')])
     .use(bash('ls'))

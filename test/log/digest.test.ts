@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { byNeed, digestOf } from '../../src/log/digest.ts';
-import { Board } from '../../src/log/pane-store.ts';
+import { PaneStore } from '../../src/log/pane-store.ts';
 import { recordedPane } from '../support/records.ts';
 
 const exit = (exit_code) => ({ meta: { exit_code } });
@@ -85,8 +85,8 @@ test('a question is a milestone once it is no longer the open one', () => {
 });
 
 test('panes sort by need, and the longest wait comes first', () => {
-  const board = new Board();
-  const panes = [1, 2, 3, 4, 5, 6, 7].map((number) => recordedPane(board, `%${number}`));
+  const store = new PaneStore();
+  const panes = [1, 2, 3, 4, 5, 6, 7].map((number) => recordedPane(store, `%${number}`));
   const [closed, , working, finished, failed, asked, askedEarlier] = panes;
   closed.record.close(0);
   working.become('running');

@@ -3,7 +3,7 @@ import { orderOf } from '../../src/log/order.ts';
 import { PaneLog } from '../../src/log/pane-log.ts';
 import { SnapshotRing } from '../../src/log/snapshot-ring.ts';
 import { clip, oneLine, plainText } from '../../src/text/text.ts';
-import { Budget, Shelf } from '../../src/util/byte-cache.ts';
+import { ByteBudget, ByteCache } from '../../src/util/byte-cache.ts';
 
 function logOf(maxEvents) {
   const changes = [];
@@ -84,8 +84,8 @@ test('a read event is unread again only when it ends, and history never is', () 
 });
 
 test('a noisy pane spends a shared budget on itself', () => {
-  const budget = new Budget(10_000);
-  const [quiet, noisy] = [new Shelf(budget, 100), new Shelf(budget, 100)];
+  const budget = new ByteBudget(10_000);
+  const [quiet, noisy] = [new ByteCache(budget, 100), new ByteCache(budget, 100)];
   quiet.put('only', new Uint8Array(800), null);
   for (let key = 0; key < 50; key++) noisy.put(String(key), new Uint8Array(800), null);
   expect([quiet.get('only')?.encoded.length, noisy.get('0'), noisy.get('49')?.encoded.length]).toEqual([
@@ -94,19 +94,19 @@ test('a noisy pane spends a shared budget on itself', () => {
     800,
   ]);
   expect(budget.used).toBeLessThanOrEqual(10_000);
-  for (const shelf of [quiet, noisy]) shelf.clear();
+  for (const cache of [quiet, noisy]) cache.clear();
   expect(budget.used).toBe(0);
 });
 
 test('a ring holds the newest 200 screens', () => {
-  const ring = new SnapshotRing(new Budget(1e9));
+  const ring = new SnapshotRing(new ByteBudget(1e9));
   for (let ts = 1; ts <= 250; ts++) ring.add({ styled: [`\x1b[1m${ts}`], width: 80, height: 1 }, ts);
   expect(ring.list()).toHaveLength(200);
   expect(ring.get(ring.list()[0].id).lines).toEqual(['51']);
 });
 
 test('a budget holds more screens than their text would fit in, and gives each back whole', () => {
-  const ring = new SnapshotRing(new Budget(50_000));
+  const ring = new SnapshotRing(new ByteBudget(50_000));
   const styled = Array.from({ length: 50 }, (_, row) => `\x1b[32m✓\x1b[0m compiled 日本語/file-${row}.ts`.padEnd(120));
   for (let ts = 1; ts <= 40; ts++) ring.add({ styled, width: 120, height: 50 }, ts);
   expect(ring.list().map(({ id }) => ring.get(id).styled)).toEqual(Array(40).fill(styled));

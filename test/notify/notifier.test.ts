@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Board } from '../../src/log/pane-store.ts';
+import { PaneStore } from '../../src/log/pane-store.ts';
 import { Notifier, SETTLE_MS } from '../../src/notify/notifier.ts';
 import { LONG_JOB_MS } from '../../src/notify/pane-news.ts';
 import { recordedPane } from '../support/records.ts';
@@ -10,16 +10,16 @@ afterEach(() => vi.useRealTimers());
 const wait = (ms = SETTLE_MS) => vi.advanceTimersByTimeAsync(ms + 1);
 
 function watched({ inSight = [] } = {}) {
-  const board = new Board();
-  const pane = recordedPane(board);
+  const store = new PaneStore();
+  const pane = recordedPane(store);
   const sent = [];
-  new Notifier(board, {
+  new Notifier(store, {
     hasSubscribers: async () => true,
     panesInSight: async () => new Set(inSight),
     send: async ({ title, body }) => sent.push(`${title}: ${body}`),
     onError: (error) => sent.push(error),
   }).start();
-  return { board, pane, sent };
+  return { store, pane, sent };
 }
 
 async function runJob(pane, { ms = LONG_JOB_MS, meta = {} } = {}) {
@@ -67,8 +67,8 @@ test.each([
 });
 
 test('a pane that opens with a question is told, but not again when it is forgotten and read afresh', async () => {
-  const { board, sent } = watched();
-  const pane = recordedPane(board, '%2');
+  const { store, sent } = watched();
+  const pane = recordedPane(store, '%2');
   pane.ask('Deploy?', { historical: true, ts: null });
   await wait();
   pane.record.log.restore();

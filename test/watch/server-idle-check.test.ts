@@ -1,22 +1,22 @@
 import { expect, test } from 'vitest';
 import { sleepsOf } from '../../src/process/proc-stat.ts';
-import { Lull } from '../../src/watch/server-idle-check.ts';
+import { ServerIdleCheck } from '../../src/watch/server-idle-check.ts';
 import { sandbox, until } from '../support/sandbox.ts';
 
-/** A real server in a lull. `sweep` says whether it had to be listed. */
+/** A real server that is idle. `sweep` says whether it had to be listed. */
 async function quietServer() {
   const box = sandbox();
   const pane = await box.pane('exec sleep 600', { options: { 'automatic-rename': 'off' } });
   const [pid, tty] = (await box.tmux('display', '-p', '-t', pane, '#{pid} #{pane_tty}')).split(' ');
-  const lull = new Lull(Number(pid));
+  const idleCheck = new ServerIdleCheck(Number(pid));
   const sweep = async () => {
-    if (lull.holds()) return false;
+    if (idleCheck.isIdle()) return false;
     await box.tmux('list-panes', '-a');
-    lull.noteListing();
+    idleCheck.noteListing();
     return true;
   };
   await until(async () => expect(await sweep()).toBe(false));
-  return { box, pid: Number(pid), tty, lull, sweep };
+  return { box, pid: Number(pid), tty, idleCheck, sweep };
 }
 
 test('a server that sleeps is listed only now and then', async () => {
@@ -29,27 +29,27 @@ test.for([
   ['output in a pane', ({ box, tty }) => box.run('sh', ['-c', 'echo hello >"$0"', tty])],
   ['being stopped', ({ pid }) => process.kill(pid, 'SIGSTOP')],
   ['being killed', ({ pid }) => process.kill(pid, 'SIGKILL')],
-])('a lull ends with %s', async ([name, disturb]) => {
+])('a idleCheck ends with %s', async ([name, disturb]) => {
   const server = await quietServer();
   const { count } = sleepsOf(server.pid);
   await disturb(server);
   await expect.poll(() => sleepsOf(server.pid)?.count).not.toBe(count);
-  const holds = server.lull.holds();
+  const holds = server.idleCheck.isIdle();
   if (name === 'being stopped') process.kill(server.pid, 'SIGCONT');
   expect(holds).toBe(false);
 });
 
-test('a lull ends on request', async () => {
-  const { lull } = await quietServer();
-  lull.end();
-  expect(lull.holds()).toBe(false);
+test('a idleCheck ends on request', async () => {
+  const { idleCheck } = await quietServer();
+  idleCheck.end();
+  expect(idleCheck.isIdle()).toBe(false);
 });
 
 test('a count that listings do not move is not believed', async () => {
   const { pid } = await quietServer();
-  const lull = new Lull(pid);
+  const idleCheck = new ServerIdleCheck(pid);
   for (let count = 0; count < 10; count++) {
-    expect(lull.holds()).toBe(false);
-    lull.noteListing();
+    expect(idleCheck.isIdle()).toBe(false);
+    idleCheck.noteListing();
   }
 });

@@ -7,7 +7,7 @@ import { Overview } from '../../src/client/overview.ts';
 import { messageOf } from '../../src/protocol/refusal.ts';
 import { client, holdConnection } from '../base/connection.ts';
 import { theme } from '../base/theme.styles.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import '../overview/overview.ts';
 import '../pane/pane.ts';
 import '../search/search.ts';
@@ -17,8 +17,8 @@ import { OVERVIEW_LINK, parseRoute, searchLink } from './route.ts';
 
 /** The whole page: pairing, routing, and the overview beside or beneath a pane or a search. */
 @customElement('panelog-app')
-export class App extends View {
-  static override styles = [View.styles, theme, appStyles];
+export class App extends ViewElement {
+  static override styles = [ViewElement.styles, theme, appStyles];
 
   @state() private route = parseRoute(location.hash);
   @state() private pairingError = '';

@@ -1,7 +1,7 @@
 import { css, html } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
 import { problem } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 
 /**
  * Asks for the link again. A home-screen app has no address bar to open it in.
@@ -9,9 +9,9 @@ import { View } from '../base/view.ts';
  * @fires panelog-pair - With the token as its detail.
  */
 @customElement('panelog-pairing')
-export class Pairing extends View {
+export class Pairing extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     css`
       :host { display: grid; flex: 1; place-items: center; overflow-y: auto; }
       main { display: grid; gap: 14px; width: min(100%, 400px); padding: 24px 24px 12vh; }

@@ -3,14 +3,14 @@ import { customElement } from 'lit/decorators.js';
 import { messageOf } from '../../src/protocol/refusal.ts';
 import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import { renewPush, subscribeToPush, unsubscribeFromPush } from './push.ts';
 
 /** The bell that turns notifications on and off for this browser. */
 @customElement('panelog-push-toggle')
-export class PushToggle extends View {
+export class PushToggle extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     css`
       :host { position: relative; }
       [aria-pressed='true'] svg { fill: color-mix(in srgb, currentColor 30%, transparent); }

@@ -2,8 +2,8 @@ import { bareId } from '../../src/client/api.ts';
 
 export const TABS = { feed: 'Feed', screen: 'Screen', prompts: 'Prompts', conversations: 'Conversations' };
 
-export type Tab = keyof typeof TABS;
-export type PaneRoute = { view: 'pane'; paneId: string; tab: Tab; event: string };
+export type RouteTab = keyof typeof TABS;
+export type PaneRoute = { view: 'pane'; paneId: string; tab: RouteTab; event: string };
 type Route = { view: 'overview' } | { view: 'search'; query: string } | PaneRoute;
 
 export const OVERVIEW_LINK = '#/';
@@ -18,12 +18,12 @@ export function parseRoute(hash: string): Route {
   return {
     view: 'pane',
     paneId: `%${id}`,
-    tab: Object.hasOwn(TABS, tab) ? (tab as Tab) : 'feed',
+    tab: Object.hasOwn(TABS, tab) ? (tab as RouteTab) : 'feed',
     event: parameters.get('event') ?? '',
   };
 }
 
-export function paneLink(paneId: string, tab: Tab = 'feed'): string {
+export function paneLink(paneId: string, tab: RouteTab = 'feed'): string {
   return `#/pane/${bareId(paneId)}${tab === 'feed' ? '' : `/${tab}`}`;
 }
 

@@ -1,12 +1,12 @@
 import { html } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { icon } from './icons.ts';
-import { View } from './view.ts';
+import { ViewElement } from './view.ts';
 
 const CONFIRMATION_MS = 1500;
 
 @customElement('panelog-copy')
-export class CopyButton extends View {
+export class CopyButton extends ViewElement {
   @property({ attribute: false }) text = '';
   @state() private outcome: 'Copied' | 'Not copied' | undefined;
 

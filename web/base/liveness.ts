@@ -2,13 +2,13 @@ import { css, html } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { LIVENESS_LABELS } from '../../src/client/describe.ts';
 import { client } from './connection.ts';
-import { View } from './view.ts';
+import { ViewElement } from './view.ts';
 
 /** Says whether the page is live or stale. */
 @customElement('panelog-liveness')
-export class LivenessBadge extends View {
+export class LivenessBadge extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     css`
       :host { flex: none; }
       p { gap: 6px; padding: 0 10px; color: var(--tone); font-size: 13px; font-weight: 600; }

@@ -3,7 +3,7 @@ import type { Observable } from '../../src/client/observable.ts';
 import { controls } from './controls.styles.ts';
 
 /** The base of every element: the common styles, and subscriptions that end when it leaves the page. */
-export class View extends LitElement {
+export class ViewElement extends LitElement {
   static override styles: CSSResultGroup = controls;
 
   #cleanups: (() => void)[] = [];

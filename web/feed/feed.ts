@@ -9,7 +9,7 @@ import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
 import { Loader, problem } from '../base/loader.ts';
 import { theme } from '../base/theme.styles.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import '../input/reconstruct.ts';
 import { feedStyles } from './feed.styles.ts';
 import { RowWindow } from './row-window.ts';
@@ -27,8 +27,8 @@ const LOAD_EARLIER_WITHIN_PX = 400;
  * @slot status - Replaces the badge that says whether the feed is live.
  */
 @customElement('panelog-feed')
-export class FeedView extends View {
-  static override styles = [View.styles, theme, feedStyles, rowStyles];
+export class FeedView extends ViewElement {
+  static override styles = [ViewElement.styles, theme, feedStyles, rowStyles];
 
   @property() pane = '';
   @property() event = '';

@@ -4,13 +4,13 @@ import type { SummaryResponse } from '../../src/protocol/responses.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 
 /** Asks the summarizer, on request, about what came after a read position, or before an `earlier` cursor. */
 @customElement('panelog-summary')
-export class Summary extends View {
+export class Summary extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     css`
       :host { display: grid; justify-items: center; }
       section { justify-self: stretch; padding: 10px 14px; border-radius: 10px; background: var(--sunken); text-align: left; }

@@ -5,10 +5,10 @@ import type { Question } from '../../src/protocol/types.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import { Loader } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import './consent-hint.ts';
 import { isSecondTap } from './double-tap.ts';
-import { Sender } from './sender.ts';
+import { SendController } from './sender.ts';
 
 const ARROWS = { Left: icon('left'), Up: icon('up'), Down: icon('down'), Right: icon('right') };
 /** By tmux's name for each. */
@@ -18,9 +18,9 @@ const CONSENT_CHECKS = 60;
 
 /** The text box and the key row or, without consent, how to get them. */
 @customElement('panelog-composer')
-export class Composer extends View {
+export class Composer extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     css`
       :host { display: block; }
       form.line { align-items: end; gap: 6px; padding: 8px 0; }
@@ -41,7 +41,7 @@ export class Composer extends View {
   @state() private isHintOpen = false;
   @query('.field') private field!: HTMLInputElement;
   #consent = new Loader<ConsentResponse>(this);
-  #sender = new Sender(this);
+  #sender = new SendController(this);
   #queue: Promise<boolean> | undefined;
   #isSubmitting = false;
   #timer: number | undefined;

@@ -6,7 +6,7 @@ import '../base/copy-button.ts';
 import { hasStatus } from '../../src/client/http.ts';
 import { messageOf } from '../../src/protocol/refusal.ts';
 import { Loader, problem } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 
 const LEADS: Record<Consent, string> = {
   input: 'To let this page type into the pane, run this where tmux is:',
@@ -15,9 +15,9 @@ const LEADS: Record<Consent, string> = {
 
 /** The line that gives consent. Only tmux can give it, so all that the page can do is show it. */
 @customElement('panelog-consent-hint')
-export class ConsentHint extends View {
+export class ConsentHint extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     css`
       :host { display: block; text-align: left; }
       .line { padding-left: 12px; border-radius: 10px; background: var(--sunken); }

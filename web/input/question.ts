@@ -2,18 +2,18 @@ import { css, html, nothing, type PropertyValues } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { Question } from '../../src/protocol/types.ts';
 import { plainText } from '../../src/text/text.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import { forgetTap, isSecondTap } from './double-tap.ts';
-import { Sender } from './sender.ts';
+import { SendController } from './sender.ts';
 
 /** A tap this soon after a question appeared was meant for whatever was there before. */
 const SETTLE_MS = 400;
 
 /** An open question, with a button for each of its options. */
 @customElement('panelog-question')
-export class QuestionView extends View {
+export class QuestionView extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     css`
       :host { display: block; }
       .text { max-height: 24dvh; overflow-y: auto; overflow-wrap: anywhere; }
@@ -35,7 +35,7 @@ export class QuestionView extends View {
   @property() paneId = '';
   @property({ attribute: false }) question!: Question;
   @state() private settledId = '';
-  #sender = new Sender(this);
+  #sender = new SendController(this);
 
   override willUpdate(changed: PropertyValues<this>): void {
     const { id } = this.question;

@@ -3,12 +3,12 @@ import { customElement, property } from 'lit/decorators.js';
 import type { ProbeResponse } from '../../src/protocol/responses.ts';
 import { client } from '../base/connection.ts';
 import { Loader, problem } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import { refusal } from './consent-hint.ts';
 
 /** Runs a probe, which reads the history that the pane's program keeps for itself. */
 @customElement('panelog-reconstruct')
-export class Reconstruct extends View {
+export class Reconstruct extends ViewElement {
   @property() paneId = '';
   #probe = new Loader<ProbeResponse>(this);
 

@@ -6,7 +6,7 @@ import { refusal } from './consent-hint.ts';
 import { once } from './once.ts';
 
 /** Sends input to a pane, one request at a time, and says what came of it. */
-export class Sender {
+export class SendController {
   #sending: Loader<SendResponse>;
 
   constructor(private readonly host: ReactiveControllerHost & { paneId: string }) {

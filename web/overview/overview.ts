@@ -9,14 +9,14 @@ import { OVERVIEW_LINK, paneLink, searchLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import { card } from './card.ts';
 import { overviewStyles } from './overview.styles.ts';
 
 /** Every pane, most in need first. Beside an open pane it is `compact`: a list without the summaries. */
 @customElement('panelog-overview')
-export class OverviewView extends View {
-  static override styles = [View.styles, overviewStyles];
+export class OverviewElement extends ViewElement {
+  static override styles = [ViewElement.styles, overviewStyles];
 
   @property({ attribute: false }) overview!: Overview;
   @property({ type: Boolean }) compact = false;

@@ -4,12 +4,12 @@ import { repeat } from 'lit/directives/repeat.js';
 import { fuzzyFilter } from '../../src/client/fuzzy.ts';
 import type { Pane } from '../../src/protocol/types.ts';
 import { Loader } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import { listStyles } from './list.styles.ts';
 
 /** A tab that lists something of a pane's, with a fuzzy filter. */
-export abstract class FilteredList<Item extends { id: string }> extends View {
-  static override styles = [View.styles, listStyles];
+export abstract class FilteredList<Item extends { id: string }> extends ViewElement {
+  static override styles = [ViewElement.styles, listStyles];
 
   @property({ attribute: false }) pane!: Pane;
   @state() private query = '';

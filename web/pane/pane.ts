@@ -2,12 +2,12 @@ import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { Pane } from '../../src/protocol/types.ts';
 import { plainText } from '../../src/text/text.ts';
-import { OVERVIEW_LINK, type PaneRoute, paneLink, TABS, type Tab } from '../app/route.ts';
+import { OVERVIEW_LINK, type PaneRoute, paneLink, type RouteTab, TABS } from '../app/route.ts';
 import '../base/age.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import '../input/composer.ts';
 import '../input/question.ts';
 import '../feed/feed.ts';
@@ -22,8 +22,8 @@ const ACTIVITY_LABELS = { idle: 'Idle', running: 'Working', waiting: 'Waiting' }
 
 /** One pane: its tabs, and beneath them its open question and the means to answer. */
 @customElement('panelog-pane')
-export class PaneView extends View {
-  static override styles = [View.styles, paneStyles];
+export class PaneElement extends ViewElement {
+  static override styles = [ViewElement.styles, paneStyles];
 
   @property({ attribute: false }) route!: PaneRoute;
   @property({ attribute: false }) hasSummarizer = false;
@@ -52,7 +52,7 @@ export class PaneView extends View {
   #body(pane: Pane) {
     const { tab, event } = this.route;
     const link = ([name, label]: [string, string]) =>
-      html`<a href=${paneLink(pane.pane_id, name as Tab)} aria-current=${name === tab ? 'page' : nothing}>${label}</a>`;
+      html`<a href=${paneLink(pane.pane_id, name as RouteTab)} aria-current=${name === tab ? 'page' : nothing}>${label}</a>`;
     // The feed stays behind the other tabs: it keeps its place, and tells the daemon that this pane is being viewed.
     return html`<nav aria-label="Views of the pane">${Object.entries(TABS).map(link)}</nav>
       <panelog-feed class="tab" ?hidden=${tab !== 'feed'} .pane=${pane.pane_id} .event=${event}
@@ -72,13 +72,13 @@ function heading(pane: Pane) {
     </p>`;
 }
 
-function otherTab(tab: Tab, pane: Pane) {
+function otherTab(tab: RouteTab, pane: Pane) {
   if (tab === 'screen') return html`<panelog-screen class="tab" .paneId=${pane.pane_id}></panelog-screen>`;
   if (tab === 'prompts') return html`<panelog-prompts class="tab" .pane=${pane}></panelog-prompts>`;
   return tab === 'feed' ? nothing : html`<panelog-conversations class="tab" .pane=${pane}></panelog-conversations>`;
 }
 
-function footer({ pane_id, question }: Pane, tab: Tab) {
+function footer({ pane_id, question }: Pane, tab: RouteTab) {
   return html`<footer class=${question ? 'asking' : ''} ?hidden=${tab !== 'feed' && tab !== 'screen'}>
     <div class="column">
       ${question ? html`<panelog-question .paneId=${pane_id} .question=${question}></panelog-question>` : nothing}

@@ -14,7 +14,7 @@ const REFRESH_REST_MS = 3000;
 
 /** What was asked of the agent in a pane, newest first. */
 @customElement('panelog-prompts')
-export class Prompts extends FilteredList<PromptSummary> {
+export class PromptsElement extends FilteredList<PromptSummary> {
   static override styles = [
     ...FilteredList.styles,
     css`

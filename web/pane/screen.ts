@@ -8,7 +8,7 @@ import { plainText } from '../../src/text/text.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import { problem } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import { screenStyles } from './screen.styles.ts';
 import { terminalText } from './terminal-text.ts';
 
@@ -18,8 +18,8 @@ const LOAD_MORE_WITHIN_PX = 300;
 
 /** The pane's screen in colour, with a slider back through its snapshots and on into its scrollback. */
 @customElement('panelog-screen')
-export class ScreenView extends View {
-  static override styles = [View.styles, screenStyles];
+export class ScreenView extends ViewElement {
+  static override styles = [ViewElement.styles, screenStyles];
 
   @property() paneId = '';
   @state() private isWrapped = true;

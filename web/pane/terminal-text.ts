@@ -1,5 +1,5 @@
 import { html } from 'lit';
-import { type Colour, hexColour, type Span, type Style, spansOf } from '../../src/text/sgr.ts';
+import { type Colour, hexColour, type SgrSpan, type Style, spansOf } from '../../src/text/sgr.ts';
 
 const FOREGROUND = 'var(--terminal-text)';
 const BACKGROUND = 'var(--terminal)';
@@ -16,12 +16,12 @@ export function terminalText(styled: readonly string[], isWrapped: boolean) {
   return used.map(isWrapped ? drawWrappedRow : drawRow);
 }
 
-function drawRow(spans: Span[]) {
+function drawRow(spans: SgrSpan[]) {
   return html`${spans.map(drawSpan)}\n`;
 }
 
 /** A frame that is wider than the phone would wrap into debris, so its rules are cut off and its right side is left out. */
-function drawWrappedRow(spans: Span[]) {
+function drawWrappedRow(spans: SgrSpan[]) {
   const row = spans.map(({ text }) => text).join('');
   if (RULE.test(row)) return html`<span class="rule">${drawRow(spans)}</span>`;
   let room = row.replace(RIGHT_SIDE, '').length;
@@ -34,7 +34,7 @@ function drawWrappedRow(spans: Span[]) {
 }
 
 /** The style is set as a property: the content security policy forbids the attribute. */
-function drawSpan({ text, style }: Span) {
+function drawSpan({ text, style }: SgrSpan) {
   return html`<span .style=${cssOf(style)}>${text}</span>`;
 }
 

@@ -7,13 +7,13 @@ import type { Pane } from '../../src/protocol/types.ts';
 import { paneLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { Loader } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 
 /** How large a Claude Code conversation is and what cleaning would save: as two figures, or `full` in a sentence. */
 @customElement('panelog-transcript-size')
-export class TranscriptSize extends View {
+export class TranscriptSize extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     css`
       a { display: grid; align-content: center; min-height: 44px; padding: 0 6px; text-align: right; }
       a.small { font-size: 12px; line-height: 1.3; }

@@ -12,7 +12,7 @@ import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
 import { problem } from '../base/loader.ts';
-import { View } from '../base/view.ts';
+import { ViewElement } from '../base/view.ts';
 import { listStyles } from '../pane/list.styles.ts';
 
 /** It outlives the view, so that Back from a hit finds the results as they were. */
@@ -20,9 +20,9 @@ const search = new Search(client.api);
 
 /** Searches every pane as you type. */
 @customElement('panelog-search')
-export class SearchView extends View {
+export class SearchElement extends ViewElement {
   static override styles = [
-    View.styles,
+    ViewElement.styles,
     listStyles,
     css`
       :host { background: var(--surface); }

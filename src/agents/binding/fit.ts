@@ -1,6 +1,6 @@
 import { lettersOf } from '../../screen/agent/wording.ts';
 import type { Evidence } from '../agent.ts';
-import type { Gist } from './gist.ts';
+import type { RecentMessages } from './recent-messages.ts';
 
 const RECENT_PROMPTS = 8;
 /** Texts are compared by their first letters, since the screen cuts and wraps them. */
@@ -22,8 +22,8 @@ export interface Fit {
   lastPrompt: 'last' | 'earlier' | 'missing';
 }
 
-export function fitOf(gist: Gist, { prompts, rows }: Pick<Evidence, 'prompts' | 'rows'>): Fit {
-  const told = gist.prompts.map(openingOf).filter(Boolean);
+export function fitOf(recent: RecentMessages, { prompts, rows }: Pick<Evidence, 'prompts' | 'rows'>): Fit {
+  const told = recent.prompts.map(openingOf).filter(Boolean);
   const comparable = prompts.filter((prompt) => !NOT_COMPARABLE.test(prompt));
   const seen = comparable.map(openingOf).filter(Boolean).slice(-RECENT_PROMPTS);
   const agreement = agreementOf(seen, told);
@@ -32,7 +32,7 @@ export function fitOf(gist: Gist, { prompts, rows }: Pick<Evidence, 'prompts' | 
   const wentOnUnseen = seen.length > 1 && told.length > 0 && !seen.some((prompt) => isAlike(prompt, told.at(-1)));
 
   const screen = lettersOf(rows.join(''));
-  const replies = [...new Set(gist.replies.map(openingOf))];
+  const replies = [...new Set(recent.replies.map(openingOf))];
   const shown = replies.filter((reply) => reply.length >= TELLING_LETTERS && screen.includes(reply)).length;
   const score = seen.length > 0 && agreement <= 0 ? 0 : agreement + shown;
   return { agreement, hasDiverged: lastPrompt === 'missing' && wentOnUnseen, score, lastPrompt };

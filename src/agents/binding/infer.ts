@@ -1,6 +1,6 @@
 import type { Binding, Evidence, StoredConversation } from '../agent.ts';
 import { type Fit, fitOf } from './fit.ts';
-import { gistOf } from './gist.ts';
+import { recentMessagesOf } from './recent-messages.ts';
 
 const MAX_CANDIDATES = 16;
 const CLOCK_SLACK_MS = 1000;
@@ -45,14 +45,14 @@ async function weigh(
   named: StoredConversation[],
   evidence: Evidence,
 ): Promise<Candidate> {
-  const gist = await gistOf(evidence.process.agent, conversation);
+  const recent = await recentMessagesOf(evidence.process.agent, conversation);
   return {
-    ...fitOf(gist, evidence),
+    ...fitOf(recent, evidence),
     conversation,
     isNamed: named.includes(conversation),
     isTaken: evidence.taken.has(conversation.id),
     isCurrent: conversation.id === evidence.current,
-    promptedAt: gist.promptedAt,
+    promptedAt: recent.promptedAt,
   };
 }
 

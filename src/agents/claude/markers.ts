@@ -12,7 +12,7 @@ export const claudeMarkers: Markers = {
   title: /^[✳\u2801-\u28ff] (?!.* \| )/,
   signature: /^ +(?:[⏸⏵]+ [a-z]+ (?:mode|edits|permissions) on|\? for shortcuts|! for shell mode|tab to amend|Ask · )/,
   banner: /^ ?[▐╭].* Claude Code v\d/,
-  farewell: /^Resume this session with:/m,
+  exitText: /^Resume this session with:/m,
   // The row above the box is kept for hints.
   input: /^.*\n─{3}.*\n[❯>!](?<draft>.*(?:\n(?: .*)?)*?)\n─{3}.*/gm,
   placeholder: /^(?:Try ".*"|Press up to edit queued messages)$/,

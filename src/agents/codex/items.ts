@@ -1,7 +1,7 @@
 import { parseObject } from '../store/files.ts';
 import { replacementDiff } from '../transcript/diffs.ts';
 import { tagged } from '../transcript/shell-mode.ts';
-import { notice, type Result, type Step, type Time, textOf } from '../transcript/steps.ts';
+import { notice, type ResultStep, type Step, type Time, textOf } from '../transcript/steps.ts';
 
 /** Something that Codex's interface showed, written once it was over. */
 export interface Item {
@@ -33,7 +33,7 @@ const ANSWERS_TAG = 'send_user_message_question_reply';
 
 export function itemSteps(item: Item, startedAt: Time, time: Time): Step[] {
   const failed = item.status === 'failed' || item.status === 'declined';
-  const ran = (name: string, input: unknown, result: Partial<Result>, key = item.id): Step[] => [
+  const ran = (name: string, input: unknown, result: Partial<ResultStep>, key = item.id): Step[] => [
     { type: 'call', key, callId: key, time: startedAt, name, input },
     { type: 'result', callId: key, time, failed, ...result },
   ];

@@ -7,7 +7,7 @@ export const codexMarkers: Markers = {
   title: /^(?:[\u2801-\u28ff] |\[ [!.] \] Action Required \| ).* \| /,
   signature: /Ask Codex to do|tell Codex what|^ {2}gpt-\S+ .*· |\d+% context left|tab to add notes|main prompt$/i,
   banner: /^[│ ] >_ OpenAI Codex/,
-  farewell: /^ +codex resume |^Token usage: total=/m,
+  exitText: /^ +codex resume |^Token usage: total=/m,
   // Without borders, only the indented footer under it tells the box from a prompt.
   input: /^(?:─+\n)?[›!](?<draft>.*(?:\n(?: {2}.*)?)*?)\n─*(?=(?:\n {2}.*){1,12}(?![\s\S]))/gm,
   placeholder: /^Ask Codex to do anything$/,

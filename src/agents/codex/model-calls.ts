@@ -1,6 +1,6 @@
 import { attempt } from '../../util/attempt.ts';
 import { parseObject } from '../store/files.ts';
-import { numberIn, type Result, type Step, type Time, textOf } from '../transcript/steps.ts';
+import { numberIn, type ResultStep, type Step, type Time, textOf } from '../transcript/steps.ts';
 import type { Item } from './items.ts';
 
 /** A tool call or its output, as the model saw it. */
@@ -58,7 +58,7 @@ export class ModelCalls {
   }
 
   #output({ call_id: key, output }: ModelItem, time: Time): Step[] {
-    const result: Result = { type: 'result', callId: key, time, ...outcomeOf(textOf(output)) };
+    const result: ResultStep = { type: 'result', callId: key, time, ...outcomeOf(textOf(output)) };
     if (key === this.#awaited) this.#awaited = undefined;
     const script = this.#script;
     if (!script || script.call_id !== key) return [result];
@@ -69,7 +69,7 @@ export class ModelCalls {
   }
 }
 
-function outcomeOf(text: string): Partial<Result> {
+function outcomeOf(text: string): Partial<ResultStep> {
   const json = text.startsWith('{') ? parseObject<JsonOutput>(text) : null;
   if (json?.answers) return { answers: Object.values(json.answers).map(({ answers }) => answers) };
   if (json?.metadata) return { output: json.output, exitCode: json.metadata.exit_code };

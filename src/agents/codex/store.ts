@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Environment, StoredConversation } from '../agent.ts';
 import { configFolder, pathsIn, withFile } from '../store/files.ts';
 import { rememberByFile } from '../store/remember.ts';
-import { promptIn, readIndex, Skim, skimFiles, titleFrom } from '../store/skim.ts';
+import { promptIn, readIndex, skimFiles, TranscriptEnds, titleFrom } from '../store/transcript-ends.ts';
 import type { LinesFile } from '../transcript/lines-transcript.ts';
 import { type CodexRecord, createCodexDecoder } from './records.ts';
 
@@ -53,13 +53,13 @@ export async function describeRollouts(
   directories: string[] | null,
 ): Promise<StoredConversation[]> {
   const names = await threadNames(root);
-  return skimFiles(paths, async (skim: Skim<CodexRecord>, path) => {
-    const header = await headerOf(skim);
+  return skimFiles(paths, async (ends: TranscriptEnds<CodexRecord>, path) => {
+    const header = await headerOf(ends);
     if (!header || isSubagent(header) || !(directories?.includes(header.cwd) ?? true)) return null;
     const decode = createCodexDecoder();
-    const title = titleFrom(names.get(header.id) || (await skim.first((record) => promptIn(record, decode))));
+    const title = titleFrom(names.get(header.id) || (await ends.first((record) => promptIn(record, decode))));
     if (!title && !header.history_base) return null;
-    return { agent: 'codex', id: header.id, last_used: skim.lastTime('timestamp'), title, directory: header.cwd, path };
+    return { agent: 'codex', id: header.id, last_used: ends.lastTime('timestamp'), title, directory: header.cwd, path };
   });
 }
 
@@ -70,7 +70,7 @@ export function threadNames(root: string): Promise<Map<string, string>> {
 
 /** A fork holds only its own turns. These are the rollouts with the turns before them, oldest first. */
 export async function ancestorsOf(path: string, depth = 0): Promise<LinesFile<CodexRecord>[]> {
-  const base = (await withFile(path, (file) => headerOf(new Skim(file))))?.history_base;
+  const base = (await withFile(path, (file) => headerOf(new TranscriptEnds(file))))?.history_base;
   if (!base || depth >= MAX_FORK_DEPTH) return [];
   const root = dirname(path).replace(/\/(sessions\/\d+\/\d+\/\d+|archived_sessions)$/, '');
   const rollouts = [...rolloutsIn(root), ...pathsIn(join(root, 'archived_sessions'), ROLLOUT)];
@@ -84,8 +84,8 @@ export async function ancestorsOf(path: string, depth = 0): Promise<LinesFile<Co
   return [...(await ancestorsOf(parent, depth + 1)), { path: parent, createDecoder }];
 }
 
-async function headerOf(skim: Skim<CodexRecord>): Promise<Header | undefined> {
-  const first = await skim.first((record) => record);
+async function headerOf(ends: TranscriptEnds<CodexRecord>): Promise<Header | undefined> {
+  const first = await ends.first((record) => record);
   return first?.type === 'session_meta' ? (first.payload as Header) : undefined;
 }
 

@@ -13,7 +13,7 @@ export const geminiMarkers: Markers = {
   title: /^(?:◇ +Ready|✦ +|⏲ +Working|✋ +Action Required)/,
   signature: /workspace \(\/directory\)|no sandbox| gemini-\d|Allow execution of \[|● 1\. Allow once|Answer Questions/,
   banner: /^ ?▝▜▄ +Gemini CLI v\d/,
-  farewell: /To resume this session: gemini|Agent powering down/,
+  exitText: /To resume this session: gemini|Agent powering down/,
   // The row above the rule holds the spinner; under the rule come the approval mode and then the box.
   input: /^.*\n─{3,}\n(?:.*\n){1,4}?[ │]+[>!*] (?<draft>.*(?:\n {3}.*)*)/gm,
   placeholder: /^Type your (?:message|shell command)/,

@@ -6,8 +6,8 @@ import { attempt } from '../../util/attempt.ts';
 import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
 import { configFolder, MiB, parseObject, pathsIn, readJson, readText } from '../store/files.ts';
 import { rememberByFile } from '../store/remember.ts';
-import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
-import { Ledger, lastRevisions } from '../transcript/ledger.ts';
+import { promptIn, skimFiles, type TranscriptEnds, titleFrom } from '../store/transcript-ends.ts';
+import { EntryBuilder, lastRevisions } from '../transcript/entry-builder.ts';
 import { createGeminiDecoder, type GeminiRecord, messageSteps } from './records.ts';
 
 const MAX_DOCUMENT = 64 * MiB;
@@ -47,7 +47,7 @@ export async function* documentEntries(path: string): AsyncIterable<FullEntry> {
   const { messages } = await readDocument(path, MAX_DOCUMENT);
   if (!Array.isArray(messages)) return;
   for (const [index, message] of [...messages.entries()].reverse()) {
-    const entries = attempt(() => new Ledger().enter(messageSteps(message), orderField(index, INDEX_DIGITS)));
+    const entries = attempt(() => new EntryBuilder().enter(messageSteps(message), orderField(index, INDEX_DIGITS)));
     yield* lastRevisions(entries ?? []).reverse();
   }
 }
@@ -69,23 +69,26 @@ async function projectFolders(directories: string[] | null, env: Environment): P
   return folders;
 }
 
-async function summarize(skim: Skim<GeminiRecord>, path: string): Promise<Omit<Conversation, 'agent'> | null> {
-  const { header, last_used, title } = path.endsWith('.json') ? await skimDocument(skim, path) : await skimLines(skim);
+async function summarize(
+  ends: TranscriptEnds<GeminiRecord>,
+  path: string,
+): Promise<Omit<Conversation, 'agent'> | null> {
+  const { header, last_used, title } = path.endsWith('.json') ? await skimDocument(ends, path) : await skimLines(ends);
   if (header.kind === 'subagent' || !title) return null;
   const id = header.sessionId ?? HEADLESS + basename(path, '.jsonl').split('-').at(-1);
-  return { id, last_used: last_used || skim.modified, title };
+  return { id, last_used: last_used || ends.modified, title };
 }
 
-async function skimLines(skim: Skim<GeminiRecord>): Promise<Outline> {
+async function skimLines(ends: TranscriptEnds<GeminiRecord>): Promise<Outline> {
   const decode = createGeminiDecoder();
   let header: GeminiRecord | undefined;
-  const prompt = await skim.first((record) => {
+  const prompt = await ends.first((record) => {
     header ??= record;
     return promptIn(record, decode);
   });
-  const summary = skim.last('summary"', (record) => (record.$set ?? record).summary);
+  const summary = ends.last('summary"', (record) => (record.$set ?? record).summary);
   // Not the file's time: a later Gemini adds summaries to older files.
-  const updated = skim.last('lastUpdated', (record) => (record.$set ?? record).lastUpdated);
+  const updated = ends.last('lastUpdated', (record) => (record.$set ?? record).lastUpdated);
   return {
     header: header ?? {},
     last_used: Date.parse(updated ?? ''),
@@ -93,8 +96,8 @@ async function skimLines(skim: Skim<GeminiRecord>): Promise<Outline> {
   };
 }
 
-async function skimDocument(skim: Skim<GeminiRecord>, path: string): Promise<Outline> {
-  const header = await readDocument(path, skim.file.stats.size > MiB ? DOCUMENT_HEAD : MiB);
+async function skimDocument(ends: TranscriptEnds<GeminiRecord>, path: string): Promise<Outline> {
+  const header = await readDocument(path, ends.file.stats.size > MiB ? DOCUMENT_HEAD : MiB);
   const prompt = header.messages?.map((message) => promptIn(message, messageSteps)).find(Boolean);
   return {
     header,

@@ -6,7 +6,7 @@ export const kimiMarkers: Markers = {
   agent: 'kimi',
   signature: /context: [\d.]+% \(\S+\/\S+\)$/,
   banner: /^ │ .*Welcome to Kimi Code/,
-  farewell: /To resume this session: kimi /,
+  exitText: /To resume this session: kimi /,
   input: /^ ╭─.*╮\n │ [>!] (?<draft>.*(?:\n │.*)*)\n ╰─.*╯/gm,
   running: {},
   scrolledBack: /↓ Jump to bottom/,

@@ -4,7 +4,7 @@ import type { Environment, StoredConversation } from '../agent.ts';
 import { configFolder, pathsIn, readJson, statOf } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
 import { rememberByFile } from '../store/remember.ts';
-import { readIndex, titleFrom } from '../store/skim.ts';
+import { readIndex, titleFrom } from '../store/transcript-ends.ts';
 
 const HASH_DIGITS = 12;
 const WIRE = 'agents/main/wire.jsonl';

@@ -28,7 +28,7 @@ export const opencodeMarkers: Markers = {
   title: /^(?:OpenCode$|OC \| )/,
   signature: /ctrl\+p|^ *╹▀{3}|△ Permission required|┃ {2}↑↓ /,
   banner: /█▀▀█ █▀▀█ █▀▀█ █▀▀▄/,
-  farewell: /Continue +opencode /,
+  exitText: /Continue +opencode /,
   // The box's last row names the model.
   input: /^(?<draft>(?: *┃.*\n)+?) *┃.*\n *╹▀+.*/gm,
   placeholder: /^Ask anything(?:…|\.{3})/,
@@ -59,7 +59,7 @@ export const opencodeMiniMarkers: Markers = {
   agent: 'opencode',
   signature: /ctrl\+p cmd$|esc (?:reject|dismiss)$/,
   banner: /^█▀▀█ {2}OpenCode/,
-  farewell: /Continue +opencode /,
+  exitText: /Continue +opencode /,
   input: /^(?<draft>(?:.+\n)*.*)\n\n [A-Z]{2,}(?: .*)?(?![\s\S])/gm,
   placeholder: opencodeMarkers.placeholder,
   running: opencodeMarkers.running,

@@ -4,8 +4,8 @@ import { attempt } from '../../util/attempt.ts';
 import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
 import { configFolder, parseObject } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
-import { titleFrom } from '../store/skim.ts';
-import { Ledger, lastRevisions } from '../transcript/ledger.ts';
+import { titleFrom } from '../store/transcript-ends.ts';
+import { EntryBuilder, lastRevisions } from '../transcript/entry-builder.ts';
 import { query } from './database.ts';
 import { endingSteps, type Message, type Part, partSteps } from './parts.ts';
 
@@ -91,9 +91,9 @@ function messageEntries(rows: [PartRow, ...PartRow[]]): FullEntry[] {
   // An id begins with a counter, which orders the messages of one millisecond.
   const counter = (/^msg_([\da-f]{12})/.exec(id)?.[1] ?? '').padStart(TIME_DIGITS, '0');
   const placeOf = (index: number) => orderField(time_created, TIME_DIGITS) + counter + orderField(index, PART_DIGITS);
-  const ledger = new Ledger();
+  const builder = new EntryBuilder();
   const entries = rows.flatMap(({ part_id, part_time, part }, index) =>
-    ledger.enter(partSteps(parseObject<Part>(part ?? '') ?? {}, part_id ?? '', part_time, message), placeOf(index)),
+    builder.enter(partSteps(parseObject<Part>(part ?? '') ?? {}, part_id ?? '', part_time, message), placeOf(index)),
   );
-  return lastRevisions([...entries, ...ledger.enter(endingSteps(message, id), placeOf(16 ** PART_DIGITS - 1))]);
+  return lastRevisions([...entries, ...builder.enter(endingSteps(message, id), placeOf(16 ** PART_DIGITS - 1))]);
 }

@@ -6,7 +6,7 @@ import { argumentAfter, isInteractive } from '../program.ts';
 import { readStatusFile } from '../status-file.ts';
 import { configFolder, pathsIn } from '../store/files.ts';
 import { directoryOf, findTranscript, projectFolders } from '../store/project-folders.ts';
-import { promptIn, type Skim, skimFiles, titleFrom } from '../store/skim.ts';
+import { promptIn, skimFiles, type TranscriptEnds, titleFrom } from '../store/transcript-ends.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { qwenMarkers } from './markers.ts';
 import { decodeQwen, type QwenRecord } from './records.ts';
@@ -45,9 +45,9 @@ async function bind(evidence: Evidence): Promise<Binding | null> {
 function list(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
   const folders = projectFolders(projectsOf(env), directories);
   const paths = folders.flatMap((folder) => pathsIn(join(folder, 'chats'), /\.jsonl$/));
-  return skimFiles(paths, async (skim: Skim<QwenRecord>, path) => {
+  return skimFiles(paths, async (ends: TranscriptEnds<QwenRecord>, path) => {
     const head: { cwd?: string; title?: string } = {};
-    const prompt = await skim.first((record) => {
+    const prompt = await ends.first((record) => {
       head.cwd ??= record.cwd;
       head.title = record.systemPayload?.customTitle ?? head.title;
       return promptIn(record, decodeQwen);
@@ -55,14 +55,14 @@ function list(directories: string[] | null, env: Environment): Promise<StoredCon
     const directory = directoryOf(dirname(dirname(path)), [head.cwd], directories);
     if (!prompt || !directory) return null;
     const title = titleFrom(
-      skim.last('customTitle', ({ systemPayload }) => systemPayload?.customTitle),
+      ends.last('customTitle', ({ systemPayload }) => systemPayload?.customTitle),
       head.title,
       prompt,
     );
     return {
       agent: 'qwen',
       id: basename(path, '.jsonl'),
-      last_used: skim.lastTime('timestamp'),
+      last_used: ends.lastTime('timestamp'),
       title,
       directory,
       path,

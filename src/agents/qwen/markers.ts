@@ -5,7 +5,7 @@ export const qwenMarkers: Markers = {
   title: /^(?:[◐✳]\ufe0e |Qwen - )/,
   signature: /^ {2}➜ .* · |\(shift \+ tab to cycle\)|Enter to steer|Waiting for user confirmation/,
   banner: /│ >_ Qwen Code \(v/,
-  farewell: /^To continue this session, run\s+qwen /m,
+  exitText: /^To continue this session, run\s+qwen /m,
   input: /^─{3}.*\n[>!*](?<draft>.*(?:\n(?: .*)?)*?)\n─{3}.*/gm,
   placeholder: /^Type your message/,
   running: { title: /^◐/, footer: /Enter to steer/ },

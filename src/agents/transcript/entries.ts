@@ -3,13 +3,13 @@ import { clip, detached, MAX_EVENT_TEXT, oneLine, plainText } from '../../text/t
 import type { Entry, FullEntry } from '../agent.ts';
 import type { Action } from './actions.ts';
 import { countChanges, hunksOf } from './diffs.ts';
-import type { Result, Words } from './steps.ts';
+import type { ResultStep, Words } from './steps.ts';
 
 /** What stays the same when an entry is revised. */
 export type Identity = Pick<Entry, 'id' | 'position' | 'ts'>;
 
 /** How a tool call ended. */
-export type Outcome = Pick<Result, 'output' | 'failed' | 'exitCode' | 'diff'> & { endedAt: number | null };
+export type ToolOutcome = Pick<ResultStep, 'output' | 'failed' | 'exitCode' | 'diff'> & { endedAt: number | null };
 
 const PREVIEW_LINES = 3;
 const PREVIEW_WIDTH = 160;
@@ -29,7 +29,7 @@ export function wordsEntry(identity: Identity, { type, running, reason }: Words,
 }
 
 /** Without an outcome, the call is still running. */
-export function actionEntry(identity: Identity, tool: string, action: Action, outcome?: Outcome): FullEntry {
+export function actionEntry(identity: Identity, tool: string, action: Action, outcome?: ToolOutcome): FullEntry {
   if (action.type === 'question') {
     const options = action.options.slice(0, MAX_OPTIONS).map((option) => oneLine(option, MAX_OPTION_TEXT));
     const text = eventText(action.text);
@@ -64,7 +64,7 @@ function bodyOf(action: Action, output: string): string {
   return isCut ? `$ ${action.command}\n${output}` : output;
 }
 
-function progressOf({ ts }: Identity, action: Action, outcome?: Outcome): EventMeta {
+function progressOf({ ts }: Identity, action: Action, outcome?: ToolOutcome): EventMeta {
   if (!outcome) return { running: true };
   const { exitCode, failed, endedAt } = outcome;
   const hasExitCode = action.type === 'command' && Number.isInteger(exitCode);

@@ -3,7 +3,7 @@ import { attempt } from '../../util/attempt.ts';
 import type { FullEntry } from '../agent.ts';
 import type { OpenFile } from '../store/files.ts';
 import { scanRecords } from '../store/records.ts';
-import { Ledger } from './ledger.ts';
+import { EntryBuilder } from './entry-builder.ts';
 import type { Decoder } from './steps.ts';
 
 const FILE_DIGITS = 2;
@@ -38,7 +38,7 @@ interface Pass {
 export class FileReader<Shape> {
   /** Entries from this position on are as a reader from the start of the file would give them. */
   reliableFrom: string | null;
-  readonly #ledger = new Ledger();
+  readonly #builder = new EntryBuilder();
   #warmUp = WARM_UP_RECORDS;
 
   constructor(
@@ -58,14 +58,14 @@ export class FileReader<Shape> {
       for (const entry of this.#enter(record, place)) {
         if (before === undefined || entry.position < before) visit(entry);
       }
-      hasStopped = before !== undefined && place >= before && !this.#ledger.isWaitingBefore(before);
+      hasStopped = before !== undefined && place >= before && !this.#builder.isWaitingBefore(before);
       return hasStopped;
     });
     return !hasStopped;
   }
 
   #enter(record: Shape, place: string): FullEntry[] {
-    const entries = attempt(() => this.#ledger.enter(this.decode(record), place)) ?? [];
+    const entries = attempt(() => this.#builder.enter(this.decode(record), place)) ?? [];
     const adds = entries.some(({ position }) => position > place);
     if (this.reliableFrom === null && adds && this.#warmUp-- === 0) this.reliableFrom = place;
     const { reliableFrom } = this;

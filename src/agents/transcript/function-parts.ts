@@ -1,4 +1,4 @@
-import { numberIn, type Result } from './steps.ts';
+import { numberIn, type ResultStep } from './steps.ts';
 
 /** A part of a message in Google's format, which Gemini CLI and its fork Qwen Code share. */
 export interface FunctionPart {
@@ -12,7 +12,7 @@ const REPORT = /^(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (.*)$/s;
 const TRAILER = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): /;
 
 /** A shell tool's result is a report with the output in the middle and the exit code, unless 0, below it. */
-export function functionOutcome({ functionResponse }: FunctionPart = {}): Pick<Result, 'output' | 'exitCode'> {
+export function functionOutcome({ functionResponse }: FunctionPart = {}): Pick<ResultStep, 'output' | 'exitCode'> {
   const { output, error } = functionResponse?.response ?? {};
   const text = String(output ?? error ?? '').replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
   const lines = REPORT.exec(text)?.[1]?.split('\n');

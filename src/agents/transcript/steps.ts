@@ -1,5 +1,5 @@
-/** What every agent's records are translated into. The ledger makes entries of them. */
-export type Step = Words | Call | Result | TurnEnd;
+/** What every agent's records are translated into. The builder makes entries of them. */
+export type Step = Words | CallStep | ResultStep | TurnEnd;
 
 /** Translates one file's records, in order. It may start anywhere in the file, and may throw on an unknown shape. */
 export type Decoder<Shape> = (record: Shape) => Step[];
@@ -17,7 +17,7 @@ export interface Words {
   reason?: string;
 }
 
-export interface Call {
+export interface CallStep {
   type: 'call';
   /** Unique in the conversation. A later call with the same key revises the entry. */
   key?: string;
@@ -28,7 +28,7 @@ export interface Call {
   input: unknown;
 }
 
-export interface Result {
+export interface ResultStep {
   type: 'result';
   callId: string | undefined;
   time: Time;

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Listing, listConversations, withRealPaths } from '../../agents/conversations.ts';
+import { type ConversationListing, listConversations, withRealPaths } from '../../agents/conversations.ts';
 import { formatDateTime } from '../../client/format.ts';
 import type { Conversation } from '../../protocol/responses.ts';
 import { oneLine } from '../../text/text.ts';
@@ -33,7 +33,7 @@ export default defineCommand({
   },
 });
 
-async function list(directories: string[], exec?: string, start?: string): Promise<Listing> {
+async function list(directories: string[], exec?: string, start?: string): Promise<ConversationListing> {
   if (!exec) return listConversations(directories, process.env);
   const { listRemotely } = await import('../conversations/remote.ts');
   return listRemotely({ directories }, { exec, start, report });

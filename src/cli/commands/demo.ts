@@ -4,7 +4,7 @@ import { processBirth } from '../../process/vitals.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
 import { defineCommand, printJson } from '../command.ts';
 import { type Address, linkTo, play } from '../demo/play.ts';
-import { Stage } from '../demo/stage.ts';
+import { DemoSandbox } from '../demo/sandbox.ts';
 
 const CHECK_MS = 500;
 
@@ -15,23 +15,23 @@ export default defineCommand({
   examples: ['panelog demo'],
   async run({ options }) {
     const interrupted = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
-    const stage = new Stage();
+    const sandbox = new DemoSandbox();
     const attaches = process.stdin.isTTY && process.stdout.isTTY && !options.json;
     if (attaches) console.log('Setting up the demo…');
     try {
-      await stage.furnish();
+      await sandbox.furnish();
       // Inside tmux, the outer server would take the usual prefix for itself.
-      const address = await play(stage, attaches && process.env.TMUX ? 'C-g' : 'C-b');
-      if (options.json) printJson({ socket: stage.socket, state_dir: stage.stateRoot, ...address });
-      else if (!attaches) console.log(directions(stage, address));
-      await Promise.race([interrupted, attaches ? stage.tmux.attach() : serverEnded(stage)]);
+      const address = await play(sandbox, attaches && process.env.TMUX ? 'C-g' : 'C-b');
+      if (options.json) printJson({ socket: sandbox.socket, state_dir: sandbox.stateRoot, ...address });
+      else if (!attaches) console.log(directions(sandbox, address));
+      await Promise.race([interrupted, attaches ? sandbox.tmux.attach() : serverEnded(sandbox)]);
     } finally {
-      await stage.strike();
+      await sandbox.strike();
     }
   },
 });
 
-function directions({ socket }: Stage, address: Address): string {
+function directions({ socket }: DemoSandbox, address: Address): string {
   return [
     'The demo is running. Ctrl-C ends it.',
     `  Browser    ${linkTo(address)}`,
@@ -39,7 +39,7 @@ function directions({ socket }: Stage, address: Address): string {
   ].join('\n');
 }
 
-async function serverEnded(stage: Stage): Promise<void> {
-  const pid = Number(await stage.tmux.run('display-message', '-p', '#{pid}'));
+async function serverEnded(sandbox: DemoSandbox): Promise<void> {
+  const pid = Number(await sandbox.tmux.run('display-message', '-p', '#{pid}'));
   while (processBirth(pid) !== null) await delay(CHECK_MS);
 }

@@ -3,7 +3,7 @@ import { plainText } from '../../text/text.ts';
 import { describeServer } from '../../tmux/describe-server.ts';
 import { defineCommand, jsonOption, printJson } from '../command.ts';
 import { checkDaemon } from '../doctor/daemon-checks.ts';
-import { type Finding, ok, problem } from '../doctor/finding.ts';
+import { type CheckResult, ok, problem } from '../doctor/finding.ts';
 import { checkTmux } from '../doctor/tmux-checks.ts';
 
 const MARKS = { ok: '✓', warning: '!', problem: '✗' };
@@ -20,13 +20,13 @@ export default defineCommand({
   },
 });
 
-function checkNode(): Finding {
+function checkNode(): CheckResult {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   if (major > 20 || (major === 20 && minor >= 19)) return ok('Node', `${process.version} at ${process.execPath}`);
   return problem('Node', `${process.version} is too old.`, 'Install Node 20.19 or later, or set @panelog-node to one.');
 }
 
-async function checkServer(socket: string): Promise<Finding[]> {
+async function checkServer(socket: string): Promise<CheckResult[]> {
   try {
     const server = await describeServer(socket);
     return [...(await checkTmux(socket, server)), ...(await checkDaemon(socket, server.settings))];
@@ -41,7 +41,7 @@ async function checkServer(socket: string): Promise<Finding[]> {
   }
 }
 
-function format(findings: Finding[]): string {
+function format(findings: CheckResult[]): string {
   const width = Math.max(...findings.map(({ check }) => check.length));
   return findings
     .flatMap(({ check, status, detail, fix }) => [

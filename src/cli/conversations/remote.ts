@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import * as v from 'valibot';
-import type { Listing } from '../../agents/conversations.ts';
+import type { ConversationListing } from '../../agents/conversations.ts';
 import { isSafeId } from '../../agents/ids.ts';
 import { MiB, parseObject } from '../../agents/store/files.ts';
-import { titleFrom } from '../../agents/store/skim.ts';
+import { titleFrom } from '../../agents/store/transcript-ends.ts';
 import { AGENT_NAMES } from '../../protocol/types.ts';
 import { DIST } from '../../state/install-paths.ts';
 import { oneLine } from '../../text/text.ts';
@@ -44,7 +44,10 @@ interface Remote {
 }
 
 /** Lists conversations where only another command can reach them, by piping the same readers to its `node`. */
-export async function listRemotely(request: RemoteRequest, { exec, start, report }: Remote): Promise<Listing> {
+export async function listRemotely(
+  request: RemoteRequest,
+  { exec, start, report }: Remote,
+): Promise<ConversationListing> {
   const script = await readFile(join(DIST, 'list-conversations.cjs'), 'utf8');
   const input = `globalThis.${REQUEST_GLOBAL} = ${JSON.stringify(request)};\n${script}`;
   const read = () => runShell(`${exec} node -`, input);
@@ -88,7 +91,7 @@ function isStopped({ failure }: Outcome): boolean {
   return STOPPED.test(failure ?? '');
 }
 
-function parseAnswer(stdout: string, exec: string): Listing {
+function parseAnswer(stdout: string, exec: string): ConversationListing {
   const line = stdout.split('\n').findLast((candidate) => candidate.startsWith(ANSWER_MARK));
   if (!line) throw new Error(`"${exec}" gave no list. It must pass standard input on, as "docker exec -i" does.`);
   const answer = v.safeParse(listingSchema, parseObject(line.slice(ANSWER_MARK.length)));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Api } from '../../client/api.ts';
 import { escapeFormat } from '../../tmux/run.ts';
-import type { Stage } from './stage.ts';
+import type { DemoSandbox } from './sandbox.ts';
 
 const PATIENCE_MS = 30_000;
 const SHELL = 'env HISTFILE=/dev/null bash';
@@ -23,19 +23,19 @@ export interface Address {
 }
 
 /** Opens the windows, loads the plugin and sets each script going. */
-export async function play(stage: Stage, prefix: string): Promise<Address> {
-  await openWindows(stage, prefix);
-  for (const command of HISTORY) await typeInto(stage, 'shell', command);
-  await waitForPrompt(stage, 'shell');
+export async function play(sandbox: DemoSandbox, prefix: string): Promise<Address> {
+  await openWindows(sandbox, prefix);
+  for (const command of HISTORY) await typeInto(sandbox, 'shell', command);
+  await waitForPrompt(sandbox, 'shell');
 
-  await stage.panelog('plugin');
-  await stage.panelog('start');
-  const [status, token] = await Promise.all([stage.panelog('status', '--json'), stage.panelog('token')]);
+  await sandbox.panelog('plugin');
+  await sandbox.panelog('start');
+  const [status, token] = await Promise.all([sandbox.panelog('status', '--json'), sandbox.panelog('token')]);
   const address = { url: JSON.parse(status).url, token };
-  await writeFile(join(stage.home, 'welcome'), welcome(address, prefix));
+  await writeFile(join(sandbox.home, 'welcome'), welcome(address, prefix));
   // The digest answers once every pane has been read, so all that follows is seen live.
   await new Api(address).digest();
-  await Promise.all(WINDOWS.map(({ name, command }) => typeInto(stage, name, command)));
+  await Promise.all(WINDOWS.map(({ name, command }) => typeInto(sandbox, name, command)));
   return address;
 }
 
@@ -43,13 +43,13 @@ export function linkTo({ url, token }: Address): string {
   return `${url}#token=${token}`;
 }
 
-async function openWindows(stage: Stage, prefix: string): Promise<void> {
+async function openWindows(sandbox: DemoSandbox, prefix: string): Promise<void> {
   for (const [index, { name, folder, command }] of WINDOWS.entries()) {
-    const directory = join(stage.home, folder);
+    const directory = join(sandbox.home, folder);
     await mkdir(directory, { recursive: true });
     const opening = index === 0 ? ['new-session', '-s', 'demo', '-x', '100', '-y', '30'] : ['new-window'];
-    await stage.tmux.run(...opening, '-d', '-n', name, '-c', escapeFormat(directory), SHELL);
-    if (command === 'claude') await stage.tmux.run('set', '-w', '-t', `:${name}`, '@panelog-allow-input', 'on');
+    await sandbox.tmux.run(...opening, '-d', '-n', name, '-c', escapeFormat(directory), SHELL);
+    if (command === 'claude') await sandbox.tmux.run('set', '-w', '-t', `:${name}`, '@panelog-allow-input', 'on');
   }
   const options = {
     prefix,
@@ -60,17 +60,17 @@ async function openWindows(stage: Stage, prefix: string): Promise<void> {
     '@panelog-port': '0',
     '@panelog-status-line': 'on',
   };
-  await stage.tmux.run(...Object.entries(options).flatMap(([name, value]) => ['set', '-g', name, value, ';']));
+  await sandbox.tmux.run(...Object.entries(options).flatMap(([name, value]) => ['set', '-g', name, value, ';']));
 }
 
-async function typeInto(stage: Stage, window: string, command: string): Promise<void> {
-  await waitForPrompt(stage, window);
-  await stage.tmux.run('send-keys', '-t', `:${window}`, '-l', `${command}\r`);
+async function typeInto(sandbox: DemoSandbox, window: string, command: string): Promise<void> {
+  await waitForPrompt(sandbox, window);
+  await sandbox.tmux.run('send-keys', '-t', `:${window}`, '-l', `${command}\r`);
 }
 
-async function waitForPrompt(stage: Stage, window: string): Promise<void> {
+async function waitForPrompt(sandbox: DemoSandbox, window: string): Promise<void> {
   for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await delay(30)) {
-    if ((await stage.tmux.run('capture-pane', '-p', '-t', `:${window}`)).trimEnd().endsWith(' $')) return;
+    if ((await sandbox.tmux.run('capture-pane', '-p', '-t', `:${window}`)).trimEnd().endsWith(' $')) return;
   }
   throw new Error("The demo's shell showed no prompt. It needs bash.");
 }

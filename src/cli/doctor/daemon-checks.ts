@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { requestJson } from '../../client/http.ts';
 import { DAEMON_LOG, findDaemon } from '../../daemon/lifecycle.ts';
-import { currentBuild, type Run } from '../../daemon/run-file.ts';
+import { currentBuild, type DaemonRun } from '../../daemon/run-file.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { HealthResponse, StateResponse } from '../../protocol/responses.ts';
 import type { Pane } from '../../protocol/types.ts';
@@ -9,11 +9,11 @@ import { isAgentName } from '../../protocol/types.ts';
 import { stateFolder } from '../../state/paths.ts';
 import type { Settings } from '../../tmux/settings.ts';
 import { connect } from '../connect.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type CheckResult, ok, problem, warning } from './finding.ts';
 
 const PATIENCE_MS = 5000;
 
-export async function checkDaemon(socket: string, settings: Settings): Promise<Finding[]> {
+export async function checkDaemon(socket: string, settings: Settings): Promise<CheckResult[]> {
   const log = join(stateFolder(socket), DAEMON_LOG);
   const run = await findDaemon(socket);
   if (!run) return [problem('daemon', `Not running. Its log is ${log}`, 'Run: panelog start')];
@@ -37,7 +37,7 @@ export async function checkDaemon(socket: string, settings: Settings): Promise<F
   }
 }
 
-function checkPort({ url, asked }: Run, { host, port }: Settings): Finding {
+function checkPort({ url, asked }: DaemonRun, { host, port }: Settings): CheckResult {
   if (asked.host !== host || asked.port !== port) {
     return warning('port', `Still at ${url}, though the options have changed.`, 'Run: panelog start');
   }
@@ -50,7 +50,7 @@ function checkPort({ url, asked }: Run, { host, port }: Settings): Finding {
   );
 }
 
-function checkWakeUps({ panes }: HealthResponse, { wake }: Settings): Finding {
+function checkWakeUps({ panes }: HealthResponse, { wake }: Settings): CheckResult {
   if (!wake) return ok('wake-ups', 'polling, as @panelog-wake is off');
   if (process.platform !== 'linux') return ok('wake-ups', 'polling; only Linux has wake-ups');
   const polled = panes.filter(({ woken }) => !woken).length;
@@ -63,7 +63,7 @@ function checkWakeUps({ panes }: HealthResponse, { wake }: Settings): Finding {
   );
 }
 
-function checkBinding({ pane_id, tool, conversation }: Pane): Finding {
+function checkBinding({ pane_id, tool, conversation }: Pane): CheckResult {
   const check = `${tool} in ${pane_id}`;
   if (conversation) return ok(check, `bound to ${conversation}`);
   const detail =

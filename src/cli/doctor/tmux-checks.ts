@@ -3,7 +3,7 @@ import { ROOT } from '../../state/install-paths.ts';
 import type { Listing } from '../../tmux/listing.ts';
 import { globalOption } from '../../tmux/options.ts';
 import { runTmux } from '../../tmux/run.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type CheckResult, ok, problem, warning } from './finding.ts';
 
 const ROOMY_HISTORY = 10_000;
 const KEYS = [
@@ -11,7 +11,7 @@ const KEYS = [
   { check: 'overview key', note: 'panelog: all panes', option: '@panelog-overview-key', key: 'O' },
 ];
 
-export async function checkTmux(socket: string, { version, settings }: Listing): Promise<Finding[]> {
+export async function checkTmux(socket: string, { version, settings }: Listing): Promise<CheckResult[]> {
   const isOld = /^(?:[12]\.|3\.[01](?!\d))/.test(version);
   return [
     isOld
@@ -23,7 +23,7 @@ export async function checkTmux(socket: string, { version, settings }: Listing):
   ];
 }
 
-async function checkKey(socket: string, { check, note, option, key }: (typeof KEYS)[number]): Promise<Finding> {
+async function checkKey(socket: string, { check, note, option, key }: (typeof KEYS)[number]): Promise<CheckResult> {
   const notes = await runTmux(socket, [['list-keys', '-N', '-P', '', '-T', 'prefix']]);
   const bound = notes.split('\n').find((line) => line.endsWith(note));
   if (bound) return ok(check, `prefix + ${bound.trim().split(' ')[0]}`);
@@ -41,7 +41,7 @@ async function checkKey(socket: string, { check, note, option, key }: (typeof KE
   return warning(check, 'Not bound.', `Add to tmux.conf and reload it: run-shell '"${join(ROOT, 'plugin.tmux')}"'`);
 }
 
-async function checkHistoryLimit(socket: string): Promise<Finding> {
+async function checkHistoryLimit(socket: string): Promise<CheckResult> {
   const limit = Number(await globalOption(socket, 'history-limit'));
   if (limit >= ROOMY_HISTORY) return ok('history-limit', `${limit} rows`);
   const detail = `Load earlier and search reach only ${limit} rows back.`;

@@ -3,7 +3,7 @@ import type { SendRequest } from '../../protocol/responses.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { CLI_BUNDLE } from '../../state/install-paths.ts';
 import { popupCommands } from '../../tmux/popup-commands.ts';
-import type { Outcome } from './subprocess.ts';
+import type { ProcessOutcome } from './subprocess.ts';
 
 /** The popup's actions, each done by tmux or by a `panelog` subcommand. */
 export function actionsFor(socket: string): Actions {
@@ -30,7 +30,7 @@ export function actionsFor(socket: string): Actions {
 }
 
 /** Imported late: opening the popup runs no program. */
-async function run(file: string, args: string[], input?: string): Promise<Outcome> {
+async function run(file: string, args: string[], input?: string): Promise<ProcessOutcome> {
   return (await import('./subprocess.ts')).runToEnd(file, args, input);
 }
 
@@ -46,14 +46,14 @@ function flag(name: string, isSet: boolean): string[] {
 }
 
 /** A report counts even with a failing exit code, as when a probe could not put the pane back. */
-function reportIn(outcome: Outcome) {
+function reportIn(outcome: ProcessOutcome) {
   const report = outcome.stdout ? JSON.parse(outcome.stdout) : undefined;
   if (report?.error) throw new Error(report.error.message);
   if (!report) check(outcome);
   return report;
 }
 
-function check({ isSuccess, stdout, stderr }: Outcome): string {
+function check({ isSuccess, stdout, stderr }: ProcessOutcome): string {
   if (isSuccess) return stdout;
   throw new Error(stderr.replace(/^panelog: /, '').trim() || 'It failed without saying why.');
 }

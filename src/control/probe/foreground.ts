@@ -1,13 +1,13 @@
 import { readlink } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { processes } from '../../process/system.ts';
-import type { Gate } from '../../tmux/input-state.ts';
+import type { InputState } from '../../tmux/input-state.ts';
 import { readsKeys } from '../tty.ts';
 
 const MAX_PROCESSES = 200;
 
 /** What has a pane's terminal. */
-export interface Foreground {
+export interface ProbedProgram {
   panePid: number;
   /** The foreground process group, parents before their children. */
   members: Member[];
@@ -25,7 +25,7 @@ export interface Member {
   lessOptions: string;
 }
 
-export async function findForeground({ pid: panePid, tty }: Gate): Promise<Foreground> {
+export async function findForeground({ pid: panePid, tty }: InputState): Promise<ProbedProgram> {
   const group = (await processes.info(panePid))?.foreground;
   const members: Member[] = [];
   // The parts of a pipeline are the shell's children, and the first of them may have ended.

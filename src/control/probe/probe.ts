@@ -2,7 +2,7 @@ import type { AgentPanes } from '../../pane/agent/panes.ts';
 import type { ProbeResponse } from '../../protocol/responses.ts';
 import type { LogEvent } from '../../protocol/types.ts';
 import { plural } from '../../text/text.ts';
-import { type Hand, type Outcome, unsafe } from '../pane-keyboard.ts';
+import { type ActionOutcome, type PaneKeyboard, unsafe } from '../pane-keyboard.ts';
 import { findForeground } from './foreground.ts';
 import type { Recipe, Subject } from './recipe.ts';
 import { less } from './recipes/less.ts';
@@ -10,29 +10,31 @@ import { nodeRepl, pythonRepl } from './recipes/repl.ts';
 import { rewind } from './recipes/rewind.ts';
 import { wheel } from './recipes/wheel.ts';
 import { recordFindings } from './record.ts';
-import { ProbeRun, type Report } from './run.ts';
+import { type ProbeReport, ProbeRun } from './run.ts';
 
 /** The wheel finds whole prompts and replies, so it goes before Rewind, which finds first lines from further back. */
 const RECIPES = [wheel, rewind, less, pythonRepl, nodeRepl];
 
 /** Runs every recipe that suits the pane and is safe there. */
-export async function probe(hand: Hand, agents: AgentPanes): Promise<Outcome<ProbeResponse>> {
+export async function probe(keyboard: PaneKeyboard, agents: AgentPanes): Promise<ActionOutcome<ProbeResponse>> {
   const events: LogEvent[] = [];
   const sentences: string[] = [];
   const obstacles: string[] = [];
   let restored = true;
 
-  let scene = await survey(hand);
+  let scene = await survey(keyboard);
   const suitable = RECIPES.filter((recipe) => recipe.suits(scene.subject));
   for (const recipe of suitable) {
-    if (hand.hasSent) scene = await survey(hand);
+    if (keyboard.hasSent) scene = await survey(keyboard);
     const unmet = await firstObstacle(recipe, scene.subject);
     if (unmet) {
       obstacles.push(unmet);
       continue;
     }
-    const report = await hand.pane.suspend(() => new ProbeRun(hand, recipe, scene.gate, scene.subject).run());
-    events.push(...(await recordFindings(hand.pane, report.findings, agents)));
+    const report = await keyboard.pane.suspend(() =>
+      new ProbeRun(keyboard, recipe, scene.inputState, scene.subject).run(),
+    );
+    events.push(...(await recordFindings(keyboard.pane, report.findings, agents)));
     sentences.push(describe(recipe, report));
     restored = report.failure === null;
     if (!restored) break;
@@ -44,12 +46,15 @@ export async function probe(hand: Hand, agents: AgentPanes): Promise<Outcome<Pro
   return { result: { events, restored, message }, notice: message };
 }
 
-async function survey(hand: Hand) {
-  const gate = await hand.checkWayIsClear();
-  const foreground = await findForeground(gate);
-  await hand.pane.refresh();
-  const { status } = hand.pane.record;
-  return { gate, subject: { status, foreground, takesMouse: gate.takesMouse, screen: await hand.look() } };
+async function survey(keyboard: PaneKeyboard) {
+  const inputState = await keyboard.checkWayIsClear();
+  const foreground = await findForeground(inputState);
+  await keyboard.pane.refresh();
+  const { status } = keyboard.pane.record;
+  return {
+    inputState,
+    subject: { status, foreground, takesMouse: inputState.takesMouse, screen: await keyboard.capture() },
+  };
 }
 
 async function firstObstacle({ preconditions }: Recipe, subject: Subject): Promise<string | null> {
@@ -57,7 +62,7 @@ async function firstObstacle({ preconditions }: Recipe, subject: Subject): Promi
   return null;
 }
 
-function describe({ reads }: Recipe, { cutShort, failure }: Report): string {
+function describe({ reads }: Recipe, { cutShort, failure }: ProbeReport): string {
   if (failure) return `Stopped reading ${reads}. The pane may NOT be as it was: look at it before you type. ${failure}`;
   return cutShort ? `Read part of ${reads}, until ${cutShort}.` : `Read ${reads}.`;
 }

@@ -1,7 +1,7 @@
 import type { PaneStatus } from '../../protocol/types.ts';
 import type { Screen } from '../../screen/screen.ts';
-import type { Input } from '../../tmux/keyboard.ts';
-import type { Foreground } from './foreground.ts';
+import type { PaneInput } from '../../tmux/keyboard.ts';
+import type { ProbedProgram } from './foreground.ts';
 
 /** How to read one kind of program's own history and leave it as it was. `run.ts` carries it out. */
 export interface Recipe {
@@ -14,9 +14,9 @@ export interface Recipe {
   expects(screen: Screen, trail: Trail): boolean;
   /** Whether the user's typing explains a change between two screens that no key of the probe came between. */
   showsTyping?(earlier: Screen, later: Screen): boolean;
-  steps: Step[];
+  steps: ProbeStep[];
   /** It must work from wherever the steps are cut short. The last one's `until` says that the program is back. */
-  wayBack: Step[];
+  wayBack: ProbeStep[];
   /** The rows that must end up as they were found; without it, all of them. */
   view?(screen: Screen, trail: Trail): string[];
   /**
@@ -34,7 +34,7 @@ export interface Recipe {
 export interface Subject {
   status: PaneStatus;
   screen: Screen;
-  foreground: Foreground;
+  foreground: ProbedProgram;
   takesMouse: boolean;
 }
 
@@ -44,8 +44,8 @@ export interface Precondition {
   otherwise: string;
 }
 
-export interface Step {
-  press: Input | ((trail: Trail) => Input);
+export interface ProbeStep {
+  press: PaneInput | ((trail: Trail) => PaneInput);
   /** Asked before each press: once it holds, the step is over. */
   until?(screen: Screen, trail: Trail): boolean;
   /** The most presses; one by default. */
@@ -63,7 +63,7 @@ export interface Trail {
 }
 
 export interface Frame extends Screen {
-  pressed: Input;
+  pressed: PaneInput;
 }
 
 export type Findings =

@@ -1,19 +1,19 @@
 import { messageOf } from '../../protocol/refusal.ts';
 import { fingerprint } from '../../screen/fingerprint.ts';
 import type { Screen } from '../../screen/screen.ts';
-import type { Gate } from '../../tmux/input-state.ts';
-import type { Input } from '../../tmux/keyboard.ts';
-import { type Hand, unsafe } from '../pane-keyboard.ts';
+import type { InputState } from '../../tmux/input-state.ts';
+import type { PaneInput } from '../../tmux/keyboard.ts';
+import { type PaneKeyboard, unsafe } from '../pane-keyboard.ts';
 import { isSameScreen } from '../reading.ts';
 import { draw, ENTER_ALTERNATE_SCREEN, LEAVE_ALTERNATE_SCREEN } from '../tty.ts';
-import type { Findings, Recipe, Step, Subject, Trail } from './recipe.ts';
+import type { Findings, ProbeStep, Recipe, Subject, Trail } from './recipe.ts';
 
 const OUTWARD_MS = 15_000;
 const WAY_BACK_MS = 30_000;
 /** How long a key may take to show, if it may also do nothing; and if it must do something. */
 const REACTION_MS = { optional: 400, required: 4000 };
 
-export interface Report {
+export interface ProbeReport {
   findings: Findings;
   /** Why it turned back before the end. */
   cutShort: string | null;
@@ -29,16 +29,16 @@ export class ProbeRun {
   #isDisturbed = false;
 
   constructor(
-    private readonly hand: Hand,
+    private readonly keyboard: PaneKeyboard,
     private readonly recipe: Recipe,
-    private readonly gate: Gate,
+    private readonly inputState: InputState,
     found: Subject,
   ) {
     this.#trail = { found, frames: [] };
     this.#screen = found.screen;
   }
 
-  async run(): Promise<Report> {
+  async run(): Promise<ProbeReport> {
     const failure = await this.#goAndReturn().then(() => null, messageOf);
     const findings = this.recipe.harvest(this.#trail);
     return { findings, cutShort: findings.hasGap ? 'two pages did not overlap' : this.#cutShort, failure };
@@ -53,22 +53,22 @@ export class ProbeRun {
     };
     await (backdrop === undefined ? walk() : this.#onAlternateScreen(backdrop, walk));
 
-    const retouch = found.alternate && this.recipe.retouch?.(found, await this.hand.look());
-    if (retouch) await draw(this.gate.tty, retouch);
+    const retouch = found.alternate && this.recipe.retouch?.(found, await this.keyboard.capture());
+    if (retouch) await draw(this.inputState.tty, retouch);
     const isAsFound = (screen: Screen) => this.#fingerprint(screen) === this.#fingerprint(found);
-    if (!(await this.hand.waitFor(isAsFound, REACTION_MS.required))) throw unsafe('Its screen is different.');
+    if (!(await this.keyboard.waitFor(isAsFound, REACTION_MS.required))) throw unsafe('Its screen is different.');
   }
 
   async #onAlternateScreen(backdrop: string, walk: () => Promise<void>): Promise<void> {
-    const { tty } = this.gate;
+    const { tty } = this.inputState;
     await draw(tty, ENTER_ALTERNATE_SCREEN + backdrop);
     try {
-      this.#screen = (await this.hand.waitFor(({ alternate }) => alternate, REACTION_MS.required)) ?? this.#screen;
+      this.#screen = (await this.keyboard.waitFor(({ alternate }) => alternate, REACTION_MS.required)) ?? this.#screen;
       await walk();
       await draw(tty, LEAVE_ALTERNATE_SCREEN);
     } catch (error) {
       // The old screen would hide what the program now holds, such as a recalled line that Enter would run.
-      await draw(tty, `${LEAVE_ALTERNATE_SCREEN}\r\n${redrawn(await this.hand.look())}`);
+      await draw(tty, `${LEAVE_ALTERNATE_SCREEN}\r\n${redrawn(await this.keyboard.capture())}`);
       throw error;
     }
   }
@@ -81,7 +81,7 @@ export class ProbeRun {
         this.#trail.frames.push({ ...this.#screen, pressed });
         if (this.#isDisturbed) this.#cutShort = 'someone used the terminal';
         if (performance.now() > deadline) this.#cutShort = 'its time was up';
-        if (this.hand.isHurried) this.#cutShort = 'the daemon was stopped';
+        if (this.keyboard.shouldStop) this.#cutShort = 'the daemon was stopped';
         if (++presses === step.limit) this.#cutShort = 'it reached its limit';
         if (this.#cutShort) return;
       }
@@ -96,17 +96,17 @@ export class ProbeRun {
       }
     }
     const isBack = (screen: Screen) => this.recipe.wayBack.at(-1)?.until?.(screen, this.#trail) ?? true;
-    if (!(await this.hand.waitFor(isBack, REACTION_MS.required))) throw unsafe('The program did not go back.');
+    if (!(await this.keyboard.waitFor(isBack, REACTION_MS.required))) throw unsafe('The program did not go back.');
   }
 
   /** Yields after each press of a step. */
-  async *#repeat(step: Step): AsyncGenerator<Input> {
+  async *#repeat(step: ProbeStep): AsyncGenerator<PaneInput> {
     const { press, until, limit = 1, patience = 1, mustMove } = step;
     const isOver = (screen: Screen) => until?.(screen, this.#trail) ?? false;
     for (let presses = 0, stalls = 0; presses < limit && stalls < patience && !isOver(this.#screen); presses++) {
       const input = typeof press === 'function' ? press(this.#trail) : press;
-      const before = await this.hand.send((screen, gate) => {
-        this.#check(screen, gate);
+      const before = await this.keyboard.send((screen, inputState) => {
+        this.#check(screen, inputState);
         this.#screen = screen;
         return isOver(screen) ? null : input;
       });
@@ -117,14 +117,15 @@ export class ProbeRun {
     }
   }
 
-  #check(screen: Screen, { pid, command, userActivity }: Gate): void {
+  #check(screen: Screen, { pid, command, userActivity }: InputState): void {
     const { width, height } = this.#trail.found.screen;
-    if (pid !== this.gate.pid || command !== this.gate.command) throw unsafe('Another program took the pane.');
+    if (pid !== this.inputState.pid || command !== this.inputState.command)
+      throw unsafe('Another program took the pane.');
     if (screen.width !== width || screen.height !== height) throw unsafe('The pane was resized.');
     this.#checkNoTyping(this.#screen, screen);
     if (!this.recipe.expects(screen, this.#trail)) throw unsafe('The screen was not what the probe expected.');
     // It may only have been the mouse, or a key in the popup. While the screen is in order, going back is safe.
-    if (userActivity !== this.gate.userActivity) this.#isDisturbed = true;
+    if (userActivity !== this.inputState.userActivity) this.#isDisturbed = true;
   }
 
   #checkNoTyping(earlier: Screen, later: Screen): void {
@@ -133,11 +134,11 @@ export class ProbeRun {
 
   /** Waits for a key to show, and then for the same finished frame twice. */
   async #settle(before: Screen, reactionMs: number): Promise<Screen> {
-    const moved = await this.hand.waitFor((screen) => !isSameScreen(screen, before), reactionMs);
+    const moved = await this.keyboard.waitFor((screen) => !isSameScreen(screen, before), reactionMs);
     if (!moved) return before;
 
     let previous = moved;
-    await this.hand.waitFor((screen) => {
+    await this.keyboard.waitFor((screen) => {
       this.#checkNoTyping(previous, screen);
       const isSteady = isSameScreen(previous, screen);
       previous = screen;

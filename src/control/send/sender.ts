@@ -6,7 +6,7 @@ import type { SendResponse } from '../../protocol/responses.ts';
 import type { Question } from '../../protocol/types.ts';
 import type { Screen } from '../../screen/screen.ts';
 import { oneLine } from '../../text/text.ts';
-import type { Hand, Outcome } from '../pane-keyboard.ts';
+import type { ActionOutcome, PaneKeyboard } from '../pane-keyboard.ts';
 import { agentOf, dialogOn } from '../reading.ts';
 import type { SendIntent, TextIntent } from '../request.ts';
 import { choose, questionChanged } from './choose.ts';
@@ -20,7 +20,7 @@ const REDRAW_MS = 500;
 /** An agent's option that opens a field for the user's own words, and leaves its question open. */
 const WRITE_IN = /^(?:Type (?:something|your own)|Enter a custom value|Other$)/;
 
-type Sent = Outcome<SendResponse>;
+type Sent = ActionOutcome<SendResponse>;
 
 /** Sends text, keys or a choice, to the question that the user saw and to no other. */
 export class Sender {
@@ -29,46 +29,46 @@ export class Sender {
 
   constructor(private readonly agents: AgentPanes) {}
 
-  async send(hand: Hand, intent: SendIntent): Promise<Sent> {
-    await hand.checkWayIsClear();
-    if (intent.question) await outwaitGrace(hand.pane);
-    const shown = await hand.look();
-    await hand.pane.refresh();
-    const { question } = hand.pane.record.status;
+  async send(keyboard: PaneKeyboard, intent: SendIntent): Promise<Sent> {
+    await keyboard.checkWayIsClear();
+    if (intent.question) await outwaitGrace(keyboard.pane);
+    const shown = await keyboard.capture();
+    await keyboard.pane.refresh();
+    const { question } = keyboard.pane.record.status;
     if (intent.question && intent.question !== question?.id) throw questionChanged();
-    if (intent.question && !('keys' in intent) && this.#answered.get(hand.pane) === stateOf(question)) {
+    if (intent.question && !('keys' in intent) && this.#answered.get(keyboard.pane) === stateOf(question)) {
       throw new Refusal(409, 'already_answered', 'That question was already answered. If it stays, try the keys.');
     }
 
     try {
-      if ('text' in intent) return await this.#type(hand, intent);
-      if ('option' in intent) return await this.#choose(hand, shown, intent.option);
-      return { result: { taken: await pressKeys(hand, intent.keys) }, notice: `Pressed ${intent.keys.join(', ')}` };
+      if ('text' in intent) return await this.#type(keyboard, intent);
+      if ('option' in intent) return await this.#choose(keyboard, shown, intent.option);
+      return { result: { taken: await pressKeys(keyboard, intent.keys) }, notice: `Pressed ${intent.keys.join(', ')}` };
     } catch (error) {
-      if (!hand.hasSent || !(error instanceof Refusal) || error.code !== 'pane_closed') throw error;
+      if (!keyboard.hasSent || !(error instanceof Refusal) || error.code !== 'pane_closed') throw error;
       return { result: { taken: true }, notice: 'Sent input, and the pane closed' };
     }
   }
 
   /** The notice never quotes the text: a prompt that is not recognised may still be asking for a password. */
-  async #type(hand: Hand, intent: TextIntent): Promise<Sent> {
-    const { status } = hand.pane.record;
-    const { isSubmitted, taken } = await typeText(hand, intent);
-    if (isSubmitted) this.#answered.set(hand.pane, stateOf(status.question));
-    if (isSubmitted && status.question && agentOf(status)) await confirmReview(hand);
+  async #type(keyboard: PaneKeyboard, intent: TextIntent): Promise<Sent> {
+    const { status } = keyboard.pane.record;
+    const { isSubmitted, taken } = await typeText(keyboard, intent);
+    if (isSubmitted) this.#answered.set(keyboard.pane, stateOf(status.question));
+    if (isSubmitted && status.question && agentOf(status)) await confirmReview(keyboard);
     return { result: { taken }, notice: isSubmitted ? 'Sent text' : 'Pasted text without pressing Enter' };
   }
 
   /** `shown` is from before the question was confirmed, and `choose` sees that the same dialog is there afterwards. */
-  async #choose(hand: Hand, shown: Screen, option: number): Promise<Sent> {
-    const { pane } = hand;
+  async #choose(keyboard: PaneKeyboard, shown: Screen, option: number): Promise<Sent> {
+    const { pane } = keyboard;
     const { status } = pane.record;
     const label = labelOf(status.question, option);
     const dialog = dialogOn(shown, status);
     if (!dialog?.options[option]?.startsWith(label.replace(/…$/, ''))) throw questionChanged();
 
     this.agents.answering(pane.id, option);
-    if (!(await choose(hand, dialog, option))) {
+    if (!(await choose(keyboard, dialog, option))) {
       return { result: { taken: false }, notice: `Could not move to "${oneLine(label)}"` };
     }
     const notice = `Chose "${oneLine(label)}"`;
@@ -80,8 +80,8 @@ export class Sender {
 
     const asked = stateOf(status.question);
     this.#answered.set(pane, asked);
-    const taken = await hand.waitForStatus(({ question }) => stateOf(question) !== asked, REACTION_MS);
-    if (taken && agentOf(status)) await confirmReview(hand);
+    const taken = await keyboard.waitForStatus(({ question }) => stateOf(question) !== asked, REACTION_MS);
+    if (taken && agentOf(status)) await confirmReview(keyboard);
     return { result: { taken }, notice };
   }
 }
@@ -99,11 +99,11 @@ function labelOf(question: Question | null, option: number): string {
 }
 
 /** Some agents ask, after the last question, whether to submit the answers just given. */
-async function confirmReview(hand: Hand): Promise<void> {
-  const { status } = hand.pane.record;
-  const screen = await hand.waitFor((now) => Boolean(dialogOn(now, status)?.isReview), REDRAW_MS);
+async function confirmReview(keyboard: PaneKeyboard): Promise<void> {
+  const { status } = keyboard.pane.record;
+  const screen = await keyboard.waitFor((now) => Boolean(dialogOn(now, status)?.isReview), REDRAW_MS);
   const review = screen && dialogOn(screen, status);
-  if (review) await choose(hand, review, 0);
+  if (review) await choose(keyboard, review, 0);
 }
 
 /** Ticking a box changes a question's options, and leaves it open to another answer. */

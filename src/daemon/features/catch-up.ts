@@ -11,16 +11,16 @@ import { panesInSight } from '../../tmux/clients.ts';
 import type { Feature } from '../feature.ts';
 
 /** The ways to learn what happened: digest, summaries, search, status line and notifications. */
-export const catchUp: Feature = ({ socket, stateFolder, board, watcher, agents, onError }) => {
+export const catchUp: Feature = ({ socket, stateFolder, store, watcher, agents, onError }) => {
   const summarizer = new Summarizer();
   watcher.on('wipe', () => summarizer.forget()).on('wipeAll', () => summarizer.forget());
 
-  const statusLine = new StatusLine(socket, board);
+  const statusLine = new StatusLine(socket, store);
   watcher.on('settings', (settings) => (settings.statusLine ? statusLine.turnOn() : statusLine.turnOff()));
 
   const subscribers = new Subscribers(stateFolder);
   const sender = new PushSender(stateFolder, subscribers, onError);
-  const notifier = new Notifier(board, {
+  const notifier = new Notifier(store, {
     hasSubscribers: async () => (await subscribers.list()).length > 0,
     panesInSight: () => panesInSight(socket),
     send: (message) => sender.send(message),
@@ -29,8 +29,8 @@ export const catchUp: Feature = ({ socket, stateFolder, board, watcher, agents, 
 
   return {
     routes: new Hono()
-      .route('/', digestRoutes(board, watcher, summarizer))
-      .route('/', searchRoutes(watcher, { board, agents }))
+      .route('/', digestRoutes(store, watcher, summarizer))
+      .route('/', searchRoutes(watcher, { store, agents }))
       .route('/', pushRoutes(sender, subscribers)),
     start: () => notifier.start(),
     async stop() {

@@ -27,8 +27,8 @@ export async function resumeBeside(
 }
 
 /** The agent in the pane knows best where its own store is. */
-async function storeVariables({ board }: Daemon, pane: WatchedPane): Promise<Environment> {
-  const running = board.isStale || pane.record.isClosed ? null : await findAgent((await pane.capture()).facts.pid);
+async function storeVariables({ store }: Daemon, pane: WatchedPane): Promise<Environment> {
+  const running = store.isStale || pane.record.isClosed ? null : await findAgent((await pane.capture()).facts.pid);
   if (!running) return process.env;
   const unset = Object.fromEntries(running.agent.variables.map((name) => [name, undefined]));
   return { ...process.env, ...unset, ...running.env };

@@ -7,7 +7,7 @@ import type { Daemon, Feature } from '../feature.ts';
 const TMUX_PATIENCE_MS = 1000;
 
 export const hooks: Feature = (daemon) => {
-  const { watcher, board, agents } = daemon;
+  const { watcher, store, agents } = daemon;
   const hidden = new Set<string>();
   const service = new HookService(hostOf(daemon, hidden));
   const optionsKnown = once(watcher, 'settings');
@@ -20,8 +20,8 @@ export const hooks: Feature = (daemon) => {
     service.publishMutes();
     void service.forget(paneId);
   });
-  // A pane that is watched again shows up on the board.
-  board.subscribe(() => {
+  // A pane that is watched again shows up in the store.
+  store.subscribe(() => {
     for (const paneId of hidden) if (!watcher.isHidden(paneId) && hidden.delete(paneId)) service.publishMutes();
   });
 
@@ -32,12 +32,12 @@ export const hooks: Feature = (daemon) => {
   };
 };
 
-function hostOf({ watcher, board, agents, log, server, stateFolder }: Daemon, hidden: Set<string>): HookHost {
+function hostOf({ watcher, store, agents, log, server, stateFolder }: Daemon, hidden: Set<string>): HookHost {
   return {
     stateFolder,
     server,
     async catchUp() {
-      if (!board.isStale) await atMost(TMUX_PATIENCE_MS, watcher.sweep());
+      if (!store.isStale) await atMost(TMUX_PATIENCE_MS, watcher.sweep());
     },
     recordsPrompts: () => watcher.settings.recordPrompts,
     hiddenPanes: () => [...hidden].filter((paneId) => watcher.isHidden(paneId)),

@@ -1,11 +1,11 @@
-import { type Entry, isConversational, isPrompt } from '../model/entry.ts';
-import type { Transcript } from '../model/transcript.ts';
+import { type FileEntry, isConversational, isPrompt } from '../model/entry.ts';
+import type { ParsedTranscript } from '../model/transcript.ts';
 import { removeBlock, removeEntry, setValue } from '../plan/edits.ts';
 import type { Diagnosis } from './check.ts';
 
 type Mend = Pick<Diagnosis, 'line' | 'fix' | 'edits'>;
 
-export function missingParents({ links }: Transcript): Diagnosis[] {
+export function missingParents({ links }: ParsedTranscript): Diagnosis[] {
   return links.dangling.map((entry) => ({
     kind: 'chain_missing_parent',
     message: `Its parent ${entry.parent} is not in the file.`,
@@ -13,12 +13,12 @@ export function missingParents({ links }: Transcript): Diagnosis[] {
   }));
 }
 
-export function cycles({ entries, links }: Transcript): Diagnosis[] {
-  const walkOf = new Map<Entry, Entry>();
+export function cycles({ entries, links }: ParsedTranscript): Diagnosis[] {
+  const walkOf = new Map<FileEntry, FileEntry>();
   const diagnoses: Diagnosis[] = [];
   for (const start of entries) {
-    const walked: Entry[] = [];
-    let entry: Entry | undefined = start;
+    const walked: FileEntry[] = [];
+    let entry: FileEntry | undefined = start;
     for (; entry && !walkOf.has(entry); entry = links.parentOf(entry)) {
       walkOf.set(entry, start);
       walked.push(entry);
@@ -36,7 +36,7 @@ export function cycles({ entries, links }: Transcript): Diagnosis[] {
   return diagnoses;
 }
 
-export function badStart(transcript: Transcript): Diagnosis[] {
+export function badStart(transcript: ParsedTranscript): Diagnosis[] {
   const { history, entries, links } = transcript;
   const opening = history.find((entry) => isConversational(entry) || entry.isBoundary);
   const root = links.chain().at(-1);
@@ -49,7 +49,7 @@ export function badStart(transcript: Transcript): Diagnosis[] {
   return [{ ...fault, ...dropOpening(transcript, opening) }];
 }
 
-function dropOpening(transcript: Transcript, { line }: Entry): Mend {
+function dropOpening(transcript: ParsedTranscript, { line }: FileEntry): Mend {
   const firstPrompt = transcript.history.findIndex(isPrompt);
   if (firstPrompt < 0) return { line, fix: null, edits: [] };
   const replies = transcript.history.slice(0, firstPrompt).filter(({ type }) => type === 'assistant');
@@ -62,7 +62,7 @@ function dropOpening(transcript: Transcript, { line }: Entry): Mend {
 }
 
 /** A new root would strand everything before it, so an entry becomes one only when nothing is. */
-function reattach(entry: Entry, parent: Entry | undefined): Mend {
+function reattach(entry: FileEntry, parent: FileEntry | undefined): Mend {
   return {
     line: entry.line,
     fix: parent?.uuid ? `Attach it to line ${parent.line}.` : 'Make it the start of the conversation.',
@@ -70,7 +70,7 @@ function reattach(entry: Entry, parent: Entry | undefined): Mend {
   };
 }
 
-function entryBefore({ offset, sidechain }: Entry, entries: readonly Entry[]): Entry | undefined {
+function entryBefore({ offset, sidechain }: FileEntry, entries: readonly FileEntry[]): FileEntry | undefined {
   return entries.findLast(
     (entry) => entry.offset < offset && entry.uuid && entry.sidechain === sidechain && entry.type !== 'progress',
   );

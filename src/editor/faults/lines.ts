@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
-import { asLine, type Entry, parseLine } from '../model/entry.ts';
-import type { Transcript } from '../model/transcript.ts';
+import { asLine, type FileEntry, parseLine } from '../model/entry.ts';
+import type { ParsedTranscript } from '../model/transcript.ts';
 import { type Edit, removeEntry, setValue } from '../plan/edits.ts';
 import type { Diagnosis } from './check.ts';
 
 /** How every linked entry begins. Inside a string its quotes would be escaped. */
 const ENTRY_START = '{"parentUuid":';
 
-export function malformedLines({ entries }: Transcript): Diagnosis[] {
+export function malformedLines({ entries }: ParsedTranscript): Diagnosis[] {
   return entries
     .filter(({ malformed }) => malformed)
     .map((entry) => {
@@ -34,8 +34,8 @@ function salvage(bytes: Buffer): Buffer[] {
   return pieces.filter((piece) => parseLine(piece)?.type !== undefined).map(asLine);
 }
 
-export function duplicateUuids({ entries }: Transcript): Diagnosis[] {
-  const latest = new Map<string, { entry: Entry; children: Entry[] }>();
+export function duplicateUuids({ entries }: ParsedTranscript): Diagnosis[] {
+  const latest = new Map<string, { entry: FileEntry; children: FileEntry[] }>();
   const diagnoses: Diagnosis[] = [];
   for (const entry of entries) {
     if (entry.parent) latest.get(entry.parent)?.children.push(entry);
@@ -59,13 +59,13 @@ export function duplicateUuids({ entries }: Transcript): Diagnosis[] {
 }
 
 /** Copies written after a resume can differ in their envelope alone. */
-function substanceOf({ bytes, parent, type }: Entry): string {
+function substanceOf({ bytes, parent, type }: FileEntry): string {
   const json = parseLine(bytes);
   return JSON.stringify([parent, type, json?.message ?? json?.attachment ?? json]);
 }
 
 /** The new uuid is derived rather than random, so that the preview is the edit. */
-function rename(entry: Entry, children: Entry[]): Edit[] {
+function rename(entry: FileEntry, children: FileEntry[]): Edit[] {
   const hex = createHash('sha256').update(`${entry.offset}`).update(entry.bytes).digest('hex');
   const uuid = hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
   return [setValue(entry, ['uuid'], uuid), ...children.map((child) => setValue(child, ['parentUuid'], uuid))];

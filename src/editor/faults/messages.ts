@@ -1,5 +1,5 @@
-import { type Entry, imagesOf } from '../model/entry.ts';
-import type { Transcript } from '../model/transcript.ts';
+import { type FileEntry, imagesOf } from '../model/entry.ts';
+import type { ParsedTranscript } from '../model/transcript.ts';
 import { replaceImages } from '../operations/images.ts';
 import { removeBlock, removeEntry, setValue } from '../plan/edits.ts';
 import type { Diagnosis } from './check.ts';
@@ -14,7 +14,7 @@ const SIGNATURES = Object.entries({
   'image/webp': /^RIFF.{4}WEBP/s,
 });
 
-export function oversizedImages({ entries }: Transcript): Diagnosis[] {
+export function oversizedImages({ entries }: ParsedTranscript): Diagnosis[] {
   return entries.flatMap((entry): Diagnosis | [] => {
     const oversized = imagesOf(entry).filter(({ base64Length }) => base64Length > MAX_IMAGE);
     if (oversized.length === 0) return [];
@@ -28,7 +28,7 @@ export function oversizedImages({ entries }: Transcript): Diagnosis[] {
   });
 }
 
-export function mislabelledImages({ entries }: Transcript): Diagnosis[] {
+export function mislabelledImages({ entries }: ParsedTranscript): Diagnosis[] {
   return entries.flatMap((entry) =>
     imagesOf(entry).flatMap(({ magic, mediaType, path }): Diagnosis | [] => {
       const [actual] = SIGNATURES.find(([, signature]) => signature.test(magic)) ?? [];
@@ -44,7 +44,7 @@ export function mislabelledImages({ entries }: Transcript): Diagnosis[] {
   );
 }
 
-export function emptyReplies({ entries }: Transcript): Diagnosis[] {
+export function emptyReplies({ entries }: ParsedTranscript): Diagnosis[] {
   return entries.filter(isEmptyReply).map((entry) => ({
     kind: 'filter_block',
     line: entry.line,
@@ -54,7 +54,7 @@ export function emptyReplies({ entries }: Transcript): Diagnosis[] {
   }));
 }
 
-export function orphanedResults({ exchanges }: Transcript): Diagnosis[] {
+export function orphanedResults({ exchanges }: ParsedTranscript): Diagnosis[] {
   const orphans = [...exchanges.values()].flatMap(({ calls, results }) => (calls.length > 0 ? [] : results));
   return orphans.map((result) => ({
     kind: 'orphaned_result',
@@ -65,7 +65,7 @@ export function orphanedResults({ exchanges }: Transcript): Diagnosis[] {
   }));
 }
 
-export function unansweredCalls({ exchanges }: Transcript): Diagnosis[] {
+export function unansweredCalls({ exchanges }: ParsedTranscript): Diagnosis[] {
   const unanswered = [...exchanges.values()].flatMap(({ calls, results }) => (results.length > 0 ? [] : calls));
   return unanswered.map((call) => ({
     kind: 'unanswered_call',
@@ -76,6 +76,6 @@ export function unansweredCalls({ exchanges }: Transcript): Diagnosis[] {
   }));
 }
 
-function isEmptyReply({ type, blocks }: Entry): boolean {
+function isEmptyReply({ type, blocks }: FileEntry): boolean {
   return type === 'assistant' && blocks.length === 0;
 }

@@ -13,7 +13,7 @@ const NOTHING: JsonObject = Object.freeze({});
 const MAGIC_BYTES = 12;
 const LONG_RULE = /[─━═╌╍╴╶╸╺]{20}|[-=~_]{40}/;
 
-export interface Call {
+export interface ToolCall {
   kind: 'call';
   id: string;
   family: ToolFamily;
@@ -23,7 +23,7 @@ export interface Call {
   input: JsonObject;
 }
 
-export interface Result {
+export interface ToolResult {
   kind: 'result';
   id: string;
   failed: boolean;
@@ -46,12 +46,12 @@ interface Text {
   mayHaveSeparator: boolean;
 }
 
-type Facts = Call | Result | Image | Text | { kind: 'thinking' | 'other' };
+type Facts = ToolCall | ToolResult | Image | Text | { kind: 'thinking' | 'other' };
 
 /** What the editor needs to know about a block of a message. The text itself stays in the line's bytes. */
-export type Block = Facts & { tokens: number };
+export type ContentBlock = Facts & { tokens: number };
 
-export function readBlocks(content: unknown): readonly Block[] {
+export function readBlocks(content: unknown): readonly ContentBlock[] {
   if (typeof content === 'string') return content ? [readText(content)] : [];
   return Array.isArray(content) ? content.map((block, index) => readBlock(asObject(block), index)) : [];
 }
@@ -77,7 +77,7 @@ export function asString(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
-function readBlock(block: JsonObject, index: number): Block {
+function readBlock(block: JsonObject, index: number): ContentBlock {
   const { type, id, tool_use_id } = block;
   if (type === 'text') return readText(asString(block.text) ?? '');
   if (type === 'thinking' || type === 'redacted_thinking') {
@@ -88,11 +88,11 @@ function readBlock(block: JsonObject, index: number): Block {
   return readImage(block, [...CONTENT, index]) ?? { kind: 'other', tokens: 0 };
 }
 
-function readText(text: string): Block {
+function readText(text: string): ContentBlock {
   return { kind: 'text', mayHaveSeparator: LONG_RULE.test(text), tokens: tokensIn(text) };
 }
 
-function readCall(id: string, block: JsonObject): Block {
+function readCall(id: string, block: JsonObject): ContentBlock {
   const name = asString(block.name) ?? '';
   const family = familyOf(name);
   const input = asObject(block.input);
@@ -107,7 +107,7 @@ function readCall(id: string, block: JsonObject): Block {
   };
 }
 
-function readResult(id: string, { content, is_error }: JsonObject, index: number): Block {
+function readResult(id: string, { content, is_error }: JsonObject, index: number): ContentBlock {
   const path = [...CONTENT, index, 'content'];
   const textBytes = sum(textsOf(content, path), ({ text }) => Buffer.byteLength(text));
   const images = Array.isArray(content)
@@ -117,7 +117,7 @@ function readResult(id: string, { content, is_error }: JsonObject, index: number
   return { kind: 'result', id, failed: is_error === true, textBytes, images, tokens };
 }
 
-function readImage(block: JsonObject, path: JsonPath): (Image & Block) | undefined {
+function readImage(block: JsonObject, path: JsonPath): (Image & ContentBlock) | undefined {
   const { data, media_type } = asObject(block.source);
   if (block.type !== 'image' || typeof data !== 'string') return undefined;
   return {

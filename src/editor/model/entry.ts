@@ -1,5 +1,14 @@
 import { sum } from './collections.ts';
-import { asArray, asObject, asString, type Block, type Image, type JsonObject, NONE, readBlocks } from './content.ts';
+import {
+  asArray,
+  asObject,
+  asString,
+  type ContentBlock,
+  type Image,
+  type JsonObject,
+  NONE,
+  readBlocks,
+} from './content.ts';
 
 export const NEWLINE = 0x0a;
 
@@ -9,7 +18,7 @@ export interface LineRange {
 }
 
 /** One line of a transcript: its bytes, and the few facts that edits are decided on. */
-export interface Entry {
+export interface FileEntry {
   /** Its number in the file as it was read, from 1. Entries that were fused share one. */
   line: number;
   /** Where it began in that file. It identifies and orders the entry through every edit. */
@@ -30,7 +39,7 @@ export interface Entry {
   sidechain: boolean;
   cwd: string | undefined;
   messageId: string | undefined;
-  blocks: readonly Block[];
+  blocks: readonly ContentBlock[];
   /** It holds the user's own words: a prompt, a queued prompt, or the reason for refusing a call. */
   typed: boolean;
   /** The size of the context, as the model reported it with this reply. */
@@ -39,7 +48,7 @@ export interface Entry {
   linesRead: LineRange | 'none' | undefined;
 }
 
-export function readEntries(bytes: Buffer): Entry[] {
+export function readEntries(bytes: Buffer): FileEntry[] {
   return splitLines(bytes).map((line, index) => readEntry(line, index + 1, line.byteOffset - bytes.byteOffset));
 }
 
@@ -54,7 +63,7 @@ export function splitLines(bytes: Buffer): Buffer[] {
   return lines;
 }
 
-export function readEntry(bytes: Buffer, line: number, offset: number): Entry {
+export function readEntry(bytes: Buffer, line: number, offset: number): FileEntry {
   const parsed = parseLine(bytes);
   const json = parsed ?? {};
   const message = asObject(json.message);
@@ -102,16 +111,16 @@ export function valueAt(json: unknown, path: readonly (string | number)[]): unkn
   return path.reduce((value, step) => asObject(value)[step], json);
 }
 
-export function isConversational({ type }: Entry): boolean {
+export function isConversational({ type }: FileEntry): boolean {
   return type === 'user' || type === 'assistant';
 }
 
 /** A message in the user's role that is more than tool results, whoever wrote it. */
-export function isPrompt({ type, blocks }: Entry): boolean {
+export function isPrompt({ type, blocks }: FileEntry): boolean {
   return type === 'user' && blocks.some(({ kind }) => kind !== 'result');
 }
 
-export function imagesOf({ blocks }: Entry): Image[] {
+export function imagesOf({ blocks }: FileEntry): Image[] {
   const images: Image[] = [];
   for (const block of blocks) {
     if (block.kind === 'image') images.push(block);
@@ -120,15 +129,15 @@ export function imagesOf({ blocks }: Entry): Image[] {
   return images;
 }
 
-export function offsetsOf(entries: readonly Entry[]): Set<number> {
+export function offsetsOf(entries: readonly FileEntry[]): Set<number> {
   return new Set(entries.map(({ offset }) => offset));
 }
 
-export function tokensOf({ blocks }: Entry): number {
+export function tokensOf({ blocks }: FileEntry): number {
   return sum(blocks, ({ tokens }) => tokens);
 }
 
-function isTyped(json: JsonObject, blocks: readonly Block[]): boolean {
+function isTyped(json: JsonObject, blocks: readonly ContentBlock[]): boolean {
   if (asObject(json.origin).kind === 'human') return true;
   if (json.isSidechain === true) return false;
   if (json.type !== 'user') return asObject(json.attachment).type === 'queued_command';
@@ -151,7 +160,7 @@ function contextSize({ input_tokens, cache_creation_input_tokens, cache_read_inp
   return sum([input_tokens, cache_creation_input_tokens, cache_read_input_tokens], (tokens) => Number(tokens) || 0);
 }
 
-function linesRead({ type, file }: JsonObject): Entry['linesRead'] {
+function linesRead({ type, file }: JsonObject): FileEntry['linesRead'] {
   // Asked for a file that has not changed, Claude Code only points back at the earlier read.
   if (type === 'file_unchanged') return 'none';
   const { startLine, numLines, totalLines } = asObject(file);

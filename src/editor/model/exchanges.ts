@@ -1,8 +1,8 @@
-import type { Call, Result } from './content.ts';
-import type { Entry } from './entry.ts';
+import type { ToolCall, ToolResult } from './content.ts';
+import type { FileEntry } from './entry.ts';
 
 export interface Placed<Block> {
-  entry: Entry;
+  entry: FileEntry;
   /** Its position among the entry's blocks. */
   index: number;
   block: Block;
@@ -10,16 +10,16 @@ export interface Placed<Block> {
 
 /** Everything that carries one tool id. In a sound transcript that is one call and one result. */
 export interface Exchange {
-  calls: Placed<Call>[];
-  results: Placed<Result>[];
+  calls: Placed<ToolCall>[];
+  results: Placed<ToolResult>[];
 }
 
 export interface Pair {
-  call: Placed<Call>;
-  result: Placed<Result>;
+  call: Placed<ToolCall>;
+  result: Placed<ToolResult>;
 }
 
-export function exchangesIn(entries: readonly Entry[]): Map<string, Exchange> {
+export function exchangesIn(entries: readonly FileEntry[]): Map<string, Exchange> {
   const exchanges = new Map<string, Exchange>();
   for (const entry of entries) {
     entry.blocks.forEach((block, index) => {

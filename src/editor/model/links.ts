@@ -1,25 +1,25 @@
-import { type Entry, isConversational, isPrompt } from './entry.ts';
+import { type FileEntry, isConversational, isPrompt } from './entry.ts';
 
 /** Which entry follows which. */
 export class Links {
   /** Of two entries with one uuid the later counts, as it does for Claude Code. */
-  readonly byUuid = new Map<string, Entry>();
+  readonly byUuid = new Map<string, FileEntry>();
   readonly repeated = new Set<string>();
   /** Where the conversation ends. */
-  readonly leaf: Entry | undefined;
+  readonly leaf: FileEntry | undefined;
   /** The entries whose parent is not in the file. */
-  readonly dangling: Entry[] = [];
+  readonly dangling: FileEntry[] = [];
   /** For an entry whose parent is missing, the entry before it in the file. */
-  readonly #bridges = new Map<Entry, Entry | undefined>();
+  readonly #bridges = new Map<FileEntry, FileEntry | undefined>();
 
-  constructor(entries: readonly Entry[]) {
+  constructor(entries: readonly FileEntry[]) {
     for (const entry of entries) {
       const { size } = this.byUuid;
       if (entry.uuid && this.byUuid.set(entry.uuid, entry).size === size) this.repeated.add(entry.uuid);
     }
 
-    const latest: { main?: Entry; side?: Entry } = { main: undefined, side: undefined };
-    const standIns = new Map<string, Entry | undefined>();
+    const latest: { main?: FileEntry; side?: FileEntry } = { main: undefined, side: undefined };
+    const standIns = new Map<string, FileEntry | undefined>();
     for (const entry of entries) {
       if (!entry.uuid && !isConversational(entry)) continue;
       const { parent, sidechain } = entry;
@@ -36,18 +36,18 @@ export class Links {
     this.leaf = latest.main ?? latest.side;
   }
 
-  parentOf(entry: Entry): Entry | undefined {
+  parentOf(entry: FileEntry): FileEntry | undefined {
     return (entry.parent ? this.byUuid.get(entry.parent) : undefined) ?? this.#bridges.get(entry);
   }
 
   /** As `parentOf`, but it carries on across a compaction. */
-  predecessorOf(entry: Entry): Entry | undefined {
+  predecessorOf(entry: FileEntry): FileEntry | undefined {
     return this.parentOf(entry) ?? (entry.logicalParent ? this.byUuid.get(entry.logicalParent) : undefined);
   }
 
   /** From the leaf back to the root, through every compaction. */
-  chain(): Entry[] {
-    const chain = new Set<Entry>();
+  chain(): FileEntry[] {
+    const chain = new Set<FileEntry>();
     for (let entry = this.leaf; entry && !chain.has(entry); entry = this.predecessorOf(entry)) chain.add(entry);
     return [...chain];
   }

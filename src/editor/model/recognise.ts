@@ -1,7 +1,7 @@
 import { EditorError } from '../editor-error.ts';
 import { asObject, type JsonObject } from './content.ts';
-import { type Entry, parseLine } from './entry.ts';
-import type { Transcript } from './transcript.ts';
+import { type FileEntry, parseLine } from './entry.ts';
+import type { ParsedTranscript } from './transcript.ts';
 
 const LOOK_ALIKES: Record<string, (first: JsonObject) => boolean> = {
   'a Codex transcript': (first) => first.type === 'session_meta',
@@ -11,19 +11,19 @@ const LOOK_ALIKES: Record<string, (first: JsonObject) => boolean> = {
   "Claude Code's input history": (first) => 'pastedContents' in first,
 };
 
-export function assertClaudeTranscript(file: string, { entries }: Transcript): void {
+export function assertClaudeTranscript(file: string, { entries }: ParsedTranscript): void {
   if (entries.some(isClaudeEntry)) return;
   throw new EditorError('not_a_transcript', `${file} is not a Claude Code transcript: ${explain(entries)}.`);
 }
 
-function isClaudeEntry(entry: Entry): boolean {
+function isClaudeEntry(entry: FileEntry): boolean {
   if (entry.type === 'file-history-snapshot') return true;
   if (entry.type === 'summary') return entry.cites.length > 0;
   // Qwen Code has the same envelope around a message with no `content`, so it has no blocks.
   return entry.blocks.length > 0 && (entry.uuid !== undefined || 'sessionId' in asObject(parseLine(entry.bytes)));
 }
 
-function explain([first]: readonly Entry[]): string {
+function explain([first]: readonly FileEntry[]): string {
   if (!first) return 'it is empty';
   const json = parseLine(first.bytes);
   if (!json) return 'it is not UTF-8 text with one JSON object on each line';

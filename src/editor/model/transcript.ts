@@ -1,25 +1,25 @@
 import { sum } from './collections.ts';
-import type { Call, Result } from './content.ts';
-import { type Entry, isPrompt, offsetsOf, readEntries } from './entry.ts';
+import type { ToolCall, ToolResult } from './content.ts';
+import { type FileEntry, isPrompt, offsetsOf, readEntries } from './entry.ts';
 import { asPair, type Exchange, exchangesIn, type Pair, type Placed } from './exchanges.ts';
 import { Links } from './links.ts';
 
 /** What the entries of one reply share with each other, and with the results of its calls. */
-export type Turn = string | Entry;
+export type Turn = string | FileEntry;
 
 /** A transcript that never changes; an edit makes another. Each view of it is worked out when first asked for. */
-export class Transcript {
+export class ParsedTranscript {
   #size?: number;
   #links?: Links;
   #exchanges?: Map<string, Exchange>;
-  #history?: Entry[];
+  #history?: FileEntry[];
   #context?: Set<number>;
   #pairs?: Pair[];
 
-  constructor(readonly entries: readonly Entry[]) {}
+  constructor(readonly entries: readonly FileEntry[]) {}
 
-  static read(bytes: Buffer): Transcript {
-    return new Transcript(readEntries(bytes));
+  static read(bytes: Buffer): ParsedTranscript {
+    return new ParsedTranscript(readEntries(bytes));
   }
 
   get size(): number {
@@ -38,7 +38,7 @@ export class Transcript {
   }
 
   /** The conversation from its start, in file order, without sidechains and abandoned branches. */
-  get history(): Entry[] {
+  get history(): FileEntry[] {
     this.#history ??= this.#withWholeTurns(this.links.chain());
     return this.#history;
   }
@@ -60,11 +60,11 @@ export class Transcript {
     return this.#pairs;
   }
 
-  callFor(id: string): Placed<Call> | undefined {
+  callFor(id: string): Placed<ToolCall> | undefined {
     return this.exchanges.get(id)?.calls[0];
   }
 
-  turnOf(entry: Entry): Turn | undefined {
+  turnOf(entry: FileEntry): Turn | undefined {
     if (entry.type === 'assistant') return entry.messageId ?? entry;
     const [first] = entry.blocks;
     const caller = first?.kind === 'result' ? this.callFor(first.id)?.entry : undefined;
@@ -72,18 +72,18 @@ export class Transcript {
   }
 
   /** The other halves of an entry's calls and results. */
-  partnersOf(entry: Entry): Placed<Call | Result>[] {
+  partnersOf(entry: FileEntry): Placed<ToolCall | ToolResult>[] {
     return entry.blocks.flatMap((block) =>
       block.kind === 'call' || block.kind === 'result' ? this.otherHalves(block) : [],
     );
   }
 
-  otherHalves({ kind, id }: Call | Result): Placed<Call | Result>[] {
+  otherHalves({ kind, id }: ToolCall | ToolResult): Placed<ToolCall | ToolResult>[] {
     return this.exchanges.get(id)?.[kind === 'call' ? 'results' : 'calls'] ?? [];
   }
 
   /** The entries of the model's latest reply. */
-  latestReply(): Entry[] {
+  latestReply(): FileEntry[] {
     const end = this.history.findLastIndex(({ type }) => type === 'assistant');
     const last = this.history[end];
     if (!last) return [];
@@ -92,7 +92,7 @@ export class Transcript {
     return sincePrompt.filter((entry) => entry.type === 'assistant' && this.turnOf(entry) === this.turnOf(last));
   }
 
-  #sinceCompaction(): Entry[] {
+  #sinceCompaction(): FileEntry[] {
     const chain = this.links.chain();
     const boundary = chain.findIndex(({ isBoundary }) => isBoundary);
     const preserved = chain[boundary]?.cites.flatMap((uuid) => this.links.byUuid.get(uuid) ?? []) ?? [];
@@ -100,7 +100,7 @@ export class Transcript {
   }
 
   /** Parallel calls fork the chain, so a walk along it misses some calls and results of the turns that it passes. */
-  #withWholeTurns(chain: Entry[]): Entry[] {
+  #withWholeTurns(chain: FileEntry[]): FileEntry[] {
     const onChain = new Set(chain);
     const turns = new Set(chain.map((entry) => this.turnOf(entry)));
     turns.delete(undefined);

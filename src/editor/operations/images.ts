@@ -1,5 +1,5 @@
 import type { Image } from '../model/content.ts';
-import { type Entry, imagesOf, parseLine, valueAt } from '../model/entry.ts';
+import { type FileEntry, imagesOf, parseLine, valueAt } from '../model/entry.ts';
 import { type Edit, setValue } from '../plan/edits.ts';
 import type { Finding, Operation } from './operation.ts';
 
@@ -22,7 +22,7 @@ export const images: Operation = {
       }),
 };
 
-export function replaceImages(entry: Entry, unwanted: Image[]): Edit[] {
+export function replaceImages(entry: FileEntry, unwanted: Image[]): Edit[] {
   const json = parseLine(entry.bytes);
   const places = unwanted.map(({ path }) => ({ data: [...path, 'data'], type: [...path, 'media_type'] }));
   const copy = valueAt(json, [...COPY, 'base64']);

@@ -1,5 +1,5 @@
-import { type Block, CONTENT, textsOf } from '../model/content.ts';
-import { type Entry, parseLine, valueAt } from '../model/entry.ts';
+import { CONTENT, type ContentBlock, textsOf } from '../model/content.ts';
+import { type FileEntry, parseLine, valueAt } from '../model/entry.ts';
 import type { JsonPath } from '../model/json-splicer.ts';
 import { type Edit, setValue } from '../plan/edits.ts';
 import type { Finding, Operation, OutputLimits } from './operation.ts';
@@ -15,7 +15,7 @@ export const outputs: Operation = {
   cost: 'Long shell outputs keep only their first and last lines.',
   live: 'aggressive',
   find({ entries, original }, _protection, limits) {
-    const isLong = (block: Block) =>
+    const isLong = (block: ContentBlock) =>
       block.kind === 'result' &&
       block.textBytes >= limits.threshold &&
       original.callFor(block.id)?.block.family === 'shell';
@@ -25,7 +25,7 @@ export const outputs: Operation = {
   },
 };
 
-function findIn(entry: Entry, index: number, limits: OutputLimits): Finding | [] {
+function findIn(entry: FileEntry, index: number, limits: OutputLimits): Finding | [] {
   const json = parseLine(entry.bytes);
   const editAt = (path: JsonPath): Edit[] =>
     textsOf(valueAt(json, path), path).flatMap(({ path, text }) => {

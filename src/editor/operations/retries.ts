@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections.ts';
-import type { Call } from '../model/content.ts';
-import { type Entry, isConversational } from '../model/entry.ts';
+import type { ToolCall } from '../model/content.ts';
+import { type FileEntry, isConversational } from '../model/entry.ts';
 import type { Pair, Placed } from '../model/exchanges.ts';
 import { removePair } from '../plan/edits.ts';
 import { commandOf, ownPath } from './call-paths.ts';
@@ -24,8 +24,8 @@ export const retries: Operation = {
 
     // Latest first, not counting what will go: an earlier failure of the same call is then next to the success.
     const findings: Finding[] = [];
-    const gone = new Set<Entry>();
-    const following: Entry[] = [];
+    const gone = new Set<FileEntry>();
+    const following: FileEntry[] = [];
     const wasRetried = ({ call }: Pair) =>
       following.some((entry) => successesAt.get(entry)?.some((retry) => attemptOf(retry.call) === attemptOf(call)));
 
@@ -44,7 +44,7 @@ export const retries: Operation = {
 };
 
 /** Equal for two calls that try the same thing. */
-function attemptOf(call: Placed<Call>): string {
+function attemptOf(call: Placed<ToolCall>): string {
   const { family, name, input } = call.block;
   if (family === 'shell') return JSON.stringify([family, commandOf(call.block)]);
   return JSON.stringify(family === 'other' ? [name] : [name, ownPath(call), input.pattern]);

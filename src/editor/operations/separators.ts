@@ -1,5 +1,5 @@
 import { CONTENT, textsOf } from '../model/content.ts';
-import { type Entry, parseLine, valueAt } from '../model/entry.ts';
+import { type FileEntry, parseLine, valueAt } from '../model/entry.ts';
 import { setValue } from '../plan/edits.ts';
 import type { Finding, Operation } from './operation.ts';
 
@@ -14,11 +14,11 @@ export const separators: Operation = {
     entries.filter((entry) => mayHaveSeparator(entry) && protection.mayReword(entry)).flatMap(findIn),
 };
 
-function mayHaveSeparator({ type, blocks }: Entry): boolean {
+function mayHaveSeparator({ type, blocks }: FileEntry): boolean {
   return type === 'assistant' && blocks.some((block) => block.kind === 'text' && block.mayHaveSeparator);
 }
 
-function findIn(entry: Entry): Finding[] {
+function findIn(entry: FileEntry): Finding[] {
   return textsOf(valueAt(parseLine(entry.bytes), CONTENT), CONTENT).flatMap(({ path, text }) => {
     const lines = text.split('\n');
     const kept = withoutSeparators(lines);

@@ -1,4 +1,4 @@
-import { type Entry, isConversational, offsetsOf } from '../model/entry.ts';
+import { type FileEntry, isConversational, offsetsOf } from '../model/entry.ts';
 import { removeEntry } from '../plan/edits.ts';
 import type { Operation } from './operation.ts';
 
@@ -12,7 +12,7 @@ export const sidechains: Operation = {
 
     // An entry stays if the other half of one of its calls or results does, and its own partners stay with it.
     const unwanted = offsetsOf(candidates);
-    const partnersOf = (entry: Entry) => original.partnersOf(entry).map((partner) => partner.entry);
+    const partnersOf = (entry: FileEntry) => original.partnersOf(entry).map((partner) => partner.entry);
     const staying = candidates.filter((entry) => partnersOf(entry).some(({ offset }) => !unwanted.has(offset)));
     for (const entry of staying) if (unwanted.delete(entry.offset)) staying.push(...partnersOf(entry));
     return candidates.filter(({ offset }) => unwanted.has(offset)).map((entry) => ({ edits: [removeEntry(entry)] }));
@@ -20,6 +20,6 @@ export const sidechains: Operation = {
 };
 
 /** As in a subagent's own file. */
-export function isAllSidechain(entries: readonly Entry[]): boolean {
+export function isAllSidechain(entries: readonly FileEntry[]): boolean {
   return entries.some(isConversational) && entries.every((entry) => entry.sidechain || !isConversational(entry));
 }

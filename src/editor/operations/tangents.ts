@@ -1,6 +1,6 @@
 import { groupBy, sum } from '../model/collections.ts';
-import { BYTES_PER_TOKEN, type Call } from '../model/content.ts';
-import { type Entry, isConversational } from '../model/entry.ts';
+import { BYTES_PER_TOKEN, type ToolCall } from '../model/content.ts';
+import { type FileEntry, isConversational } from '../model/entry.ts';
 import type { Pair, Placed } from '../model/exchanges.ts';
 import { removePair } from '../plan/edits.ts';
 import type { Remains } from '../plan/remains.ts';
@@ -24,7 +24,7 @@ export const tangents: Operation = {
 };
 
 /** Whether a call changes nothing, and names only paths outside the working directory. */
-function outsideTest({ history }: Remains): (call: Placed<Call>) => boolean {
+function outsideTest({ history }: Remains): (call: Placed<ToolCall>) => boolean {
   const first = history.find(({ cwd }) => cwd)?.cwd;
   const latest = history.findLast(({ cwd }) => cwd)?.cwd;
   if (!first || !latest) return () => false;
@@ -43,7 +43,7 @@ function outsideTest({ history }: Remains): (call: Placed<Call>) => boolean {
 function runsOf({ history }: Remains, pairs: Pair[]): Pair[][] {
   if (pairs.length === 0) return [];
   const members = new Set(pairs.flatMap(entriesOf));
-  const runNumbers = new Map<Entry, number>();
+  const runNumbers = new Map<FileEntry, number>();
   let interruptions = 0;
   for (const entry of history) {
     if (members.has(entry)) runNumbers.set(entry, interruptions);
@@ -56,6 +56,6 @@ function tokensOnDisk(run: Pair[]): number {
   return sum([...new Set(run.flatMap(entriesOf))], ({ bytes }) => bytes.length) / BYTES_PER_TOKEN;
 }
 
-function entriesOf({ call, result }: Pair): Entry[] {
+function entriesOf({ call, result }: Pair): FileEntry[] {
   return [call.entry, result.entry];
 }

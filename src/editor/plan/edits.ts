@@ -1,24 +1,24 @@
 import { groupBy } from '../model/collections.ts';
 import { CONTENT } from '../model/content.ts';
-import { type Entry, readEntry } from '../model/entry.ts';
+import { type FileEntry, readEntry } from '../model/entry.ts';
 import type { Pair, Placed } from '../model/exchanges.ts';
 import { type JsonPath, JsonSplicer } from '../model/json-splicer.ts';
-import { Transcript } from '../model/transcript.ts';
+import { ParsedTranscript } from '../model/transcript.ts';
 import { type Change, changesBetween } from './effect.ts';
 import { type NewLink, relink } from './relink.ts';
 
 export type Edit =
-  | { kind: 'remove'; entry: Entry }
-  | { kind: 'remove-block'; entry: Entry; index: number }
-  | { kind: 'set'; entry: Entry; path: JsonPath; value: string | null }
-  | { kind: 'replace'; entry: Entry; lines: Buffer[] };
+  | { kind: 'remove'; entry: FileEntry }
+  | { kind: 'remove-block'; entry: FileEntry; index: number }
+  | { kind: 'set'; entry: FileEntry; path: JsonPath; value: string | null }
+  | { kind: 'replace'; entry: FileEntry; lines: Buffer[] };
 
 interface Mend extends Change {
   /** The removed entry that it used to follow. */
-  lost: Entry;
+  lost: FileEntry;
 }
 
-export function removeEntry(entry: Entry): Edit {
+export function removeEntry(entry: FileEntry): Edit {
   return { kind: 'remove', entry };
 }
 
@@ -30,16 +30,16 @@ export function removePair({ call, result }: Pair): Edit[] {
   return [removeBlock(call), removeBlock(result)];
 }
 
-export function setValue(entry: Entry, path: JsonPath, value: string | null): Edit {
+export function setValue(entry: FileEntry, path: JsonPath, value: string | null): Edit {
   return { kind: 'set', entry, path, value };
 }
 
 /** What becomes of each edited entry: nothing, another entry, or several. */
-export type Rewrites = Map<Entry, Entry[]>;
+export type Rewrites = Map<FileEntry, FileEntry[]>;
 
 /** Also links whatever followed a removed entry to a survivor. */
-export function applyEdits(transcript: Transcript, findings: { edits: Edit[] }[]): Transcript {
-  return new Transcript(mendLinks(transcript, withRewrites(transcript.entries, rewritesFor(findings))).entries);
+export function applyEdits(transcript: ParsedTranscript, findings: { edits: Edit[] }[]): ParsedTranscript {
+  return new ParsedTranscript(mendLinks(transcript, withRewrites(transcript.entries, rewritesFor(findings))).entries);
 }
 
 /** An entry left with no blocks is removed too. */
@@ -52,8 +52,8 @@ export function rewritesFor(findings: { edits: Edit[] }[]): Rewrites {
   return rewrites;
 }
 
-export function withRewrites(entries: readonly Entry[], rewrites: Rewrites): Entry[] {
-  const result: Entry[] = [];
+export function withRewrites(entries: readonly FileEntry[], rewrites: Rewrites): FileEntry[] {
+  const result: FileEntry[] = [];
   for (const entry of entries) {
     const rewritten = rewrites.get(entry);
     if (rewritten) for (const part of rewritten) result.push(part);
@@ -63,7 +63,10 @@ export function withRewrites(entries: readonly Entry[], rewrites: Rewrites): Ent
 }
 
 /** Finishes an edit of `original` that left `entries`, and says which links it changed. */
-export function mendLinks(original: Transcript, entries: readonly Entry[]): { entries: Entry[]; mends: Mend[] } {
+export function mendLinks(
+  original: ParsedTranscript,
+  entries: readonly FileEntry[],
+): { entries: FileEntry[]; mends: Mend[] } {
   const current = new Map(changesBetween(original.entries, entries).map(({ old, now }) => [old, now]));
   const removed = new Set([...current.keys()].filter((entry) => !current.get(entry)));
   const rewrites: Rewrites = new Map();
@@ -78,7 +81,7 @@ export function mendLinks(original: Transcript, entries: readonly Entry[]): { en
 }
 
 /** Most edited lines change in this alone, so they are not read again. */
-function withLink(entry: Entry, { field, uuid }: NewLink): Entry {
+function withLink(entry: FileEntry, { field, uuid }: NewLink): FileEntry {
   const splicer = new JsonSplicer(entry.bytes);
   splicer.set([field], uuid);
   const bytes = splicer.result();
@@ -87,11 +90,11 @@ function withLink(entry: Entry, { field, uuid }: NewLink): Entry {
     : { ...entry, bytes, logicalParent: uuid ?? undefined };
 }
 
-function reread({ line, offset }: Entry, lines: Buffer[]): Entry[] {
+function reread({ line, offset }: FileEntry, lines: Buffer[]): FileEntry[] {
   return lines.map((bytes, part) => readEntry(bytes, line, offset + part));
 }
 
-function leavesNothing(entry: Entry, edits: Edit[]): boolean {
+function leavesNothing(entry: FileEntry, edits: Edit[]): boolean {
   if (edits.some(({ kind }) => kind === 'remove')) return true;
   return entry.blocks.length > 0 && removedBlocks(edits).size === entry.blocks.length;
 }
@@ -100,7 +103,7 @@ function removedBlocks(edits: Edit[]): Set<number> {
   return new Set(edits.filter((edit) => edit.kind === 'remove-block').map(({ index }) => index));
 }
 
-function rewrite({ bytes }: Entry, edits: Edit[]): Buffer[] {
+function rewrite({ bytes }: FileEntry, edits: Edit[]): Buffer[] {
   const replacement = edits.find((edit) => edit.kind === 'replace');
   if (replacement) return replacement.lines;
 

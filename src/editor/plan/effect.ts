@@ -1,15 +1,15 @@
 import type { Effect } from '../../protocol/editor-reports.ts';
 import { sum } from '../model/collections.ts';
-import { type Entry, tokensOf } from '../model/entry.ts';
-import type { Transcript } from '../model/transcript.ts';
+import { type FileEntry, tokensOf } from '../model/entry.ts';
+import type { ParsedTranscript } from '../model/transcript.ts';
 
 export interface Change {
-  old: Entry;
+  old: FileEntry;
   /** Undefined when it was removed. */
-  now: Entry | undefined;
+  now: FileEntry | undefined;
 }
 
-export function changesBetween(before: readonly Entry[], after: readonly Entry[]): Change[] {
+export function changesBetween(before: readonly FileEntry[], after: readonly FileEntry[]): Change[] {
   const changes: Change[] = [];
   let position = 0;
   for (const old of before) {
@@ -20,12 +20,17 @@ export function changesBetween(before: readonly Entry[], after: readonly Entry[]
   return changes;
 }
 
-export function effectOf(original: Transcript, result: Transcript): Effect {
+export function effectOf(original: ParsedTranscript, result: ParsedTranscript): Effect {
   return tally(original, changesBetween(original.entries, result.entries), original.size, result.size);
 }
 
 /** What some changes to the entries of `original` add up to. Only its context counts for tokens. */
-export function tally({ context }: Transcript, changes: Change[], bytes_before: number, bytes_after: number): Effect {
+export function tally(
+  { context }: ParsedTranscript,
+  changes: Change[],
+  bytes_before: number,
+  bytes_after: number,
+): Effect {
   const removed = changes.filter(({ now }) => !now).length;
   const inContext = changes.filter(({ old }) => context.has(old.offset));
   return {

@@ -1,13 +1,13 @@
-import { type Entry, offsetsOf } from '../model/entry.ts';
+import { type FileEntry, offsetsOf } from '../model/entry.ts';
 import type { Pair } from '../model/exchanges.ts';
-import type { Transcript } from '../model/transcript.ts';
+import type { ParsedTranscript } from '../model/transcript.ts';
 
 /** What no clean may take from a transcript. It goes by offset, so it holds from one operation to the next. */
 export class Protection {
   readonly #kept: Set<number>;
   readonly #frozen: Set<number>;
 
-  constructor(transcript: Transcript) {
+  constructor(transcript: ParsedTranscript) {
     const { entries, links } = transcript;
     const latestReply = transcript.latestReply();
     const cited = entries
@@ -25,7 +25,7 @@ export class Protection {
     this.#frozen = offsetsOf(latestReply);
   }
 
-  mayRemove(entry: Entry): boolean {
+  mayRemove(entry: FileEntry): boolean {
     return !this.#kept.has(entry.offset);
   }
 
@@ -34,7 +34,7 @@ export class Protection {
   }
 
   /** The API checks the latest reply against its thinking's signature, so that reply stays as the model wrote it. */
-  mayReword(entry: Entry): boolean {
+  mayReword(entry: FileEntry): boolean {
     return !this.#frozen.has(entry.offset);
   }
 }

@@ -1,18 +1,18 @@
-import { type Entry, isConversational } from '../model/entry.ts';
+import { type FileEntry, isConversational } from '../model/entry.ts';
 import type { Links } from '../model/links.ts';
-import type { Transcript, Turn } from '../model/transcript.ts';
+import type { ParsedTranscript, Turn } from '../model/transcript.ts';
 
 export interface NewLink {
-  entry: Entry;
+  entry: FileEntry;
   field: 'parentUuid' | 'logicalParentUuid';
   uuid: string | null;
-  lost: Entry;
+  lost: FileEntry;
 }
 
 /** What is found by climbing from a removed entry. */
 interface Climb {
   /** The nearest ancestor that survives. */
-  ancestor?: Entry;
+  ancestor?: FileEntry;
   /** The two nearest turns on the way that are removed only in part. The first may be the climber's own. */
   turns: Turn[];
 }
@@ -22,7 +22,7 @@ interface Climb {
  * except among parallel calls. There the ancestor may lie above the fork, and the calls that remain would drop out of
  * the conversation, so the children pass to the last of those.
  */
-export function relink(transcript: Transcript, removed: ReadonlySet<Entry>): NewLink[] {
+export function relink(transcript: ParsedTranscript, removed: ReadonlySet<FileEntry>): NewLink[] {
   if (![...removed].some(({ uuid }) => uuid)) return [];
   const { entries, links } = transcript;
   const survivors = entries.filter((entry) => !removed.has(entry));
@@ -30,10 +30,10 @@ export function relink(transcript: Transcript, removed: ReadonlySet<Entry>): New
   const climbFrom = climber(links, removed, turnOf);
   // An entry can be removed while its uuid lives on in a duplicate.
   const stillNamed = new Set(survivors.filter(({ uuid }) => uuid && links.repeated.has(uuid)).map(({ uuid }) => uuid));
-  const latestOfTurn = new Map<Turn, Entry>();
+  const latestOfTurn = new Map<Turn, FileEntry>();
   const newLinks: NewLink[] = [];
 
-  const mend = (entry: Entry, field: NewLink['field'], target: Entry | undefined) => {
+  const mend = (entry: FileEntry, field: NewLink['field'], target: FileEntry | undefined) => {
     if (!target || !removed.has(target) || stillNamed.has(target.uuid)) return;
     const { ancestor, turns } = climbFrom(target);
     const forked = turns.find((turn) => turn !== turnOf.get(entry));
@@ -51,9 +51,13 @@ export function relink(transcript: Transcript, removed: ReadonlySet<Entry>): New
 }
 
 /** The turn of each entry, for the turns that lose some of their entries and keep others. */
-function partlyRemovedTurns(transcript: Transcript, removed: ReadonlySet<Entry>, survivors: Entry[]): Map<Entry, Turn> {
-  const turnOf = new Map<Entry, Turn>();
-  const note = (entries: Entry[], turns: Set<Turn | undefined>) => {
+function partlyRemovedTurns(
+  transcript: ParsedTranscript,
+  removed: ReadonlySet<FileEntry>,
+  survivors: FileEntry[],
+): Map<FileEntry, Turn> {
+  const turnOf = new Map<FileEntry, Turn>();
+  const note = (entries: FileEntry[], turns: Set<Turn | undefined>) => {
     for (const entry of turns.size > 0 ? entries : []) {
       const turn = transcript.turnOf(entry);
       if (turn && turns.has(turn)) turnOf.set(entry, turn);
@@ -66,13 +70,17 @@ function partlyRemovedTurns(transcript: Transcript, removed: ReadonlySet<Entry>,
 }
 
 /** Remembers each climb, so that a long run of removed entries is climbed once. */
-function climber(links: Links, removed: ReadonlySet<Entry>, turnOf: Map<Entry, Turn>): (entry: Entry) => Climb {
-  const climbs = new Map<Entry, Climb>();
-  const isOpen = (entry: Entry) => (removed.has(entry) || !entry.uuid) && !climbs.has(entry);
+function climber(
+  links: Links,
+  removed: ReadonlySet<FileEntry>,
+  turnOf: Map<FileEntry, Turn>,
+): (entry: FileEntry) => Climb {
+  const climbs = new Map<FileEntry, Climb>();
+  const isOpen = (entry: FileEntry) => (removed.has(entry) || !entry.uuid) && !climbs.has(entry);
 
   return (start) => {
-    const passed: Entry[] = [];
-    let above: Entry | undefined = start;
+    const passed: FileEntry[] = [];
+    let above: FileEntry | undefined = start;
     for (; above && isOpen(above); above = links.predecessorOf(above)) {
       // Marked on the way up, so that a cycle ends here.
       climbs.set(above, { turns: [] });

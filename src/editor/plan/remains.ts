@@ -1,7 +1,7 @@
-import type { Call, Result } from '../model/content.ts';
-import type { Entry } from '../model/entry.ts';
+import type { ToolCall, ToolResult } from '../model/content.ts';
+import type { FileEntry } from '../model/entry.ts';
 import type { Pair, Placed } from '../model/exchanges.ts';
-import type { Transcript } from '../model/transcript.ts';
+import type { ParsedTranscript } from '../model/transcript.ts';
 import { type Rewrites, withRewrites } from './edits.ts';
 
 /**
@@ -9,13 +9,13 @@ import { type Rewrites, withRewrites } from './edits.ts';
  * pairs are carried over from the original rather than worked out again after every operation.
  */
 export interface Remains {
-  original: Transcript;
-  entries: readonly Entry[];
-  history: readonly Entry[];
+  original: ParsedTranscript;
+  entries: readonly FileEntry[];
+  history: readonly FileEntry[];
   pairs: readonly Pair[];
 }
 
-export function allOf(original: Transcript): Remains {
+export function allOf(original: ParsedTranscript): Remains {
   return { original, entries: original.entries, history: original.history, pairs: original.pairs };
 }
 
@@ -34,11 +34,16 @@ export function remainsAfter({ original, entries, history, pairs }: Remains, rew
 }
 
 /** Where a block is after the rewrites, if anywhere. */
-function follow<Half extends Call | Result>(placed: Placed<Half>, rewrites: Rewrites): Placed<Half> | undefined {
+function follow<Half extends ToolCall | ToolResult>(
+  placed: Placed<Half>,
+  rewrites: Rewrites,
+): Placed<Half> | undefined {
   const rewritten = rewrites.get(placed.entry);
   if (!rewritten) return placed;
   const [entry] = rewritten;
   const { kind, id } = placed.block;
   const index = entry?.blocks.findIndex((block) => block.kind === kind && block.id === id) ?? -1;
-  return entry && index >= 0 ? { entry, index, block: entry.blocks[index] as Call | Result as Half } : undefined;
+  return entry && index >= 0
+    ? { entry, index, block: entry.blocks[index] as ToolCall | ToolResult as Half }
+    : undefined;
 }

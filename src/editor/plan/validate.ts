@@ -1,12 +1,12 @@
 import { EditorError } from '../editor-error.ts';
 import { asArray, CONTENT, textsOf } from '../model/content.ts';
-import { type Entry, isConversational, offsetsOf, parseLine, valueAt } from '../model/entry.ts';
-import type { Transcript } from '../model/transcript.ts';
+import { type FileEntry, isConversational, offsetsOf, parseLine, valueAt } from '../model/entry.ts';
+import type { ParsedTranscript } from '../model/transcript.ts';
 import { type Change, changesBetween } from './effect.ts';
 import type { Protection } from './protection.ts';
 
 /** Checks the outcome of a plan, however it was arrived at. A clean also passes what it must not remove. */
-export function validate(before: Transcript, after: Transcript, protection?: Protection): void {
+export function validate(before: ParsedTranscript, after: ParsedTranscript, protection?: Protection): void {
   const changes = changesBetween(before.entries, after.entries);
   const harm =
     emptiesConversation(before, after) ??
@@ -17,7 +17,7 @@ export function validate(before: Transcript, after: Transcript, protection?: Pro
   if (harm) throw new EditorError('unsafe_edit', `This edit would ${harm}. Nothing was written.`);
 }
 
-function emptiesConversation(before: Transcript, after: Transcript): string | undefined {
+function emptiesConversation(before: ParsedTranscript, after: ParsedTranscript): string | undefined {
   const emptied = before.entries.some(isConversational) && !after.entries.some(isConversational);
   return emptied ? 'leave no conversation' : undefined;
 }
@@ -31,7 +31,7 @@ function harmToLine({ old, now }: Change, protection?: Protection): string | und
   return undefined;
 }
 
-function splitsExchange(before: Transcript, after: Transcript): string | undefined {
+function splitsExchange(before: ParsedTranscript, after: ParsedTranscript): string | undefined {
   for (const [id, { calls, results }] of after.exchanges) {
     const old = before.exchanges.get(id);
     if (old?.calls.length && !calls.length) return `orphan the result on line ${results[0]?.entry.line}`;
@@ -40,27 +40,27 @@ function splitsExchange(before: Transcript, after: Transcript): string | undefin
   return undefined;
 }
 
-function leavesDangling(before: Transcript, after: Transcript): string | undefined {
+function leavesDangling(before: ParsedTranscript, after: ParsedTranscript): string | undefined {
   const missingBefore = new Set(before.links.dangling.map(({ parent }) => parent));
   const dangling = after.links.dangling.find(({ parent }) => !missingBefore.has(parent));
   return dangling && `leave line ${dangling.line} without its parent`;
 }
 
-function strandsHistory(before: Transcript, after: Transcript): string | undefined {
+function strandsHistory(before: ParsedTranscript, after: ParsedTranscript): string | undefined {
   const reachedBefore = offsetsOf(before.history.filter(isConversational));
   for (const { offset } of after.history) reachedBefore.delete(offset);
   const stranded = after.entries.find(({ offset }) => reachedBefore.has(offset));
   return stranded && `cut line ${stranded.line} off from the conversation`;
 }
 
-function thinkingOf(entry: Entry): string {
+function thinkingOf(entry: FileEntry): string {
   return JSON.stringify(asArray(contentOf(entry)).filter((_, index) => entry.blocks[index]?.kind === 'thinking'));
 }
 
-function wordsOf(entry: Entry): string {
+function wordsOf(entry: FileEntry): string {
   return JSON.stringify(textsOf(contentOf(entry), CONTENT).map(({ text }) => text));
 }
 
-function contentOf({ bytes }: Entry): unknown {
+function contentOf({ bytes }: FileEntry): unknown {
   return valueAt(parseLine(bytes), CONTENT);
 }

@@ -6,13 +6,13 @@ import { EditorError, raceDetected, writeFailed } from '../editor-error.ts';
 import { sum } from '../model/collections.ts';
 import { syncFolder, writeDraft } from './draft.ts';
 import { drain, drainAgain } from './drain.ts';
-import type { Journal, Revision } from './journal.ts';
-import { isUnchanged, type Snapshot } from './snapshot.ts';
+import type { EditJournal, Revision } from './journal.ts';
+import { type FileSnapshot, isUnchanged } from './snapshot.ts';
 
 /** How long to wait for a writer that opened the old file just before it was replaced. */
 const STRAGGLER_MS = 2000;
 
-export interface Replacement {
+export interface FileReplacement {
   chunks: Buffer[];
   /** The revision that it undoes. */
   undoes?: number;
@@ -23,9 +23,9 @@ export interface Replacement {
  * whatever reaches it at any moment is kept. The caller holds the lock.
  */
 export async function commit(
-  journal: Journal,
-  snapshot: Snapshot,
-  { chunks, undoes }: Replacement,
+  journal: EditJournal,
+  snapshot: FileSnapshot,
+  { chunks, undoes }: FileReplacement,
 ): Promise<{ backup: string; late_lines: number }> {
   const { file, bytes } = snapshot;
   const number = journal.nextNumber();
@@ -56,21 +56,21 @@ export async function commit(
 }
 
 /** Finishes what a killed editor left, and gives the number of lines that this brought back. */
-export async function recover(journal: Journal): Promise<number> {
+export async function recover(journal: EditJournal): Promise<number> {
   await abandon(journal);
   let lateLines = 0;
   for (const revision of journal.revisions) lateLines += await drainAgain(journal, revision);
   return lateLines;
 }
 
-function assertUndisturbed(snapshot: Snapshot): void {
+function assertUndisturbed(snapshot: FileSnapshot): void {
   const writer = findWriter(snapshot.file);
   if (!isUnchanged(snapshot)) throw raceDetected(snapshot.file, 'something wrote to it meanwhile');
   if (writer) throw new EditorError('in_use', `Process ${writer} has ${snapshot.file} open for writing.`);
 }
 
 /** Takes back a commit that never reached its rename. Its draft is the proof of that, so the draft goes last. */
-async function abandon(journal: Journal): Promise<void> {
+async function abandon(journal: EditJournal): Promise<void> {
   const { file, revisions } = journal;
   const latest = revisions.at(-1);
   if (latest && existsSync(draftOf(file, latest.number))) {

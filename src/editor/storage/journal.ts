@@ -25,20 +25,20 @@ export type Revision = v.InferOutput<typeof revisionSchema>;
 const journalSchema = v.object({ revisions: v.array(revisionSchema) });
 
 /** The record of a transcript's revisions, kept beside it. */
-export class Journal {
+export class EditJournal {
   private constructor(
     readonly file: string,
     private readonly store: StateFile<{ revisions: Revision[] }>,
     public revisions: readonly Revision[],
   ) {}
 
-  static async open(file: string): Promise<Journal> {
+  static async open(file: string): Promise<EditJournal> {
     const store = new StateFile(`${file}.edits.json`, 1, journalSchema);
     const stored = await store.inspect();
     if (stored.status === 'newer') {
       throw new EditorError('write_failed', `${store.path} was written by a newer panelog. Upgrade to edit ${file}.`);
     }
-    return new Journal(file, store, stored.status === 'ok' ? stored.value.revisions : []);
+    return new EditJournal(file, store, stored.status === 'ok' ? stored.value.revisions : []);
   }
 
   backupOf({ number }: Pick<Revision, 'number'>): string {

@@ -4,14 +4,14 @@ import { EditorError } from '../editor-error.ts';
 const MAX_BYTES = 1024 ** 3;
 
 /** A file's bytes, and its state from just before they were read. */
-export interface Snapshot {
+export interface FileSnapshot {
   file: string;
   bytes: Buffer;
   stats: BigIntStats;
   takenAt: number;
 }
 
-export function takeSnapshot(file: string): Snapshot {
+export function takeSnapshot(file: string): FileSnapshot {
   const stats = statSync(file, { bigint: true });
   if (!stats.isFile()) {
     throw new EditorError('not_a_transcript', `${file} is not a Claude Code transcript: it is not a file.`);
@@ -20,7 +20,7 @@ export function takeSnapshot(file: string): Snapshot {
   return { file, stats, takenAt: Date.now(), bytes: readFileSync(file) };
 }
 
-export function isUnchanged({ file, bytes, stats }: Snapshot): boolean {
+export function isUnchanged({ file, bytes, stats }: FileSnapshot): boolean {
   const now = statSync(file, { bigint: true, throwIfNoEntry: false });
   return now?.ino === stats.ino && now.mtimeNs === stats.mtimeNs && Number(now.size) === bytes.length;
 }

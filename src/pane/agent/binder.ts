@@ -1,5 +1,5 @@
 import type { Binding, Evidence } from '../../agents/agent.ts';
-import type { Alarm } from './poll-timer.ts';
+import type { PollTimer } from './poll-timer.ts';
 
 const INTERVAL_MS = 1000;
 /** An agent may write to its store a little after it draws. */
@@ -15,7 +15,7 @@ export class Binder {
   #restsAt = 0;
 
   constructor(
-    private readonly alarm: Alarm,
+    private readonly timer: PollTimer,
     /** The conversations that other panes are bound to. */
     private readonly taken: () => Set<string>,
     current?: string,
@@ -28,7 +28,7 @@ export class Binder {
   }
 
   /** Something happened that may go with a change of conversation. If it is `urgent`, the next check does not wait. */
-  stir(now: number, { urgent = false } = {}): void {
+  noteActivity(now: number, { urgent = false } = {}): void {
     this.#restsAt = now + SETTLE_MS;
     if (urgent) this.#checkedAt = 0;
   }
@@ -38,7 +38,7 @@ export class Binder {
       this.#checkedAt = now;
       await this.#bind(clues);
     }
-    if (this.#checkedAt < this.#restsAt) this.alarm.set(this.#checkedAt + INTERVAL_MS);
+    if (this.#checkedAt < this.#restsAt) this.timer.set(this.#checkedAt + INTERVAL_MS);
     return this.#binding;
   }
 

@@ -3,7 +3,7 @@ import type { EventWithBody, LogEvent, PaneStatus } from '../../protocol/types.t
 import type { Line, Screen } from '../../screen/screen.ts';
 import type { PaneFacts } from '../../tmux/facts.ts';
 
-export interface Observation {
+export interface AgentObservation {
   facts: PaneFacts;
   screen: Screen;
   /**
@@ -16,17 +16,17 @@ export interface Observation {
   now: number;
 }
 
-/** What a pane lends to its tenant. */
-export interface Lease {
+/** What a pane lends to its agent reader. */
+export interface PaneContext {
   readonly paneId: string;
   readonly log: PaneLog;
-  /** What the tenant saved, when the log came back from a checkpoint. */
+  /** What the agent reader saved, when the log came back from a checkpoint. */
   readonly saved: unknown;
   /** History from before this time was forgotten and must not come back. */
   readonly forgottenAt: number | null;
   /**
-   * An order after every event of the shell so far and before all its later ones; the tenant appends hex fields to
-   * it. Ask once per stay, in `observe`.
+   * An order after every event of the shell so far and before all its later ones; the agent reader appends hex fields to
+   * it. Ask once per run, in `observe`.
    */
   place(): string;
   /** Asks for another observation soon, though the screen may not have changed. */
@@ -34,16 +34,16 @@ export interface Lease {
 }
 
 /**
- * Reads a pane in the shell reader's stead while a coding agent runs there. A pane has one tenant for as long as its
+ * Reads a pane in the shell reader's stead while a coding agent runs there. A pane has one agent reader for as long as its
  * log lasts, so the events of an agent that has exited can still be paged and opened.
  */
-export interface Tenant {
+export interface AgentReader {
   /** Whether an agent has the pane. Asked before every observation, so it must be cheap when nothing changed. */
   isPresent(facts: PaneFacts, screen: Screen): Promise<boolean>;
-  /** Whether a command line starts the agent that is present. The lines after it are the tenant's. */
+  /** Whether a command line starts the agent that is present. The lines after it are the agent reader's. */
   isLaunch(command: string): boolean;
   /** Called while an agent is present. It writes its events to the log. */
-  observe(observation: Observation): Promise<PaneStatus>;
+  observe(observation: AgentObservation): Promise<PaneStatus>;
   /** The newest `limit` events that sort before `order` and can be derived again, oldest first. */
   earlier(order: string, limit: number): Promise<LogEvent[]>;
   /** One of its events, whether or not the log still holds it. */
@@ -54,4 +54,4 @@ export interface Tenant {
   close(): void;
 }
 
-export type TenantFactory = (lease: Lease) => Tenant;
+export type AgentReaderFactory = (context: PaneContext) => AgentReader;

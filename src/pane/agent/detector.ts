@@ -4,7 +4,7 @@ import type { AgentName } from '../../protocol/types.ts';
 import { hasLeft, recogniseAgent } from '../../screen/agent/recognise.ts';
 import type { Screen } from '../../screen/screen.ts';
 import type { PaneFacts } from '../../tmux/facts.ts';
-import type { Alarm } from './poll-timer.ts';
+import type { PollTimer } from './poll-timer.ts';
 
 /** The process tree of a busy pane is read again after this long, and ever more rarely while it holds no agent. */
 const FIRST_RECHECK_MS = 500;
@@ -15,14 +15,14 @@ const ABSENCE_MS = 700;
 export type AgentFinder = (panePid: number) => Promise<AgentProcess | null>;
 
 /** An agent in a pane. Over ssh or in a container, its process is out of sight. */
-export interface Occupant {
+export interface DetectedAgent {
   name: AgentName;
   process: AgentProcess | null;
 }
 
 /** Tells which agent has a pane: by its process, or else by what it draws. */
-export class Presence {
-  #occupant: Occupant | null = null;
+export class AgentDetector {
+  #detected: DetectedAgent | null = null;
   #process: AgentProcess | null = null;
   #foreground = '';
   #recheckAt = 0;
@@ -33,16 +33,16 @@ export class Presence {
 
   constructor(
     private readonly findAgent: AgentFinder,
-    private readonly alarm: Alarm,
+    private readonly timer: PollTimer,
   ) {}
 
-  async check(facts: PaneFacts, screen: Screen, now: number): Promise<Occupant | null> {
-    this.#occupant = facts.dead ? null : await this.#identify(facts, screen, now);
-    return this.#occupant;
+  async check(facts: PaneFacts, screen: Screen, now: number): Promise<DetectedAgent | null> {
+    this.#detected = facts.dead ? null : await this.#identify(facts, screen, now);
+    return this.#detected;
   }
 
-  async #identify(facts: PaneFacts, screen: Screen, now: number): Promise<Occupant | null> {
-    const before = this.#occupant;
+  async #identify(facts: PaneFacts, screen: Screen, now: number): Promise<DetectedAgent | null> {
+    const before = this.#detected;
     const foreground = `${facts.pid} ${facts.command} ${screen.alternate}`;
     const isDue = foreground !== this.#foreground || now >= this.#recheckAt;
     if (foreground !== this.#foreground) this.#patience = FIRST_RECHECK_MS;
@@ -71,7 +71,7 @@ export class Presence {
     const verdict = hasLeft(screen, markersOf(name));
     this.#missingSince = verdict === 'likely' ? (this.#missingSince ?? now) : null;
     if (this.#missingSince === null) return verdict === 'no';
-    this.alarm.set(this.#missingSince + ABSENCE_MS);
+    this.timer.set(this.#missingSince + ABSENCE_MS);
     return now < this.#missingSince + ABSENCE_MS;
   }
 }

@@ -7,7 +7,7 @@ import { orderAt } from './replace-events.ts';
 /** The best source that a pane has besides its hooks. */
 export type Coverage = 'none' | 'screen' | 'transcript';
 
-export interface Report {
+export interface HookReport {
   event: LifecycleEvent;
   /** It was made before the daemon started. */
   historical: boolean;
@@ -38,7 +38,12 @@ const LOGGED: Record<LifecycleType, Coverage[]> = {
 
 const KINDS: Partial<Record<LifecycleType, EventKind>> = { prompt: 'prompt', failure: 'error', tool_end: 'tool' };
 
-export function logReport(log: PaneLog, { event, historical }: Report, coverage: Coverage, notBefore?: string): void {
+export function logReport(
+  log: PaneLog,
+  { event, historical }: HookReport,
+  coverage: Coverage,
+  notBefore?: string,
+): void {
   const { id, ts, type, text, tool, subagent } = event;
   // A subagent's tool calls are neither in the pane's transcript nor on its screen.
   const isWanted = LOGGED[type].includes(coverage) || (type === 'tool_end' && subagent);

@@ -11,7 +11,7 @@ const REFUSING = /^(?:No|Reject|Cancel)\b/;
 const DISMISSED = 'Dismissed';
 
 /** One dialog, from when it opens until its answer is known. */
-export class Asking {
+export class OpenDialog {
   #size: string;
   #chosen: string | undefined;
   /** The refusals and answers that the screen showed before this one's. */

@@ -1,26 +1,26 @@
 import type { ConversationRef } from '../../agents/agent.ts';
 import { findAgent } from '../../agents/recognise.ts';
-import type { LifecycleEvent, PromptSighting, SessionRecord } from '../../hooks/types.ts';
+import type { LifecycleEvent, SeenPrompt, SessionRecord } from '../../hooks/types.ts';
 import type { EventWithBody, LogEvent } from '../../protocol/types.ts';
 import { RecentMap } from '../../util/recent-map.ts';
-import { AgentTenant } from './agent-reader.ts';
-import type { TenantFactory } from './context.ts';
+import { PaneAgentReader } from './agent-reader.ts';
+import type { AgentReaderFactory } from './context.ts';
 import type { AgentFinder } from './detector.ts';
-import type { Report } from './notices.ts';
+import type { HookReport } from './notices.ts';
 import type { ProbedMessage } from './screen-feed.ts';
 
-/** Hooks may name panes that are not watched, so what waits for a tenant is bounded. */
+/** Hooks may name panes that are not watched, so what waits for an agent reader is bounded. */
 const MAX_HOOKED_PANES = 1000;
 const MAX_WAITING_REPORTS = 200;
 
-type PromptListener = (paneId: string, prompts: PromptSighting[]) => void;
+type PromptListener = (paneId: string, prompts: SeenPrompt[]) => void;
 
 /** The agents of all panes, as the rest of the daemon sees them. */
 export class AgentPanes {
-  /** The watcher decides how long a closed pane stays readable, so it alone keeps a tenant alive. */
-  readonly #tenants = new Map<string, WeakRef<AgentTenant>>();
+  /** The watcher decides how long a closed pane stays readable, so it alone keeps an agent reader alive. */
+  readonly #agentReaders = new Map<string, WeakRef<PaneAgentReader>>();
   readonly #sessions = new RecentMap<string, SessionRecord>(MAX_HOOKED_PANES);
-  readonly #reports = new RecentMap<string, Report[]>(MAX_HOOKED_PANES);
+  readonly #reports = new RecentMap<string, HookReport[]>(MAX_HOOKED_PANES);
   readonly #promptListeners: PromptListener[] = [];
 
   constructor(
@@ -28,9 +28,9 @@ export class AgentPanes {
     private readonly finder: AgentFinder = findAgent,
   ) {}
 
-  readonly tenant: TenantFactory = (lease) => {
-    const { paneId } = lease;
-    const tenant = new AgentTenant(lease, {
+  readonly agentReader: AgentReaderFactory = (context) => {
+    const { paneId } = context;
+    const agentReader = new PaneAgentReader(context, {
       findAgent: this.finder,
       taken: () => this.#conversationsBeside(paneId),
       session: () => this.#sessions.get(paneId),
@@ -40,30 +40,30 @@ export class AgentPanes {
       },
       onError: this.onError,
     });
-    for (const [id, reference] of this.#tenants) if (!reference.deref()) this.#tenants.delete(id);
-    this.#tenants.set(paneId, new WeakRef(tenant));
-    return tenant;
+    for (const [id, reference] of this.#agentReaders) if (!reference.deref()) this.#agentReaders.delete(id);
+    this.#agentReaders.set(paneId, new WeakRef(agentReader));
+    return agentReader;
   };
 
   conversationOf(paneId: string): ConversationRef | null {
-    return this.#tenantOf(paneId)?.conversation ?? null;
+    return this.#readerOf(paneId)?.conversation ?? null;
   }
 
   /** The newest hits in every transcript that the pane was bound to, oldest first. */
   async search(paneId: string, limit: number, test: (text: string) => boolean): Promise<EventWithBody[]> {
-    return (await this.#tenantOf(paneId)?.search(limit, test)) ?? [];
+    return (await this.#readerOf(paneId)?.search(limit, test)) ?? [];
   }
 
   /** A hook has said which conversation the pane's agent has. */
   setSession(paneId: string, record: SessionRecord): void {
     this.#sessions.set(paneId, record);
-    this.#tenantOf(paneId)?.wake();
+    this.#readerOf(paneId)?.wake();
   }
 
   report(paneId: string, event: LifecycleEvent, historical: boolean): void {
     const waiting = this.#reports.get(paneId) ?? [];
     this.#reports.set(paneId, [...waiting, { event, historical }].slice(-MAX_WAITING_REPORTS));
-    this.#tenantOf(paneId)?.wake();
+    this.#readerOf(paneId)?.wake();
   }
 
   /** Prompts come in full, oldest first, and may come again. */
@@ -73,20 +73,20 @@ export class AgentPanes {
 
   /** The keys for this option of the open question are about to be sent. */
   answering(paneId: string, option: number): void {
-    this.#tenantOf(paneId)?.choose(option);
+    this.#readerOf(paneId)?.choose(option);
   }
 
   /** Gives the events that the log lacked. A bound pane lacks none. */
   async addProbed(paneId: string, messages: ProbedMessage[]): Promise<LogEvent[]> {
-    return this.#tenantOf(paneId)?.addProbed(messages) ?? [];
+    return this.#readerOf(paneId)?.addProbed(messages) ?? [];
   }
 
-  #tenantOf(paneId: string): AgentTenant | undefined {
-    return this.#tenants.get(paneId)?.deref();
+  #readerOf(paneId: string): PaneAgentReader | undefined {
+    return this.#agentReaders.get(paneId)?.deref();
   }
 
   #conversationsBeside(paneId: string): Set<string> {
-    const others = [...this.#tenants.keys()].filter((id) => id !== paneId);
+    const others = [...this.#agentReaders.keys()].filter((id) => id !== paneId);
     return new Set(others.flatMap((id) => this.conversationOf(id)?.id ?? []));
   }
 }

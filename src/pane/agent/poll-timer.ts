@@ -1,5 +1,5 @@
 /** Asks for an observation at the earliest of the times that it was given. With none, it costs nothing. */
-export class Alarm {
+export class PollTimer {
   #timer: NodeJS.Timeout | undefined;
   #dueAt = Number.POSITIVE_INFINITY;
 

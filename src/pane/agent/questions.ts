@@ -5,9 +5,9 @@ import type { AgentScreen } from '../../screen/agent/read.ts';
 import { keyOf, lettersOf } from '../../screen/agent/wording.ts';
 import type { Dialog } from '../../screen/screen.ts';
 import { clip, MAX_EVENT_TEXT, randomId } from '../../text/text.ts';
-import type { Observation } from './context.ts';
-import { Asking } from './open-dialog.ts';
-import type { Alarm } from './poll-timer.ts';
+import type { AgentObservation } from './context.ts';
+import { OpenDialog } from './open-dialog.ts';
+import type { PollTimer } from './poll-timer.ts';
 import type { Sections } from './sections.ts';
 
 /** How long a screen may show neither an input box nor a known dialog, and be only half drawn. */
@@ -22,10 +22,10 @@ type Asked = Pick<EventDraft, 'text' | 'meta'>;
  * Logs the questions that an agent asks, and their answers. A transcript may tell of the same ones: whichever source is
  * first makes the event. `meta.entry` then names the transcript's event, and an answer's `meta.question` its question.
  */
-export class Questions {
-  #open: Asking | null = null;
+export class AgentQuestions {
+  #open: OpenDialog | null = null;
   /** The questions of the last form or dialog, whose answers may still be corrected. */
-  #closed: Asking[] = [];
+  #closed: OpenDialog[] = [];
   #closedAt = 0;
   #unclearSince: number | null = null;
   #blocks: Block[] = [];
@@ -38,7 +38,7 @@ export class Questions {
   constructor(
     private readonly log: PaneLog,
     private readonly sections: Sections,
-    private readonly alarm: Alarm,
+    private readonly timer: PollTimer,
   ) {}
 
   get current(): Question | null {
@@ -53,7 +53,7 @@ export class Questions {
   }
 
   /** Notes the end of a question. It goes before anything else is logged, so that the answer precedes its effects. */
-  followAnswers(reading: AgentScreen, { screen, now }: Observation): void {
+  followAnswers(reading: AgentScreen, { screen, now }: AgentObservation): void {
     const { dialog } = reading;
     this.#blocks = reading.blocks ?? this.#blocks;
     if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
@@ -66,11 +66,11 @@ export class Questions {
   }
 
   /** Notes a new question. It goes last, after what led to it. */
-  followQuestions(reading: AgentScreen, observation: Observation): void {
+  followQuestions(reading: AgentScreen, observation: AgentObservation): void {
     const { screen, now } = observation;
     const { dialog } = reading;
     if (!dialog || this.#open || this.#mayBeHalfDrawn(reading, now)) return;
-    this.#open = new Asking(this.#ask(dialog, observation), dialog, now, screen, this.#blocks);
+    this.#open = new OpenDialog(this.#ask(dialog, observation), dialog, now, screen, this.#blocks);
   }
 
   /** Gives the transcript's events that the screen has not logged already, and corrects those that it has. */
@@ -84,7 +84,7 @@ export class Questions {
   }
 
   #mergeQuestion(draft: EventDraft): EventDraft[] {
-    const seen = this.#ofStay('question').filter(({ source }) => source === 'screen');
+    const seen = this.#ofRun('question').filter(({ source }) => source === 'screen');
     const isUnpaired = (event: LogEvent) => !event.meta?.entry && !this.log.get(draft.id) && asksAlike(event, draft);
     const twin = seen.find(({ meta }) => meta?.entry === draft.id) ?? seen.find(isUnpaired);
     const { id } = twin ?? draft;
@@ -96,7 +96,7 @@ export class Questions {
 
   #mergeAnswer(draft: EventDraft): EventDraft[] {
     const question = this.#unanswered.shift() ?? this.log.get(draft.id)?.meta?.question;
-    const seen = this.#ofStay('answer').filter(({ source }) => source === 'screen');
+    const seen = this.#ofRun('answer').filter(({ source }) => source === 'screen');
     const twin = seen.find(({ meta }) => meta?.entry === draft.id || meta?.question === question);
     if (!twin) return [{ ...draft, meta: { ...draft.meta, question } }];
     this.log.put({ ...twin, text: draft.text, meta: { ...twin.meta, entry: draft.id } });
@@ -107,16 +107,16 @@ export class Questions {
     const isClear = input !== null || (dialog !== null && !dialog.isGeneric);
     this.#unclearSince = isClear ? null : (this.#unclearSince ?? now);
     if (this.#unclearSince === null || now >= this.#unclearSince + REDRAW_MS) return false;
-    this.alarm.set(this.#unclearSince + REDRAW_MS);
+    this.timer.set(this.#unclearSince + REDRAW_MS);
     return true;
   }
 
   /** Gives the id of the question's event. A review, or a menu that the user opened, has none. */
-  #ask(dialog: Dialog & { isReview?: boolean }, { now, historical }: Observation): string {
+  #ask(dialog: Dialog & { isReview?: boolean }, { now, historical }: AgentObservation): string {
     if (dialog.isReview || this.#followsCommand) return randomId();
     const meta = { options: dialog.options };
     const newest = this.log.events.findLast(({ kind }) => kind === 'prompt')?.order ?? '';
-    const pending = this.#ofStay('question').filter(({ id, order }) => order > newest && !this.#answerTo(id));
+    const pending = this.#ofRun('question').filter(({ id, order }) => order > newest && !this.#answerTo(id));
     const twin = pending.find((event) => asksAlike({ text: dialog.text, meta }, event));
     if (twin) return twin.id;
     const draft = {
@@ -130,13 +130,13 @@ export class Questions {
     return this.log.append(draft, this.sections.start).id;
   }
 
-  #revise({ id, dialog }: Asking): void {
+  #revise({ id, dialog }: OpenDialog): void {
     const event = this.log.get(id);
     const hasGrown = event?.source === 'screen' && lettersOf(dialog.text).length > lettersOf(event.text).length;
     if (hasGrown) this.log.put({ ...event, text: dialog.text });
   }
 
-  #close(asking: Asking, now: number): void {
+  #close(asking: OpenDialog, now: number): void {
     if (this.log.get(asking.id) && asking.dialog.kind !== 'password') this.#closed.push(asking);
     this.#open = null;
     this.#closedAt = now;
@@ -156,7 +156,7 @@ export class Questions {
     return this.log.events.findLast(({ kind, meta }) => kind === 'answer' && meta?.question === question);
   }
 
-  #ofStay(kind: LogEvent['kind']): LogEvent[] {
+  #ofRun(kind: LogEvent['kind']): LogEvent[] {
     return this.log.events.filter((event) => event.kind === kind && event.order > this.sections.place);
   }
 }

@@ -10,19 +10,19 @@ const FEW = 16;
 /** How far the screen may show a message before the transcript dates it. */
 const SCREEN_LEAD_MS = 5000;
 
-interface Reseating {
+interface EventSwap {
   /** A transcript's newest events, oldest first, in a section after all that the log holds. */
   drafts: EventDraft[];
   /** An order before the first of them. */
   start: string;
   /** The events that they stand in for. */
   replaced: LogEvent[];
-  /** The questions, answers and notices of this stay. */
+  /** The questions, answers and notices of this run. */
   companions: LogEvent[];
 }
 
 /** Swaps events for a transcript's in one `reset`. What was read stays read, and companions keep their place in time. */
-export function reseat(log: PaneLog, { drafts, start, replaced, companions }: Reseating): void {
+export function replaceEvents(log: PaneLog, { drafts, start, replaced, companions }: EventSwap): void {
   const since = drafts[0]?.ts ?? Number.POSITIVE_INFINITY;
   const firstReplaced = replaced[0]?.order;
   const moved = companions.filter(

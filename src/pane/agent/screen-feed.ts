@@ -1,11 +1,15 @@
-import type { PromptSighting } from '../../hooks/types.ts';
+import type { SeenPrompt } from '../../hooks/types.ts';
 import { byOrder, orderField } from '../../log/order.ts';
 import { asEarlier } from '../../log/pane-log.ts';
 import type { EventDraft, EventWithBody, LogEvent } from '../../protocol/types.ts';
 import type { MessageKind } from '../../screen/agent/markers.ts';
-import { type Said, Thread, type View } from '../../screen/agent/thread.ts';
+import {
+  type ConversationView,
+  ScreenConversation,
+  type ShownMessage,
+} from '../../screen/agent/screen-conversation.ts';
 import { saysAlike } from '../../screen/agent/wording.ts';
-import type { Lease } from './context.ts';
+import type { PaneContext } from './context.ts';
 import type { Sections } from './sections.ts';
 
 const ID_PREFIX = 'm';
@@ -25,44 +29,44 @@ export function isScreenMessage({ id }: EventDraft): boolean {
 
 /** Follows the conversation on a pane's screen, and logs it while no transcript does. */
 export class ScreenFeed {
-  readonly #thread = new Thread();
-  readonly #seenAt = new WeakMap<Said, number>();
-  readonly #drafts = new WeakMap<Said, EventDraft>();
+  readonly #conversation = new ScreenConversation();
+  readonly #seenAt = new WeakMap<ShownMessage, number>();
+  readonly #drafts = new WeakMap<ShownMessage, EventDraft>();
   #section = '';
   #count = 0;
 
   constructor(
-    private readonly lease: Lease,
-    private readonly onPrompt: (prompt: PromptSighting) => void,
+    private readonly context: PaneContext,
+    private readonly onPrompt: (prompt: SeenPrompt) => void,
   ) {
-    this.#recall(lease.log.events.filter(isScreenMessage));
+    this.#recall(context.log.events.filter(isScreenMessage));
   }
 
   get isInDoubt(): boolean {
-    return this.#thread.isInDoubt;
+    return this.#conversation.isInDoubt;
   }
 
   get prompts(): string[] {
-    return this.#thread.current.filter(({ kind }) => kind === 'prompt').map(({ text }) => text);
+    return this.#conversation.current.filter(({ kind }) => kind === 'prompt').map(({ text }) => text);
   }
 
   /** Gives the messages that are new or have changed. */
-  follow(view: View, now: number): Said[] {
-    const changed = this.#thread.follow(view);
+  follow(view: ConversationView, now: number): ShownMessage[] {
+    const changed = this.#conversation.follow(view);
     for (const said of changed) if (!this.#seenAt.has(said)) this.#seenAt.set(said, now);
     return changed;
   }
 
   /** Logs what was first seen `now`, and revises what it has logged. The rest belongs to a transcript. */
-  write(messages: Said[], sections: Sections, now: number): void {
+  write(messages: ShownMessage[], sections: Sections, now: number): void {
     const own = messages.filter((said) => this.#drafts.has(said) || this.#seenAt.get(said) === now);
     this.#write(own, sections);
   }
 
   /** Logs what was said after `time`, which a transcript was expected to tell. */
   catchUp(time: number, sections: Sections): void {
-    const { current } = this.#thread;
-    const told = this.lease.log.events.slice(-current.length);
+    const { current } = this.#conversation;
+    const told = this.context.log.events.slice(-current.length);
     const first = current.findIndex((said) => {
       const lag = told.some((event) => saysAlike(event, said)) ? MAX_LAG_MS : 0;
       return !said.historical && (this.#seenAt.get(said) ?? 0) > time + lag;
@@ -77,12 +81,12 @@ export class ScreenFeed {
 
   /** A transcript has taken over these events. */
   release(ids: Set<string>): void {
-    for (const said of this.#thread.all) if (ids.has(this.#drafts.get(said)?.id ?? '')) this.#drafts.delete(said);
+    for (const said of this.#conversation.all) if (ids.has(this.#drafts.get(said)?.id ?? '')) this.#drafts.delete(said);
   }
 
   /** Ends the reply that was being written. */
   end(): void {
-    for (const said of this.#thread.end()) {
+    for (const said of this.#conversation.end()) {
       const draft = this.#drafts.get(said);
       if (draft) this.#put(said, draft);
     }
@@ -90,7 +94,7 @@ export class ScreenFeed {
 
   /** Adds what a probe found and the log lacks, each after the message that came before it. */
   addProbed(messages: ProbedMessage[], sections: Sections): LogEvent[] {
-    const { log } = this.lease;
+    const { log } = this.context;
     const twins = twinsOf(messages, log.events.filter(isScreenMessage));
     // Each probe reaches further back than the last, so its section counts down.
     let anchor = sections.first + orderField(16 ** COUNT_DIGITS - 1 - log.seq, COUNT_DIGITS);
@@ -116,22 +120,22 @@ export class ScreenFeed {
   }
 
   get #written(): EventDraft[] {
-    return this.#thread.all.flatMap((said) => this.#drafts.get(said) ?? []).sort(byOrder);
+    return this.#conversation.all.flatMap((said) => this.#drafts.get(said) ?? []).sort(byOrder);
   }
 
-  #write(messages: Said[], sections: Sections): void {
+  #write(messages: ShownMessage[], sections: Sections): void {
     for (const said of messages) {
-      const isForgotten = said.historical && this.lease.forgottenAt !== null;
+      const isForgotten = said.historical && this.context.forgottenAt !== null;
       if (!isForgotten) this.#put(said, this.#drafts.get(said) ?? this.#draftOf(said, sections));
     }
   }
 
   #recall(drafts: EventDraft[]): void {
-    const recalled = this.#thread.recall(drafts.map(({ kind, text }) => ({ kind: kind as MessageKind, text })));
+    const recalled = this.#conversation.recall(drafts.map(({ kind, text }) => ({ kind: kind as MessageKind, text })));
     for (const [index, said] of recalled.entries()) this.#drafts.set(said, drafts[index] as EventDraft);
   }
 
-  #draftOf(said: Said, sections: Sections): EventDraft {
+  #draftOf(said: ShownMessage, sections: Sections): EventDraft {
     if (this.#section !== sections.current) this.#section = sections.next();
     const order = this.#section + orderField(++this.#count, COUNT_DIGITS);
     const { text, historical } = said;
@@ -139,11 +143,11 @@ export class ScreenFeed {
     return { id: ID_PREFIX + order, order, ts, kind: said.kind as MessageKind, text, source: 'screen', historical };
   }
 
-  #put(said: Said, previous: EventDraft): void {
+  #put(said: ShownMessage, previous: EventDraft): void {
     const isRunning = said.isGrowing && said.kind === 'reply';
     const draft = { ...previous, text: said.text, meta: isRunning ? { running: true } : undefined };
     this.#drafts.set(said, draft);
-    this.lease.log.put(draft);
+    this.context.log.put(draft);
     if (said.kind === 'prompt' && !said.isGrowing) {
       this.onPrompt({ source: 'screen', id: draft.id, ts: draft.ts, text: said.text });
     }

@@ -3,7 +3,7 @@ import { orderField } from '../../log/order.ts';
 const SECTION_DIGITS = 4;
 
 /**
- * Hands out the orders of one stay of an agent. Each section sorts after the one before, and holds the events of one
+ * Hands out the orders of one run of an agent. Each section sorts after the one before, and holds the events of one
  * source: the screen, or one transcript. Section 0 is for what a probe finds from before all of them.
  */
 export class Sections {

@@ -1,51 +1,51 @@
 import type { ConversationRef, Entry, Transcript } from '../../agents/agent.ts';
-import type { PromptSighting } from '../../hooks/types.ts';
+import type { SeenPrompt } from '../../hooks/types.ts';
 import type { EventDraft, LogEvent } from '../../protocol/types.ts';
 import { FileWatch } from '../../watch/file-watch.ts';
-import type { Lease } from './context.ts';
-import type { Questions } from './questions.ts';
-import { reseat, toldBy } from './replace-events.ts';
+import type { PaneContext } from './context.ts';
+import type { AgentQuestions } from './questions.ts';
+import { replaceEvents, toldBy } from './replace-events.ts';
 import { isScreenMessage, type ScreenFeed } from './screen-feed.ts';
 import type { Sections } from './sections.ts';
-import { type Chapter, draftOf, idPrefixOf, isTooOld, transcriptOf } from './transcript-span.ts';
+import { draftOf, idPrefixOf, isTooOld, type TranscriptSpan, transcriptOf } from './transcript-span.ts';
 
 const PROMPTS_AT_BINDING = 200;
-const MAX_CHAPTERS = 100;
+const MAX_SPANS = 100;
 
-/** What a transcript's feed shares with the rest of an agent's stay. */
-export interface Setting {
-  lease: Lease;
+/** What a transcript's feed shares with the rest of an agent's run. */
+export interface RunContext {
+  context: PaneContext;
   sections: Sections;
-  /** Every chapter of the pane, oldest first. */
-  chapters: Chapter[];
+  /** Every span of the pane, oldest first. */
+  spans: TranscriptSpan[];
   screen: ScreenFeed;
-  questions: Questions;
+  questions: AgentQuestions;
   /** What was written before this time is history. */
   liveSince: number;
-  onPrompts(prompts: PromptSighting[]): void;
+  onPrompts(prompts: SeenPrompt[]): void;
 }
 
 /** Tails the conversation that a pane is bound to into its log. */
 export class TranscriptFeed {
   readonly #transcript: Transcript;
   readonly #watch: FileWatch;
-  #chapter: Chapter | undefined;
+  #span: TranscriptSpan | undefined;
   #isStarted = false;
 
   constructor(
     readonly conversation: ConversationRef,
-    private readonly setting: Setting,
+    private readonly parts: RunContext,
   ) {
     this.#transcript = transcriptOf({ conversation });
-    this.#watch = new FileWatch(this.#transcript.paths, () => setting.lease.refresh());
+    this.#watch = new FileWatch(this.#transcript.paths, () => parts.context.refresh());
     // The file was moved, the daemon restarted, or the binding was lost for a moment.
-    const last = setting.chapters.at(-1);
-    if (last?.conversation.id === conversation.id && last.section === setting.sections.current) this.#chapter = last;
+    const last = parts.spans.at(-1);
+    if (last?.conversation.id === conversation.id && last.section === parts.sections.current) this.#span = last;
   }
 
   /** The time of the newest entry. */
   get until(): number | null {
-    return this.#chapter?.until ?? null;
+    return this.#span?.until ?? null;
   }
 
   /** Logs what is new, and says whether more of it will wake the pane. */
@@ -53,7 +53,7 @@ export class TranscriptFeed {
     const isWatched = this.#watch.start();
     const entries = this.#isStarted ? await this.#transcript.advance() : 'rewritten';
     if (entries === 'rewritten') await this.#start(now);
-    else if (this.#chapter && entries.length > 0) this.#append(this.#chapter, entries);
+    else if (this.#span && entries.length > 0) this.#append(this.#span, entries);
     return isWatched;
   }
 
@@ -62,82 +62,80 @@ export class TranscriptFeed {
   }
 
   async #start(now: number): Promise<void> {
-    const { lease, chapters } = this.setting;
+    const { context, spans } = this.parts;
     this.#isStarted = false;
-    const entries = await this.#transcript.tail(lease.log.capacity);
-    const chapter = this.#chapter ?? this.#openChapter(entries);
-    if (!this.#chapter) chapters.splice(0, chapters.push(chapter) - MAX_CHAPTERS);
-    this.#chapter = chapter;
-    chapter.conversation = this.conversation;
+    const entries = await this.#transcript.tail(context.log.capacity);
+    const span = this.#span ?? this.#openSpan(entries);
+    if (!this.#span) spans.splice(0, spans.push(span) - MAX_SPANS);
+    this.#span = span;
+    span.conversation = this.conversation;
 
-    const own = lease.log.events.filter(
-      ({ id, order }) => order > chapter.section && id.startsWith(idPrefixOf(chapter)),
-    );
-    const orders = new Map(entries.map((entry) => draftOf(chapter, entry, true)).map(({ id, order }) => [id, order]));
+    const own = context.log.events.filter(({ id, order }) => order > span.section && id.startsWith(idPrefixOf(span)));
+    const orders = new Map(entries.map((entry) => draftOf(span, entry, true)).map(({ id, order }) => [id, order]));
     const holds = own.length > 0 && own.every(({ id, order }) => orders.get(id) === order);
-    if (holds) this.#put(this.#draftsOf(chapter, entries).filter(({ order }) => order >= (own[0]?.order ?? '')));
-    else this.#replace(chapter, entries, own, now);
+    if (holds) this.#put(this.#draftsOf(span, entries).filter(({ order }) => order >= (own[0]?.order ?? '')));
+    else this.#replace(span, entries, own, now);
     this.#isStarted = true;
-    this.#reportPrompts(chapter, PROMPTS_AT_BINDING, ({ kind }) => kind === 'prompt');
+    this.#reportPrompts(span, PROMPTS_AT_BINDING, ({ kind }) => kind === 'prompt');
   }
 
   /** A resumed conversation or a fork starts with entries that the feed has had. */
-  #openChapter(entries: Entry[]): Chapter {
-    const { lease, chapters } = this.setting;
-    const logged = new Set(lease.log.events.filter(({ source }) => source === 'transcript').map(signatureOf));
+  #openSpan(entries: Entry[]): TranscriptSpan {
+    const { context, spans } = this.parts;
+    const logged = new Set(context.log.events.filter(({ source }) => source === 'transcript').map(signatureOf));
     const bounds = [
-      lease.forgottenAt,
+      context.forgottenAt,
       entries.findLast((entry) => logged.has(signatureOf(entry)))?.ts,
-      ...chapters.filter(({ conversation }) => conversation.id === this.conversation.id).map(({ until }) => until),
+      ...spans.filter(({ conversation }) => conversation.id === this.conversation.id).map(({ until }) => until),
     ].filter((time) => typeof time === 'number');
     const after = bounds.length > 0 ? Math.max(...bounds) : null;
     // It sorts after everything until it has a section, so no logged event is taken for its own.
     return { conversation: this.conversation, section: '~', after, until: after };
   }
 
-  #replace(chapter: Chapter, entries: Entry[], own: LogEvent[], now: number): void {
-    const { lease, sections, screen, questions } = this.setting;
-    chapter.section = sections.next();
-    const drafts = questions.merge(this.#draftsOf(chapter, entries));
-    const ofStay = lease.log.events.filter(({ order }) => order > sections.place);
+  #replace(span: TranscriptSpan, entries: Entry[], own: LogEvent[], now: number): void {
+    const { context, sections, screen, questions } = this.parts;
+    span.section = sections.next();
+    const drafts = questions.merge(this.#draftsOf(span, entries));
+    const ofRun = context.log.events.filter(({ order }) => order > sections.place);
     const told = toldBy(entries, screen.messagesAfter(sections.place), now);
-    const replaced = [...own, ...ofStay.filter(({ id }) => told.has(id))];
-    const companions = ofStay.filter((event) => event.source !== 'transcript' && !isScreenMessage(event));
-    reseat(lease.log, { drafts, start: sections.start, replaced, companions });
+    const replaced = [...own, ...ofRun.filter(({ id }) => told.has(id))];
+    const companions = ofRun.filter((event) => event.source !== 'transcript' && !isScreenMessage(event));
+    replaceEvents(context.log, { drafts, start: sections.start, replaced, companions });
     screen.release(told);
   }
 
-  #append(chapter: Chapter, entries: Entry[]): void {
-    const prefix = idPrefixOf(chapter);
+  #append(span: TranscriptSpan, entries: Entry[]): void {
+    const prefix = idPrefixOf(span);
     const isNewPrompt = (entry: Entry): boolean =>
-      entry.kind === 'prompt' && !isTooOld(chapter, entry) && !this.setting.lease.log.get(prefix + entry.id);
+      entry.kind === 'prompt' && !isTooOld(span, entry) && !this.parts.context.log.get(prefix + entry.id);
     // By id, because the file may have newer ones by the time that it is read again.
     const ids = new Set(entries.filter(isNewPrompt).map(({ id }) => id));
-    this.#put(this.#draftsOf(chapter, entries));
-    if (ids.size > 0) this.#reportPrompts(chapter, ids.size, ({ id }) => ids.has(id));
+    this.#put(this.#draftsOf(span, entries));
+    if (ids.size > 0) this.#reportPrompts(span, ids.size, ({ id }) => ids.has(id));
   }
 
   #put(drafts: EventDraft[]): void {
-    for (const draft of this.setting.questions.merge(drafts)) this.setting.lease.log.put(draft);
+    for (const draft of this.parts.questions.merge(drafts)) this.parts.context.log.put(draft);
   }
 
-  #draftsOf(chapter: Chapter, entries: Entry[]): EventDraft[] {
-    const { lease, liveSince } = this.setting;
+  #draftsOf(span: TranscriptSpan, entries: Entry[]): EventDraft[] {
+    const { context, liveSince } = this.parts;
     return entries.flatMap((entry) => {
-      const logged = lease.log.get(idPrefixOf(chapter) + entry.id);
-      if (isTooOld(chapter, entry) && !(logged && this.#isStarted)) return [];
-      chapter.until = Math.max(chapter.until ?? 0, entry.ts ?? 0);
+      const logged = context.log.get(idPrefixOf(span) + entry.id);
+      if (isTooOld(span, entry) && !(logged && this.#isStarted)) return [];
+      span.until = Math.max(span.until ?? 0, entry.ts ?? 0);
       const isHistory = !this.#isStarted && (entry.ts ?? 0) < liveSince;
-      return [draftOf(chapter, entry, logged?.historical ?? isHistory)];
+      return [draftOf(span, entry, logged?.historical ?? isHistory)];
     });
   }
 
   /** In full, which may mean reading far back, so nothing waits for it. */
-  #reportPrompts(chapter: Chapter, count: number, isWanted: (entry: Entry) => boolean): void {
-    const { lease, onPrompts } = this.setting;
+  #reportPrompts(span: TranscriptSpan, count: number, isWanted: (entry: Entry) => boolean): void {
+    const { context, onPrompts } = this.parts;
     const report = async () => {
-      const prompts = await transcriptOf(chapter).select(count, isWanted);
-      const kept = prompts.filter(({ ts }) => (ts ?? 0) >= (lease.forgottenAt ?? 0));
+      const prompts = await transcriptOf(span).select(count, isWanted);
+      const kept = prompts.filter(({ ts }) => (ts ?? 0) >= (context.forgottenAt ?? 0));
       onPrompts(kept.map(({ id, ts, body }) => ({ source: 'transcript', id, ts, text: body })));
     };
     // A store that cannot be read now also fails `sync`, which reports it.

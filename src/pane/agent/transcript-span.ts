@@ -5,54 +5,54 @@ import type { EventDraft, EventWithBody, LogEvent } from '../../protocol/types.t
 import { hashText } from '../../text/text.ts';
 
 /** The part of one conversation that belongs at one place in a pane's feed. It holds no text. */
-export interface Chapter {
+export interface TranscriptSpan {
   conversation: ConversationRef;
   /** Its events' orders are this, followed by their positions. */
   section: string;
-  /** Entries up to this time are in an earlier chapter, or were forgotten. */
+  /** Entries up to this time are in an earlier span, or were forgotten. */
   after: number | null;
-  /** The time of its newest entry. What follows was said elsewhere, or in a later chapter. */
+  /** The time of its newest entry. What follows was said elsewhere, or in a later span. */
   until: number | null;
 }
 
-export function transcriptOf({ conversation }: Pick<Chapter, 'conversation'>): Transcript {
+export function transcriptOf({ conversation }: Pick<TranscriptSpan, 'conversation'>): Transcript {
   return (agentNamed(conversation.agent) as Agent).read(conversation);
 }
 
-export function idPrefixOf({ conversation }: Chapter): string {
+export function idPrefixOf({ conversation }: TranscriptSpan): string {
   return `t${hashText(conversation.id).slice(-8)}-`;
 }
 
 export function draftOf(
-  chapter: Chapter,
+  span: TranscriptSpan,
   { id, position, ts, kind, text, file, meta }: Entry,
   historical: boolean,
 ): EventDraft {
-  const order = chapter.section + position;
-  return { id: idPrefixOf(chapter) + id, order, ts, kind, text, source: 'transcript', historical, file, meta };
+  const order = span.section + position;
+  return { id: idPrefixOf(span) + id, order, ts, kind, text, source: 'transcript', historical, file, meta };
 }
 
-export function isTooOld({ after }: Chapter, { ts }: Entry): boolean {
+export function isTooOld({ after }: TranscriptSpan, { ts }: Entry): boolean {
   return after !== null && (ts === null || ts <= after);
 }
 
-function isWithin(chapter: Chapter, entry: Entry): boolean {
-  return !isTooOld(chapter, entry) && (entry.ts === null || entry.ts <= (chapter.until ?? 0));
+function isWithin(span: TranscriptSpan, entry: Entry): boolean {
+  return !isTooOld(span, entry) && (entry.ts === null || entry.ts <= (span.until ?? 0));
 }
 
-/** The chapter's newest `limit` events that sort before an order, oldest first. */
-export async function pageOf(chapter: Chapter, order: string, limit: number): Promise<LogEvent[]> {
-  if (order <= chapter.section) return [];
-  const transcript = transcriptOf(chapter);
+/** The span's newest `limit` events that sort before an order, oldest first. */
+export async function pageOf(span: TranscriptSpan, order: string, limit: number): Promise<LogEvent[]> {
+  if (order <= span.section) return [];
+  const transcript = transcriptOf(span);
   const found: Entry[] = [];
-  let position = order.startsWith(chapter.section) ? positionIn(order.slice(chapter.section.length)) : undefined;
+  let position = order.startsWith(span.section) ? positionIn(order.slice(span.section.length)) : undefined;
   while (found.length < limit && position !== '') {
     const entries = await (position === undefined ? transcript.tail(limit) : transcript.before(position, limit));
-    found.unshift(...entries.filter((entry) => isWithin(chapter, entry)));
+    found.unshift(...entries.filter((entry) => isWithin(span, entry)));
     const [oldest] = entries;
-    position = !oldest || entries.length < limit || isTooOld(chapter, oldest) ? '' : oldest.position;
+    position = !oldest || entries.length < limit || isTooOld(span, oldest) ? '' : oldest.position;
   }
-  return found.slice(-limit).map((entry) => asEarlier(draftOf(chapter, entry, true)));
+  return found.slice(-limit).map((entry) => asEarlier(draftOf(span, entry, true)));
 }
 
 /** An event that follows an entry, such as a question, has that entry's position and more. */
@@ -60,22 +60,22 @@ function positionIn(suffix: string): string {
   return suffix.startsWith('-') ? '' : suffix.replace(/z.*/, '0');
 }
 
-export async function openIn(chapter: Chapter, id: string): Promise<EventWithBody | null> {
-  const prefix = idPrefixOf(chapter);
-  const entry = id.startsWith(prefix) ? await transcriptOf(chapter).open(id.slice(prefix.length)) : null;
-  return entry && isWithin(chapter, entry) ? withBody(chapter, entry) : null;
+export async function openIn(span: TranscriptSpan, id: string): Promise<EventWithBody | null> {
+  const prefix = idPrefixOf(span);
+  const entry = id.startsWith(prefix) ? await transcriptOf(span).open(id.slice(prefix.length)) : null;
+  return entry && isWithin(span, entry) ? withBody(span, entry) : null;
 }
 
 export async function searchIn(
-  chapter: Chapter,
+  span: TranscriptSpan,
   limit: number,
   test: (text: string) => boolean,
 ): Promise<EventWithBody[]> {
-  const isHit = (entry: FullEntry) => isWithin(chapter, entry) && (test(entry.text) || test(entry.body));
-  const hits = await transcriptOf(chapter).select(limit, isHit);
-  return hits.map((entry) => withBody(chapter, entry));
+  const isHit = (entry: FullEntry) => isWithin(span, entry) && (test(entry.text) || test(entry.body));
+  const hits = await transcriptOf(span).select(limit, isHit);
+  return hits.map((entry) => withBody(span, entry));
 }
 
-function withBody(chapter: Chapter, entry: FullEntry): EventWithBody {
-  return { ...asEarlier(draftOf(chapter, entry, true)), body: entry.body, body_format: entry.body_format };
+function withBody(span: TranscriptSpan, entry: FullEntry): EventWithBody {
+  return { ...asEarlier(draftOf(span, entry, true)), body: entry.body, body_format: entry.body_format };
 }

@@ -1,11 +1,11 @@
 import {
   type Anchor,
+  type AnchorMatch,
   covers,
   expectedRow,
   findByRow,
   findByText,
   possibleRows,
-  type Sighting,
 } from '../../screen/anchor.ts';
 import type { Excerpt, Extent, Located } from '../../screen/excerpt.ts';
 import { MAX_ROWS_PER_CALL } from '../../tmux/reader.ts';
@@ -15,7 +15,7 @@ const STRIDE = MAX_ROWS_PER_CALL - 300;
 
 export type ReadRows = (rows: number, skip: number) => Promise<Excerpt>;
 
-export interface Found extends Located, Sighting {}
+export interface Found extends Located, AnchorMatch {}
 
 interface Search {
   /** How many rows above the anchor the excerpt should have. */
@@ -79,6 +79,6 @@ export class Seeker {
   }
 }
 
-function found(anchor: Anchor, excerpt: Excerpt, sighting: Sighting): Found {
+function found(anchor: Anchor, excerpt: Excerpt, sighting: AnchorMatch): Found {
   return { excerpt, origin: anchor.address - excerpt.offsetOf(sighting.row), ...sighting };
 }

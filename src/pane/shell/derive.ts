@@ -1,12 +1,12 @@
 import type { Body } from '../../log/pane-record.ts';
 import type { EventDraft } from '../../protocol/types.ts';
 import type { Line } from '../../screen/screen.ts';
-import type { Layout } from '../../screen/shell/entries.ts';
+import type { PromptLayout } from '../../screen/shell/entries.ts';
 import type { Prompts } from '../../screen/shell/prompts.ts';
 import { ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
 
 /** Gathers events instead of logging them. */
-export class Collection implements ShellSink {
+export class EventCollector implements ShellSink {
   readonly drafts = new Map<string, EventDraft>();
   readonly bodies = new Map<string, Body>();
 
@@ -26,8 +26,8 @@ export class Collection implements ShellSink {
 }
 
 /** The events of a stretch of scrollback. Whether its last command has ended is not known, and not said. */
-export function deriveEvents(lines: Line[], prompts: Prompts, layout: Layout): Collection {
-  const collection = new Collection();
+export function deriveEvents(lines: Line[], prompts: Prompts, layout: PromptLayout): EventCollector {
+  const collection = new EventCollector();
   const progress = { lines, rewoundTo: null, input: null, gap: null, mayRepaint: false };
   new ShellReader(prompts, collection).read(progress, {
     ...layout,

@@ -3,9 +3,9 @@ import { asEarlier } from '../../log/pane-log.ts';
 import type { Body } from '../../log/pane-record.ts';
 import type { EventDraft, EventWithBody } from '../../protocol/types.ts';
 import type { Line } from '../../screen/screen.ts';
-import type { Layout } from '../../screen/shell/entries.ts';
+import type { PromptLayout } from '../../screen/shell/entries.ts';
 import type { Scrollback } from '../scrollback/scrollback.ts';
-import { type Collection, deriveEvents } from './derive.ts';
+import { deriveEvents, type EventCollector } from './derive.ts';
 import type { ShellFeed } from './shell-feed.ts';
 
 /** A page reads this far for a command to put its output under; after that the output stands alone. */
@@ -16,19 +16,19 @@ const MAX_BODY_CHARACTERS = 2_000_000;
 const BODY_REACH = 100_000;
 
 /** Addresses that an inline agent drew. Its own reader accounts for them. */
-export interface Span {
+export interface AgentSpan {
   from: Place;
   to: Place | null;
 }
 
 /** Derives a shell's events again from scrollback, with the ids that they had live. */
 export class ShellHistory {
-  readonly agentSpans: Span[] = [];
+  readonly agentSpans: AgentSpan[] = [];
 
   constructor(
     private readonly scrollback: Scrollback,
     private readonly feed: ShellFeed,
-    private readonly layout: () => Layout,
+    private readonly layout: () => PromptLayout,
   ) {}
 
   /** The newest events that sort before an order: at least `limit`, unless history ends or holds only long output. */
@@ -89,11 +89,11 @@ export class ShellHistory {
     return lines.filter(({ address }) => address >= from.address);
   }
 
-  #derive(lines: Line[]): Collection {
+  #derive(lines: Line[]): EventCollector {
     return deriveEvents(lines, this.feed.prompts, this.layout());
   }
 
-  #before(order: string, { drafts }: Collection): EventDraft[] {
+  #before(order: string, { drafts }: EventCollector): EventDraft[] {
     const wasRun = ({ id }: EventDraft): boolean => !this.feed.abandoned.includes(placeOf(id)?.address ?? -1);
     return [...drafts.values()].filter((draft) => draft.order < order && wasRun(draft)).sort(byOrder);
   }

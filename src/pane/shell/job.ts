@@ -1,7 +1,7 @@
 import type { Foreground } from './foreground.ts';
 
 /** Follows which job has a pane's terminal, so that output that looks like a prompt is not taken for one. */
-export class Job {
+export class JobTracker {
   #group: number | null = null;
   #sightings = 0;
   #hasShownPrompt = false;

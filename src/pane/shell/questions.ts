@@ -8,7 +8,7 @@ const MAX_OPTIONS = 30;
 const MAX_OPTION_TEXT = 200;
 const SUBJECT_ROWS = 8;
 
-interface Asking {
+interface ShownDialog {
   dialog: Dialog;
   screen: Screen;
   /** The cursor's line, on the main screen. */
@@ -16,7 +16,7 @@ interface Asking {
 }
 
 /** How a question looks. Rows move on a resize, so two looks can only be compared in full at one size. */
-interface Look {
+interface Appearance {
   size: string;
   /** Its place and words, and the rows above it, without timers: when these change it is another question. */
   wording: string;
@@ -26,8 +26,8 @@ interface Look {
 }
 
 /** Logs the questions that a plain program asks, and what was typed in answer where the screen shows it. */
-export class Questions {
-  #open: { question: Question; event: EventDraft; look: Look; line: Line | null } | null = null;
+export class ShellQuestions {
+  #open: { question: Question; event: EventDraft; look: Appearance; line: Line | null } | null = null;
   #answeredAbove: number | null = null;
 
   constructor(private readonly log: PaneLog) {}
@@ -37,7 +37,7 @@ export class Questions {
   }
 
   /** `now` is null at first sight. */
-  update(asking: Asking | null, now: number | null): { isNew: boolean } {
+  update(asking: ShownDialog | null, now: number | null): { isNew: boolean } {
     const previous = this.#open;
     this.#open = null;
     if (!asking) return { isNew: false };
@@ -47,7 +47,7 @@ export class Questions {
     if (previous?.line?.text && line?.text === '') this.#answeredAbove = line.address;
     if (line?.text === '' && line.address === this.#answeredAbove) return { isNew: false };
 
-    const look = lookOf({ ...asking, line });
+    const look = appearanceOf({ ...asking, line });
     const isResized = look.size !== previous?.look.size;
     const same =
       previous?.look.wording === look.wording && (isResized || look.subject === previous.look.subject)
@@ -93,7 +93,7 @@ function describe({ kind, text, options }: Dialog): Omit<Question, 'id'> {
 }
 
 /** `Proceed? [y/N]` can be redrawn in place about something else, which only the rows above it show. */
-function lookOf({ dialog, screen: { rows, cursor, width, height }, line }: Asking): Look {
+function appearanceOf({ dialog, screen: { rows, cursor, width, height }, line }: ShownDialog): Appearance {
   const words = [...dialog.text.split('\n'), ...dialog.options];
   const above = dialog.selected === null ? rows.slice(Math.max(0, cursor.y - SUBJECT_ROWS), cursor.y) : [];
   return {

@@ -4,7 +4,7 @@ import type { EventDraft, LogEvent, PaneStatus } from '../../protocol/types.ts';
 import { findDialog } from '../../screen/dialog.ts';
 import { GAP_TEXT, type GapReason, type Progress } from '../../screen/progress.ts';
 import type { Line } from '../../screen/screen.ts';
-import type { Layout } from '../../screen/shell/entries.ts';
+import type { PromptLayout } from '../../screen/shell/entries.ts';
 import { type EndedCommand, ExitCodes } from '../../screen/shell/exit-codes.ts';
 import { Prompts } from '../../screen/shell/prompts.ts';
 import { ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
@@ -13,11 +13,11 @@ import { oneLine } from '../../text/text.ts';
 import { textWidth } from '../../text/width.ts';
 import type { Capture } from '../../tmux/capture.ts';
 import type { ExitReportFile } from '../../watch/exit-reports.ts';
-import { Collection } from './derive.ts';
+import { EventCollector } from './derive.ts';
 import { type Foreground, foregroundOf } from './foreground.ts';
-import { Job } from './job.ts';
+import { JobTracker } from './job.ts';
 import { learnPrompt } from './learn-prompt.ts';
-import { Questions } from './questions.ts';
+import { ShellQuestions } from './questions.ts';
 
 const MAX_HEADLINE = 160;
 const MAX_ABANDONED = 200;
@@ -29,11 +29,11 @@ export class ShellFeed implements ShellSink {
   /** The addresses of prompt lines that were seen not to run, which scrollback alone cannot tell. */
   readonly abandoned: number[] = [];
   readonly #reader = new ShellReader(this.prompts, this);
-  readonly #questions: Questions;
+  readonly #questions: ShellQuestions;
   readonly #exitCodes = new ExitCodes();
-  readonly #job = new Job();
+  readonly #job = new JobTracker();
   #foreground: Foreground = { kind: 'shell', group: null };
-  #collection: Collection | null = null;
+  #collection: EventCollector | null = null;
   #ended: EndedCommand[] = [];
   #isAmbiguityMarked = false;
 
@@ -42,7 +42,7 @@ export class ShellFeed implements ShellSink {
     private readonly tracker: Tracker,
     private readonly exitReports: ExitReportFile,
   ) {
-    this.#questions = new Questions(record.log);
+    this.#questions = new ShellQuestions(record.log);
   }
 
   get isHoldingOutput(): boolean {
@@ -50,8 +50,8 @@ export class ShellFeed implements ShellSink {
   }
 
   /** Reads what a pane held at first sight, and gives its events instead of logging them. */
-  readHistory(lines: Line[], input: InputLine | null, capture: Capture): Collection {
-    const collection = new Collection();
+  readHistory(lines: Line[], input: InputLine | null, capture: Capture): EventCollector {
+    const collection = new EventCollector();
     this.#collection = collection;
     const progress = { lines, input, rewoundTo: null, gap: null, mayRepaint: false };
     this.#reader.read(progress, { ...layoutOf(capture), now: null, isAllOutput: false, isJobRunning: false });
@@ -175,6 +175,6 @@ export class ShellFeed implements ShellSink {
   }
 }
 
-export function layoutOf({ facts, screen }: Pick<Capture, 'facts' | 'screen'>): Layout {
+export function layoutOf({ facts, screen }: Pick<Capture, 'facts' | 'screen'>): PromptLayout {
   return { width: screen.width, folder: facts.cwd.slice(facts.cwd.lastIndexOf('/') + 1) };
 }

@@ -1,7 +1,7 @@
 import { type DiffLineKind, diffLineKind } from '../../client/describe.ts';
 import type { EventWithBody } from '../../protocol/types.ts';
 import { escapeRegExp } from '../../text/text.ts';
-import { type Layout, type Line, span, textRows } from '../terminal/line.ts';
+import { type Layout, type StyledLine, span, textRows } from '../terminal/line.ts';
 import { paragraph, wrapAnywhere } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { markdownLayout } from './markdown.ts';
@@ -9,10 +9,10 @@ import { markdownLayout } from './markdown.ts';
 export type BodyFormat = NonNullable<EventWithBody['body_format']> | 'prose';
 
 export interface Document {
-  title: Line;
+  title: StyledLine;
   /** Where and when it is from. */
-  origin: Line;
-  outcome?: Line;
+  origin: StyledLine;
+  outcome?: StyledLine;
   /** What is copied. */
   text: string;
   layout: Layout;
@@ -33,7 +33,7 @@ export async function layOut(text: string, format: BodyFormat): Promise<Layout> 
 }
 
 /** Marks each place where the line has the text, whatever its case. */
-export function highlight(line: Line, text: string): Line {
+export function highlight(line: StyledLine, text: string): StyledLine {
   const pattern = new RegExp(`(${escapeRegExp(text)})`, 'iu');
   return line.flatMap((part) =>
     part.text.split(pattern).map((piece, index) => ({ text: piece, style: index % 2 ? STYLE.match : part.style })),

@@ -2,7 +2,7 @@ import { hasOutput, isMessage } from '../../client/describe.ts';
 import { formatClock } from '../../client/format.ts';
 import type { EventWithBody } from '../../protocol/types.ts';
 import { textWidth } from '../../text/width.ts';
-import type { Line } from '../terminal/line.ts';
+import type { StyledLine } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { dotted, faint, strong } from '../widgets/chrome.ts';
@@ -35,7 +35,7 @@ function fullText(event: EventWithBody): string {
 }
 
 /** The command, if the title bar cannot show all of it, and what is missing from its output. */
-function caption(event: EventWithBody, width: number): Line[] {
+function caption(event: EventWithBody, width: number): StyledLine[] {
   const isCut = event.text.includes('\n') || textWidth(event.text) > width - OUTCOME_WIDTH;
   const note = outputNote(event);
   return [...(isCut ? [...paragraph(event.text, width, STYLE.strong), []] : []), ...(note ? [faint(note)] : [])];

@@ -4,7 +4,7 @@ import { describeFold } from '../../client/rows.ts';
 import { hasFailed } from '../../log/need.ts';
 import type { EventKind, EventMeta, LogEvent } from '../../protocol/types.ts';
 import { clip, plural } from '../../text/text.ts';
-import { hang, joinLines, type Line, lineWidth, spaces, span, spread, textRows } from '../terminal/line.ts';
+import { hang, joinLines, lineWidth, type StyledLine, spaces, span, spread, textRows } from '../terminal/line.ts';
 import { clampLines, wrapWords } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { dotted, faint } from '../widgets/chrome.ts';
@@ -27,7 +27,7 @@ const KINDS: Record<EventKind, { mark: string; colour: string; style?: string; r
   gap: { mark: '⋯', colour: STYLE.attention, style: STYLE.emphasis, rows: 2 },
 };
 
-export function eventLines(event: LogEvent, width: number, { isInFold = false, cwd = '' }): Line[] {
+export function eventLines(event: LogEvent, width: number, { isInFold = false, cwd = '' }): StyledLine[] {
   const lead = [...stamp(event), ...(isInFold ? faint('│ ') : []), ...markOf(event.kind, hasFailed(event))];
   const room = width - lineWidth(lead);
   const outcome = outcomeOf(event);
@@ -39,7 +39,7 @@ export function eventLines(event: LogEvent, width: number, { isInFold = false, c
   return hang(lead, [spread(first, outcome, room), ...rest, ...(isInFold ? [] : detailLines(event, room))]);
 }
 
-export function foldLine(events: LogEvent[], isOpen: boolean, width: number): Line {
+export function foldLine(events: LogEvent[], isOpen: boolean, width: number): StyledLine {
   const { title, files, added, removed, failures } = describeFold(events);
   const summary = dotted(faint(title), files.length > 0 ? [span(files.join(', '))] : []);
   const failed = failures > 0 ? [span(`${failures} failed`, STYLE.bad)] : [];
@@ -50,24 +50,24 @@ export function foldLine(events: LogEvent[], isOpen: boolean, width: number): Li
   ];
 }
 
-export function markOf(kind: EventKind, isFailure = false): Line {
+export function markOf(kind: EventKind, isFailure = false): StyledLine {
   return [span(`${KINDS[kind].mark} `, isFailure ? STYLE.bad : KINDS[kind].colour)];
 }
 
 /** How it ended and what it changed. */
-export function outcomeOf(event: LogEvent): Line {
+export function outcomeOf(event: LogEvent): StyledLine {
   const text = describeOutcome(event);
   const settled = hasFailed(event) ? STYLE.bad : STYLE.faint;
   return dotted(changeCounts(event.file ?? {}), text ? [span(text, event.meta?.running ? STYLE.accent : settled)] : []);
 }
 
-export function changeCounts({ added, removed }: { added?: number; removed?: number }): Line {
+export function changeCounts({ added, removed }: { added?: number; removed?: number }): StyledLine {
   const counts = [added ? [span(`+${added}`, STYLE.good)] : [], removed ? [span(`−${removed}`, STYLE.bad)] : []];
   return joinLines(counts, spaces(1));
 }
 
 /** The time of day, and a tilde for an event that was reconstructed rather than seen. */
-function stamp({ ts, historical }: LogEvent): Line {
+function stamp({ ts, historical }: LogEvent): StyledLine {
   const time = ts === null ? '' : formatTime(ts);
   return faint(`${time.padStart(5)}${historical ? '~' : ' '} `);
 }
@@ -82,7 +82,7 @@ export function withoutFolder(text: string, folder: string): string {
   return folder.length > 1 ? text.replaceAll(` ${folder}/`, ' ') : text;
 }
 
-function textLines(kind: EventKind, text: string, width: number): Line[] {
+function textLines(kind: EventKind, text: string, width: number): StyledLine[] {
   const { style = '', rows } = KINDS[kind];
   const lines = textRows(text)
     .filter((row) => row.trim() !== '')
@@ -91,13 +91,13 @@ function textLines(kind: EventKind, text: string, width: number): Line[] {
 }
 
 /** Enough Markdown for a glimpse of a reply, without loading the parser. */
-export function withEmphasis(row: string): Line {
+export function withEmphasis(row: string): StyledLine {
   const parts = row.replace(/^#+ (.+)/, '**$1**').split(/\*\*([^*]+)\*\*|`([^`]+)`/);
   const styles = ['', STYLE.strong, STYLE.accent];
   return parts.flatMap((part, index) => (part ? [span(part, styles[index % styles.length] ?? '')] : []));
 }
 
-function detailLines({ kind, text, meta = {} }: LogEvent, width: number): Line[] {
+function detailLines({ kind, text, meta = {} }: LogEvent, width: number): StyledLine[] {
   const [, ...context] = kind === 'question' ? text.split('\n') : [];
   const options = (meta.options ?? []).map((option, index) => `${index + 1} ${clip(option, OPTION_LENGTH)}`);
   const asked = [context, options].filter((parts) => parts.length > 0).map((parts) => faint(parts.join(' · ')));
@@ -105,7 +105,7 @@ function detailLines({ kind, text, meta = {} }: LogEvent, width: number): Line[]
 }
 
 /** The end of the output, and how long it is if there is more. */
-function previewLines(text: string, { preview = '', lines = 0 }: EventMeta, width: number): Line[] {
+function previewLines(text: string, { preview = '', lines = 0 }: EventMeta, width: number): StyledLine[] {
   const all = textRows(preview).filter((row) => row.trim() !== '');
   const rows = all.filter((row) => !text.split('\n').includes(row)).slice(-PREVIEW_ROWS);
   const count = lines > PREVIEW_ROWS ? faint(plural(lines, 'line')) : [];

@@ -1,7 +1,7 @@
 import { formatClock } from '../../client/format.ts';
 import { type Row, type RowOptions, rowsOf } from '../../client/rows.ts';
 import type { LogEvent } from '../../protocol/types.ts';
-import { type Line, span } from '../terminal/line.ts';
+import { type StyledLine, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import { faint, rule } from '../widgets/chrome.ts';
 
@@ -27,7 +27,7 @@ export function eventsOf(row: FeedRow): LogEvent[] {
   return row.type === 'fold' ? row.events : [row.event];
 }
 
-export function dividersAbove({ rows, firstNew }: FeedRows, index: number, width: number): Line[] {
+export function dividersAbove({ rows, firstNew }: FeedRows, index: number, width: number): StyledLine[] {
   const [event, ...before] = rows
     .slice(Math.max(0, index - DAY_LOOKBACK), index + 1)
     .map((row) => eventsOf(row)[0])

@@ -1,7 +1,17 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { plainText } from '../../text/text.ts';
 import type { Layout } from '../terminal/line.ts';
-import { fitWidth, hang, joinLines, type Line, lineWidth, restyle, spaces, span, textRows } from '../terminal/line.ts';
+import {
+  fitWidth,
+  hang,
+  joinLines,
+  lineWidth,
+  restyle,
+  type StyledLine,
+  spaces,
+  span,
+  textRows,
+} from '../terminal/line.ts';
 import { paragraph, wrapAnywhere, wrapWords } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { faint, rule } from '../widgets/chrome.ts';
@@ -17,12 +27,12 @@ export async function markdownLayout(source: string): Promise<Layout> {
   return (width) => blocks(tokens, width, true);
 }
 
-function blocks(tokens: Token[], width: number, isSpaced: boolean): Line[] {
+function blocks(tokens: Token[], width: number, isSpaced: boolean): StyledLine[] {
   const parts = tokens.map((token) => block(token as MarkedToken, width)).filter((lines) => lines.length > 0);
   return parts.flatMap((lines, index) => (isSpaced && index > 0 ? [[], ...lines] : lines));
 }
 
-function block(token: MarkedToken, width: number): Line[] {
+function block(token: MarkedToken, width: number): StyledLine[] {
   switch (token.type) {
     case 'heading':
       return flow(token.tokens, width).map((line) => restyle(line, `${STYLE.strong};${STYLE.underline}`));
@@ -48,17 +58,21 @@ function block(token: MarkedToken, width: number): Line[] {
   }
 }
 
-function barred(lines: Line[], bar: string): Line[] {
+function barred(lines: StyledLine[], bar: string): StyledLine[] {
   return lines.map((line) => [...faint(`${bar} `), ...line]);
 }
 
-function listItem({ tokens, task, checked, loose }: Tokens.ListItem, number: number | false, width: number): Line[] {
+function listItem(
+  { tokens, task, checked, loose }: Tokens.ListItem,
+  number: number | false,
+  width: number,
+): StyledLine[] {
   const box = checked ? '[x] ' : '[ ] ';
   const bullet = `${number === false ? '•' : `${number}.`} ${task ? box : ''}`;
   return hang(faint(bullet), blocks(tokens, width - bullet.length, loose));
 }
 
-function table({ header, rows }: Tokens.Table, width: number): Line[] {
+function table({ header, rows }: Tokens.Table, width: number): StyledLine[] {
   const titles = header.map(({ tokens }) => restyle(inline(tokens), STYLE.strong));
   const cells = [titles, ...rows.map((row) => row.map(({ tokens }) => inline(tokens)))];
   const natural = titles.map((_, column) =>
@@ -77,7 +91,7 @@ function shrink(widths: number[], room: number): number[] {
   return capped(Math.max(cap, 4));
 }
 
-function tableRow(cells: Line[], widths: number[]): Line[] {
+function tableRow(cells: StyledLine[], widths: number[]): StyledLine[] {
   const wrapped = widths.map((width, column) => wrapWords(cells[column] ?? [], width));
   return Array.from({ length: Math.max(...wrapped.map((lines) => lines.length)) }, (_, row) =>
     joinLines(
@@ -87,8 +101,8 @@ function tableRow(cells: Line[], widths: number[]): Line[] {
   );
 }
 
-function flow(tokens: Token[], width: number): Line[] {
-  const lines: Line[] = [[]];
+function flow(tokens: Token[], width: number): StyledLine[] {
+  const lines: StyledLine[] = [[]];
   for (const part of inline(tokens)) {
     if (part === LINE_BREAK) lines.push([]);
     else lines.at(-1)?.push(part);
@@ -96,8 +110,8 @@ function flow(tokens: Token[], width: number): Line[] {
   return lines.flatMap((line) => wrapWords(line, width));
 }
 
-function inline(tokens: Token[]): Line {
-  return (tokens as MarkedToken[]).flatMap((token): Line => {
+function inline(tokens: Token[]): StyledLine {
+  return (tokens as MarkedToken[]).flatMap((token): StyledLine => {
     switch (token.type) {
       case 'strong':
       case 'em':

@@ -4,7 +4,17 @@ import { formatAge } from '../../client/format.ts';
 import type { Need, PaneDigest } from '../../protocol/responses.ts';
 import type { Pane, Question } from '../../protocol/types.ts';
 import { plural } from '../../text/text.ts';
-import { fitWidth, hang, type Line, lineWidth, type Size, spaces, span, spread, truncate } from '../terminal/line.ts';
+import {
+  fitWidth,
+  hang,
+  lineWidth,
+  type ScreenSize,
+  type StyledLine,
+  spaces,
+  span,
+  spread,
+  truncate,
+} from '../terminal/line.ts';
 import { clampLines, paragraph, wrapWords } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { dotted, faint, strong } from '../widgets/chrome.ts';
@@ -35,11 +45,11 @@ export function withDistinctNames(panes: PaneDigest[]): PaneDigest[] {
   return panes.map((pane) => (uses.get(paneName(pane)) === 1 ? pane : distinct(pane)));
 }
 
-export function paneTitle(pane: Pane): Line {
+export function paneTitle(pane: Pane): StyledLine {
   return dotted(strong(paneName(pane)), faint(TOOL_LABELS[pane.tool]), faint(folderName(pane)));
 }
 
-export function activityOf(pane: Pane): Line {
+export function activityOf(pane: Pane): StyledLine {
   const live = pane.activity === 'running' ? 'working' : pane.activity;
   return needLabel(pane.closed ? 'closed' : live, pane);
 }
@@ -49,7 +59,7 @@ export function nameColumnWidth(panes: Pane[]): number {
 }
 
 /** A pane on one row of a table. */
-export function paneRow(pane: PaneDigest, nameWidth: number, width: number): Line {
+export function paneRow(pane: PaneDigest, nameWidth: number, width: number): StyledLine {
   const columns = [
     ...fitWidth(needLabel(pane.need, pane), NEED_WIDTH),
     ...fitWidth(nameOf(pane), nameWidth),
@@ -59,18 +69,18 @@ export function paneRow(pane: PaneDigest, nameWidth: number, width: number): Lin
 }
 
 /** A pane on two rows, for a narrow list that is grouped under headings. */
-export function paneCard(pane: PaneDigest, width: number): Line[] {
+export function paneCard(pane: PaneDigest, width: number): StyledLine[] {
   return [
     spread(nameOf(pane), dotted(unreadOf(pane), faint(formatAge(pane.state_since))), width),
     [spaces(2), ...headlineOf(pane)],
   ];
 }
 
-export function needHeading(need: Need): Line {
+export function needHeading(need: Need): StyledLine {
   return [span(` ${NEED_MARKS[need].mark} ${NEED_LABELS[need]}`, NEED_MARKS[need].style)];
 }
 
-export function questionLines({ text, options }: Question, width: number): Line[] {
+export function questionLines({ text, options }: Question, width: number): StyledLine[] {
   const asked = clampLines(paragraph(text, width - 2), QUESTION_ROWS, width - 2);
   const choices = options.map((option, index) =>
     truncate([spaces(2), ...strong(`${index + 1} `), span(option)], width),
@@ -79,12 +89,12 @@ export function questionLines({ text, options }: Question, width: number): Line[
 }
 
 /** What changed since the pane was last looked at. */
-export function digestLines(pane: PaneDigest, width: number): Line[] {
+export function digestLines(pane: PaneDigest, width: number): StyledLine[] {
   return [...storyLines(pane, width, false), ...pane.files.map((file) => fileLine([file], width))];
 }
 
 /** The same in no more than `height` rows: the latest milestones, and the files on one row if need be. */
-export function briefDigestLines(pane: PaneDigest, { width, height }: Size): Line[] {
+export function briefDigestLines(pane: PaneDigest, { width, height }: ScreenSize): StyledLine[] {
   const story = storyLines(pane, width, true);
   const { files } = pane;
   const groups = files.length === 0 || story.length + files.length <= height ? files.map((file) => [file]) : [files];
@@ -92,7 +102,7 @@ export function briefDigestLines(pane: PaneDigest, { width, height }: Size): Lin
   return [...latest, ...groups.map((group) => fileLine(group, width))];
 }
 
-export function digestTotals({ unread, files, failures }: PaneDigest): Line {
+export function digestTotals({ unread, files, failures }: PaneDigest): StyledLine {
   return dotted(
     faint(unread > 0 ? `${unread} new` : ''),
     faint(files.length > 0 ? plural(files.length, 'file') : ''),
@@ -100,7 +110,7 @@ export function digestTotals({ unread, files, failures }: PaneDigest): Line {
   );
 }
 
-function storyLines(pane: PaneDigest, width: number, isBrief: boolean): Line[] {
+function storyLines(pane: PaneDigest, width: number, isBrief: boolean): StyledLine[] {
   const { question, cwd } = pane;
   const story = storyOf(pane);
   // Above the brief form stands the open question, in full.
@@ -111,25 +121,25 @@ function storyLines(pane: PaneDigest, width: number, isBrief: boolean): Line[] {
   });
 }
 
-function fileLine(files: PaneDigest['files'], width: number): Line {
+function fileLine(files: PaneDigest['files'], width: number): StyledLine {
   const names = files.map(({ path }) => (files.length === 1 && path.length < width / 2 ? path : basename(path)));
   const counts = changeCounts(totalChanges(files));
   return [...faint('± '), ...spread([span(names.join(', '))], counts, width - 2)];
 }
 
-function needLabel(need: Need, { state_since }: Pane): Line {
+function needLabel(need: Need, { state_since }: Pane): StyledLine {
   const { mark, style } = NEED_MARKS[need];
   return [span(`${mark} ${need}`, style), span(` ${formatAge(state_since)}`, STYLE.faint)];
 }
 
-function nameOf(pane: PaneDigest): Line {
+function nameOf(pane: PaneDigest): StyledLine {
   return [span(paneName(pane), pane.need === 'idle' || pane.need === 'closed' ? '' : STYLE.strong)];
 }
 
-function headlineOf({ question, headline, need }: PaneDigest): Line {
+function headlineOf({ question, headline, need }: PaneDigest): StyledLine {
   return [span(question?.text ?? headline, need === 'idle' || need === 'closed' ? STYLE.faint : '')];
 }
 
-function unreadOf({ unread }: Pane): Line {
+function unreadOf({ unread }: Pane): StyledLine {
   return unread > 0 ? [span(`${unread} new`, STYLE.accent)] : [];
 }

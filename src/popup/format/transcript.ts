@@ -1,6 +1,6 @@
 import { formatBytes, formatCount } from '../../client/format.ts';
 import type { AnalyzeReport, CleanReport, Size } from '../../protocol/editor-reports.ts';
-import { fitWidth, type Line, span } from '../terminal/line.ts';
+import { fitWidth, type StyledLine, span } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import { faint, strong } from '../widgets/chrome.ts';
@@ -9,7 +9,7 @@ const NAME_WIDTH = 26;
 const FIGURE_WIDTH = 9;
 const WIDEST_BAR = 50;
 
-export function analysisLines(report: AnalyzeReport, width: number): Line[] {
+export function analysisLines(report: AnalyzeReport, width: number): StyledLine[] {
   const { bytes, context_tokens, categories, operations, saving, live_saving, agent_pid } = report;
   const found = operations.filter(({ count }) => count > 0);
   const largest = Math.max(1, ...categories.map((category) => category.bytes));
@@ -45,7 +45,7 @@ export function describeSaving({ bytes, tokens }: Size): string {
   return tokens > 0 ? `${formatBytes(bytes)} and ${formatCount(tokens)} tokens` : formatBytes(bytes);
 }
 
-function heading(title: string): Line[] {
+function heading(title: string): StyledLine[] {
   return [[], faint(title.padEnd(NAME_WIDTH) + figures('size', 'tokens'))];
 }
 

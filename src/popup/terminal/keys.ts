@@ -1,4 +1,4 @@
-export type Input =
+export type TerminalInput =
   /** `name` is the character typed, or a name in tmux's spelling such as `Enter`, `Up` or `C-d`. */
   | { type: 'key'; name: string }
   | { type: 'paste'; text: string }
@@ -42,15 +42,15 @@ const SEQUENCE_KEYS: Record<string, string> = {
 export class InputParser {
   #pending = '';
 
-  push(chunk: string): Input[] {
-    const inputs: Input[] = [];
+  push(chunk: string): TerminalInput[] {
+    const inputs: TerminalInput[] = [];
     this.#pending += chunk;
     for (let token = this.#take(); token; token = this.#take()) inputs.push(...decode(token));
     return inputs;
   }
 
   /** To be called after a pause: an Esc that nothing has followed is the key itself. */
-  flush(): Input[] {
+  flush(): TerminalInput[] {
     if (this.#pending !== ESC) return [];
     this.#pending = '';
     return decode(ESC);
@@ -71,7 +71,7 @@ function tokenLength(text: string): number {
   return end < 0 ? 0 : end + PASTE_END.length;
 }
 
-function decode(token: string): Input[] {
+function decode(token: string): TerminalInput[] {
   if (token.startsWith(PASTE_START)) {
     return [{ type: 'paste', text: token.slice(PASTE_START.length, -PASTE_END.length).replace(/\r\n?/g, '\n') }];
   }
@@ -81,7 +81,7 @@ function decode(token: string): Input[] {
   return name ? [{ type: 'key', name }] : [];
 }
 
-function decodeMouse(button: number, column: number, row: number): Input[] {
+function decodeMouse(button: number, column: number, row: number): TerminalInput[] {
   if (button === 0) return [{ type: 'click', column, row }];
   if (button === 64 || button === 65) return [{ type: 'wheel', column, row, direction: button === 64 ? -1 : 1 }];
   return [];

@@ -10,9 +10,9 @@ export interface Span {
   readonly onClick?: () => void;
 }
 
-export type Line = Span[];
+export type StyledLine = Span[];
 
-export interface Size {
+export interface ScreenSize {
   width: number;
   height: number;
 }
@@ -38,20 +38,20 @@ function expandTabs(row: string): string {
   );
 }
 
-export function lineWidth(line: Line): number {
+export function lineWidth(line: StyledLine): number {
   return line.reduce((width, { text }) => width + textWidth(text), 0);
 }
 
-export function restyle(line: Line, style: string): Line {
+export function restyle(line: StyledLine, style: string): StyledLine {
   return line.map((part) => ({ ...part, style: [style, part.style].filter(Boolean).join(';') }));
 }
 
-export function clickable(line: Line, onClick: () => void): Line {
+export function clickable(line: StyledLine, onClick: () => void): StyledLine {
   return line.map((part) => ({ onClick, ...part }));
 }
 
 /** Splits a line after at most `width` cells. A wide character that would straddle the cut goes to the tail. */
-export function splitAt(line: Line, width: number): [head: Line, tail: Line] {
+export function splitAt(line: StyledLine, width: number): [head: StyledLine, tail: StyledLine] {
   let room = width;
   for (const [index, part] of line.entries()) {
     const text = takeWidth(part.text, room);
@@ -68,7 +68,7 @@ export function splitAt(line: Line, width: number): [head: Line, tail: Line] {
 }
 
 /** Cuts a line that is too long, and ends it with an ellipsis. */
-export function truncate(line: Line, width: number): Line {
+export function truncate(line: StyledLine, width: number): StyledLine {
   if (width < 1) return [];
   if (splitAt(line, width)[1].length === 0) return line;
   const [head] = splitAt(line, width - 1);
@@ -76,7 +76,7 @@ export function truncate(line: Line, width: number): Line {
 }
 
 /** Cuts or pads a line to exactly `width` cells. */
-export function fitWidth(line: Line, width: number): Line {
+export function fitWidth(line: StyledLine, width: number): StyledLine {
   const room = width - lineWidth(line);
   if (room >= 0) return [...line, spaces(room)];
   const cut = truncate(line, width);
@@ -84,30 +84,30 @@ export function fitWidth(line: Line, width: number): Line {
 }
 
 /** Sets `right` against the right edge. Where both do not fit, `left` gives way first, down to half the width. */
-export function spread(left: Line, right: Line, width: number): Line {
+export function spread(left: StyledLine, right: StyledLine, width: number): StyledLine {
   const end = truncate(right, Math.max(width - lineWidth(left) - 2, Math.floor(width / 2)));
   const taken = lineWidth(end);
   return taken === 0 ? fitWidth(left, width) : [...fitWidth(left, width - taken - 2), spaces(2), ...end];
 }
 
-export function joinLines(parts: Line[], separator: Span): Line {
+export function joinLines(parts: StyledLine[], separator: Span): StyledLine {
   return parts.filter((part) => part.length > 0).flatMap((part, index) => (index > 0 ? [separator, ...part] : part));
 }
 
 /** Cuts or pads a list of lines to exactly `height`. */
-export function fitHeight(lines: Line[], height: number): Line[] {
+export function fitHeight(lines: StyledLine[], height: number): StyledLine[] {
   return Array.from({ length: Math.max(0, height) }, (_, row) => lines[row] ?? []);
 }
 
 /** Puts `first` before the first line, and as many spaces before the others. */
-export function hang(first: Line, lines: Line[]): Line[] {
+export function hang(first: StyledLine, lines: StyledLine[]): StyledLine[] {
   const indent = spaces(lineWidth(first));
   return lines.map((line, row) => (row === 0 ? [...first, ...line] : [indent, ...line]));
 }
 
-export function spanAt(line: Line, column: number): Span | undefined {
+export function spanAt(line: StyledLine, column: number): Span | undefined {
   return splitAt(line, column)[1][0];
 }
 
 /** Text that can be laid out at any width. */
-export type Layout = (width: number) => Line[];
+export type Layout = (width: number) => StyledLine[];

@@ -1,5 +1,5 @@
 import { clustersOf, isSimple, textWidth } from '../../text/width.ts';
-import { fitWidth, type Line } from './line.ts';
+import { fitWidth, type StyledLine } from './line.ts';
 
 const CSI = '\x1b[';
 
@@ -7,7 +7,7 @@ const CSI = '\x1b[';
 export class Painter {
   #shown: string[] = [];
 
-  paint(frame: Line[], width: number): string {
+  paint(frame: StyledLine[], width: number): string {
     const rows = frame.map((line) => encode(fitWidth(line, width)));
     const changes = rows.map((row, index) => (row === this.#shown[index] ? '' : `${CSI}${index + 1}H${row}`));
     this.#shown = rows;
@@ -20,7 +20,7 @@ export class Painter {
   }
 }
 
-function encode(line: Line): string {
+function encode(line: StyledLine): string {
   let bytes = '';
   let column = 0;
   let current: string | undefined;

@@ -1,5 +1,5 @@
-import { type Input, InputParser } from './keys.ts';
-import type { Line, Size } from './line.ts';
+import { InputParser, type TerminalInput } from './keys.ts';
+import type { ScreenSize, StyledLine } from './line.ts';
 import { Painter } from './painter.ts';
 
 const ESC_PAUSE_MS = 25;
@@ -8,9 +8,9 @@ const ENTER = '\x1b[?1049h\x1b[?1000h\x1b[?1006h\x1b[?2004h\x1b[?25l\x1b[?7l';
 const LEAVE = '\x1b[m\x1b[?7h\x1b[?25h\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?1049l';
 
 export interface Terminal {
-  size(): Size;
-  draw(frame: Line[]): void;
-  listen(onInput: (input: Input) => void, onResize: () => void): void;
+  size(): ScreenSize;
+  draw(frame: StyledLine[]): void;
+  listen(onInput: (input: TerminalInput) => void, onResize: () => void): void;
   close(): void;
 }
 

@@ -5,10 +5,10 @@ import type { LogEvent } from '../../protocol/types.ts';
 import { eventLines, foldLine } from '../format/event.ts';
 import { eventDocument } from '../format/event-document.ts';
 import { dividersAbove, eventsOf, type FeedRow, type FeedRows, feedRowsOf } from '../format/feed-rows.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
 import { copyBinding, jumpBinding } from '../pane-commands.ts';
-import { type Line, type Size, span } from '../terminal/line.ts';
+import { type ScreenSize, type StyledLine, span } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, Tab } from '../view.ts';
@@ -54,7 +54,7 @@ export class FeedTab implements Tab {
     });
   }
 
-  status(): Line {
+  status(): StyledLine {
     const isBehind = !this.scrollable.isFollowing && !this.scrollable.isEndInView;
     const unread = this.feed.pane?.unread;
     return dotted(
@@ -64,7 +64,7 @@ export class FeedTab implements Tab {
     );
   }
 
-  render(size: Size, isFocused: boolean): Line[] {
+  render(size: ScreenSize, isFocused: boolean): StyledLine[] {
     if (!this.feed.logId) return placeholder(this.feed.error, size.width, STYLE.bad);
     if (this.#isOutdated) this.#refresh();
     const lines = this.scrollable.render(size, isFocused);
@@ -77,7 +77,7 @@ export class FeedTab implements Tab {
     return [...this.#lead(size.width), ...placeholder(empty, size.width)];
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const row = this.scrollable.selected;
     const { firstNew } = this.#shown;
     const { paneId, earlier } = this.feed;
@@ -118,7 +118,7 @@ export class FeedTab implements Tab {
     return this.#shown.firstNew >= 0 && this.#shown.firstNew < this.scrollable.firstInView;
   }
 
-  #rowBindings(row: FeedRow): Binding[] {
+  #rowBindings(row: FeedRow): KeyBinding[] {
     const fold = this.#foldOf(row);
     const hint = row.type === 'fold' && row.isOpen ? 'fold' : 'open';
     const text = eventsOf(row).map((event) => event.text);
@@ -145,7 +145,7 @@ export class FeedTab implements Tab {
   }
 
   /** What stands above the first event: the way to more, or why there is no more. */
-  #lead(width: number): Line[] {
+  #lead(width: number): StyledLine[] {
     const { error, isLoadingEarlier, earlier, end, pane } = this.feed;
     if (error) return inset(paragraph(error, width - 2, STYLE.bad));
     if (isLoadingEarlier) return inset([faint('Loading earlier…')]);

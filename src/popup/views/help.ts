@@ -1,7 +1,7 @@
 import { EVENT_KINDS } from '../../protocol/types.ts';
 import { markOf } from '../format/event.ts';
-import type { Binding } from '../key-bindings.ts';
-import { fitWidth, hang, type Line, spaces, span } from '../terminal/line.ts';
+import type { KeyBinding } from '../key-bindings.ts';
+import { fitWidth, hang, type StyledLine, spaces, span } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import type { View } from '../view.ts';
@@ -13,10 +13,10 @@ const KEYS_WIDTH = 14;
 const COLUMN_WIDTH = 72;
 const ARROWS: Record<string, string> = { Up: '↑', Down: '↓', Left: '←', Right: '→', BTab: 'S-Tab' };
 
-type Entry = [keys: Line, help: string];
+type Entry = [keys: StyledLine, help: string];
 
 /** The keys of the view that it was opened from, and what the marks mean. */
-export function helpView(bindings: Binding[], scrollable: Scrollable | undefined): View {
+export function helpView(bindings: KeyBinding[], scrollable: Scrollable | undefined): View {
   const movement = scrollable ? movementBindings(scrollable) : [];
   const pager = new Pager();
   const keys = entriesOf(bindings);
@@ -45,19 +45,19 @@ export function helpView(bindings: Binding[], scrollable: Scrollable | undefined
   };
 }
 
-function entriesOf(bindings: Binding[]): Entry[] {
+function entriesOf(bindings: KeyBinding[]): Entry[] {
   return bindings.map(({ keys, help }) => {
     const label = keys.map((key) => ARROWS[key] ?? key).join(' ');
     return [strong(label.replace(/^1 (\d )+/, '1…')), help];
   });
 }
 
-function section(title: string, entries: Entry[], width: number): Line[] {
+function section(title: string, entries: Entry[], width: number): StyledLine[] {
   const rows = entries.flatMap(([keys, help]) => hang(fitWidth(keys, KEYS_WIDTH), paragraph(help, width - KEYS_WIDTH)));
   return [[span(title, STYLE.accent)], ...rows, []];
 }
 
-function sideBySide(left: Line[], right: Line[], width: number): Line[] {
+function sideBySide(left: StyledLine[], right: StyledLine[], width: number): StyledLine[] {
   const length = Math.max(left.length, right.length);
   return Array.from({ length }, (_, row) => [...fitWidth(left[row] ?? [], width), spaces(2), ...(right[row] ?? [])]);
 }

@@ -13,10 +13,10 @@ import {
   questionLines,
   withDistinctNames,
 } from '../format/pane.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
 import { withPaneBindings } from '../pane-commands.ts';
-import { fitHeight, type Line, type Size, span } from '../terminal/line.ts';
+import { fitHeight, type ScreenSize, type StyledLine, span } from '../terminal/line.ts';
 import type { Host, View } from '../view.ts';
 import { dotted, faint, inset, placeholder, rule, strong, titleBar } from '../widgets/chrome.ts';
 import { ItemList } from '../widgets/item-list.ts';
@@ -68,7 +68,7 @@ export class OverviewView implements View {
     if (wasRead || wasAnswered) this.wanted = nextId;
   }
 
-  render({ width, height }: Size, isFocused: boolean): Line[] {
+  render({ width, height }: ScreenSize, isFocused: boolean): StyledLine[] {
     if (!this.#model.isReady) return [];
     this.#isTable = width >= NARROWEST_TABLE;
     const { groups } = this.#model;
@@ -87,7 +87,7 @@ export class OverviewView implements View {
     ];
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const pane = this.scrollable.selected;
     if (!pane) return [];
     const { host } = this;
@@ -122,7 +122,7 @@ export class OverviewView implements View {
     this.wanted = undefined;
   }
 
-  #counts(groups: PaneGroup[]): Line {
+  #counts(groups: PaneGroup[]): StyledLine {
     const counts = groups.map(({ need, panes }) => {
       const { mark, style } = NEED_MARKS[need];
       return [span(this.#isTable ? `${panes.length} ${need}` : `${mark} ${panes.length}`, style)];
@@ -130,11 +130,11 @@ export class OverviewView implements View {
     return dotted(...counts.slice(0, 4));
   }
 
-  #position(): Line {
+  #position(): StyledLine {
     return faint(`${this.#panes.findIndex(({ pane_id }) => pane_id === this.selectedId) + 1} of ${this.#panes.length}`);
   }
 
-  #details({ width, height }: Size): Line[] {
+  #details({ width, height }: ScreenSize): StyledLine[] {
     const pane = this.scrollable.selected;
     if (!pane) return [];
     const question = pane.question ? [...questionLines(pane.question, width - 2), []] : [];

@@ -3,9 +3,9 @@ import { formatBytes } from '../../client/format.ts';
 import type { TranscriptSizeResponse } from '../../protocol/responses.ts';
 import type { Pane } from '../../protocol/types.ts';
 import { activityOf, paneTitle } from '../format/pane.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { withPaneBindings } from '../pane-commands.ts';
-import { clickable, joinLines, type Line, type Size, spaces, span } from '../terminal/line.ts';
+import { clickable, joinLines, type ScreenSize, type StyledLine, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, Tab, View } from '../view.ts';
 import { dotted, faint, placeholder, rule, titleBar } from '../widgets/chrome.ts';
@@ -47,7 +47,7 @@ export class PaneView implements View {
     return this.#tab.field;
   }
 
-  render({ width, height }: Size, isFocused: boolean): Line[] {
+  render({ width, height }: ScreenSize, isFocused: boolean): StyledLine[] {
     const { pane } = this.#feed;
     if (!pane) return placeholder(NO_SUCH_PANE, width);
     const body = this.#tab.render({ width, height: height - 2 }, isFocused);
@@ -58,7 +58,7 @@ export class PaneView implements View {
     ];
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const { pane } = this.#feed;
     if (!pane) return [];
     if (this.field) return this.#tab.bindings();
@@ -117,7 +117,7 @@ export class PaneView implements View {
     if (this.#tab !== this.#feedTab) this.#tab.dispose?.();
   }
 
-  #tabBar(pane: Pane): Line {
+  #tabBar(pane: Pane): StyledLine {
     const tabs = tabsOf(pane).map((name) => {
       const style = name === this.#name ? [STYLE.strong, STYLE.underline, STYLE.accent] : [STYLE.faint];
       return clickable([span(name, ...style)], () => this.#switchTo(name, pane));
@@ -126,7 +126,7 @@ export class PaneView implements View {
   }
 
   /** Measuring reads the whole file, so it waits for the history, and for more than a glance from the list. */
-  #transcriptSize(pane: Pane, isFocused: boolean): Line {
+  #transcriptSize(pane: Pane, isFocused: boolean): StyledLine {
     const conversation = transcriptOf(pane);
     if (!conversation) return [];
     if (isFocused && this.#feed.logId && this.#size?.conversation !== conversation) {

@@ -2,7 +2,7 @@ import { formatClock } from '../../client/format.ts';
 import type { PromptSummary, StoredPrompt } from '../../protocol/responses.ts';
 import { type Document, layOut } from '../format/body.ts';
 import { markOf } from '../format/event.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { copyBinding } from '../pane-commands.ts';
 import { span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
@@ -40,7 +40,7 @@ export function promptsTab(host: Host, paneId: string): Tab {
   });
 }
 
-function pasteBinding(host: Host, paneId: string, load: () => Promise<StoredPrompt>): Binding {
+function pasteBinding(host: Host, paneId: string, load: () => Promise<StoredPrompt>): KeyBinding {
   const paste = (text: string) =>
     host.perform('Pasting', async () => {
       await host.actions.paste(paneId, text);

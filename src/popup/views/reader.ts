@@ -1,8 +1,8 @@
 import { type Document, highlight } from '../format/body.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
 import { copyBinding } from '../pane-commands.ts';
-import type { Line, Size } from '../terminal/line.ts';
+import type { ScreenSize, StyledLine } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, View } from '../view.ts';
 import { inset, rule, titleBar } from '../widgets/chrome.ts';
@@ -15,7 +15,7 @@ interface ReaderOptions {
   load(): Promise<Document>;
   /** Marked wherever it occurs. The reader opens at the first place. */
   match?: string;
-  bindings?: Binding[];
+  bindings?: KeyBinding[];
   onClose?(): void;
 }
 
@@ -23,7 +23,7 @@ interface ReaderOptions {
 export class Reader implements View {
   readonly scrollable = new Pager();
   readonly document: Loadable<Document>;
-  #laidOut: { document: Document; width: number; lines: Line[] } | undefined;
+  #laidOut: { document: Document; width: number; lines: StyledLine[] } | undefined;
 
   constructor(
     private readonly host: Host,
@@ -32,7 +32,7 @@ export class Reader implements View {
     this.document = new Loadable(options.load, host.redraw);
   }
 
-  render({ width, height }: Size): Line[] {
+  render({ width, height }: ScreenSize): StyledLine[] {
     const document = this.document.value;
     if (!document) return this.document.placeholder(width);
     const body = this.scrollable.render(this.#linesOf(document, width), { width, height: height - 2 });
@@ -43,7 +43,7 @@ export class Reader implements View {
     ];
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const text = this.document.value?.text;
     return [
       ...when(
@@ -59,7 +59,7 @@ export class Reader implements View {
     this.options.onClose?.();
   }
 
-  #linesOf(document: Document, width: number): Line[] {
+  #linesOf(document: Document, width: number): StyledLine[] {
     if (this.#laidOut?.document === document && this.#laidOut.width === width) return this.#laidOut.lines;
     const { match } = this.options;
     const lines = inset(document.layout(width - 2)).map((line) => (match ? highlight(line, match) : line));

@@ -1,10 +1,10 @@
 import { formatAge, formatTime } from '../../client/format.ts';
 import { ScreenHistory } from '../../client/screen-history.ts';
 import { styledLines, wrapRow } from '../format/screen.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
 import { copyBinding } from '../pane-commands.ts';
-import { clickable, type Line, lineWidth, type Size, spaces, span, splitAt } from '../terminal/line.ts';
+import { clickable, lineWidth, type ScreenSize, type StyledLine, spaces, span, splitAt } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, Tab } from '../view.ts';
@@ -21,7 +21,7 @@ export class ScreenTab implements Tab {
   #isWrapped = true;
   #pan = 0;
   #width = 0;
-  #laidOut: { inputs: unknown[]; lines: Line[] } | undefined;
+  #laidOut: { inputs: unknown[]; lines: StyledLine[] } | undefined;
 
   constructor(
     private readonly host: Host,
@@ -31,11 +31,11 @@ export class ScreenTab implements Tab {
     this.#history.subscribe(host.redraw);
   }
 
-  status(): Line {
+  status(): StyledLine {
     return this.scrollable.position;
   }
 
-  render({ width, height }: Size): Line[] {
+  render({ width, height }: ScreenSize): StyledLine[] {
     const { screen, error } = this.#history;
     if (!screen) return placeholder(error, width, STYLE.bad);
     this.#width = width;
@@ -44,7 +44,7 @@ export class ScreenTab implements Tab {
     return [error ? [span(` ${error}`, STYLE.bad)] : this.#slider(width), ...panned];
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const history = this.#history;
     const { screen, scrollback } = history;
     const move = (by: number) => () => history.moveTo(history.position + by);
@@ -90,13 +90,14 @@ export class ScreenTab implements Tab {
   }
 
   /** Lines come and go at the top, so the reader's distance from the end is what is kept. */
-  #lines(): Line[] {
+  #lines(): StyledLine[] {
     const { screen, scrollback, scrollbackEnd } = this.#history;
     const inputs = [screen, scrollback, scrollbackEnd, this.#width, this.#isWrapped];
     if (this.#laidOut?.inputs.every((input, index) => input === inputs[index])) return this.#laidOut.lines;
 
     const usedRows = (screen?.lines ?? []).findLastIndex((row) => row.trim()) + 1;
-    const fitted = (lines: Line[]) => (this.#isWrapped ? lines.flatMap((line) => wrapRow(line, this.#width)) : lines);
+    const fitted = (lines: StyledLine[]) =>
+      this.#isWrapped ? lines.flatMap((line) => wrapRow(line, this.#width)) : lines;
     const lines = [
       ...(scrollbackEnd ? paragraph(scrollbackEnd.message, this.#width, STYLE.faint) : []),
       ...fitted(scrollback.map((row) => [span(row)])),
@@ -110,7 +111,7 @@ export class ScreenTab implements Tab {
     return lines;
   }
 
-  #slider(width: number): Line {
+  #slider(width: number): StyledLine {
     const history = this.#history;
     const count = history.snapshots.length;
     const length = Math.max(2, width - LABEL_WIDTH - 3);
@@ -123,7 +124,7 @@ export class ScreenTab implements Tab {
     return [spaces(1), ...track.flat(), spaces(2), ...this.#label()];
   }
 
-  #label(): Line {
+  #label(): StyledLine {
     const { snapshots, position, isLive } = this.#history;
     const ts = snapshots[position]?.ts;
     if (isLive) return [span('Now', STYLE.good), ...faint(` · ${snapshots.length} earlier`)];

@@ -7,10 +7,10 @@ import { type Document, layOut } from '../format/body.ts';
 import { markOf } from '../format/event.ts';
 import { eventDocument } from '../format/event-document.ts';
 import { paneName } from '../format/pane.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
 import { jumpBinding } from '../pane-commands.ts';
-import { hang, type Line, lineWidth, type Size, spaces, span, splitAt } from '../terminal/line.ts';
+import { hang, lineWidth, type ScreenSize, type StyledLine, spaces, span, splitAt } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, View } from '../view.ts';
 import { dotted, faint, placeholder, rule, strong } from '../widgets/chrome.ts';
@@ -37,7 +37,7 @@ export class SearchView implements View {
     });
   }
 
-  render({ width, height }: Size): Line[] {
+  render({ width, height }: ScreenSize): StyledLine[] {
     const { hits, error, query, isSearching } = this.#search;
     const head = [
       [span(' / ', STYLE.accent), ...this.field.render(width - 4, { placeholder: 'Search all panes' })],
@@ -50,7 +50,7 @@ export class SearchView implements View {
     return [...head, ...placeholder(query.trim() ? 'Nothing matches.' : INTRODUCTION, width)];
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const hit = this.scrollable.selected;
     return [
       ...(hit
@@ -74,13 +74,13 @@ export class SearchView implements View {
     void this.#search.find(this.field.value);
   }
 
-  #status(): Line {
+  #status(): StyledLine {
     const { hits, isTruncated, isSearching } = this.#search;
     const count = `${isTruncated ? 'the first ' : ''}${plural(hits.length, 'hit')}`;
     return dotted(faint(hits.length > 0 ? count : ''), isSearching ? [span('searching…', STYLE.accent)] : []);
   }
 
-  #origin({ pane_id, source, kind, ts }: SearchHit): Line {
+  #origin({ pane_id, source, kind, ts }: SearchHit): StyledLine {
     const pane = this.host.client.panes.get(pane_id);
     const name = [...markOf(kind ?? 'output'), ...strong(pane ? paneName(pane) : pane_id)];
     return dotted(
@@ -91,7 +91,7 @@ export class SearchView implements View {
     );
   }
 
-  #showBinding(hit: SearchHit): Binding {
+  #showBinding(hit: SearchHit): KeyBinding {
     return {
       keys: ['Tab'],
       help: "Show in the pane's feed",
@@ -117,7 +117,7 @@ export class SearchView implements View {
 }
 
 /** The matching line between its neighbours, moved left as far as it takes to show the match. */
-function contextLines({ text, match: [start, end], before, after }: SearchHit, width: number): Line[] {
+function contextLines({ text, match: [start, end], before, after }: SearchHit, width: number): StyledLine[] {
   const lead = [span(text.slice(0, start))];
   const match = span(text.slice(start, end), STYLE.match);
   const excess = lineWidth(lead) - Math.max(0, width - lineWidth([match]) - Math.floor(width / 4));

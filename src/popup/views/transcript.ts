@@ -2,9 +2,9 @@ import { formatBytes } from '../../client/format.ts';
 import type { AnalyzeReport } from '../../protocol/editor-reports.ts';
 import { plural } from '../../text/text.ts';
 import { analysisLines, describeClean, describeSaving } from '../format/transcript.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
-import type { Line, Size } from '../terminal/line.ts';
+import type { ScreenSize, StyledLine } from '../terminal/line.ts';
 import type { Host, Tab } from '../view.ts';
 import { inset } from '../widgets/chrome.ts';
 import { Loadable } from '../widgets/loadable.ts';
@@ -24,17 +24,17 @@ export class TranscriptTab implements Tab {
     this.#analysis = new Loadable(() => host.actions.analyzeTranscript(paneId), host.redraw);
   }
 
-  status(): Line {
+  status(): StyledLine {
     return this.scrollable.position;
   }
 
-  render(size: Size): Line[] {
+  render(size: ScreenSize): StyledLine[] {
     const report = this.#analysis.value;
     if (!report) return this.#analysis.placeholder(size.width);
     return this.scrollable.render(inset(analysisLines(report, size.width - 2)), size);
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const report = this.#analysis.value;
     if (!report) return [];
     return [

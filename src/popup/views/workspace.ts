@@ -1,5 +1,5 @@
-import type { Binding } from '../key-bindings.ts';
-import { fitHeight, fitWidth, type Line, type Size, type Span, span } from '../terminal/line.ts';
+import type { KeyBinding } from '../key-bindings.ts';
+import { fitHeight, fitWidth, type ScreenSize, type Span, type StyledLine, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, View } from '../view.ts';
 import { clamp, type Scrollable } from '../widgets/scrollable.ts';
@@ -46,7 +46,7 @@ export class Workspace implements View {
     if (eventId) this.#pane?.showEvent(eventId);
   }
 
-  render({ width, height }: Size, isFocused: boolean): Line[] {
+  render({ width, height }: ScreenSize, isFocused: boolean): StyledLine[] {
     const { share, least, most } = LIST_WIDTH;
     this.#listWidth = width < NARROWEST_SIDE_BY_SIDE ? 0 : clamp(Math.round(width * share), least, most);
     if (this.#listWidth === 0) return this.#focused.render({ width, height }, isFocused);
@@ -65,7 +65,7 @@ export class Workspace implements View {
     ]);
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const own = this.#focused.bindings();
     if (this.#isOnList || this.field) return own;
     const keys = ['o', 'h', 'Left', ...(this.#cameFromList ? ['Esc'] : [])];
@@ -101,13 +101,13 @@ export class Workspace implements View {
 }
 
 /** Joins up with a rule that reaches it from either side. */
-function borderBetween(left: Line, right: Line): Span {
+function borderBetween(left: StyledLine, right: StyledLine): Span {
   const joints = Number(left.at(-1)?.text.endsWith('─') ?? 0) + 2 * Number(right[0]?.text.startsWith('─') ?? 0);
   return span('│┤├┼'.charAt(joints), STYLE.faint);
 }
 
 /** A click on either side first gives that side the focus. */
-function focusing(line: Line, focus: () => void): Line {
+function focusing(line: StyledLine, focus: () => void): StyledLine {
   return line.map((part) => ({
     ...part,
     onClick() {

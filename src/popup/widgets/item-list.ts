@@ -1,19 +1,19 @@
-import { clickable, fitWidth, type Line, type Size, spaces, span } from '../terminal/line.ts';
+import { clickable, fitWidth, type ScreenSize, type StyledLine, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import { clamp, type Scrollable } from './scrollable.ts';
 
 const CURSOR = { focused: span('▌', STYLE.accent), unfocused: span('▏', STYLE.faint) };
 
 interface Drawing {
-  above: Line[];
-  body: Line[];
+  above: StyledLine[];
+  body: StyledLine[];
 }
 
 interface ItemListOptions<Item> {
   keyOf(item: Item): string;
-  draw(item: Item, width: number): Line[];
+  draw(item: Item, width: number): StyledLine[];
   /** Rows above an item that are no part of it, such as a divider. */
-  above?(item: Item, index: number, width: number): Line[];
+  above?(item: Item, index: number, width: number): StyledLine[];
   /** Which item takes over when the selected one has gone; by default, whichever is now in its place. */
   successor?(gone: Item, items: readonly Item[]): number;
   /** Start at the end, and stay there until the reader moves up. */
@@ -99,7 +99,7 @@ export class ItemList<Item> implements Scrollable {
     this.#afterMove(true);
   }
 
-  render({ width, height }: Size, isFocused = true): Line[] {
+  render({ width, height }: ScreenSize, isFocused = true): StyledLine[] {
     const isResized = width !== this.#width || height !== this.height;
     this.#width = width;
     this.height = height;
@@ -114,7 +114,7 @@ export class ItemList<Item> implements Scrollable {
     let top = this.#row;
     while (top > 0 && first > 0) top -= this.#heightOf(--first);
     this.firstInView = first;
-    const lines: Line[] = [];
+    const lines: StyledLine[] = [];
     for (const [offset, item] of this.#items.slice(first, first + height).entries()) {
       if (top + lines.length < height) lines.push(...this.#linesOf(first + offset, item, isFocused));
     }
@@ -171,7 +171,7 @@ export class ItemList<Item> implements Scrollable {
     return above.length + body.length;
   }
 
-  #linesOf(index: number, item: Item, isFocused: boolean): Line[] {
+  #linesOf(index: number, item: Item, isFocused: boolean): StyledLine[] {
     const { above, body } = this.#draw(index);
     const isSelected = index === this.#index;
     const cursor = isFocused ? CURSOR.focused : CURSOR.unfocused;

@@ -1,5 +1,5 @@
 import { messageOf } from '../../protocol/refusal.ts';
-import type { Line } from '../terminal/line.ts';
+import type { StyledLine } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import { placeholder } from './chrome.ts';
 
@@ -25,7 +25,7 @@ export class Loadable<Value> {
     this.onChange();
   }
 
-  placeholder(width: number): Line[] {
+  placeholder(width: number): StyledLine[] {
     return this.#error ? placeholder(this.#error, width, STYLE.bad) : placeholder('Loading…', width);
   }
 }

@@ -1,5 +1,5 @@
-import type { Binding } from '../key-bindings.ts';
-import { hang, type Line, type Size, span } from '../terminal/line.ts';
+import type { KeyBinding } from '../key-bindings.ts';
+import { hang, type ScreenSize, type StyledLine, span } from '../terminal/line.ts';
 import { clampLines, paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, View } from '../view.ts';
@@ -36,13 +36,13 @@ export class Menu implements View {
     this.scrollable.select(options.selected ?? 0);
   }
 
-  render({ width, height }: Size): Line[] {
+  render({ width, height }: ScreenSize): StyledLine[] {
     const wanted = this.options.choices.flatMap((choice) => drawChoice(choice, width - 2)).length;
     const head = sheetHead(this.options, { width, height: height - Math.min(wanted, FEWEST_CHOICE_ROWS) });
     return [...head, ...this.scrollable.render({ width, height: Math.min(wanted, height - head.length) })];
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const { selected } = this.scrollable;
     return [
       { keys: ['Enter'], help: 'Choose', hint: 'choose', run: () => selected && this.#choose(selected) },
@@ -69,11 +69,14 @@ export function confirm(host: Host, { title, text }: { title: string; text: stri
   host.openSheet(new Menu(host, { title, text, choices }));
 }
 
-export function sheetHead({ title, text }: { title: string; text?: string }, { width, height }: Size): Line[] {
+export function sheetHead(
+  { title, text }: { title: string; text?: string },
+  { width, height }: ScreenSize,
+): StyledLine[] {
   const lines = text ? clampLines(paragraph(text, width - 2), Math.max(1, height - 2), width - 2) : [];
   return [rule(width, strong(title), [], STYLE.accent), ...inset(lines), ...(text ? [[]] : [])];
 }
 
-function drawChoice({ key, label }: Choice, width: number): Line[] {
+function drawChoice({ key, label }: Choice, width: number): StyledLine[] {
   return hang([span(`${key.padEnd(1)} `, STYLE.strong)], paragraph(label, width - 2));
 }

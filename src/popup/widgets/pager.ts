@@ -1,4 +1,4 @@
-import { type Line, type Size, span } from '../terminal/line.ts';
+import { type ScreenSize, type StyledLine, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import { clamp, type Scrollable } from './scrollable.ts';
 
@@ -15,7 +15,7 @@ export class Pager implements Scrollable {
   }
 
   /** Which rows are showing, when not all of them are. */
-  get position(): Line {
+  get position(): StyledLine {
     if (this.lastTop === 0) return [];
     return [span(`${this.top + 1}–${this.top + this.height} of ${this.#length}`, STYLE.faint)];
   }
@@ -37,7 +37,7 @@ export class Pager implements Scrollable {
     this.scroll(Infinity);
   }
 
-  render(lines: readonly Line[], { height }: Size): Line[] {
+  render(lines: readonly StyledLine[], { height }: ScreenSize): StyledLine[] {
     this.height = height;
     this.#length = lines.length;
     this.top = clamp(this.top, 0, this.lastTop);

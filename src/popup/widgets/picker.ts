@@ -1,8 +1,8 @@
 import { formatAge } from '../../client/format.ts';
 import type { fuzzyFilter } from '../../client/fuzzy.ts';
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
-import { type Line, type Size, spaces, span } from '../terminal/line.ts';
+import { type ScreenSize, type StyledLine, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, Tab } from '../view.ts';
 import { faint, placeholder } from './chrome.ts';
@@ -16,9 +16,9 @@ interface PickerOptions<Item> {
   timeOf(item: Item): number;
   /** What the filter matches. */
   textOf(item: Item): string;
-  draw(item: Item): Line;
+  draw(item: Item): StyledLine;
   /** The first is what a click on the selected item does. */
-  bindings(item: Item): Binding[];
+  bindings(item: Item): KeyBinding[];
   whenEmpty: string;
 }
 
@@ -53,13 +53,13 @@ export class Picker<Item> implements Tab {
     return this.#isTyping ? this.#filter : undefined;
   }
 
-  status(): Line {
+  status(): StyledLine {
     const total = this.#items.value?.length;
     if (!total) return [];
     return faint(this.#filter.value ? `${this.#matches.length} of ${total}` : String(total));
   }
 
-  render({ width, height }: Size, isFocused: boolean): Line[] {
+  render({ width, height }: ScreenSize, isFocused: boolean): StyledLine[] {
     if (!this.#items.value) return this.#items.placeholder(width);
     if (this.#items.value.length === 0) return placeholder(this.options.whenEmpty, width);
     const head = this.#filterLines(width);
@@ -67,7 +67,7 @@ export class Picker<Item> implements Tab {
     return [...head, ...this.scrollable.render({ width, height: height - head.length }, isFocused)];
   }
 
-  bindings(): Binding[] {
+  bindings(): KeyBinding[] {
     const { selected } = this.scrollable;
     const clear = { keys: ['Esc'], help: 'Clear the filter', hint: 'clear', run: () => this.#clear() };
     if (this.#isTyping) {
@@ -91,7 +91,7 @@ export class Picker<Item> implements Tab {
     return this.options.load();
   }
 
-  #filterLines(width: number): Line[] {
+  #filterLines(width: number): StyledLine[] {
     if (!this.#isTyping && !this.#filter.value) return [];
     const text = this.#isTyping ? this.#filter.render(width - 10) : [span(this.#filter.value)];
     return [[spaces(1), span('Filter ', STYLE.accent), ...text]];

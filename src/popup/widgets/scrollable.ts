@@ -1,4 +1,4 @@
-import type { Binding } from '../key-bindings.ts';
+import type { KeyBinding } from '../key-bindings.ts';
 
 /** Negative amounts go up. */
 export interface Scrollable {
@@ -10,7 +10,7 @@ export interface Scrollable {
   toEnd(): void;
 }
 
-export function movementBindings(target: Scrollable): Binding[] {
+export function movementBindings(target: Scrollable): KeyBinding[] {
   const pages = (count: number) => () => target.scroll(Math.sign(count) * Math.ceil(Math.abs(count) * target.height));
   return [
     { keys: ['j', 'Down', 'C-n'], help: 'Down', run: () => target.step(1) },

@@ -1,7 +1,7 @@
 import { plainText } from '../../text/text.ts';
 import { clustersOf } from '../../text/width.ts';
-import type { Input } from '../terminal/keys.ts';
-import { type Line, lineWidth, span, splitAt } from '../terminal/line.ts';
+import type { TerminalInput } from '../terminal/keys.ts';
+import { lineWidth, type StyledLine, span, splitAt } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 
 type Halves = [before: string, after: string];
@@ -43,14 +43,14 @@ export class TextField {
   }
 
   /** Whether the input was one that edits. */
-  take(input: Input): boolean {
+  take(input: TerminalInput): boolean {
     const edit = editFor(input);
     if (edit) this.#become(edit(this.#halves));
     return edit !== undefined;
   }
 
   /** Scrolls sideways to keep the cursor in view. */
-  render(width: number, { placeholder = '', isSecret = false } = {}): Line {
+  render(width: number, { placeholder = '', isSecret = false } = {}): StyledLine {
     const shown = (text: string) => (isSecret ? '•'.repeat(clustersOf(text).length) : text.replaceAll('\n', '↵'));
     const [before, after] = this.#halves;
     const lead = [span(shown(before))];
@@ -68,7 +68,7 @@ export class TextField {
   }
 }
 
-function editFor(input: Input): ((halves: Halves) => Halves) | undefined {
+function editFor(input: TerminalInput): ((halves: Halves) => Halves) | undefined {
   const insert = (text: string) => (halves: Halves) => [halves[0] + plainText(text), halves[1]] as Halves;
   if (input.type === 'paste') return insert(input.text);
   if (input.type !== 'key') return undefined;

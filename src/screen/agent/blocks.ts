@@ -1,6 +1,6 @@
 import { textWidth } from '../../text/width.ts';
 import type { BlockKind, BlockRule, Markers } from './markers.ts';
-import { hasTrait, type Page } from './rows.ts';
+import { type AgentPage, hasTrait } from './rows.ts';
 import { unwrap } from './wording.ts';
 
 /** How many rows a rule may look at. */
@@ -24,7 +24,7 @@ interface OpenBlock {
   answer?: string;
 }
 
-export function blocksOf(page: Page, markers: Markers): Block[] {
+export function blocksOf(page: AgentPage, markers: Markers): Block[] {
   let block: OpenBlock = { kind: 'cut', row: 0, indent: markers.indent, paragraphs: 0, rows: [] };
   const blocks = [block];
   for (const [index, row] of page.rows.entries()) {
@@ -45,12 +45,12 @@ export function blocksOf(page: Page, markers: Markers): Block[] {
 }
 
 /** Whether a row belongs to a block whatever it says. */
-function holds({ rule, paragraphs }: OpenBlock, page: Page, index: number): boolean {
+function holds({ rule, paragraphs }: OpenBlock, page: AgentPage, index: number): boolean {
   if (rule?.gutter) return paragraphs === 1 && rule.gutter.test(page.rows[index] ?? '');
   return paragraphs <= (rule?.paragraphs ?? -1);
 }
 
-function startAt(page: Page, index: number, markers: Markers, above: OpenBlock): OpenBlock | null {
+function startAt(page: AgentPage, index: number, markers: Markers, above: OpenBlock): OpenBlock | null {
   const row = page.rows[index] ?? '';
   const bare = { row: index, indent: 0, paragraphs: 1, rows: [row] };
   const isQuoted = above.kind === 'prompt' || above.kind === 'reply';
@@ -70,7 +70,7 @@ function startAt(page: Page, index: number, markers: Markers, above: OpenBlock):
 }
 
 /** A block that is bounded by its gutter, its paragraphs or its shading takes no stray rows, such as a hint. */
-function isOver({ kind, row, rule }: OpenBlock, page: Page, index: number): boolean {
+function isOver({ kind, row, rule }: OpenBlock, page: AgentPage, index: number): boolean {
   if (rule?.gutter || rule?.paragraphs) return true;
   const isShaded = (at: number) =>
     page.spansAt(at).some(({ text, style }) => text.trim() && style.background !== undefined);

@@ -1,7 +1,7 @@
 import { textWidth } from '../../text/width.ts';
 import type { Dialog } from '../screen.ts';
 import type { DialogRule } from './markers.ts';
-import { type Page, styleOf } from './rows.ts';
+import { type AgentPage, styleOf } from './rows.ts';
 import { unwrap } from './wording.ts';
 
 /** How many rows of text may follow a dialog's sign. */
@@ -26,7 +26,7 @@ interface Option {
   hasPointer: boolean;
 }
 
-export function findAgentDialog(page: Page, rule: DialogRule): AgentDialog | null {
+export function findAgentDialog(page: AgentPage, rule: DialogRule): AgentDialog | null {
   const { border = /^/ } = rule;
   const rows = page.rows.map((row) => row.replace(border, '').trimEnd());
   const bottom = rows.findLastIndex((row) => rule.sign.test(row));
@@ -67,7 +67,7 @@ function optionsInRow(rows: string[], { option }: DialogRule): Option[] {
  * The lowest run of options in the dialog. Numbered ones count down, so that a number in a description is not one.
  * Others start under the first row that is less indented than their labels.
  */
-function optionsInList(rows: string[], page: Page, rule: DialogRule): Option[] {
+function optionsInList(rows: string[], page: AgentPage, rule: DialogRule): Option[] {
   const options: Option[] = [];
   let expected: number | undefined;
   for (let row = rows.length - 1; row >= 0 && expected !== 0; row--) {
@@ -94,7 +94,7 @@ function labelOf(start: string, indent: number, below: string[], width: number):
 }
 
 /** Where no pointer is drawn, the selected option has a background that neither the sign nor another option has. */
-function selectedOf(options: Option[], page: Page, rule: DialogRule, signRow: number): number {
+function selectedOf(options: Option[], page: AgentPage, rule: DialogRule, signRow: number): number {
   if (!rule.isHighlighted) return options.findIndex(({ hasPointer }) => hasPointer);
   const [sign = ''] = rule.sign.exec(page.rows[signRow] ?? '') ?? [];
   const plain = styleOf(page.spansAt(signRow), sign)?.background;

@@ -1,6 +1,6 @@
 import type { Screen } from '../screen.ts';
 import type { Markers } from './markers.ts';
-import { type Page, styleOf } from './rows.ts';
+import { type AgentPage, styleOf } from './rows.ts';
 
 const COMPLETING = /^\/|(?:^|\s)@\S*$/;
 
@@ -14,7 +14,7 @@ export interface InputBox {
   isCompleting: boolean;
 }
 
-export function findInputBox(page: Page, markers: Markers, cursor: Screen['cursor']): InputBox | null {
+export function findInputBox(page: AgentPage, markers: Markers, cursor: Screen['cursor']): InputBox | null {
   const text = page.rows.join('\n');
   const match = [...text.matchAll(markers.input)].at(-1);
   if (!match) return null;
@@ -32,7 +32,7 @@ function rowAt(text: string, offset: number): number {
 }
 
 /** The cursor may be drawn on a hint's first letter, so the rest of it is what counts. */
-function isDim(page: Page, top: number, draft: string): boolean {
+function isDim(page: AgentPage, top: number, draft: string): boolean {
   const [words = ''] = draft.split('\n', 1);
   const row = page.rows.findIndex((text, index) => index >= top && text.includes(words));
   return words.length > 1 && Boolean(styleOf(page.spansAt(row), words.slice(1))?.dim);

@@ -13,7 +13,7 @@ export interface Markers {
   /** The row of its banner that names it. */
   banner: RegExp;
   /** What it prints as it exits. */
-  farewell: RegExp;
+  exitText: RegExp;
   /** The input box with its borders, matched against the whole screen (flags `gm`). `draft` is what it holds. */
   input: RegExp;
   /** A draft that is only a hint. A dim draft is one too. */

@@ -4,7 +4,7 @@ import { type Block, blocksOf } from './blocks.ts';
 import { type AgentDialog, findAgentDialog } from './dialog.ts';
 import { findInputBox, type InputBox } from './input-box.ts';
 import type { Markers, MessageKind } from './markers.ts';
-import { type Page, pageOf, tidyRow } from './rows.ts';
+import { type AgentPage, pageOf, tidyRow } from './rows.ts';
 
 export const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
@@ -28,9 +28,9 @@ export interface AgentScreen {
 }
 
 /** Where the parts of an agent's screen are. */
-export interface Layout {
+export interface AgentLayout {
   markers: Markers;
-  page: Page;
+  page: AgentPage;
   input: InputBox | null;
   dialog: AgentDialog | null;
 }
@@ -62,7 +62,7 @@ export function readAgentScreen(
   };
 }
 
-export function layoutOf(screen: Screen, markers: Markers): Layout {
+export function layoutOf(screen: Screen, markers: Markers): AgentLayout {
   const page = pageOf(screen, markers);
   if (page.rows.some((row) => markers.picker?.test(row))) return { markers, page, input: null, dialog: null };
 
@@ -82,7 +82,11 @@ function genericDialog(screen: Screen, { picker }: Markers): AgentScreen['dialog
   return dialog && { ...dialog, isGeneric: true };
 }
 
-function conversationOf({ markers, page, input, dialog }: Layout, screen: Screen, scrolled: string[]): Block[] | null {
+function conversationOf(
+  { markers, page, input, dialog }: AgentLayout,
+  screen: Screen,
+  scrolled: string[],
+): Block[] | null {
   const end = input?.top ?? dialog?.top;
   if (end === undefined) return null;
   const rows = [...scrolled.map(tidyRow), ...page.rows.slice(0, end)];

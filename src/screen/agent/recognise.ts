@@ -1,7 +1,7 @@
 import type { AgentName } from '../../protocol/types.ts';
 import type { Screen } from '../screen.ts';
 import type { Markers } from './markers.ts';
-import { type Layout, layoutOf } from './read.ts';
+import { type AgentLayout, layoutOf } from './read.ts';
 
 /** The agent that is live on a screen, for when its process is out of sight. */
 export function recogniseAgent(screen: Screen, known: readonly Markers[]): AgentName | null {
@@ -22,12 +22,12 @@ export function hasLeft(screen: Screen, looks: readonly Markers[]): 'no' | 'like
   const { rows, cursor } = screen;
   if (rows.slice(cursor.y + 1).some(Boolean)) return 'no';
   const lastWords = rows.slice(Math.max(0, cursor.y - 6), cursor.y + 1).join('\n');
-  if (looks.some(({ farewell }) => farewell.test(lastWords))) return 'surely';
+  if (looks.some(({ exitText }) => exitText.test(lastWords))) return 'surely';
   return screen.alternate && looks.some(({ title }) => title?.test(screen.title)) ? 'no' : 'likely';
 }
 
 /** An agent that exits may leave its last frame behind, but then the cursor is under it, after other words. */
-function isLive({ markers, page, input, dialog }: Layout, { cursor }: Screen): boolean {
+function isLive({ markers, page, input, dialog }: AgentLayout, { cursor }: Screen): boolean {
   const bottom = dialog?.bottom ?? input?.bottom;
   if (bottom === undefined) return false;
   if (input?.hasCursor || cursor.y <= bottom) return true;
@@ -40,7 +40,7 @@ function isHinted({ rows, title }: Screen, { signature, banner, title: ownTitle 
   return Boolean(ownTitle?.test(title)) || rows.some((row) => signature.test(row) || banner.test(row));
 }
 
-function isSigned({ markers, page, input, dialog }: Layout): boolean {
+function isSigned({ markers, page, input, dialog }: AgentLayout): boolean {
   const own = page.rows.slice(input?.top ?? dialog?.top);
   return own.some((row) => markers.signature.test(row)) || page.rows.some((row) => markers.banner.test(row));
 }

@@ -1,4 +1,4 @@
-import { type Span, spansOf } from '../../text/sgr.ts';
+import { type SgrSpan, spansOf } from '../../text/sgr.ts';
 import { takeWidth, textWidth } from '../../text/width.ts';
 import type { Screen } from '../screen.ts';
 import type { Markers, Trait } from './markers.ts';
@@ -7,16 +7,16 @@ const TEXT_PRESENTATION = /\ufe0e/g;
 const SCROLLBAR = /(?<=[ │╮╯┘┐])[█▄▀│┃]$/;
 
 /** A screen without what an agent draws around its text. */
-export interface Page {
+export interface AgentPage {
   /** Down to the last that is not blank. */
   rows: string[];
   /** The columns left for text. */
   width: number;
   /** Empty for a row whose style is not known. */
-  spansAt(row: number): Span[];
+  spansAt(row: number): SgrSpan[];
 }
 
-export function pageOf(screen: Screen, { sidebar, hasScrollbar, margin = 0 }: Markers): Page {
+export function pageOf(screen: Screen, { sidebar, hasScrollbar, margin = 0 }: Markers): AgentPage {
   const hasSidebar = sidebar && screen.rows.some((row) => sidebar.sign.test(row));
   const width = hasSidebar ? screen.width - sidebar.columns : screen.width;
   const rows = screen.rows.map((row) => {
@@ -24,7 +24,7 @@ export function pageOf(screen: Screen, { sidebar, hasScrollbar, margin = 0 }: Ma
     const endsInScrollbar = hasScrollbar && screen.alternate && SCROLLBAR.test(text) && textWidth(text) >= width;
     return endsInScrollbar ? text.slice(0, -1).trimEnd() : text;
   });
-  let spans: Span[][] | undefined;
+  let spans: SgrSpan[][] | undefined;
   return {
     rows: rows.slice(0, rows.findLastIndex(Boolean) + 1),
     width: width - margin,
@@ -39,14 +39,14 @@ export function tidyRow(row: string): string {
   return row.replace(TEXT_PRESENTATION, '').replaceAll('\u00a0', ' ').trimEnd();
 }
 
-export function hasTrait(spans: Span[], trait: Trait): boolean {
+export function hasTrait(spans: SgrSpan[], trait: Trait): boolean {
   if (trait === 'shaded') return spans.find(({ text }) => text.trim())?.style.background !== spans[0]?.style.background;
   const style = spans.find(({ text }) => /\p{L}/u.test(text))?.style;
   return Boolean(trait === 'italic' ? style?.italic : style?.strike);
 }
 
 /** The style in which a row shows some words. */
-export function styleOf(spans: Span[], words: string): Span['style'] | undefined {
+export function styleOf(spans: SgrSpan[], words: string): SgrSpan['style'] | undefined {
   let offset = spans
     .map(({ text }) => text)
     .join('')

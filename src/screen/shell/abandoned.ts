@@ -1,4 +1,4 @@
-import type { Entry } from './entries.ts';
+import type { ShellEntry } from './entries.ts';
 
 /** The line as it stood, not yet entered, at the previous capture. */
 export interface Typed {
@@ -11,7 +11,12 @@ export interface Typed {
  * Whether the prompt line at `index` was left on the screen without being run: cancelled with Ctrl-C, printed again
  * under a list of completions, or pushed off by Ctrl-L. The entries end with the line that is being typed, if any.
  */
-export function isAbandoned(entries: readonly Entry[], index: number, typed: Typed | null, isAtTop: boolean): boolean {
+export function isAbandoned(
+  entries: readonly ShellEntry[],
+  index: number,
+  typed: Typed | null,
+  isAtTop: boolean,
+): boolean {
   const entry = entries[index];
   if (!entry || entry.text.endsWith('^C')) return true;
 

@@ -5,11 +5,11 @@ import { CONTINUATION_PROMPT, isIncomplete } from './syntax.ts';
 const MAX_COMMAND_LINES = 200;
 
 /** A prompt line, with `text` reduced to what was typed; or a line of output. */
-export interface Entry extends Line {
+export interface ShellEntry extends Line {
   isPrompt: boolean;
 }
 
-export interface Layout {
+export interface PromptLayout {
   width: number;
   /** The name of the working directory, which the first line of a two-line prompt tends to show. */
   folder: string;
@@ -22,11 +22,11 @@ export interface Layout {
 export function toEntries(
   lines: readonly Line[],
   prompts: Prompts,
-  { width, folder }: Layout,
+  { width, folder }: PromptLayout,
   above: string | null,
-): Entry[] {
-  const entries: Entry[] = [];
-  let unfinished: Entry | null = null;
+): ShellEntry[] {
+  const entries: ShellEntry[] = [];
+  let unfinished: ShellEntry | null = null;
   let previous = above;
 
   for (const line of lines) {
@@ -37,7 +37,7 @@ export function toEntries(
       if (split.leading !== '') entries.push({ ...line, text: withoutPartialLineMark(split.leading), isPrompt: false });
       else trimAbovePrompt(entries, prompts.findHeader(previous, split.prompt, folder));
       // Output on the same line takes the line's address, so the command gets the next.
-      const prompt: Entry = {
+      const prompt: ShellEntry = {
         ...line,
         address: line.address + (split.leading === '' ? 0 : 1),
         text: split.command,
@@ -58,8 +58,8 @@ export function toEntries(
 }
 
 /** Takes off the output what is really the prompt's: its first line, and a blank line above that. */
-function trimAbovePrompt(entries: Entry[], headerStart: number | null): void {
-  const lastOutput = (): Entry | undefined => (entries.at(-1)?.isPrompt ? undefined : entries.at(-1));
+function trimAbovePrompt(entries: ShellEntry[], headerStart: number | null): void {
+  const lastOutput = (): ShellEntry | undefined => (entries.at(-1)?.isPrompt ? undefined : entries.at(-1));
   if (headerStart === 0 && lastOutput()) entries.pop();
   if (headerStart === 0 && lastOutput()?.text === '') entries.pop();
   const last = lastOutput();

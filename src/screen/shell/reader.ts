@@ -2,13 +2,13 @@ import type { GapReason, Progress } from '../progress.ts';
 import type { Line } from '../screen.ts';
 import type { InputLine } from '../tracker.ts';
 import { isAbandoned, type Typed } from './abandoned.ts';
-import { type Entry, type Layout, toEntries } from './entries.ts';
+import { CommandRun, type Sink } from './command-run.ts';
+import { type PromptLayout, type ShellEntry, toEntries } from './entries.ts';
 import { ExactFit } from './exact-fit.ts';
 import { joinHandWraps } from './hand-wraps.ts';
 import { HeaderWait } from './header-wait.ts';
 import type { Prompts } from './prompts.ts';
 import type { RepaintCause } from './repaints.ts';
-import { Run, type Sink } from './run.ts';
 import { isIncomplete } from './syntax.ts';
 
 const MAX_REMEMBERED_COMMANDS = 100;
@@ -21,7 +21,7 @@ export interface ShellSink extends Sink {
   abandon(address: number): void;
 }
 
-interface Circumstances extends Layout {
+interface Circumstances extends PromptLayout {
   /** Null for history. */
   now: number | null;
   /** A program has had the terminal since before these lines, so none of them is a prompt. */
@@ -34,7 +34,7 @@ interface Circumstances extends Layout {
 export class ShellReader {
   readonly #exactFit: ExactFit;
   readonly #header: HeaderWait;
-  #run: Run;
+  #run: CommandRun;
   #commands: Line[] = [];
   /** The lines of a command that is still being typed. */
   #held: Line[] = [];
@@ -47,7 +47,7 @@ export class ShellReader {
     private readonly prompts: Prompts,
     private readonly sink: ShellSink,
   ) {
-    this.#run = new Run(null, null, sink);
+    this.#run = new CommandRun(null, null, sink);
     this.#exactFit = new ExactFit(prompts);
     this.#header = new HeaderWait(prompts);
   }
@@ -121,7 +121,7 @@ export class ShellReader {
     return this.#typed?.isSteady ? this.#typed.text : undefined;
   }
 
-  #sort(lines: Line[], input: InputLine | null, { isAllOutput, ...layout }: Circumstances): Entry[] {
+  #sort(lines: Line[], input: InputLine | null, { isAllOutput, ...layout }: Circumstances): ShellEntry[] {
     this.#held = [];
     this.#isAtPrompt = false;
     if (isAllOutput) return lines.map((line) => ({ ...line, isPrompt: false }));
@@ -142,10 +142,10 @@ export class ShellReader {
     return entries;
   }
 
-  #take(entries: Entry[], input: InputLine | null, now: number | null): void {
+  #take(entries: ShellEntry[], input: InputLine | null, now: number | null): void {
     const firstPrompt = entries.findIndex(({ isPrompt }) => isPrompt);
     const continued = firstPrompt === -1 ? entries : entries.slice(0, firstPrompt);
-    const isUntaken = ({ address }: Entry): boolean => address !== this.#leadingTaken;
+    const isUntaken = ({ address }: ShellEntry): boolean => address !== this.#leadingTaken;
     this.#run.carryOn(continued.filter(isUntaken), now);
 
     let isListing = false;
@@ -168,18 +168,18 @@ export class ShellReader {
   #begin(command: Line | null, now: number | null): void {
     this.#run.end();
     const kept = command && { era: command.era, address: command.address, text: structuredClone(command.text) };
-    this.#run = new Run(kept, now, this.sink);
+    this.#run = new CommandRun(kept, now, this.sink);
     if (kept && this.#commands.push(kept) > MAX_REMEMBERED_COMMANDS) this.#commands.shift();
   }
 
-  #noteTyped(entry: Entry | undefined, { left }: InputLine): void {
+  #noteTyped(entry: ShellEntry | undefined, { left }: InputLine): void {
     const isSteady = entry?.address === this.#typed?.address && entry?.text === this.#typed?.text;
     this.#typed = entry?.text
       ? { ...entry, text: structuredClone(entry.text), endsInSpace: left.endsWith(' '), isSteady }
       : null;
   }
 
-  #closeLostScreen(gap: GapReason, entries: Entry[], now: number | null): void {
+  #closeLostScreen(gap: GapReason, entries: ShellEntry[], now: number | null): void {
     // A command can clear the screen, or flood it, before any capture shows it entered.
     const typed = this.#typed;
     const wasEntered = typed?.isSteady && !entries.some(({ isPrompt, text }) => isPrompt && text === typed.text);
@@ -197,7 +197,7 @@ function repaintCause({ gap, rewoundTo, mayRepaint }: Progress): RepaintCause | 
 }
 
 /** If logged commands were drawn over only to be drawn again, the entries that follow the last of them. */
-function skipRepeated(entries: Entry[], erased: Line[], beingTyped: number): Entry[] | null {
+function skipRepeated(entries: ShellEntry[], erased: Line[], beingTyped: number): ShellEntry[] | null {
   const commands = entries
     .slice(0, entries.length - beingTyped)
     .filter(({ isPrompt, text }) => isPrompt && text !== '');

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import * as v from 'valibot';
 import { byNeed, digestOf, newsIn } from '../../log/digest.ts';
-import type { Board } from '../../log/pane-store.ts';
+import type { PaneStore } from '../../log/pane-store.ts';
 import { earlierPage } from '../../pane/paging.ts';
 import type { DigestResponse } from '../../protocol/responses.ts';
 import type { Summarizer } from '../../summary/summarizer.ts';
@@ -18,17 +18,17 @@ const summarySchema = v.object({
   after: v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(0))),
 });
 
-export function digestRoutes(board: Board, watcher: Watcher, summarizer: Summarizer): Hono {
+export function digestRoutes(store: PaneStore, watcher: Watcher, summarizer: Summarizer): Hono {
   return new Hono()
     .get('/digest', async (context) => {
-      const panes = (await settledPanes(watcher, board)).map(digestOf).sort(byNeed);
+      const panes = (await settledPanes(watcher, store)).map(digestOf).sort(byNeed);
       return context.json({ panes, summarizer: watcher.settings.summarizer !== '' } satisfies DigestResponse);
     })
     .post('/panes/:id/summary', async (context) => {
       const { before, after } = await jsonBody(context, summarySchema);
-      if (before) requireTmux(board);
+      if (before) requireTmux(store);
       // The command that runs must be the one that is set now.
-      if (!board.isStale) await watcher.sweep();
+      if (!store.isStale) await watcher.sweep();
       const pane = await watcher.find(context.req.param('id'));
       const events = before ? (await earlierPage(pane, before, EARLIER_SPAN_EVENTS)).events : newsIn(pane, after);
       return context.json(await summarizer.summarize(watcher.settings.summarizer, events));

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import * as v from 'valibot';
-import type { Board } from '../../log/pane-store.ts';
+import type { PaneStore } from '../../log/pane-store.ts';
 import { toSnapshot } from '../../log/snapshot-ring.ts';
 import { earlierPage, logPage, openEvent, scrollbackPage } from '../../pane/paging.ts';
 import type { WatchedPane } from '../../pane/watched-pane.ts';
@@ -18,21 +18,21 @@ const seenSchema = v.object({
   log_id: v.optional(v.string()),
 });
 
-export function paneRoutes(board: Board, watcher: Watcher): Hono {
+export function paneRoutes(store: PaneStore, watcher: Watcher): Hono {
   const requireLive = (id: string): WatchedPane => {
     const pane = watcher.require(id);
-    if (!pane.record.isClosed) requireTmux(board);
+    if (!pane.record.isClosed) requireTmux(store);
     return pane;
   };
 
   return new Hono()
-    .get('/state', (context) => context.json(board.state()))
+    .get('/state', (context) => context.json(store.state()))
     .get('/health', (context) => {
       const open = watcher.panes.filter(({ record }) => !record.isClosed);
-      const panes = open.map(({ id, isWoken, reading }) => ({
+      const panes = open.map(({ id, isWoken, reader }) => ({
         pane_id: id,
         woken: isWoken,
-        bootstrapped: reading !== null,
+        bootstrapped: reader !== null,
       }));
       return context.json({ panes } satisfies HealthResponse);
     })
@@ -44,7 +44,7 @@ export function paneRoutes(board: Board, watcher: Watcher): Hono {
     })
     .get('/panes/:id/events/:event', async (context) => {
       const pane = watcher.require(context.req.param('id'));
-      const event = await openEvent(pane, context.req.param('event'), { mayAskTmux: !board.isStale });
+      const event = await openEvent(pane, context.req.param('event'), { mayAskTmux: !store.isStale });
       if (!event) throw new Refusal(404, 'unknown_event', `Pane ${pane.id} has no such event, or no longer has it.`);
       return context.json(event);
     })
@@ -65,7 +65,7 @@ export function paneRoutes(board: Board, watcher: Watcher): Hono {
       const pane = watcher.require(context.req.param('id'));
       const { snapshots, isClosed } = pane.record;
       const id = context.req.param('snapshot');
-      if (id === 'live' && !isClosed && !board.isStale) {
+      if (id === 'live' && !isClosed && !store.isStale) {
         return context.json(toSnapshot(id, Date.now(), (await pane.capture()).screen));
       }
 
@@ -83,13 +83,13 @@ export function paneRoutes(board: Board, watcher: Watcher): Hono {
       return context.json(pane.record.toJSON());
     })
     .post('/panes/:id/forget', async (context) => {
-      requireTmux(board);
+      requireTmux(store);
       await watcher.sweep();
       await watcher.forget(parsePaneId(context.req.param('id')));
       return context.json({ forgotten: true });
     })
     .post('/forget', async (context) => {
-      requireTmux(board);
+      requireTmux(store);
       await watcher.sweep();
       await watcher.forgetAll();
       return context.json({ forgotten: true });

@@ -14,7 +14,7 @@ export function searchRoutes(watcher: Watcher, sources: Sources): Hono {
     if (depth && depth !== 'log') throw new Refusal(400, 'bad_depth', '"depth" must be "log", or left out.');
     const query = new Query(q);
     const limit = integerQuery(context, 'limit', 1, HITS.most) ?? HITS.usual;
-    const panes = pane ? [await watcher.find(pane)] : await settledPanes(watcher, sources.board);
+    const panes = pane ? [await watcher.find(pane)] : await settledPanes(watcher, sources.store);
     const { signal } = context.req.raw;
     try {
       return context.json(await search({ query, panes, limit, isDeep: !depth, signal }, sources));

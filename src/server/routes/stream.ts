@@ -4,7 +4,7 @@ import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Context, Hono } from 'hono';
 import type { JournalEntry } from '../../log/journal.ts';
-import type { Board } from '../../log/pane-store.ts';
+import type { PaneStore } from '../../log/pane-store.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { HEARTBEAT_MS } from '../../protocol/responses.ts';
 import { parsePaneId } from '../../watch/watcher.ts';
@@ -22,7 +22,7 @@ const STREAM_HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-export function streamRoutes(board: Board, access: Access): Hono {
+export function streamRoutes(store: PaneStore, access: Access): Hono {
   let readers = 0;
 
   /** Passes on new entries until `end` is called, which it also is when the response closes or the token changes. */
@@ -31,7 +31,7 @@ export function streamRoutes(board: Board, access: Access): Hono {
     readers++;
     const { revoked } = access;
     const response = responseOf(context);
-    const unsubscribe = board.subscribe((_, entries) => onEntries(entries), paneFilter(context));
+    const unsubscribe = store.subscribe((_, entries) => onEntries(entries), paneFilter(context));
     const end = (): void => {
       revoked.removeEventListener('abort', end);
       response.off('close', end);
@@ -45,10 +45,10 @@ export function streamRoutes(board: Board, access: Access): Hono {
   };
 
   const missedSince = (cursor: string | undefined): JournalEntry[] => {
-    board.flush();
-    return cursor ? board.journal.since(cursor) : [];
+    store.flush();
+    return cursor ? store.journal.since(cursor) : [];
   };
-  const status = (): JournalEntry => board.journal.entryFor({ type: 'status', data: { stale: board.isStale } });
+  const status = (): JournalEntry => store.journal.entryFor({ type: 'status', data: { stale: store.isStale } });
 
   // It writes to Node's response itself: with hundreds of readers, a web stream apiece is most of the cost.
   const stream = (context: Context): Response => {
@@ -77,12 +77,12 @@ export function streamRoutes(board: Board, access: Access): Hono {
     const pane = paneFilter(context);
     const cursor = context.req.query('cursor');
     const entries = cursor ? wanted(missedSince(cursor), pane) : [...missedSince(undefined), status()];
-    let reached = board.journal.cursor;
+    let reached = store.journal.cursor;
     if (entries.length === 0) {
       await new Promise<void>((resolve) => {
         const take = (fresh: readonly JournalEntry[]): void => {
           entries.push(...wanted(fresh, pane));
-          reached = board.journal.cursor;
+          reached = store.journal.cursor;
           if (entries.length > 0) end();
         };
         const end = follow(context, take, () => {

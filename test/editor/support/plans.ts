@@ -1,6 +1,6 @@
 import { planClean } from '../../../src/editor/clean.ts';
 import { planDelete } from '../../../src/editor/delete.ts';
-import { Transcript } from '../../../src/editor/model/transcript.ts';
+import { ParsedTranscript } from '../../../src/editor/model/transcript.ts';
 import { DEFAULT_LIMITS } from '../../../src/editor/operations/outputs.ts';
 import { planRepair } from '../../../src/editor/repair.ts';
 import { OPERATION_NAMES } from '../../../src/protocol/editor-reports.ts';
@@ -8,9 +8,9 @@ import { blocksOf, recordsOf } from './invariants.ts';
 
 /** Each takes anything with `bytes`, its own outcome included. */
 export const clean = ({ bytes }, only = OPERATION_NAMES, limits = {}) =>
-  outcome(planClean(Transcript.read(bytes), [only].flat(), { ...DEFAULT_LIMITS, ...limits }));
-export const remove = ({ bytes }, ...choices) => outcome(planDelete(Transcript.read(bytes), choices.map(String)));
-export const repair = ({ bytes }) => outcome(planRepair(Transcript.read(bytes)));
+  outcome(planClean(ParsedTranscript.read(bytes), [only].flat(), { ...DEFAULT_LIMITS, ...limits }));
+export const remove = ({ bytes }, ...choices) => outcome(planDelete(ParsedTranscript.read(bytes), choices.map(String)));
+export const repair = ({ bytes }) => outcome(planRepair(ParsedTranscript.read(bytes)));
 
 function outcome({ result, report }) {
   const bytes = Buffer.concat(result.entries.map((entry) => entry.bytes));

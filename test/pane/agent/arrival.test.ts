@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findAgent } from '../../../src/agents/recognise.ts';
-import { Board } from '../../../src/log/pane-store.ts';
+import { PaneStore } from '../../../src/log/pane-store.ts';
 import { AgentPanes } from '../../../src/pane/agent/panes.ts';
 import { TmuxReader } from '../../../src/tmux/reader.ts';
 import { Watcher } from '../../../src/watch/watcher.ts';
@@ -23,7 +23,14 @@ async function slowWatcher(box) {
   const tmux = new TmuxReader(box.socket);
   const { server } = await tmux.list();
   const stateFolder = join(box.folder, 'state');
-  const watcher = new Watcher({ tmux, board: new Board(), server, stateFolder, createTenant: agents.tenant, onError });
+  const watcher = new Watcher({
+    tmux,
+    store: new PaneStore(),
+    server,
+    stateFolder,
+    createAgentReader: agents.agentReader,
+    onError,
+  });
   onTestFinished(async () => {
     await watcher.stop();
     tmux.close();

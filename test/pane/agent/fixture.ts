@@ -11,7 +11,7 @@ import { sandbox } from '../../support/sandbox.ts';
 const CWD = '/srv/tea';
 
 /** Tenants with real logs and real stores. The test plays tmux and the process table. */
-export class House {
+export class AgentFixture {
   home = sandbox().home;
   panes = new Map();
   errors = [];
@@ -22,7 +22,7 @@ export class House {
 
   constructor() {
     onTestFinished(() => {
-      for (const pane of this.panes.values()) pane.tenant.close();
+      for (const pane of this.panes.values()) pane.agentReader.close();
       expect(this.errors).toEqual([]);
     });
   }
@@ -54,17 +54,18 @@ class Pane {
   #runs = 0;
   #work = Promise.resolve();
 
-  constructor(house, pid, agent, { isRemote = false, capacity = 300, from = undefined, forgottenAt = null }) {
-    Object.assign(this, { house, pid, agent, isRemote, id: `%${pid}` });
+  constructor(fixture, pid, agent, { isRemote = false, capacity = 300, from = undefined, forgottenAt = null }) {
+    Object.assign(this, { fixture, pid, agent, isRemote, id: `%${pid}` });
     this.log = new PaneLog(capacity, ({ type }) => {
       if (type === 'reset') this.resets++;
     });
-    const checkpoint = from && JSON.parse(JSON.stringify({ log: from.log.save(50), tenant: from.tenant.save() }));
-    from?.tenant.close();
+    const checkpoint =
+      from && JSON.parse(JSON.stringify({ log: from.log.save(50), agentReader: from.agentReader.save() }));
+    from?.agentReader.close();
     if (checkpoint) this.log.restore(checkpoint.log);
     this.launch();
-    this.tenant = house.agents.tenant({
-      ...{ paneId: this.id, log: this.log, saved: checkpoint?.tenant, forgottenAt },
+    this.agentReader = fixture.agents.agentReader({
+      ...{ paneId: this.id, log: this.log, saved: checkpoint?.agentReader, forgottenAt },
       place: () => orderOf({ era: 0, address: ++this.#places }),
       refresh: () => void this.look(),
     });
@@ -76,7 +77,7 @@ class Pane {
 
   launch() {
     const run = { pid: 4_000_000 + ++this.#runs, pids: [], args: [], startedAt: Date.now() - 3_600_000 };
-    this.process = this.isRemote ? null : { ...run, agent: agentNamed(this.agent), env: { HOME: this.house.home } };
+    this.process = this.isRemote ? null : { ...run, agent: agentNamed(this.agent), env: { HOME: this.fixture.home } };
     this.command = this.isRemote ? 'ssh' : this.agent;
     this.screen = draw(this.agent, []).screen;
   }
@@ -93,7 +94,7 @@ class Pane {
 
   /** Binds the pane exactly, as its agent's hook does. */
   async bind({ agent, id, path }) {
-    this.house.agents.setSession(this.id, { agent, id, path, ts: Date.now(), ended: false });
+    this.fixture.agents.setSession(this.id, { agent, id, path, ts: Date.now(), ended: false });
     await this.look();
   }
 
@@ -102,9 +103,9 @@ class Pane {
       const historical = this.looks++ === 0;
       const facts = { id: this.id, pid: this.pid, command: this.command, cwd: CWD, dead: false };
       const { screen } = this;
-      const isPresent = await this.tenant.isPresent(facts, screen);
+      const isPresent = await this.agentReader.isPresent(facts, screen);
       this.status = isPresent
-        ? await this.tenant.observe({ facts, screen, lines: [], historical, now: Date.now() })
+        ? await this.agentReader.observe({ facts, screen, lines: [], historical, now: Date.now() })
         : null;
       return this.status;
     });
@@ -115,7 +116,7 @@ class Pane {
   async history(limit = 3) {
     let events = [...this.log.events];
     for (let page = [null]; page.length > 0; events = [...page, ...events]) {
-      page = await this.tenant.earlier(events[0].order, limit);
+      page = await this.agentReader.earlier(events[0].order, limit);
     }
     return linesOf(events);
   }

@@ -2,18 +2,18 @@ import { describe, expect, test } from 'vitest';
 import { AGENT_NAMES } from '../../../src/protocol/types.ts';
 import { screenOf } from '../../screen/agent/draw.ts';
 import { LOOKS } from '../../screen/agent/looks.ts';
-import { House, linesFor, turns } from './fixture.ts';
+import { AgentFixture, linesFor, turns } from './fixture.ts';
 
 const [PROMPT, REPLY] = turns(1);
 const ASKING = { state: 'asking' };
 const RUNNING = { state: 'running' };
 
 async function remote(agent = 'claude', options = {}) {
-  const house = new House();
-  const pane = house.pane(agent, { isRemote: true, ...options });
+  const fixture = new AgentFixture();
+  const pane = fixture.pane(agent, { isRemote: true, ...options });
   await pane.show([]);
   return {
-    house,
+    fixture,
     pane,
     texts: (kind) => pane.log.events.filter((event) => event.kind === kind).map(({ text }) => text),
   };
@@ -73,9 +73,9 @@ test('a menu that a slash command opens can be answered, but is no event', async
 });
 
 test('an answer that panelog sent is logged as sent', async () => {
-  const { house, pane, texts } = await remote();
+  const { fixture, pane, texts } = await remote();
   await pane.show([PROMPT], ASKING);
-  house.agents.answering(pane.id, 1);
+  fixture.agents.answering(pane.id, 1);
   await pane.show([PROMPT], RUNNING);
   expect(texts('answer')).toEqual([LOOKS.claude.options[1]]);
 });
@@ -96,9 +96,9 @@ describe('a question that screen and transcript both tell of is one event', () =
     'asked closed written bound',
     'asked written bound closed',
   ])('%s', async (order) => {
-    const house = new House();
-    const pane = house.pane('claude');
-    const conversation = house.converse('claude', [], { cwd: '/srv/elsewhere' });
+    const fixture = new AgentFixture();
+    const pane = fixture.pane('claude');
+    const conversation = fixture.converse('claude', [], { cwd: '/srv/elsewhere' });
     await pane.show([]);
     conversation.tellNow(PROMPT);
     for (const step of order.split(' ')) {
@@ -114,11 +114,11 @@ describe('a question that screen and transcript both tell of is one event', () =
 });
 
 test('a restart doubles neither messages nor the open question', async () => {
-  const { house, pane } = await remote();
+  const { fixture, pane } = await remote();
   const beats = [...turns(2), { prompt: 'One more' }];
   await pane.show(beats.slice(0, -1));
   const { question } = await pane.show(beats, ASKING);
-  const restarted = house.pane('claude', { isRemote: true, from: pane });
+  const restarted = fixture.pane('claude', { isRemote: true, from: pane });
   expect(await restarted.show(beats, ASKING)).toMatchObject({ question });
   await restarted.show([...beats, { reply: 'Poured.' }]);
   expect(restarted.feed).toEqual([...pane.feed, 'answer: Yes', 'reply: Poured.']);
@@ -129,25 +129,25 @@ test('messages that have left the log can be paged and opened in full', async ()
   const beats = [{ prompt: 'steep '.repeat(120).trim() }, ...turns(3).slice(1)];
   for (let count = 1; count <= beats.length; count++) await pane.show(beats.slice(0, count), count % 2 ? RUNNING : {});
   expect((await pane.history()).slice(1)).toEqual(linesFor(beats.slice(1)));
-  const [first] = await pane.tenant.earlier(pane.log.events[0].order, 10);
-  expect((await pane.tenant.open(first.id)).body).toBe(beats[0].prompt);
+  const [first] = await pane.agentReader.earlier(pane.log.events[0].order, 10);
+  expect((await pane.agentReader.open(first.id)).body).toBe(beats[0].prompt);
 });
 
 test('probes add only what the log lacks, in order', async () => {
-  const house = new House();
-  const pane = house.pane('claude', { isRemote: true });
+  const fixture = new AgentFixture();
+  const pane = fixture.pane('claude', { isRemote: true });
   const beats = [...turns(1, 'mug'), ...turns(1), ...turns(1), ...turns(1, 'bowl')];
   const probed = (part) =>
     part.map(({ prompt, reply }) => ({ kind: prompt ? 'prompt' : 'reply', text: prompt ?? reply }));
   await pane.show(beats.slice(-4));
-  expect(await house.agents.addProbed(pane.id, probed(beats.slice(2)))).toHaveLength(2);
-  await house.agents.addProbed(pane.id, probed(beats.filter(({ prompt }) => prompt)));
-  expect(await house.agents.addProbed(pane.id, probed(beats))).toMatchObject([{ source: 'probe', historical: true }]);
+  expect(await fixture.agents.addProbed(pane.id, probed(beats.slice(2)))).toHaveLength(2);
+  await fixture.agents.addProbed(pane.id, probed(beats.filter(({ prompt }) => prompt)));
+  expect(await fixture.agents.addProbed(pane.id, probed(beats))).toMatchObject([{ source: 'probe', historical: true }]);
   await pane.show(beats, { height: 50 });
   expect(pane.feed).toEqual(linesFor(beats));
 });
 
-describe('presence', () => {
+describe('detector', () => {
   test('a frame half drawn is not an exit, but a shell prompt that stays is', async () => {
     const { pane } = await remote('gemini');
     pane.screen = screenOf(['me@far:~$ ▮']);
@@ -156,7 +156,7 @@ describe('presence', () => {
   });
 
   test('the frame that a killed agent leaves is not taken for a remote one', async () => {
-    const pane = new House().pane('claude');
+    const pane = new AgentFixture().pane('claude');
     await pane.show([PROMPT], ASKING);
     Object.assign(pane, { process: null, command: 'bash' });
     expect([await pane.look(), await pane.look()]).toEqual([null, null]);
@@ -167,19 +167,19 @@ describe('hook reports', () => {
   const report = (type) => ({ id: type, ts: Date.now(), type, text: type });
 
   test('are logged once, unless the screen tells the same', async () => {
-    const { house, pane } = await remote();
+    const { fixture, pane } = await remote();
     for (const type of ['session_start', 'prompt', 'permission', 'session_start', 'stop']) {
-      house.agents.report(pane.id, report(type), false);
+      fixture.agents.report(pane.id, report(type), false);
     }
     await pane.look();
     expect(pane.feed).toEqual(['notice: session_start']);
   });
 
   test('keep their place before a transcript that is still empty', async () => {
-    const house = new House();
-    const conversation = house.converse('claude', []);
-    const pane = house.pane('claude');
-    house.agents.report(pane.id, report('session_start'), false);
+    const fixture = new AgentFixture();
+    const conversation = fixture.converse('claude', []);
+    const pane = fixture.pane('claude');
+    fixture.agents.report(pane.id, report('session_start'), false);
     await pane.bind(conversation);
     conversation.tellNow(PROMPT);
     await pane.look();
@@ -187,9 +187,9 @@ describe('hook reports', () => {
   });
 
   test('are all there is in a pane whose agent is not recognised', async () => {
-    const house = new House();
-    for (const type of ['prompt', 'tool_start', 'stop']) house.agents.report('%1', report(type), false);
-    const pane = house.pane('claude');
+    const fixture = new AgentFixture();
+    for (const type of ['prompt', 'tool_start', 'stop']) fixture.agents.report('%1', report(type), false);
+    const pane = fixture.pane('claude');
     await pane.exit();
     expect(pane.feed).toEqual(['prompt: prompt', 'notice: stop']);
   });

@@ -2,23 +2,23 @@ import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { AGENT_NAMES } from '../../../src/protocol/types.ts';
-import { House, linesFor, turns } from './fixture.ts';
+import { AgentFixture, linesFor, turns } from './fixture.ts';
 
 const SHELL = { shell: 'boil', output: 'hot', exit: 0 };
 
 async function bound(beats, options) {
-  const house = new House();
-  const conversation = house.converse('claude', beats);
-  const pane = house.pane('claude', options);
+  const fixture = new AgentFixture();
+  const conversation = fixture.converse('claude', beats);
+  const pane = fixture.pane('claude', options);
   await pane.bind(conversation);
-  return { house, conversation, pane };
+  return { fixture, conversation, pane };
 }
 
 test.each(AGENT_NAMES)('%s: binds by what its pane shows, and is woken by its store alone', async (agent) => {
-  const house = new House();
-  house.converse(agent, turns(2, 'mug'));
-  const conversation = house.converse(agent, turns(2));
-  const pane = house.pane(agent);
+  const fixture = new AgentFixture();
+  fixture.converse(agent, turns(2, 'mug'));
+  const conversation = fixture.converse(agent, turns(2));
+  const pane = fixture.pane(agent);
   expect(await pane.show(turns(2), { screen: { title: '' } })).toMatchObject({
     tool: agent,
     conversation: conversation.id,
@@ -28,13 +28,13 @@ test.each(AGENT_NAMES)('%s: binds by what its pane shows, and is woken by its st
   conversation.tellNow({ prompt: 'More' }, SHELL);
   await expect.poll(() => pane.feed).toEqual([...linesFor(turns(2)), 'prompt: More', 'tool: $ boil']);
   expect(pane.log.unread).toHaveLength(2);
-  await expect.poll(async () => (await pane.tenant.open(pane.log.events.at(-1).id)).body).toBe('hot');
+  await expect.poll(async () => (await pane.agentReader.open(pane.log.events.at(-1).id)).body).toBe('hot');
 });
 
 test('two panes that look alike never share a conversation', async () => {
-  const house = new House();
-  house.converse('gemini', turns(1));
-  const panes = [house.pane('gemini'), house.pane('gemini')];
+  const fixture = new AgentFixture();
+  fixture.converse('gemini', turns(1));
+  const panes = [fixture.pane('gemini'), fixture.pane('gemini')];
   const statuses = await Promise.all(panes.map((pane) => pane.show(turns(1))));
   expect(statuses.filter(({ conversation }) => conversation)).toHaveLength(1);
 });
@@ -43,14 +43,14 @@ test('starts from the end, and pages back to the first prompt', async () => {
   const { pane } = await bound(turns(20), { capacity: 7 });
   expect(pane.feed).toEqual(linesFor(turns(20)).slice(-7));
   expect(await pane.history()).toEqual(linesFor(turns(20)));
-  const [first] = await pane.tenant.earlier(pane.log.events[0].order, 100);
-  expect(await pane.tenant.open(first.id)).toMatchObject({ order: first.order, body: 'Pour cup 0' });
+  const [first] = await pane.agentReader.earlier(pane.log.events[0].order, 100);
+  expect(await pane.agentReader.open(first.id)).toMatchObject({ order: first.order, body: 'Pour cup 0' });
 });
 
 test('binding late is one reset that keeps the question, its answer and the read position', async () => {
-  const house = new House();
-  const pane = house.pane('claude');
-  const elsewhere = house.converse('claude', [], { cwd: '/srv/elsewhere' });
+  const fixture = new AgentFixture();
+  const pane = fixture.pane('claude');
+  const elsewhere = fixture.converse('claude', [], { cwd: '/srv/elsewhere' });
   const [prompt, reply, next] = turns(2);
   await pane.show([]);
   elsewhere.tellNow(prompt, SHELL);
@@ -75,8 +75,8 @@ test('binding late is one reset that keeps the question, its answer and the read
 
 describe('each event once', () => {
   test('through /clear, and /resume of the first conversation', async () => {
-    const { house, conversation, pane } = await bound(turns(3), { capacity: 4 });
-    const cleared = house.converse('claude', []);
+    const { fixture, conversation, pane } = await bound(turns(3), { capacity: 4 });
+    const cleared = fixture.converse('claude', []);
     await pane.bind(cleared);
     cleared.tellNow(...turns(3, 'mug'));
     await pane.look();
@@ -87,10 +87,10 @@ describe('each event once', () => {
   });
 
   test('through an exit and a new run that forks the conversation', async () => {
-    const { house, conversation, pane } = await bound(turns(2));
+    const { fixture, conversation, pane } = await bound(turns(2));
     conversation.tellNow({ prompt: 'Goodbye' });
     await pane.exit();
-    const fork = house.converse('claude', []);
+    const fork = fixture.converse('claude', []);
     copyFileSync(conversation.path, fork.path);
     conversation.tellNow({ prompt: 'Said in another pane' });
     fork.tellNow({ prompt: 'In the fork' });
@@ -100,15 +100,15 @@ describe('each event once', () => {
   });
 
   test('when the binding is lost for a while', async () => {
-    const house = new House();
-    const conversation = house.converse('claude', [], { cwd: '/srv/elsewhere' });
-    const pane = house.pane('claude');
+    const fixture = new AgentFixture();
+    const conversation = fixture.converse('claude', [], { cwd: '/srv/elsewhere' });
+    const pane = fixture.pane('claude');
     const beats = [...turns(1), { prompt: 'Unheard' }];
     await pane.bind(conversation);
     conversation.tellNow(beats[0]);
     await pane.show(beats.slice(0, 1), { state: 'running' });
     await vi.waitUntil(() => Date.now() > conversation.time);
-    house.agents.setSession(pane.id, { ended: true });
+    fixture.agents.setSession(pane.id, { ended: true });
     expect(await pane.show(beats, { state: 'running' })).toMatchObject({ conversation: null });
     expect(pane.feed).toEqual(linesFor(beats));
 
@@ -119,9 +119,9 @@ describe('each event once', () => {
   });
 
   test('when the file moves with its worktree', async () => {
-    const { house, conversation, pane } = await bound(turns(2));
+    const { fixture, conversation, pane } = await bound(turns(2));
     const { resets } = pane;
-    const path = join(house.home, '.claude/projects/-srv-tea-tree', `${conversation.id}.jsonl`);
+    const path = join(fixture.home, '.claude/projects/-srv-tea-tree', `${conversation.id}.jsonl`);
     mkdirSync(dirname(path));
     renameSync(conversation.path, path);
     conversation.path = path;
@@ -147,36 +147,36 @@ describe('each event once', () => {
   });
 
   test('after a restart, with what was written meanwhile', async () => {
-    const { house, conversation, pane } = await bound(turns(40));
-    const restarted = house.pane('claude', { from: pane });
+    const { fixture, conversation, pane } = await bound(turns(40));
+    const restarted = fixture.pane('claude', { from: pane });
     conversation.tellNow({ prompt: 'Meanwhile' });
     await restarted.bind(conversation);
     expect(restarted.log.events.slice(0, 50)).toEqual(pane.log.events.slice(-50));
     expect(await restarted.history(20)).toEqual(linesFor([...turns(40), { prompt: 'Meanwhile' }]));
-    expect(JSON.stringify(restarted.tenant.save())).not.toMatch(/Pour|brim/);
+    expect(JSON.stringify(restarted.agentReader.save())).not.toMatch(/Pour|brim/);
   });
 });
 
 test('what was forgotten comes back in no log, page, search or prompt list', async () => {
-  const house = new House();
+  const fixture = new AgentFixture();
   const prompts = [];
-  house.agents.onPrompts((_, sightings) => prompts.push(...sightings.map(({ text }) => text)));
-  const conversation = house.converse('claude', turns(2));
-  const pane = house.pane('claude', { forgottenAt: Date.now() - 1 });
+  fixture.agents.onPrompts((_, sightings) => prompts.push(...sightings.map(({ text }) => text)));
+  const conversation = fixture.converse('claude', turns(2));
+  const pane = fixture.pane('claude', { forgottenAt: Date.now() - 1 });
   await pane.show(turns(2));
   conversation.tellNow({ prompt: 'Pour anew' });
   await pane.bind(conversation);
   expect(await pane.history()).toEqual(['prompt: Pour anew']);
-  expect(await house.agents.search(pane.id, 10, (text) => text.includes('Pour'))).toMatchObject([
+  expect(await fixture.agents.search(pane.id, 10, (text) => text.includes('Pour'))).toMatchObject([
     { id: pane.log.events[0].id },
   ]);
   await expect.poll(() => [...new Set(prompts)]).toEqual(['Pour anew']);
 });
 
 test('listeners get prompts in full', async () => {
-  const { house, conversation, pane } = await bound(turns(1));
+  const { fixture, conversation, pane } = await bound(turns(1));
   const heard = new Map();
-  house.agents.onPrompts((_, sightings) => sightings.map(({ id, text }) => heard.set(id, text)));
+  fixture.agents.onPrompts((_, sightings) => sightings.map(({ id, text }) => heard.set(id, text)));
   conversation.tellNow({ prompt: 'tea '.repeat(500).trim() });
   await pane.look();
   await expect.poll(() => [...heard.values()].at(-1)).toHaveLength(1999);
@@ -197,13 +197,13 @@ test('an idle pane soon asks for no more looks', async () => {
 });
 
 test('a prompt is reported in full though the next is written while it is being logged', async () => {
-  const house = new House();
+  const fixture = new AgentFixture();
   const reported = new Set();
-  house.agents.onPrompts((_, prompts) => {
+  fixture.agents.onPrompts((_, prompts) => {
     for (const { text } of prompts) reported.add(text);
   });
-  const conversation = house.converse('claude', [{ prompt: 'First' }]);
-  const pane = house.pane('claude');
+  const conversation = fixture.converse('claude', [{ prompt: 'First' }]);
+  const pane = fixture.pane('claude');
   await pane.bind(conversation);
   await expect.poll(() => [...reported]).toEqual(['First']);
 

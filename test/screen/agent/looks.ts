@@ -32,7 +32,7 @@ export const LOOKS = {
       ...menu(options, selected, '❯', ' '),
       ...['', ' tab to amend · esc to cancel▮'],
     ],
-    farewell: ['Resume this session with:', 'claude --resume 1234'],
+    exitText: ['Resume this session with:', 'claude --resume 1234'],
   },
   codex: {
     alternate: true,
@@ -54,7 +54,7 @@ export const LOOKS = {
       ...menu(options, selected, '›', ''),
       ...['', '  Press enter to confirm▮'],
     ],
-    farewell: ['To reconnect, run:', '  codex resume 1234'],
+    exitText: ['To reconnect, run:', '  codex resume 1234'],
   },
   opencode: {
     alternate: true,
@@ -79,7 +79,7 @@ export const LOOKS = {
         ...['', '⇆ select  enter confirm▮'],
       ]),
     ],
-    farewell: ['  Continue  opencode -s ses_1234'],
+    exitText: ['  Continue  opencode -s ses_1234'],
   },
   gemini: {
     alternate: false,
@@ -108,7 +108,7 @@ export const LOOKS = {
       ),
       '▮',
     ],
-    farewell: ['│  To resume this session: gemini --resume 1234'],
+    exitText: ['│  To resume this session: gemini --resume 1234'],
   },
   qwen: {
     alternate: true,
@@ -132,7 +132,7 @@ export const LOOKS = {
       ...menu(options, selected, '›', '   '),
       ...['', '  ⠏ Waiting for user confirmation...▮'],
     ],
-    farewell: ['To continue this session, run', 'qwen --resume 1234'],
+    exitText: ['To continue this session, run', 'qwen --resume 1234'],
   },
   kimi: {
     alternate: false,
@@ -151,6 +151,6 @@ export const LOOKS = {
       ...menu(options, selected, '▶', '   '),
       ...['', '   ↑/↓ select · ↵ confirm', ` ${line(width - 2)}`, '    context: 1% (1.2k/256k)▮'],
     ],
-    farewell: [' To resume this session: kimi -r session_1234'],
+    exitText: [' To resume this session: kimi -r session_1234'],
   },
 };

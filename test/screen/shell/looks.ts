@@ -1,10 +1,10 @@
-import { Collection } from '../../../src/pane/shell/derive.ts';
+import { EventCollector } from '../../../src/pane/shell/derive.ts';
 import { Prompts } from '../../../src/screen/shell/prompts.ts';
 import { ShellReader } from '../../../src/screen/shell/reader.ts';
 
 /** A shell's reader for which each `look` is one capture. `cursorAfter` is what stands left of the cursor. */
 export function lookedAtShell({ isJobRunning = false } = {}) {
-  const events = new Collection();
+  const events = new EventCollector();
   const reader = new ShellReader(new Prompts(), events);
   let now = 0;
   let address = 0;

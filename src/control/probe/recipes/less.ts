@@ -1,7 +1,7 @@
 import type { Screen } from '../../../screen/screen.ts';
-import { type Span, spansOf } from '../../../text/sgr.ts';
+import { type SgrSpan, spansOf } from '../../../text/sgr.ts';
 import { repaint } from '../../tty.ts';
-import type { Foreground, Member } from '../foreground.ts';
+import type { Member, ProbedProgram } from '../foreground.ts';
 import type { Recipe, Trail } from '../recipe.ts';
 
 const PAGES_BACK = 40;
@@ -50,11 +50,11 @@ export const less: Recipe = {
   harvest: ({ frames }) => ({ lines: joinPages(frames.slice(1)) }),
 };
 
-function pagerOf({ members }: Foreground): Member | undefined {
+function pagerOf({ members }: ProbedProgram): Member | undefined {
   return members.find(({ name }) => name === 'less');
 }
 
-function quitsAtEnd(foreground: Foreground): boolean {
+function quitsAtEnd(foreground: ProbedProgram): boolean {
   const { args = [], lessOptions = '' } = pagerOf(foreground) ?? {};
   const options = [...lessOptions.split('$'), ...args.filter((word) => word.startsWith('-'))];
   // What is left is the one-letter flags, without long options, commands, or the values of those that take text.
@@ -62,7 +62,7 @@ function quitsAtEnd(foreground: Foreground): boolean {
   return options.some((text) => /--quit-a/i.test(text) || /e/i.test(flagsOf(text)));
 }
 
-function hasFiniteInput(foreground: Foreground): boolean {
+function hasFiniteInput(foreground: ProbedProgram): boolean {
   const pager = pagerOf(foreground);
   const writers = foreground.members.filter((member) => member !== pager && !pager?.ancestors.includes(member.pid));
   return foreground.members.some(({ name }) => name === 'man') || writers.every(({ name }) => FINITE_WRITER.test(name));
@@ -76,7 +76,8 @@ function isAtPrompt(screen: Screen): boolean {
   if (screen.cursor.y !== screen.height - 1 || BUSY.test(promptOf(screen))) return false;
   const spans = spansOf(screen.styled)[screen.cursor.y]?.filter(({ text }) => text.trim()) ?? [];
   // Any other prompt stands out, in whatever style the user has chosen. What is being typed does not.
-  const standsOut = ({ style }: Span) => Object.values(style).some((value) => value !== undefined && value !== false);
+  const standsOut = ({ style }: SgrSpan) =>
+    Object.values(style).some((value) => value !== undefined && value !== false);
   return promptOf(screen) === ':' || (spans.length > 0 && spans.every(standsOut));
 }
 

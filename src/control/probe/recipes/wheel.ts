@@ -1,14 +1,18 @@
 import type { Screen } from '../../../screen/screen.ts';
-import type { Input } from '../../../tmux/keyboard.ts';
+import type { PaneInput } from '../../../tmux/keyboard.ts';
 import { agentOf, readAgent } from '../../reading.ts';
 import { styledRows } from '../../tty.ts';
-import type { Frame, Recipe, Step, Subject, Trail } from '../recipe.ts';
+import type { Frame, ProbeStep, Recipe, Subject, Trail } from '../recipe.ts';
 import { nextNotches, type Page, type Strip, stitch } from '../stitch.ts';
 import { AT_REST, conversationRows, isAtEmptyInput } from './agent.ts';
 
 const PAGES = 200;
 const BUTTONS = { up: 64, down: 65 };
-const TO_BOTTOM: Step = { press: ({ found }) => turn('down', found.screen.height, found), limit: PAGES, patience: 2 };
+const TO_BOTTOM: ProbeStep = {
+  press: ({ found }) => turn('down', found.screen.height, found),
+  limit: PAGES,
+  patience: 2,
+};
 
 export const wheel: Recipe = {
   reads: "the agent's earlier pages",
@@ -45,7 +49,7 @@ export const wheel: Recipe = {
 };
 
 /** Mouse reports from near the top left, which is conversation in every agent. */
-function turn(direction: keyof typeof BUTTONS, notches: number, { screen }: Subject): Input {
+function turn(direction: keyof typeof BUTTONS, notches: number, { screen }: Subject): PaneInput {
   const [column, row] = [screen.width, screen.height].map((size) => Math.ceil(size / 4));
   return { typed: `\x1b[<${BUTTONS[direction]};${column};${row}M`.repeat(notches) };
 }

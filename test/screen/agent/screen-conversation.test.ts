@@ -2,13 +2,13 @@ import { expect, test } from 'vitest';
 import { markersOf } from '../../../src/agents/markers.ts';
 import { AGENT_NAMES } from '../../../src/protocol/types.ts';
 import { readAgentScreen } from '../../../src/screen/agent/read.ts';
-import { Thread } from '../../../src/screen/agent/thread.ts';
+import { ScreenConversation } from '../../../src/screen/agent/screen-conversation.ts';
 import { seededRandom } from '../../support/random.ts';
 import { draw } from './draw.ts';
 
 /** Shows a thread an agent's screens, and keeps what it makes of them. */
 function watch(agent) {
-  const thread = new Thread();
+  const thread = new ScreenConversation();
   const found = new Set();
   const look = (beats, scene = {}, above = undefined) => {
     const { screen, ...drawn } = draw(agent, beats, scene);

@@ -1,5 +1,5 @@
 /** Counts what one source has reported, so that the next can pass over as many of the same and no more. */
-export class Tally {
+export class ReportedCounts {
   readonly #counts = new Map<string, number>();
 
   add(key: string): void {

@@ -11,7 +11,7 @@ const TAIL_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 
 /** What a list needs of a JSON Lines transcript, from bounded reads of its head and tail. */
-export class Skim<Shape> {
+export class TranscriptEnds<Shape> {
   #tail: Buffer | undefined;
 
   constructor(readonly file: OpenFile) {}
@@ -55,11 +55,11 @@ export class Skim<Shape> {
 /** Skims each file in turn. One that cannot be read, or for which `describe` gives null, is left out. */
 export async function skimFiles<Shape, Summary>(
   paths: string[],
-  describe: (skim: Skim<Shape>, path: string) => Promise<Summary | null>,
+  describe: (ends: TranscriptEnds<Shape>, path: string) => Promise<Summary | null>,
 ): Promise<Summary[]> {
   const summaries: Summary[] = [];
   for (const path of paths) {
-    const summary = await withFile(path, (file) => describe(new Skim(file), path)).catch(() => null);
+    const summary = await withFile(path, (file) => describe(new TranscriptEnds(file), path)).catch(() => null);
     if (summary) summaries.push(summary);
   }
   return summaries;

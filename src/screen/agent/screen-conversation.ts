@@ -11,7 +11,7 @@ const MIN_CUT_TEXT = 200;
 const MAX_TEXT = 8000;
 
 /** A message that the screen has shown. The thread keeps one object for it, and revises that. */
-export interface Said extends Keyed {
+export interface ShownMessage extends Keyed {
   kind: MessageKind | 'banner';
   text: string;
   /** It was said before it was first seen: at first sight, or as a resumed conversation was drawn again. */
@@ -20,7 +20,7 @@ export interface Said extends Keyed {
   isGrowing: boolean;
 }
 
-export interface View {
+export interface ConversationView {
   blocks: Block[];
   /** The agent is at work, or waits on a dialog. */
   isBusy: boolean;
@@ -29,38 +29,38 @@ export interface View {
   historical: boolean;
 }
 
-type Seen = Keyed & Pick<Said, 'kind' | 'text'> & { row: number };
+type Seen = Keyed & Pick<ShownMessage, 'kind' | 'text'> & { row: number };
 
 /** For each message in view, the known one that it is. */
-type Matches = (Said | undefined)[];
+type Matches = (ShownMessage | undefined)[];
 
 /** A conversation pieced together from views of it that scroll, fold and repaint. */
-export class Thread {
+export class ScreenConversation {
   /** The last view was left unread until another confirms it. */
   isInDoubt = false;
-  #known: Said[] = [];
+  #known: ShownMessage[] = [];
   #wasBusy = false;
   /** A turn has ended, and nothing was said since. */
   #isResting = true;
   /** The lowest message in view when the turn ended. */
-  #restedOn: Said | undefined;
+  #restedOn: ShownMessage | undefined;
   /** The conversation was empty while it rested, as after /clear. */
   #wasBlank = false;
   /** There are messages above the known ones, which scrolling back would show. */
   #hasUnseenPast = false;
-  #current: Said[] = [];
+  #current: ShownMessage[] = [];
 
   /** The messages since the screen was last cleared. */
-  get current(): readonly Said[] {
+  get current(): readonly ShownMessage[] {
     return this.#current;
   }
 
-  get all(): readonly Said[] {
+  get all(): readonly ShownMessage[] {
     return this.#known;
   }
 
   /** Takes messages from another source, such as a checkpoint, as the oldest known. */
-  recall(messages: Pick<Said, 'kind' | 'text'>[]): Said[] {
+  recall(messages: Pick<ShownMessage, 'kind' | 'text'>[]): ShownMessage[] {
     const recalled = messages.map(({ kind, text }) => ({
       kind,
       text,
@@ -76,7 +76,7 @@ export class Thread {
   }
 
   /** Gives the messages that are new or have changed, oldest first. */
-  follow(view: View): Said[] {
+  follow(view: ConversationView): ShownMessage[] {
     const pieces = splitAtBanners(view.blocks.flatMap(seenOf));
     const onScreen = pieces.pop() ?? [];
     const past = { ...view, isBusy: false };
@@ -101,7 +101,7 @@ export class Thread {
   }
 
   /** The agent has gone, and what it was saying ends there. */
-  end(): Said[] {
+  end(): ShownMessage[] {
     this.#wasBusy = false;
     this.#rest(undefined);
     return this.#stopGrowing();
@@ -116,7 +116,11 @@ export class Thread {
     );
   }
 
-  #take(seen: Seen[], matches: Matches, view: View): { changed: Said[]; lowest: Said | undefined } {
+  #take(
+    seen: Seen[],
+    matches: Matches,
+    view: ConversationView,
+  ): { changed: ShownMessage[]; lowest: ShownMessage | undefined } {
     const anchorAt = matches.findLastIndex(Boolean);
     const anchor = matches[anchorAt];
     const fresh = seen.slice(anchorAt + 1);
@@ -129,7 +133,7 @@ export class Thread {
     return { changed: [...changed, ...added], lowest: added.at(-1) ?? anchor };
   }
 
-  #match(seen: Seen[], { isBusy, historical }: View): Matches {
+  #match(seen: Seen[], { isBusy, historical }: ConversationView): Matches {
     const circumstances = { scrolledCount: seen.filter(({ row }) => row < 0).length, isMidTurn: !this.#isResting };
     const alignTo = (count: number) =>
       align(this.#known, seen.slice(0, count), circumstances).map((index) => this.#known[index]);
@@ -143,13 +147,13 @@ export class Thread {
   }
 
   /** Unknown messages on an idle screen may be old ones that the user scrolled back to. */
-  #isNews(fresh: Seen[], anchor: Said | undefined, { isBusy, isFullScreen }: View): boolean {
+  #isNews(fresh: Seen[], anchor: ShownMessage | undefined, { isBusy, isFullScreen }: ConversationView): boolean {
     if (isBusy || this.#wasBusy || anchor === this.#known.at(-1)) return true;
     if (!anchor && isFullScreen && this.#hasUnseenPast) return false;
     return fresh.some(({ kind, key }) => kind === 'prompt' && !this.#known.some((said) => said.key === key));
   }
 
-  #add(fresh: Seen[], anchor: Said | undefined, view: View): Said[] {
+  #add(fresh: Seen[], anchor: ShownMessage | undefined, view: ConversationView): ShownMessage[] {
     const liveFrom = liveStart(fresh, anchor, { ...view, isBusy: view.isBusy || this.#wasBusy });
     const added = fresh.map(({ kind, key, text }, index) => ({
       kind,
@@ -168,14 +172,14 @@ export class Thread {
   }
 
   /** Only the newest message grows. Once it has scrolled off, more text is damage from a repaint, unless it is streaming. */
-  #growTo(said: Said, seen: Seen | undefined): boolean {
+  #growTo(said: ShownMessage, seen: Seen | undefined): boolean {
     if (!seen || said !== this.#known.at(-1)) return false;
     const isReply = said.kind === 'reply';
     const mayGrow = seen.row < 0 ? isReply && said.isGrowing : isReply || said.isGrowing;
     return mayGrow && this.#grow(said, seen.text);
   }
 
-  #grow(said: Said, text: string): boolean {
+  #grow(said: ShownMessage, text: string): boolean {
     const gain = lettersOf(clip(text, MAX_TEXT)).length - lettersOf(said.text).length;
     const isRefined = gain === 0 && said.isGrowing && text !== '' && clip(text, MAX_TEXT) !== said.text;
     if (gain <= 0 && !isRefined) return false;
@@ -185,7 +189,7 @@ export class Thread {
   }
 
   /** A long reply fills the screen, and its start is out of sight. It may never have been in sight. */
-  #takeCut({ blocks, isBusy }: View): Said[] {
+  #takeCut({ blocks, isBusy }: ConversationView): ShownMessage[] {
     const cut = blocks.findLast(({ kind }) => kind === 'cut')?.text ?? '';
     const newest = this.#known.at(-1);
     const hasEnded = this.#wasBusy && !isBusy;
@@ -201,14 +205,14 @@ export class Thread {
     return this.#known.slice(-2);
   }
 
-  #stopGrowing(): Said[] {
+  #stopGrowing(): ShownMessage[] {
     const newest = this.#known.at(-1);
     if (!newest?.isGrowing) return [];
     newest.isGrowing = false;
     return [newest];
   }
 
-  #rest(lowest: Said | undefined): void {
+  #rest(lowest: ShownMessage | undefined): void {
     this.#isResting = true;
     this.#restedOn = lowest;
   }
@@ -230,7 +234,7 @@ function splitAtBanners(seen: Seen[]): Seen[][] {
 }
 
 /** Whole turns that appear at once, and follow nothing known, were drawn again and not said now. */
-function liveStart(fresh: Seen[], anchor: Said | undefined, { isBusy, historical }: View): number {
+function liveStart(fresh: Seen[], anchor: ShownMessage | undefined, { isBusy, historical }: ConversationView): number {
   if (historical) return fresh.length;
   if (anchor && anchor.kind !== 'banner') return 0;
   const lastPrompt = fresh.findLastIndex(({ kind }) => kind === 'prompt');
@@ -239,7 +243,7 @@ function liveStart(fresh: Seen[], anchor: Said | undefined, { isBusy, historical
   return isOneTurn ? 0 : fresh.length;
 }
 
-function withoutBanners(messages: Said[]): Said[] {
+function withoutBanners(messages: ShownMessage[]): ShownMessage[] {
   return messages.filter(({ kind }) => kind !== 'banner');
 }
 

@@ -3,8 +3,8 @@ import { hashText } from '../../text/text.ts';
 import { RecentMap } from '../../util/recent-map.ts';
 import type { FullEntry } from '../agent.ts';
 import { type Action, actionsOf } from './actions.ts';
-import { actionEntry, type Identity, type Outcome, wordsEntry } from './entries.ts';
-import type { Call, Result, Step, Time, Words } from './steps.ts';
+import { actionEntry, type Identity, type ToolOutcome, wordsEntry } from './entries.ts';
+import type { CallStep, ResultStep, Step, Time, Words } from './steps.ts';
 
 const REMEMBERED_ENTRIES = 512;
 const MAX_OPEN_CALLS = 128;
@@ -12,14 +12,14 @@ const INDEX_DIGITS = 3;
 
 interface OpenAction {
   identity: Identity;
-  call: Pick<Call, 'callId' | 'name'>;
+  call: Pick<CallStep, 'callId' | 'name'>;
   action: Action;
   /** Its place among the actions of its call. */
   index: number;
 }
 
 /** Turns steps into entries: gives each its identity, and joins a result to its call. It holds only the recent past. */
-export class Ledger {
+export class EntryBuilder {
   readonly #identities = new RecentMap<string, Identity>(REMEMBERED_ENTRIES);
   readonly #open = new RecentMap<string, OpenAction>(MAX_OPEN_CALLS);
   #place = '';
@@ -49,7 +49,7 @@ export class Ledger {
     return [wordsEntry(identity, step, body)];
   }
 
-  #call({ key, callId, name, input, time }: Call): FullEntry[] {
+  #call({ key, callId, name, input, time }: CallStep): FullEntry[] {
     const source = key ?? `${this.#place} ${this.#added}`;
     return actionsOf(name, input).map((action, index) => {
       const identity = this.#identify(`call ${source} ${index}`, time);
@@ -58,7 +58,7 @@ export class Ledger {
     });
   }
 
-  #result(result: Result): FullEntry[] {
+  #result(result: ResultStep): FullEntry[] {
     const actions = [...this.#open.values()].filter(({ call }) => call.callId === result.callId);
     const diff = actions.length === 1 ? result.diff : undefined;
     return actions.flatMap((open) => {
@@ -73,7 +73,7 @@ export class Ledger {
     return [...this.#open.values()].flatMap((open) => this.#close(open, { failed: true, endedAt: null }));
   }
 
-  #close({ identity, call, action }: OpenAction, outcome: Outcome): FullEntry[] {
+  #close({ identity, call, action }: OpenAction, outcome: ToolOutcome): FullEntry[] {
     this.#open.delete(identity.id);
     return action.type === 'question' ? [] : [actionEntry(identity, call.name, action, outcome)];
   }

@@ -4,7 +4,7 @@ import type { Block } from './blocks.ts';
 const MAX_LINES_ABOVE = 2000;
 
 /** Keeps the lines that have scrolled off an inline agent's screen until they have been read. */
-export class Scroll {
+export class ScrolledLines {
   #above: string[] = [];
   #onScreen: Line[] = [];
 

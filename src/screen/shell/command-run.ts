@@ -34,7 +34,7 @@ interface Passage {
 }
 
 /** A command with its output; or output alone, where no command is known. Times are null for history. */
-export class Run {
+export class CommandRun {
   readonly repaints = new Repaints();
   readonly #output = new OutputBuffer();
   #open: Passage | null = null;

@@ -15,7 +15,7 @@ eval "$(panelog shell-init bash)"
 `;
 
 /** A temporary folder with a HOME, a state folder and a tmux socket of its own. */
-export class Stage {
+export class DemoSandbox {
   readonly #folder = realpathSync(mkdtempSync(join(tmpdir(), 'panelog-demo-')));
   readonly #bin = join(this.#folder, 'bin');
   readonly home = join(this.#folder, 'home');

@@ -16,7 +16,7 @@ interface Shell {
  * Runs tmux scripts through one long-lived `sh`, one at a time. Forking from Node blocks its event loop for longer the
  * more memory it holds; forking from a small shell does not.
  */
-export class Broker {
+export class ScriptRunner {
   readonly #terminator = randomBytes(8).toString('hex');
   #shell: Shell | null = null;
   readonly #queue = new Queue();

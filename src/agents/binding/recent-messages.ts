@@ -7,7 +7,7 @@ const KEPT_REPLIES = 8;
 const MAX_CONVERSATIONS = 64;
 
 /** What a conversation last said, oldest first. */
-export interface Gist {
+export interface RecentMessages {
   prompts: string[];
   replies: string[];
   /** The time of its last prompt. */
@@ -15,7 +15,7 @@ export interface Gist {
 }
 
 /** Follows one conversation, so that asking again costs only what was added. */
-class GistReader {
+class RecentMessagesReader {
   readonly #prompts = new RecentMap<string, string>(KEPT_PROMPTS);
   readonly #replies = new RecentMap<string, string>(KEPT_REPLIES);
   #promptedAt = 0;
@@ -24,7 +24,7 @@ class GistReader {
 
   constructor(private readonly transcript: Transcript) {}
 
-  async read(): Promise<Gist> {
+  async read(): Promise<RecentMessages> {
     this.#updating ??= this.#update().finally(() => {
       this.#updating = undefined;
     });
@@ -51,11 +51,11 @@ class GistReader {
   }
 }
 
-const readers = new RecentMap<string, GistReader>(MAX_CONVERSATIONS);
+const readers = new RecentMap<string, RecentMessagesReader>(MAX_CONVERSATIONS);
 
-export function gistOf(agent: Agent, conversation: ConversationRef): Promise<Gist> {
+export function recentMessagesOf(agent: Agent, conversation: ConversationRef): Promise<RecentMessages> {
   const key = `${conversation.id} ${conversation.path}`;
-  const reader = readers.get(key) ?? new GistReader(agent.read(conversation));
+  const reader = readers.get(key) ?? new RecentMessagesReader(agent.read(conversation));
   readers.set(key, reader);
   return reader.read();
 }
