@@ -4,7 +4,7 @@ import { PATIENCE_MS } from './test/support/patience.ts';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/real-agents/**', 'test/install/**', 'test/bench/**'],
+    exclude: ['test/real-agents/**', 'test/install/**', 'test/bench/**', 'test/long/**'],
     globalSetup: 'test/support/build.ts',
     // Most tests wait on tmux or a browser, so more workers than cores pays off.
     maxWorkers: 3,
