@@ -17,6 +17,7 @@ const eventSchema: v.GenericSchema<unknown, LogEvent> = v.object({
   text: v.string(),
   source: v.picklist(['screen', 'scrollback', 'transcript', 'hook', 'probe']),
   historical: v.boolean(),
+  cwd: v.optional(v.string()),
   file: v.optional(v.object({ path: v.string(), added: v.optional(count), removed: v.optional(count) })),
   meta: v.optional(v.record(v.string(), v.unknown())),
   seq: count,

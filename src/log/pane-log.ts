@@ -170,8 +170,8 @@ export function asEarlier(draft: EventDraft): LogEvent {
   return { ...tidy(draft), historical: true, seq: 0 };
 }
 
-function tidy({ id, order, ts, kind, text, source, historical, file, meta }: EventDraft): EventDraft {
-  return { id, order, ts, kind, text: clip(plainText(text), MAX_EVENT_TEXT), source, historical, file, meta };
+function tidy({ id, order, ts, kind, text, source, historical, cwd, file, meta }: EventDraft): EventDraft {
+  return { id, order, ts, kind, text: clip(plainText(text), MAX_EVENT_TEXT), source, historical, cwd, file, meta };
 }
 
 function hasSameContent({ seq, news_seq, ...content }: LogEvent, draft: EventDraft): boolean {

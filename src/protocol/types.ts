@@ -32,6 +32,8 @@ export interface EventMeta {
   running?: boolean;
   exit_code?: number;
   duration_ms?: number;
+  /** The command was typed with a space before it, which asks a shell not to remember it. */
+  private?: boolean;
   /** A tool call that failed or was refused, where there is no exit code to say so. */
   failed?: boolean;
   /** The choices that a question offered. */
@@ -57,6 +59,8 @@ export interface EventDraft {
   text: string;
   source: EventSource;
   historical: boolean;
+  /** Where a command ran. */
+  cwd?: string;
   file?: { path: string; added?: number; removed?: number };
   meta?: EventMeta;
 }
