@@ -6,9 +6,10 @@ import { earlierPage, logPage, openEvent, scrollbackPage } from '../../pane/pagi
 import type { WatchedPane } from '../../pane/watched-pane.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { HealthResponse } from '../../protocol/responses.ts';
-import { parsePaneId, type Watcher } from '../../watch/watcher.ts';
+import type { Watcher } from '../../watch/watcher.ts';
 import { integerQuery, jsonBody } from '../input.ts';
 import { requireTmux } from '../require-tmux.ts';
+import { forgetRoutes } from './forget.ts';
 
 const EARLIER_EVENTS = { usual: 100, most: 1000 };
 const SCROLLBACK_LINES = { usual: 200, most: 10_000 };
@@ -82,18 +83,7 @@ export function paneRoutes(store: PaneStore, watcher: Watcher): Hono {
       pane.markSeen(seq);
       return context.json(pane.record.toJSON());
     })
-    .post('/panes/:id/forget', async (context) => {
-      requireTmux(store);
-      await watcher.sweep();
-      await watcher.forget(parsePaneId(context.req.param('id')));
-      return context.json({ forgotten: true });
-    })
-    .post('/forget', async (context) => {
-      requireTmux(store);
-      await watcher.sweep();
-      await watcher.forgetAll();
-      return context.json({ forgotten: true });
-    });
+    .route('/', forgetRoutes(store, watcher));
 }
 
 function checkLogId({ id, record }: WatchedPane, logId: string | undefined): void {

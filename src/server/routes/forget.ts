@@ -1,0 +1,35 @@
+import { type Context, Hono } from 'hono';
+import * as v from 'valibot';
+import type { PaneStore } from '../../log/pane-store.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { parsePaneId, type Watcher } from '../../watch/watcher.ts';
+import { jsonBody } from '../input.ts';
+import { requireTmux } from '../require-tmux.ts';
+
+export function forgetRoutes(store: PaneStore, watcher: Watcher): Hono {
+  return new Hono()
+    .post('/panes/:id/forget', async (context) => {
+      const paneId = parsePaneId(context.req.param('id'));
+      await refuseNarrowing(context, `all of pane ${paneId}`);
+      requireTmux(store);
+      await watcher.sweep();
+      await watcher.forget(paneId);
+      return context.json({ forgotten: true });
+    })
+    .post('/forget', async (context) => {
+      await refuseNarrowing(context, 'every pane', ' For one pane, use POST /api/panes/:id/forget.');
+      requireTmux(store);
+      await watcher.sweep();
+      await watcher.forgetAll();
+      return context.json({ forgotten: true });
+    });
+}
+
+/** Whoever sends a field means less than everything, and to ignore it would erase more than they meant. */
+async function refuseNarrowing(context: Context, scope: string, advice = ''): Promise<void> {
+  const body = await jsonBody(context, v.nullable(v.record(v.string(), v.unknown())));
+  const field = Object.keys({ ...body, ...context.req.query() }).find((name) => name !== 'request_id');
+  if (field === undefined) return;
+  const cause = `This route forgets ${scope} and takes no "${field.slice(0, 40)}", so nothing was forgotten.`;
+  throw new Refusal(400, 'bad_body', cause + advice);
+}
