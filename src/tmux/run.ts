@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { Refusal } from '../protocol/refusal.ts';
 
 const TIMEOUT_MS = 5000;
 
@@ -21,7 +22,7 @@ export async function runTmux(socket: string, commands: string[][], options: { i
   const result = await subprocess;
   if (!result.failed) return result.stdout;
   if (result.code === 'ENOENT') throw new TmuxError('tmux is not installed, or not on PATH.');
-  if (result.timedOut) throw new TmuxError(`The tmux server at ${socket} does not answer.`);
+  if (result.timedOut) throw new Refusal(503, 'stale', `The tmux server at ${socket} does not answer.`);
   throw new TmuxError(`tmux: ${result.stderr || result.shortMessage}`);
 }
 

@@ -39,6 +39,16 @@ export function parseSwitch(value: string): boolean | null {
   return /^\s*(off|no|false|0)\s*$/i.test(value) ? false : null;
 }
 
+/** `unclear` records nothing, as `off` does, but deletes nothing either: the user may have meant either. */
+export type PrivacySwitch = 'on' | 'off' | 'unclear';
+
+/** A privacy option that is on unless it is set. */
+export function parsePrivacySwitch(value: string): PrivacySwitch {
+  const isOn = value.trim() === '' || parseSwitch(value);
+  if (isOn === null) return 'unclear';
+  return isOn ? 'on' : 'off';
+}
+
 export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
   const problems: string[] = [];
   const text = (name: OptionName): string => options[name]?.trim() ?? '';
