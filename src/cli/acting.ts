@@ -1,8 +1,9 @@
 import { bareId } from '../client/api.ts';
 import { ApiError, requestJson } from '../client/http.ts';
 import { withPass } from '../tmux/pass.ts';
-import { type Invocation, jsonOption, printJson } from './command.ts';
+import { type Invocation, jsonOption } from './command.ts';
 import { connect, paneIdOf } from './connect.ts';
+import { printJson } from './output.ts';
 
 export const ACTING_OPTIONS = {
   force: { type: 'boolean', help: 'Do without the consent option, this once' },

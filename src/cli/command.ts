@@ -38,7 +38,3 @@ export function defineCommand<const Options extends Record<string, Option>>(
 }
 
 export const jsonOption = { type: 'boolean', help: 'Print one JSON document' } as const;
-
-export function printJson(document: unknown): void {
-  console.log(JSON.stringify(document, null, 2));
-}

@@ -1,11 +1,11 @@
 import { version } from '../../package.json';
 import { messageOf } from '../protocol/refusal.ts';
-import { plainText } from '../text/text.ts';
 import { parseInvocation, splitAtCommand } from './arguments.ts';
 import { CATALOGUE } from './catalogue.ts';
 import { type Command, UsageError } from './command.ts';
 import { didYouMean } from './did-you-mean.ts';
 import { commandHelp, generalHelp } from './help.ts';
+import { print, warn } from './output.ts';
 
 // `panelog log | head` closes the pipe early, which is no failure.
 process.stdout.on('error', () => process.exit());
@@ -16,18 +16,18 @@ const isKnown = name !== undefined && Object.hasOwn(CATALOGUE, name);
 try {
   await run();
 } catch (error) {
-  console.error(`panelog: ${plainText(messageOf(error))}`);
-  if (error instanceof UsageError) console.error(`See "panelog ${isKnown ? `${name} ` : ''}--help".`);
+  warn(`panelog: ${messageOf(error)}`);
+  if (error instanceof UsageError) warn(`See "panelog ${isKnown ? `${name} ` : ''}--help".`);
   process.exitCode = error instanceof UsageError ? 2 : 1;
 }
 
 async function run(): Promise<void> {
-  if (before.includes('--version')) return console.log(version);
-  if (name === undefined || name === 'help') return console.log(generalHelp());
+  if (before.includes('--version')) return print(version);
+  if (name === undefined || name === 'help') return print(generalHelp());
   if (!isKnown) throw new UsageError(`Unknown command "${name}".${didYouMean(name, Object.keys(CATALOGUE))}`);
 
   const command: Command = (await import(`./commands/${name}.ts`)).default;
   const invocation = parseInvocation(command, before, after);
-  if (invocation === 'help') return console.log(commandHelp(name, command));
+  if (invocation === 'help') return print(commandHelp(name, command));
   await command.run(invocation);
 }

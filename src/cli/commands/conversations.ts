@@ -4,7 +4,8 @@ import { formatDateTime } from '../../client/format.ts';
 import type { Conversation } from '../../protocol/responses.ts';
 import { oneLine } from '../../text/text.ts';
 import { columns } from '../columns.ts';
-import { defineCommand, jsonOption, printJson, UsageError } from '../command.ts';
+import { defineCommand, jsonOption, UsageError } from '../command.ts';
+import { print, printJson, warn } from '../output.ts';
 
 export default defineCommand({
   usage: '[DIR]',
@@ -28,7 +29,7 @@ export default defineCommand({
 
     for (const { agent, reason } of left_out) report(`${agent} was left out. ${reason}`);
     if (json) printJson(conversations);
-    else if (conversations.length > 0) console.log(table(conversations));
+    else if (conversations.length > 0) print(table(conversations));
     else report(`No conversations in ${directories.join(' or ')}.`);
   },
 });
@@ -51,5 +52,5 @@ function table(conversations: Conversation[]): string {
 }
 
 function report(message: string): void {
-  console.error(`panelog: ${oneLine(message)}`);
+  warn(`panelog: ${oneLine(message)}`);
 }

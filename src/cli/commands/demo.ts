@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { processBirth } from '../../process/vitals.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
-import { defineCommand, printJson } from '../command.ts';
+import { defineCommand } from '../command.ts';
 import { type Address, linkTo, play } from '../demo/play.ts';
 import { DemoSandbox } from '../demo/sandbox.ts';
+import { print, printJson } from '../output.ts';
 
 const CHECK_MS = 500;
 
@@ -17,13 +18,13 @@ export default defineCommand({
     const interrupted = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
     const sandbox = new DemoSandbox();
     const attaches = process.stdin.isTTY && process.stdout.isTTY && !options.json;
-    if (attaches) console.log('Setting up the demo…');
+    if (attaches) print('Setting up the demo…');
     try {
       await sandbox.furnish();
       // Inside tmux, the outer server would take the usual prefix for itself.
       const address = await play(sandbox, attaches && process.env.TMUX ? 'C-g' : 'C-b');
       if (options.json) printJson({ socket: sandbox.socket, state_dir: sandbox.stateRoot, ...address });
-      else if (!attaches) console.log(directions(sandbox, address));
+      else if (!attaches) print(directions(sandbox, address));
       await Promise.race([interrupted, attaches ? sandbox.tmux.attach() : serverEnded(sandbox)]);
     } finally {
       await sandbox.strike();

@@ -1,8 +1,9 @@
 import { Api } from '../../client/api.ts';
 import type { PaneDigest, SummaryResponse } from '../../protocol/responses.ts';
-import { defineCommand, jsonOption, printJson } from '../command.ts';
+import { defineCommand, jsonOption } from '../command.ts';
 import { connect, paneIdOf } from '../connect.ts';
 import { formatDigest, type Summarized } from '../digest-printing.ts';
+import { print, printJson } from '../output.ts';
 
 export default defineCommand({
   usage: '[PANE]',
@@ -23,7 +24,7 @@ export default defineCommand({
     // One at a time: a local model has no more to give.
     for (const pane of options.summarize ? panes : []) pane.summary = await summaryOf(pane, api);
     if (options.json) printJson({ ...digest, panes });
-    else console.log(formatDigest(panes));
+    else print(formatDigest(panes));
 
     const read = options['mark-read'] ? panes.filter(({ unread }) => unread > 0) : [];
     for (const { pane_id, events_seq, log_id } of read) await api.seen(pane_id, events_seq, log_id);

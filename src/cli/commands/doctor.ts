@@ -1,10 +1,10 @@
 import { messageOf } from '../../protocol/refusal.ts';
-import { plainText } from '../../text/text.ts';
 import { describeServer } from '../../tmux/describe-server.ts';
-import { defineCommand, jsonOption, printJson } from '../command.ts';
+import { defineCommand, jsonOption } from '../command.ts';
 import { checkDaemon } from '../doctor/daemon-checks.ts';
 import { type CheckResult, ok, problem } from '../doctor/finding.ts';
 import { checkTmux } from '../doctor/tmux-checks.ts';
+import { print, printJson } from '../output.ts';
 
 const MARKS = { ok: '✓', warning: '!', problem: '✗' };
 
@@ -15,7 +15,7 @@ export default defineCommand({
   async run({ socket, options }) {
     const findings = [checkNode(), ...(await checkServer(socket))];
     if (options.json) printJson({ findings });
-    else console.log(plainText(format(findings)));
+    else print(format(findings));
     if (findings.some(({ status }) => status === 'problem')) process.exitCode = 1;
   },
 });

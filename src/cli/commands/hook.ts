@@ -3,6 +3,7 @@ import { runHook } from '../../hooks/run-hook.ts';
 import { defineCommand, UsageError } from '../command.ts';
 import { didYouMean } from '../did-you-mean.ts';
 import { installedHookSettings } from '../hook-settings.ts';
+import { printExact, warn } from '../output.ts';
 
 const ADVICE: Record<HookableAgent, string> = {
   claude: 'Pass this to "claude --settings", or let "panelog claude" do it.',
@@ -26,8 +27,8 @@ export default defineCommand({
     }
 
     const agent = hookableAgent(name ?? options.agent ?? 'claude');
-    console.log(installedHookSettings(agent));
-    if (process.stdout.isTTY) console.error(`\n${ADVICE[agent]}`);
+    printExact(installedHookSettings(agent));
+    if (process.stdout.isTTY) warn(`\n${ADVICE[agent]}`);
   },
 });
 

@@ -1,8 +1,9 @@
 import { Api } from '../../client/api.ts';
-import { defineCommand, printJson } from '../command.ts';
+import { defineCommand } from '../command.ts';
 import { connect, paneIdOf } from '../connect.ts';
 import { formatEvent } from '../event-printing.ts';
 import { followLog } from '../follow-log.ts';
+import { print, printJson } from '../output.ts';
 
 export default defineCommand({
   usage: '[PANE]',
@@ -18,9 +19,9 @@ export default defineCommand({
     const log = await new Api(daemon).events(paneId);
     if (options.follow) {
       await followLog(daemon, paneId, (event) =>
-        console.log(options.json ? JSON.stringify(event) : formatEvent(event)),
+        options.json ? printJson(event, { indent: 0 }) : print(formatEvent(event)),
       );
     } else if (options.json) printJson(log);
-    else for (const event of log.events) console.log(formatEvent(event));
+    else for (const event of log.events) print(formatEvent(event));
   },
 });

@@ -2,10 +2,10 @@ import { renderUnicodeCompact } from 'uqr';
 import { globalOption } from '../../tmux/options.ts';
 import { defineCommand } from '../command.ts';
 import { connect } from '../connect.ts';
+import { print, warn } from '../output.ts';
 
 /** From the fixed part of the palette: a theme's own colours could invert the code or wash it out. */
-const WHITE_ON_BLACK = '\x1b[38;5;231;48;5;16m';
-const RESET = '\x1b[0m';
+const WHITE_ON_BLACK = '38;5;231;48;5;16';
 const QUIET_ZONE = 3;
 const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1\])$/;
 
@@ -19,10 +19,10 @@ export default defineCommand({
     link.hash = `token=${token}`;
 
     const rows = renderUnicodeCompact(link.href, { border: QUIET_ZONE }).split('\n');
-    console.log(rows.map((row) => (process.stdout.isTTY ? WHITE_ON_BLACK + row + RESET : row)).join('\n'));
-    console.log(`\n${link.href}`);
+    for (const text of rows) print({ text, sgr: WHITE_ON_BLACK });
+    print(`\n${link.href}`);
     if (LOOPBACK.test(link.hostname)) {
-      console.error("\nThis address works only on this machine. For a phone, set @panelog-url to your tunnel's.");
+      warn("\nThis address works only on this machine. For a phone, set @panelog-url to your tunnel's.");
     }
   },
 });

@@ -2,6 +2,7 @@ import type { ProbeResponse } from '../../protocol/responses.ts';
 import { ACTING_OPTIONS, actOnPane } from '../acting.ts';
 import { defineCommand } from '../command.ts';
 import { formatEvent } from '../event-printing.ts';
+import { print } from '../output.ts';
 
 export default defineCommand({
   usage: 'PANE',
@@ -12,6 +13,6 @@ export default defineCommand({
   async run(invocation) {
     const { events, restored, message } = await actOnPane<ProbeResponse>(invocation, 'probe', {});
     if (!restored) throw new Error(message);
-    if (!invocation.options.json) console.log([...events.map((event) => formatEvent(event)), message].join('\n'));
+    if (!invocation.options.json) print([...events.map((event) => formatEvent(event)), message].join('\n'));
   },
 });

@@ -4,10 +4,10 @@ import { PromptHistory } from '../../hooks/prompt-history.ts';
 import type { PromptSummary } from '../../protocol/responses.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { stateFolder } from '../../state/paths.ts';
-import { plainText } from '../../text/text.ts';
 import { describeServer } from '../../tmux/describe-server.ts';
 import { resolvePane } from '../../tmux/run.ts';
-import { defineCommand, jsonOption, printJson } from '../command.ts';
+import { defineCommand, jsonOption } from '../command.ts';
+import { print, printExact, printJson, warn } from '../output.ts';
 
 export default defineCommand({
   usage: '[PANE]',
@@ -20,9 +20,9 @@ export default defineCommand({
 
     const prompts = await history.list();
     if (options.json) return printJson(prompts);
-    for (const prompt of prompts) console.log(describe(prompt));
-    if (!readDaemonAddress(socket)) console.error('New prompts are recorded once you run "panelog start".');
-    else if (prompts.length === 0) console.error('No prompts are recorded for this pane.');
+    for (const prompt of prompts) print(describe(prompt));
+    if (!readDaemonAddress(socket)) warn('New prompts are recorded once you run "panelog start".');
+    else if (prompts.length === 0) warn('No prompts are recorded for this pane.');
   },
 });
 
@@ -38,8 +38,8 @@ async function printPrompt(history: PromptHistory, id: string, asJson = false): 
   const prompt = await history.open(id);
   if (!prompt) throw new Error(`This pane has no prompt with the id "${id}".`);
   if (asJson) return printJson(prompt);
-  console.log(process.stdout.isTTY ? plainText(prompt.text) : prompt.text);
-  if (prompt.redacted) console.error('A secret was removed from this prompt before it was stored.');
+  printExact(prompt.text);
+  if (prompt.redacted) warn('A secret was removed from this prompt before it was stored.');
 }
 
 function describe({ id, ts, preview }: PromptSummary): string {

@@ -6,6 +6,7 @@ import { openConversation, resumingAgent } from '../../control/open-conversation
 import { messageOf } from '../../protocol/refusal.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
 import { defineCommand, UsageError } from '../command.ts';
+import { print, printExact } from '../output.ts';
 
 export default defineCommand({
   usage: 'AGENT ID',
@@ -18,8 +19,8 @@ export default defineCommand({
   async run({ socket, args: [name = '', id = ''], options }) {
     const agent = checkedAgent(name, id);
     const directory = resolve(options.dir ?? '.');
-    if (options.print) console.log(await commandLine(agent, id, directory));
-    else console.log(`Opened in pane ${await openConversation({ socket, agent: agent.name, id, directory })}.`);
+    if (options.print) printExact(await commandLine(agent, id, directory));
+    else print(`Opened in pane ${await openConversation({ socket, agent: agent.name, id, directory })}.`);
   },
 });
 

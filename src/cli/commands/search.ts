@@ -1,4 +1,3 @@
-import { styleText } from 'node:util';
 import { Api } from '../../client/api.ts';
 import { paneAddress } from '../../client/describe.ts';
 import { formatClock } from '../../client/format.ts';
@@ -6,8 +5,11 @@ import { hasStatus } from '../../client/http.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { SearchHit } from '../../protocol/responses.ts';
 import type { Pane } from '../../protocol/types.ts';
-import { defineCommand, jsonOption, printJson, UsageError } from '../command.ts';
+import { defineCommand, jsonOption, UsageError } from '../command.ts';
 import { connect, paneIdOf } from '../connect.ts';
+import { type Piece, print, printJson, warn } from '../output.ts';
+
+const INVERSE = '7';
 
 export default defineCommand({
   usage: 'TEXT...',
@@ -31,11 +33,12 @@ export default defineCommand({
     const { panes } = await api.state();
     for (const hit of found.hits) {
       const origin = originOf(hit, panes);
-      const lines = [...hit.before, highlighted(hit), ...hit.after].map((line) => `  ${line}`);
-      console.log(options.context ? [origin, ...lines, ''].join('\n') : `${origin}  ${highlighted(hit).trim()}`);
+      if (options.context)
+        print(origin, ...indented(hit.before), '\n  ', ...highlighted(hit), ...indented(hit.after), '\n');
+      else print(origin, '  ', ...highlighted(trimmed(hit)));
     }
-    if (found.truncated) console.error('There may be more. Narrow the search, or raise --limit.');
-    else if (found.hits.length === 0) console.error('No match.');
+    if (found.truncated) warn('There may be more. Narrow the search, or raise --limit.');
+    else if (found.hits.length === 0) warn('No match.');
   },
 });
 
@@ -44,7 +47,17 @@ function originOf({ pane_id, source, kind, ts }: SearchHit, panes: Pane[]): stri
   return [pane_id, pane && paneAddress(pane), kind ?? source, ts !== null && formatClock(ts)].filter(Boolean).join(' ');
 }
 
-function highlighted({ text, match: [start, end] }: SearchHit): string {
-  if (!process.stdout.isTTY || !process.stdout.hasColors()) return text;
-  return text.slice(0, start) + styleText('inverse', text.slice(start, end)) + text.slice(end);
+function indented(lines: string[]): string[] {
+  return lines.map((line) => `\n  ${line}`);
+}
+
+function trimmed(hit: SearchHit): SearchHit {
+  const indent = hit.text.length - hit.text.trimStart().length;
+  const [start, end] = hit.match;
+  return { ...hit, text: hit.text.trim(), match: [Math.max(0, start - indent), Math.max(0, end - indent)] };
+}
+
+function highlighted({ text, match: [start, end] }: SearchHit): Piece[] {
+  if (!process.stdout.isTTY || !process.stdout.hasColors()) return [text];
+  return [text.slice(0, start), { text: text.slice(start, end), sgr: INVERSE }, text.slice(end)];
 }

@@ -6,6 +6,7 @@ import { makePrivateFolder } from '../../state/state-file.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
 import { defineCommand, UsageError } from '../command.ts';
 import { didYouMean } from '../did-you-mean.ts';
+import { printExact } from '../output.ts';
 
 const SHELLS = ['bash', 'zsh', 'fish'];
 
@@ -27,7 +28,7 @@ export default defineCommand({
     if (process.env.TMUX) await makePrivateFolder(folder);
     const assignment =
       shell === 'fish' ? `set -g _panelog_folder ${fishQuote(folder)}` : `_panelog_folder=${shellQuote(folder)}`;
-    console.log(`${assignment}\n${await readFile(join(ROOT, `scripts/shell/panelog.${shell}`), 'utf8')}`);
+    printExact(`${assignment}\n${await readFile(join(ROOT, `scripts/shell/panelog.${shell}`), 'utf8')}`);
   },
 });
 

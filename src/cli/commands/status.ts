@@ -1,5 +1,6 @@
 import { findDaemon } from '../../daemon/lifecycle.ts';
-import { defineCommand, jsonOption, printJson } from '../command.ts';
+import { defineCommand, jsonOption } from '../command.ts';
+import { print, printJson } from '../output.ts';
 
 export default defineCommand({
   options: { json: jsonOption },
@@ -7,6 +8,6 @@ export default defineCommand({
   async run({ socket, options }) {
     const daemon = await findDaemon(socket);
     if (options.json) printJson({ running: daemon !== null, pid: daemon?.pid ?? null, url: daemon?.url ?? null });
-    else console.log(daemon ? `Running at ${daemon.url} (pid ${daemon.pid}).` : 'Not running.');
+    else print(daemon ? `Running at ${daemon.url} (pid ${daemon.pid}).` : 'Not running.');
   },
 });

@@ -5,6 +5,7 @@ import { findDaemon, TOKEN_CHANGED } from '../../daemon/lifecycle.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { TokenStore } from '../../state/token.ts';
 import { defineCommand } from '../command.ts';
+import { print } from '../output.ts';
 
 const ATTEMPTS = 100;
 
@@ -18,7 +19,7 @@ export default defineCommand({
     const tokens = new TokenStore(stateFolder(socket));
     const token = await (options.rotate ? tokens.rotate() : tokens.get());
     if (options.rotate) await handOver(socket, token);
-    console.log(token);
+    print(token);
   },
 });
 

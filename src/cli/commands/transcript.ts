@@ -1,9 +1,9 @@
 import { EditorError } from '../../editor/editor-error.ts';
 import { OPERATION_NAMES } from '../../protocol/editor-reports.ts';
 import { messageOf } from '../../protocol/refusal.ts';
-import { plainText } from '../../text/text.ts';
-import { defineCommand, printJson, UsageError } from '../command.ts';
+import { defineCommand, UsageError } from '../command.ts';
 import { didYouMean } from '../did-you-mean.ts';
+import { print, printJson } from '../output.ts';
 import { ACTIONS } from '../transcript/actions.ts';
 import { OPTIONS, type Options } from '../transcript/settings.ts';
 import { resolveTarget } from '../transcript/target.ts';
@@ -28,7 +28,7 @@ export default defineCommand({
     try {
       const { report, text } = await perform(await resolveTarget(target, socket));
       if (options.json) printJson(report);
-      else console.log(plainText(text));
+      else print(text);
     } catch (error) {
       const code = error instanceof EditorError ? error.code : 'failed';
       if (options.json) printJson({ error: { code, message: messageOf(error) } });
