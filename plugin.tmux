@@ -29,7 +29,8 @@ bind_popup() { # option, default key, description, arguments
   case $key in [Oo][Ff][Ff] | [Nn][Oo][Nn][Ee]) return ;; esac
   if [ -z "$key" ]; then
     key=$2
-    case $(tmux list-keys -T prefix "$key" 2>/dev/null) in
+    # Asked for one key, tmux 3.7 prints nothing.
+    case $(tmux list-keys -T prefix 2>/dev/null | sed -n "/^bind-key[ r-]* -T prefix  *$key /p") in
     '' | */scripts/popup*) ;;
     *) problems="$problems prefix+$key is taken: set $1 to another key." && return ;;
     esac
@@ -57,6 +58,7 @@ start() {
   if [ -n "$news$problems" ]; then say "$news$problems"; fi
 }
 
+find_tmux || { echo 'panelog: cannot find tmux. Add its folder to PATH in tmux.conf, with set-environment -g.' && exit 1; }
 case $(tmux -V) in
 'tmux '[12].* | 'tmux 3.'[01] | 'tmux 3.'[01][a-z]) tmux display-message 'panelog needs tmux 3.2 or later.' && exit 0 ;;
 esac

@@ -18,10 +18,30 @@ find_node() {
   for node in "${PANELOG_NODE-}" "$(command -v node)" \
     "${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin/node "${XDG_CONFIG_HOME:-$HOME/.config}"/nvm/versions/node/*/bin/node \
     "${MISE_DATA_DIR:-$data/mise}"/installs/node/*/bin/node "${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/*/bin/node \
-    "${FNM_DIR:-$data/fnm}"/node-versions/*/installation/bin/node "$HOME"/.volta/tools/image/node/*/bin/node \
+    "${FNM_DIR:-$data/fnm}"/node-versions/*/installation/bin/node "$HOME"/.fnm/node-versions/*/installation/bin/node \
+    "$HOME/Library/Application Support/fnm"/node-versions/*/installation/bin/node "$HOME"/.volta/tools/image/node/*/bin/node \
     "$HOME"/.nix-profile/bin/node "${HOMEBREW_PREFIX:-/opt/homebrew}"/bin/node "${HOMEBREW_PREFIX:-/opt/homebrew}"/opt/node@*/bin/node \
     /home/linuxbrew/.linuxbrew/bin/node /usr/local/bin/node /usr/local/opt/node@*/bin/node; do
     if [ -x "$node" ] && is_usable_node "$node"; then return 0; fi
+  done
+  return 1
+}
+
+# Puts tmux on PATH. A terminal app may have started the server by its full path, so the server's own program comes first.
+find_tmux() {
+  if command -v tmux >/dev/null 2>&1; then return 0; fi
+  server=${TMUX-}
+  server=${server%,*}
+  server=${server##*,}
+  if [ "$(command -p uname)" = Darwin ]; then
+    program=$(command -p ps -o comm= -p "$server" 2>/dev/null)
+  else
+    program=$(command -p readlink "/proc/$server/exe")
+  fi
+  for folder in "${program%/*}" "${HOMEBREW_PREFIX:-/opt/homebrew}/bin" /usr/local/bin /opt/local/bin \
+    /home/linuxbrew/.linuxbrew/bin "$HOME/.nix-profile/bin" /usr/bin; do
+    case $folder in /*) ;; *) continue ;; esac
+    if [ -x "$folder/tmux" ]; then export PATH="$PATH:$folder" && return 0; fi
   done
   return 1
 }

@@ -1,10 +1,11 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hookSettings } from '../../src/hooks/registration.ts';
 import { filesIn, HOOK, payload, statePath } from '../support/hook.ts';
 import { sandbox } from '../support/sandbox.ts';
 
+const LAUNCHER = '.local/state/panelog/bin/panelog hook';
 const jsonCommand = (settings) => JSON.parse(settings).hooks.SessionStart[0].hooks[0].command;
 const tomlCommand = (settings) => JSON.parse(/^\[\[hooks]]\nevent = "SessionStart"\ncommand = (.*)$/.exec(settings)[1]);
 
@@ -27,7 +28,7 @@ test('Claude Code waits only for the hooks whose order matters', async () => {
   const { hooks } = JSON.parse((await sandbox().panelog(['hook', 'settings'])).stdout);
   expect(Object.keys(hooks).filter((event) => !hooks[event][0].hooks[0].async)).toEqual(['SessionStart', 'SessionEnd']);
   expect(hooks.PreToolUse[0].matcher).toContain('AskUserQuestion');
-  expect(hooks.Stop[0].hooks[0].command).toContain(HOOK);
+  expect(hooks.Stop[0].hooks[0].command).toContain(LAUNCHER);
 });
 
 test('verbose mode registers for every tool', async () => {
@@ -56,15 +57,15 @@ describe('panelog claude', () => {
     const { stdout, exitCode } = await box.panelog(['claude', '-c', '-S', 'two words']);
     const [flag, settings, ...rest] = stdout.split('\n');
     expect([exitCode, flag, rest]).toEqual([7, '--settings', ['-c', '-S', 'two words']]);
-    expect(jsonCommand(settings)).toContain(HOOK);
-    expect(filesIn(box.home)).toEqual([]);
+    expect(jsonCommand(settings)).toContain(LAUNCHER);
+    expect(readdirSync(box.home)).toEqual(['.local']);
   });
 
   test.each([[['--settings', 'mine.json']], [['--settings={}']]])('leaves %j alone and adds a plugin', async (args) => {
     const [plugin, ...rest] = (await withStandIn().panelog(['claude', ...args])).stdout.split('\n');
     expect(rest).toEqual(args);
     const hooks = readFileSync(join(plugin.replace('--plugin-dir=', ''), 'hooks/hooks.json'), 'utf8');
-    expect(jsonCommand(hooks)).toContain(HOOK);
+    expect(jsonCommand(hooks)).toContain(LAUNCHER);
   });
 
   test('says when Claude Code is missing', async () => {

@@ -16,7 +16,7 @@ export default defineCommand({
   passThrough: true,
   examples: ['panelog claude', 'panelog claude --continue --settings team.json'],
   async run({ args }) {
-    const settings = installedHookSettings('claude');
+    const settings = await installedHookSettings('claude');
     // Claude Code reads only the last --settings. A plugin adds the hook without copying or reinterpreting the user's.
     const registration = hasSettings(args) ? [`--plugin-dir=${await writePlugin(settings)}`] : ['--settings', settings];
     process.exitCode = await runClaude([...registration, ...args]);

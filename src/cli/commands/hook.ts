@@ -20,14 +20,14 @@ export default defineCommand({
   ].join('\n'),
   options: { agent: { type: 'string', value: 'AGENT', help: 'The agent that sent the payload' } },
   examples: ['claude --settings "$(panelog hook settings)"', 'panelog hook settings gemini'],
-  run({ args: [action, name], options }) {
+  async run({ args: [action, name], options }) {
     if (action === undefined) return runHook(options.agent);
     if (action !== 'settings') {
       throw new UsageError(`Unexpected argument "${action}".${didYouMean(action, ['settings'])}`);
     }
 
     const agent = hookableAgent(name ?? options.agent ?? 'claude');
-    printExact(installedHookSettings(agent));
+    printExact(await installedHookSettings(agent));
     if (process.stdout.isTTY) warn(`\n${ADVICE[agent]}`);
   },
 });

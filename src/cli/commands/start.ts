@@ -1,4 +1,5 @@
 import { startDaemon } from '../../daemon/lifecycle.ts';
+import { installLauncher } from '../../state/launcher.ts';
 import { defineCommand } from '../command.ts';
 import { print } from '../output.ts';
 
@@ -7,6 +8,7 @@ export default defineCommand({
   examples: ['panelog start', 'panelog -L work start'],
   async run({ socket }) {
     const { url, pid } = await startDaemon(socket);
+    await installLauncher();
     print(`Running at ${url} (pid ${pid}).`);
   },
 });
