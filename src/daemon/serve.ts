@@ -26,11 +26,12 @@ import { control } from './features/control.ts';
 import { conversations } from './features/conversations.ts';
 import { editor } from './features/editor.ts';
 import { hooks } from './features/hooks.ts';
+import { notifications } from './features/notifications.ts';
 import { AlreadyRunning, DAEMON_LOG, TOKEN_CHANGED } from './lifecycle.ts';
 import { listen } from './listen.ts';
 import { currentBuild, type DaemonRun, runFile } from './run-file.ts';
 
-const FEATURES = [hooks, conversations, editor, control, catchUp];
+const FEATURES = [hooks, conversations, editor, control, catchUp, notifications];
 const TMUX_PATIENCE_MS = 10_000;
 const STOP_PATIENCE_MS = 3000;
 /** Left alone, V8 lets the heap grow to four times what is in use. */

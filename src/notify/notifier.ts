@@ -2,16 +2,16 @@ import type { PaneRecord } from '../log/pane-record.ts';
 import type { PaneStore } from '../log/pane-store.ts';
 import type { PushMessage } from '../protocol/responses.ts';
 import type { Pane } from '../protocol/types.ts';
+import type { Channel, Dispatch } from './channel.ts';
 import { PaneNews } from './pane-news.ts';
 
 /** A state that lasts less is churn: a redraw, or the gap between two commands. */
 export const SETTLE_MS = 1500;
 
 interface NotifierHost {
-  hasSubscribers(): Promise<boolean>;
+  channels: Channel[];
   /** The panes that someone at a terminal can see. */
   panesInSight(): Promise<Set<string>>;
-  send(message: PushMessage): Promise<void>;
   onError(error: unknown): void;
 }
 
@@ -24,6 +24,8 @@ interface Followed {
 /** Sends word when a pane needs the user, unless the user is looking at it. */
 export class Notifier {
   readonly #panes = new Map<string, Followed>();
+  /** By pane, the one message that may still be sent. */
+  readonly #newest = new Map<string, PushMessage>();
   readonly #since = Date.now();
   #unsubscribe = (): void => {};
 
@@ -48,6 +50,12 @@ export class Notifier {
     for (const paneId of this.#panes.keys()) this.#drop(paneId);
   }
 
+  /** Gives up on what has not been delivered yet about a pane or, without one, about any. */
+  withdraw(paneId?: string): void {
+    if (paneId === undefined) this.#newest.clear();
+    else this.#newest.delete(paneId);
+  }
+
   #follow({ pane_id, log_id, activity, question, closed, events_seq }: Pane, { isNew }: { isNew: boolean }): void {
     const record = this.store.get(pane_id);
     if (!record) return;
@@ -65,13 +73,30 @@ export class Notifier {
   #drop(paneId: string): void {
     clearTimeout(this.#panes.get(paneId)?.timer);
     this.#panes.delete(paneId);
+    this.withdraw(paneId);
   }
 
-  async #tell({ id, isClosed }: PaneRecord, message: PushMessage | null): Promise<void> {
-    if (!message || this.store.isViewed(id) || !(await this.host.hasSubscribers())) return;
+  async #tell(record: PaneRecord, message: PushMessage | null): Promise<void> {
+    if (!message) return;
+    const dispatch = this.#dispatchOf(record, message);
+    if (this.store.isViewed(record.id)) return;
+    const areInUse = await Promise.all(this.host.channels.map((channel) => channel.isInUse()));
+    const channels = this.host.channels.filter((_, index) => areInUse[index]);
+    if (channels.length === 0 || (await this.#isKnownAtDesk(record)) || !dispatch.isCurrent()) return;
+    await Promise.all(channels.map((channel) => channel.send(dispatch)));
+  }
+
+  #dispatchOf(record: PaneRecord, message: PushMessage): Dispatch {
+    this.#newest.set(record.id, message);
+    // The question goes by its text, since a redraw gives it a new id.
+    const situation = (): string => [record.log.id, record.status.activity, record.status.question?.text].join();
+    const told = situation();
+    return { message, isCurrent: () => this.#newest.get(record.id) === message && situation() === told };
+  }
+
+  async #isKnownAtDesk({ id, isClosed }: PaneRecord): Promise<boolean> {
     const inSight = await this.host.panesInSight();
     // A pane that closes while someone is at a terminal was most likely closed by them.
-    const isKnown = isClosed ? inSight.size > 0 : inSight.has(id);
-    if (!isKnown) await this.host.send(message);
+    return isClosed ? inSight.size > 0 : inSight.has(id);
   }
 }

@@ -1,93 +1,115 @@
-import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
-import * as v from 'valibot';
 import { messageOf } from '../protocol/refusal.ts';
 import type { PushMessage } from '../protocol/responses.ts';
-import { StateFile } from '../state/state-file.ts';
-import type { Subscribers, Subscription } from './subscribers.ts';
+import { oneLine } from '../text/text.ts';
+import { RecentMap } from '../util/recent-map.ts';
+import type { Channel, Dispatch } from './channel.ts';
+import { MAX_SUBSCRIPTIONS, type Subscribers, type Subscription } from './subscribers.ts';
+import type { Vapid } from './vapid.ts';
 
 const TIMEOUT_MS = 15_000;
-/** How long a push service keeps a message for a phone that is offline. */
+/** How long a message is worth delivering: to a phone that is offline, or through a service that is busy. */
 const TTL_SECONDS = 4 * 3600;
-/** VAPID demands a contact, and a user's own is none of the push service's business. */
-const SUBJECT = 'mailto:panelog@example.com';
 const GONE = [404, 410];
-/** The pause before each further try, when the service is busy or cannot be reached. */
-const RETRY_MS = [1000, 10_000, 60_000];
+/** The pause before each try. There is another when the service is busy or cannot be reached. */
+const PAUSES_MS = [0, 1000, 10_000, 60_000];
+const MAX_REASON = 200;
 
-const keysSchema = v.object({ publicKey: v.string(), privateKey: v.string() });
+interface PostFailure {
+  /** Null when the service could not be reached. */
+  status: number | null;
+  reason: string;
+}
 
-type Keys = v.InferOutput<typeof keysSchema>;
-
-/** Encrypts messages and posts them to each subscriber's push service. web-push is loaded on first use. */
-export class PushSender {
-  readonly #file: StateFile<Keys>;
-  #keys: Promise<Keys> | null = null;
+/** Encrypts messages and posts them to each subscriber's push service (RFC 8030). */
+export class PushSender implements Channel {
+  /** By endpoint, the time that its last Retry-After named. It holds back every message, not only the one refused. */
+  readonly #busyUntil = new RecentMap<string, number>(MAX_SUBSCRIPTIONS);
 
   constructor(
-    stateFolder: string,
+    private readonly vapid: Vapid,
     private readonly subscribers: Subscribers,
     private readonly onError: (error: unknown) => void,
-  ) {
-    this.#file = new StateFile(join(stateFolder, 'push-keys.json'), 1, keysSchema);
+  ) {}
+
+  async isInUse(): Promise<boolean> {
+    return (await this.subscribers.list()).length > 0;
   }
 
-  async publicKey(): Promise<string> {
-    return (await this.#ownKeys()).publicKey;
-  }
-
-  async send(message: PushMessage): Promise<void> {
+  async send(dispatch: Dispatch): Promise<void> {
     const deliveries = (await this.subscribers.list()).map((subscription) =>
       // The rest of the address is as good as a password.
-      this.#deliver(subscription, message).catch((error) =>
+      this.#deliver(subscription, dispatch).catch((error) =>
         this.onError(`A notification through ${new URL(subscription.endpoint).host} failed: ${messageOf(error)}`),
       ),
     );
     await Promise.all(deliveries);
   }
 
-  async #deliver(subscription: Subscription, message: PushMessage): Promise<void> {
-    const post = () => this.#post(subscription, message).catch((error: Error) => error);
-    let outcome = await post();
-    for (const pauseMs of RETRY_MS) {
-      if (typeof outcome === 'number' && outcome !== 429 && outcome < 500) break;
-      await delay(pauseMs);
-      if (!(await this.subscribers.list()).some(({ endpoint }) => endpoint === subscription.endpoint)) return;
-      outcome = await post();
+  async #deliver(subscription: Subscription, { message, isCurrent }: Dispatch): Promise<void> {
+    const { endpoint } = subscription;
+    const expiresAt = Date.now() + TTL_SECONDS * 1000;
+    let failure: PostFailure | null = null;
+    for (const pauseMs of PAUSES_MS) {
+      await this.#waitForTurn(endpoint, Date.now() + pauseMs, expiresAt);
+      const isSubscribed = (await this.subscribers.list()).some((other) => other.endpoint === endpoint);
+      if (!isSubscribed || !isCurrent()) return;
+
+      failure = await this.#post(subscription, message).catch(unreachable);
+      if (!failure) return;
+      if (GONE.includes(failure.status ?? 0)) return this.subscribers.remove(endpoint);
+      if (!isPassing(failure)) break;
     }
-    if (typeof outcome !== 'number') throw outcome;
-    if (GONE.includes(outcome)) await this.subscribers.remove(subscription.endpoint);
-    else if (outcome >= 300) throw new Error(`HTTP ${outcome}`);
+    throw new Error(failure?.reason);
   }
 
-  /** Gives the HTTP status. */
-  async #post(subscription: Subscription, message: PushMessage): Promise<number> {
-    const webPush = await import('web-push');
-    const { endpoint, method, headers, body } = webPush.generateRequestDetails(subscription, JSON.stringify(message), {
-      vapidDetails: { subject: SUBJECT, ...(await this.#ownKeys()) },
+  async #waitForTurn(endpoint: string, notBefore: number, expiresAt: number): Promise<void> {
+    for (;;) {
+      const turn = Math.max(notBefore, this.#busyUntil.get(endpoint) ?? 0);
+      if (turn > expiresAt) throw new Error(`the service takes none for ${Math.ceil((turn - Date.now()) / 1000)} s.`);
+      if (turn <= Date.now()) return;
+      await new Promise((resolve) => setTimeout(resolve, turn - Date.now()));
+    }
+  }
+
+  async #post(subscription: Subscription, message: PushMessage): Promise<PostFailure | null> {
+    const { generateRequestDetails } = await import('web-push');
+    const { endpoint, method, headers, body } = generateRequestDetails(subscription, JSON.stringify(message), {
+      headers: { Authorization: await this.vapid.authorization(new URL(subscription.endpoint).origin) },
+      // A message that the service still holds for this pane is replaced.
+      topic: await this.vapid.topic(message.pane_id),
       TTL: TTL_SECONDS,
       urgency: 'high',
     });
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const response = await fetch(endpoint, { method, headers, body, signal, redirect: 'error' });
-    await response.body?.cancel();
-    return response.status;
-  }
+    const reply = await response.text().catch(() => '');
+    if (response.ok) return null;
 
-  #ownKeys(): Promise<Keys> {
-    this.#keys ??= this.#readOrMakeKeys().catch((error) => {
-      this.#keys = null;
-      throw error;
-    });
-    return this.#keys;
+    const retryAt = retryTime(response.headers.get('retry-after') ?? '');
+    if (retryAt > (this.#busyUntil.get(endpoint) ?? 0)) this.#busyUntil.set(endpoint, retryAt);
+    return {
+      status: response.status,
+      reason: oneLine(`HTTP ${response.status} ${withoutSecret(reply, endpoint)}`, MAX_REASON),
+    };
   }
+}
 
-  /** After new keys, each page subscribes again when it is next opened. */
-  async #readOrMakeKeys(): Promise<Keys> {
-    const saved = await this.#file.read();
-    if (saved) return saved;
-    const keys = (await import('web-push')).generateVAPIDKeys();
-    await this.#file.write(keys);
-    return keys;
-  }
+/** `fetch` says only that it failed, and keeps the reason in `cause`. */
+function unreachable(error: Error): PostFailure {
+  return { status: null, reason: messageOf(error.cause ?? error) };
+}
+
+function isPassing({ status }: PostFailure): boolean {
+  return status === null || status === 429 || status >= 500;
+}
+
+/** Retry-After is seconds or a date. NaN when it is neither. */
+function retryTime(header: string): number {
+  return /^\d+$/.test(header) ? Date.now() + Number(header) * 1000 : Date.parse(header);
+}
+
+/** An error page may quote the path that was asked for. */
+function withoutSecret(reply: string, endpoint: string): string {
+  const { pathname } = new URL(endpoint);
+  return pathname === '/' ? reply : reply.replaceAll(pathname, '/…');
 }

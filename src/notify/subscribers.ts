@@ -5,7 +5,7 @@ import { StateFile } from '../state/state-file.ts';
 import { TokenStore } from '../state/token.ts';
 import { Queue } from '../util/queue.ts';
 
-const MAX_SUBSCRIPTIONS = 20;
+export const MAX_SUBSCRIPTIONS = 20;
 
 const encodedBytes = (count: number) =>
   v.pipe(

@@ -1,5 +1,5 @@
-import { execa } from 'execa';
 import { MAX_MILESTONE_TEXT, MAX_MILESTONES, milestonesOf, withOutcome } from '../log/digest.ts';
+import { runUserCommand } from '../process/user-command.ts';
 import { messageOf } from '../protocol/refusal.ts';
 import type { SummaryResponse } from '../protocol/responses.ts';
 import type { LogEvent } from '../protocol/types.ts';
@@ -11,7 +11,6 @@ import { RecentMap } from '../util/recent-map.ts';
 /** Under the minute after which nginx gives up on a response. */
 const TIMEOUT_MS = 45_000;
 const MAX_INPUT_CHARACTERS = 24_000;
-const MAX_OUTPUT_CHARACTERS = 1_000_000;
 const MAX_RUNNING = 3;
 const MAX_CACHED = 100;
 
@@ -24,7 +23,8 @@ const INSTRUCTION = [
 /** Turns events into milestones with the user's own command, and falls back on the built-in ones. */
 export class Summarizer {
   readonly #cache = new RecentMap<string, Promise<string[]>>(MAX_CACHED);
-  readonly #running = new Set<() => void>();
+  readonly #stopping = new AbortController();
+  #running = 0;
 
   constructor(private readonly timeoutMs = TIMEOUT_MS) {}
 
@@ -45,7 +45,7 @@ export class Summarizer {
   }
 
   stop(): void {
-    for (const kill of this.#running) kill();
+    this.#stopping.abort();
   }
 
   #cached(command: string, input: string): Promise<string[]> {
@@ -57,32 +57,14 @@ export class Summarizer {
   }
 
   async #run(command: string, input: string): Promise<string[]> {
-    if (this.#running.size >= MAX_RUNNING) throw new Error(`${MAX_RUNNING} summaries are being written already.`);
-    const subprocess = execa('sh', ['-c', command], {
-      input,
-      // With these, the hooks of an agent that summarizes would report to the daemon.
-      env: { TMUX: undefined, TMUX_PANE: undefined },
-      // A group of its own, so that a whole pipeline can be ended.
-      detached: true,
-      maxBuffer: MAX_OUTPUT_CHARACTERS,
-      reject: false,
-    });
-    let isLate = false;
-    const kill = (): void => {
-      isLate = true;
-      killGroup(subprocess.pid);
-      for (const stream of subprocess.stdio) stream?.destroy();
-    };
-    const timer = setTimeout(kill, this.timeoutMs);
-    this.#running.add(kill);
-    const { exitCode, stdout, stderr } = await subprocess;
-    this.#running.delete(kill);
-    clearTimeout(timer);
-
-    if (isLate) throw new Error(`The summarizer took more than ${this.timeoutMs / 1000} s.`);
-    const complaint = oneLine(stderr.trim().split('\n').at(-1) ?? '', MAX_MILESTONE_TEXT);
-    if (exitCode !== 0) throw new Error(`The summarizer failed (exit ${exitCode ?? 'by signal'}). ${complaint}`.trim());
-    return milestoneLinesIn(stdout);
+    if (this.#running >= MAX_RUNNING) throw new Error(`${MAX_RUNNING} summaries are being written already.`);
+    this.#running++;
+    try {
+      const limits = { timeoutMs: this.timeoutMs, signal: this.#stopping.signal };
+      return milestoneLinesIn(await runUserCommand({ name: 'The summarizer', command, input, ...limits }));
+    } finally {
+      this.#running--;
+    }
   }
 }
 
@@ -105,12 +87,4 @@ function milestoneLinesIn(output: string): string[] {
   const milestones = lines.filter((line) => line !== '' && !line.startsWith('```'));
   if (milestones.length === 0) throw new Error('The summarizer printed nothing.');
   return milestones.slice(0, MAX_MILESTONES);
-}
-
-function killGroup(leader: number | undefined): void {
-  try {
-    if (leader) process.kill(-leader, 'SIGKILL');
-  } catch {
-    // It has just ended by itself.
-  }
 }

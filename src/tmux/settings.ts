@@ -11,6 +11,8 @@ export const SETTING_OPTIONS = [
   '@panelog-keep-closed',
   '@panelog-record-prompts',
   '@panelog-summarizer',
+  '@panelog-notify-command',
+  '@panelog-push-contact',
   '@panelog-status-line',
   '@panelog-wake',
 ] as const;
@@ -26,6 +28,9 @@ export interface Settings {
   keepClosedSeconds: number;
   recordPrompts: boolean;
   summarizer: string;
+  notifyCommand: string;
+  /** A `mailto:` or `https:` address, or empty. */
+  pushContact: string;
   statusLine: boolean;
   /** Wake on writes to a pane's tty, where the system can; otherwise poll. */
   wake: boolean;
@@ -47,6 +52,12 @@ export function parsePrivacySwitch(value: string): PrivacySwitch {
   const isOn = value.trim() === '' || parseSwitch(value);
   if (isOn === null) return 'unclear';
   return isOn ? 'on' : 'off';
+}
+
+function parseContact(value: string): string | null {
+  if (/^https:\/\/\S+$/i.test(value)) return URL.canParse(value) ? value : null;
+  const email = /^(?:mailto:\s*)?([^\s@:/]+@[^\s@]+)$/i.exec(value)?.[1];
+  return email ? `mailto:${email}` : null;
 }
 
 export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
@@ -71,6 +82,9 @@ export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
     keepClosedSeconds: integer('@panelog-keep-closed', 0, 30 * 86_400) ?? 1800,
     recordPrompts: onOff('@panelog-record-prompts') ?? true,
     summarizer: text('@panelog-summarizer'),
+    notifyCommand: text('@panelog-notify-command'),
+    pushContact:
+      parseContact(text('@panelog-push-contact')) ?? reject('@panelog-push-contact', 'an email or https address') ?? '',
     statusLine: onOff('@panelog-status-line') ?? false,
     wake: onOff('@panelog-wake') ?? true,
     problems,

@@ -1,3 +1,6 @@
+import { EventEmitter, once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startPushService } from '../support/push-service.ts';
 import { BASH, PROMPT, Sandbox } from '../support/sandbox.ts';
@@ -9,6 +12,7 @@ const service = await startPushService();
 beforeAll(async () => {
   await box.pane(`printf 'Asked before the start? [y/n] '; cat`);
   await box.start();
+  service.refuse('/gone', { status: 410 });
   for (const path of ['/phone', '/phone', '/gone']) await box.post('api/push/subscribe', service.subscription(path));
 });
 afterAll(async () => {
@@ -33,7 +37,7 @@ async function askAndHear(question, path = '/phone') {
 
 test('a question arrives once, signed, encrypted and redacted; one found at the start does not', async () => {
   const pane = await askAndHear('Use API_TOKEN=hunter2 now?');
-  expect(service.received.filter(({ path }) => path === '/phone')).toEqual([
+  expect(service.received.filter(({ path }) => path === '/phone')).toMatchObject([
     {
       path: '/phone',
       signer: (await box.get('api/push')).public_key,
@@ -61,11 +65,39 @@ test('nothing is sent about a pane on the page or in a tmux client, nor to a sub
   expect(bodiesAt('/gone')).toHaveLength(1);
 });
 
-test('a push service that is busy is tried again', async () => {
+test('a busy service is tried again, but not for a pane that was answered, forgotten or hidden meanwhile', async () => {
+  const questions = ['Answered?', 'Forgotten?', 'Hidden?', 'Open?'];
+  const panes = await Promise.all(questions.map(() => box.pane()));
+  const [answered, forgotten, hidden] = panes;
+  const held = new EventEmitter();
+  service.refuse('/busy', ...questions.map(() => ({ status: 503, heldUntil: once(held, 'release') })));
   await box.post('api/push/subscribe', service.subscription('/busy'));
-  await askAndHear('Busy?');
-  await expect.poll(() => bodiesAt('/busy')).toEqual(['Busy? [y/n]', 'Busy? [y/n]']);
+  await Promise.all(panes.map((pane, index) => ask(questions[index], pane)));
+  await expect.poll(() => bodiesAt('/busy')).toHaveLength(questions.length);
+
+  await box.type(answered, 'y');
+  await box.tmux('set', '-p', '-t', hidden, '@panelog-watch', 'off');
+  await box.panelog(['forget', forgotten]);
+  await expect.poll(() => box.state(answered)).toMatchObject({ activity: 'idle' });
+  await expect.poll(() => box.state(hidden)).toBeUndefined();
+  held.emit('release');
+
+  await expect.poll(() => bodiesAt('/busy').length).toBeGreaterThan(questions.length);
+  await askAndHear('Later?', '/busy');
+  expect(bodiesAt('/busy').slice(questions.length)).toEqual(['Open? [y/n]', 'Later? [y/n]']);
   await box.post('api/push/unsubscribe', service.subscription('/busy'));
+});
+
+test('@panelog-notify-command hears the same, redacted, and runs none of it', async () => {
+  await box.tmux('set', '-g', '@panelog-url', 'box.example.ts.net');
+  await box.tmux('set', '-g', '@panelog-notify-command', 'cat >"$HOME/in"; printf %s "$PANELOG_BODY" >"$HOME/body"');
+  await askAndHear('Use `false` and API_TOKEN=hunter2 now?');
+  const body = 'Use `false` and API_TOKEN=[redacted] now? [y/n]';
+  await expect.poll(() => readFileSync(join(box.home, 'body'), 'utf8')).toBe(body);
+  const { message, claims } = service.received.at(-1);
+  const url = `https://box.example.ts.net/#/pane/${message.pane_id.slice(1)}`;
+  await expect.poll(() => JSON.parse(readFileSync(join(box.home, 'in'), 'utf8'))).toEqual({ ...message, body, url });
+  expect(claims.sub).toBe('https://box.example.ts.net');
 });
 
 test('keys outlast the daemon; a subscription ends on request, or when the token is rotated', async () => {

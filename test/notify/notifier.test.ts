@@ -13,13 +13,18 @@ function watched({ inSight = [] } = {}) {
   const store = new PaneStore();
   const pane = recordedPane(store);
   const sent = [];
-  new Notifier(store, {
-    hasSubscribers: async () => true,
+  const dispatches = [];
+  const send = async (dispatch) => {
+    dispatches.push(dispatch);
+    sent.push(`${dispatch.message.title}: ${dispatch.message.body}`);
+  };
+  const notifier = new Notifier(store, {
+    channels: [{ isInUse: () => true, send }],
     panesInSight: async () => new Set(inSight),
-    send: async ({ title, body }) => sent.push(`${title}: ${body}`),
     onError: (error) => sent.push(error),
-  }).start();
-  return { store, pane, sent };
+  });
+  notifier.start();
+  return { store, pane, sent, dispatches, notifier };
 }
 
 async function runJob(pane, { ms = LONG_JOB_MS, meta = {} } = {}) {
@@ -117,4 +122,34 @@ test("an agent's turn is told once, with its last reply, even if that comes late
   pane.log('notice', 'Session ended');
   await wait();
   expect(sent).toEqual(['work:2 api finished: Fixed with API_TOKEN=[redacted]']);
+});
+
+test.each([
+  ['an answer', ({ pane }) => pane.become('running')],
+  ['another question', ({ pane }) => pane.ask('Really?')],
+  ['forgetting', ({ notifier }) => notifier.withdraw('%1')],
+  ['forgetting every pane', ({ notifier }) => notifier.withdraw()],
+  ['a new log', ({ pane }) => pane.record.log.restore()],
+  ['hiding', ({ store, pane }) => store.remove(pane.record)],
+  ['closing', ({ pane }) => pane.record.close(Date.now())],
+])('a question that is still on its way outlasts a redraw, but not %s', async (_, overtake) => {
+  const world = watched();
+  world.pane.ask('Deploy?');
+  await wait();
+  world.pane.ask('Deploy?');
+  await wait();
+  expect(world.dispatches.map(({ isCurrent }) => isCurrent())).toEqual([true]);
+  overtake(world);
+  await wait(0);
+  expect(world.dispatches[0].isCurrent()).toBe(false);
+});
+
+test('newer news overtakes the older, though the pane is idle both times', async () => {
+  const { pane, dispatches } = watched();
+  for (const _ of [1, 2]) {
+    await runJob(pane);
+    pane.become('idle');
+    await wait();
+  }
+  expect(dispatches.map(({ isCurrent }) => isCurrent())).toEqual([false, true]);
 });

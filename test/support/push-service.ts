@@ -3,23 +3,28 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 
-/** A push service on loopback, and the browser behind it. `/gone` answers 410, and `/busy` 503 at first. */
+/** A push service on loopback, and the browser behind it. It takes every message unless `refuse` has said otherwise. */
 export async function startPushService() {
   const browser = createECDH('prime256v1');
   browser.generateKeys();
   const auth = randomBytes(16);
   const received = [];
+  const refusals = new Map();
 
   const server = createServer(async (request, response) => {
     const message = JSON.parse(decrypt(await buffer(request), browser, auth));
-    received.push({ path: request.url, signer: signerOf(request.headers.authorization), message });
-    const isFirst = received.filter(({ path }) => path === request.url).length === 1;
-    response.writeHead({ '/gone': 410, '/busy': isFirst ? 503 : 201 }[request.url] ?? 201).end();
+    const { authorization, topic } = request.headers;
+    received.push({ path: request.url, at: Date.now(), topic, message, ...readVapid(authorization) });
+    const { status = 201, headers, body, heldUntil } = refusals.get(request.url)?.shift() ?? {};
+    await heldUntil;
+    response.writeHead(status, headers).end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
     received,
+    /** Queues replies for a path, each `{status, headers, body, heldUntil}`. */
+    refuse: (path, ...replies) => refusals.set(path, replies),
     subscription: (path) => ({
       endpoint: `http://127.0.0.1:${server.address().port}${path}`,
       expirationTime: null,
@@ -45,12 +50,14 @@ function decrypt(body, browser, auth) {
   return padded.subarray(0, padded.lastIndexOf(2)).toString();
 }
 
-/** The public key of a VAPID header (RFC 8292), or null if that key did not sign its token. */
-function signerOf(authorization) {
+/** A VAPID header (RFC 8292). `signer` is its public key, or null if that key did not sign its token. */
+function readVapid(authorization) {
   const [, signed, signature, publicKey] = /^vapid t=(.+)\.(.+), ?k=(.+)$/.exec(authorization);
   const point = Buffer.from(publicKey, 'base64url');
   const [x, y] = [point.subarray(1, 33), point.subarray(33)].map((half) => half.toString('base64url'));
   const key = createPublicKey({ format: 'jwk', key: { kty: 'EC', crv: 'P-256', x, y } });
   const proof = Buffer.from(signature, 'base64url');
-  return verify('sha256', Buffer.from(signed), { key, dsaEncoding: 'ieee-p1363' }, proof) ? publicKey : null;
+  const isSigned = verify('sha256', Buffer.from(signed), { key, dsaEncoding: 'ieee-p1363' }, proof);
+  const claims = JSON.parse(Buffer.from(signed.split('.')[1], 'base64url'));
+  return { signer: isSigned ? publicKey : null, token: `${signed}.${signature}`, claims };
 }

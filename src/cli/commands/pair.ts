@@ -1,4 +1,5 @@
 import { renderUnicodeCompact } from 'uqr';
+import { pageAddress } from '../../text/page-address.ts';
 import { globalOption } from '../../tmux/options.ts';
 import { defineCommand } from '../command.ts';
 import { connect } from '../connect.ts';
@@ -15,7 +16,8 @@ export default defineCommand({
   async run({ socket }) {
     const { url, token } = await connect(socket);
     const tunnel = (await globalOption(socket, '@panelog-url')).trim();
-    const link = pageAt(tunnel || url);
+    const link = pageAddress(tunnel || url);
+    if (!link) throw new Error(`@panelog-url must be an http or https address, not "${tunnel}".`);
     link.hash = `token=${token}`;
 
     const rows = renderUnicodeCompact(link.href, { border: QUIET_ZONE }).split('\n');
@@ -26,14 +28,3 @@ export default defineCommand({
     }
   },
 });
-
-/** A bare host name means https. Under a path prefix, the page's relative links need the last slash. */
-function pageAt(address: string): URL {
-  const absolute = address.includes('://') ? address : `https://${address}`;
-  if (!/^https?:\/\/\S+$/i.test(absolute) || !URL.canParse(absolute)) {
-    throw new Error(`@panelog-url must be an http or https address, not "${address}".`);
-  }
-  const page = new URL(absolute);
-  page.pathname = page.pathname.replace(/\/?$/, '/');
-  return page;
-}

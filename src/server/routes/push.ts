@@ -1,13 +1,13 @@
 import { Hono } from 'hono';
 import * as v from 'valibot';
-import type { PushSender } from '../../notify/sender.ts';
 import { type Subscribers, subscriptionSchema } from '../../notify/subscribers.ts';
+import type { Vapid } from '../../notify/vapid.ts';
 import type { PushKeyResponse } from '../../protocol/responses.ts';
 import { jsonBody } from '../input.ts';
 
-export function pushRoutes(sender: PushSender, subscribers: Subscribers): Hono {
+export function pushRoutes(vapid: Vapid, subscribers: Subscribers): Hono {
   return new Hono()
-    .get('/push', async (context) => context.json({ public_key: await sender.publicKey() } satisfies PushKeyResponse))
+    .get('/push', async (context) => context.json({ public_key: await vapid.publicKey() } satisfies PushKeyResponse))
     .post('/push/subscribe', async (context) => {
       await subscribers.add(await jsonBody(context, subscriptionSchema));
       return context.json({ subscribed: true });
