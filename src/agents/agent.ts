@@ -2,15 +2,27 @@ import type { Conversation } from '../protocol/responses.ts';
 import type { Activity, AgentName, EventDraft } from '../protocol/types.ts';
 import type { Markers } from '../screen/agent/markers.ts';
 
-/** All that panelog knows of one coding agent. `registry.ts` lists them. */
+/** All that panelog knows of one coding agent. `registered.ts` lists them. */
 export interface Agent {
+  /** In the API and on the command line. */
   name: AgentName;
+  /** As its makers write it. */
+  label: string;
   /** The ways in which it draws itself, for the screen reader. */
-  looks: [Markers, ...Markers[]];
-  /** The environment variables that move its store. No others are kept from a process, except HOME. */
-  variables: string[];
+  markers: [Markers, ...Markers[]];
   /** Whether a program is the agent's interactive interface. `claude -p` is an ordinary command. */
   recognises(program: Program): boolean;
+  /** Without one, the agent is known only by its screen. */
+  store?: AgentStore;
+  hook?: AgentHook;
+}
+
+/** Where an agent keeps its conversations. */
+export interface AgentStore {
+  /** The environment variables that move it. No others are kept from a process, except HOME. */
+  variables: string[];
+  /** The transcript editor can measure and change its conversations. */
+  isEditable?: boolean;
   /**
    * The conversation that a pane shows now, or null when unsure. It is cheap enough to ask every second or two, which
    * is how /clear, /resume, forks and moves are followed.
@@ -22,6 +34,14 @@ export interface Agent {
   read(conversation: ConversationRef): Transcript;
   /** The command line that reopens a conversation from its directory. */
   resume(id: string): string[];
+}
+
+/** How an agent is told to call `panelog hook`. */
+export interface AgentHook {
+  /** The text for its settings. `tools` matches the names of the tools whose calls are wanted. */
+  settings(command: string, tools: string): string;
+  /** Where that text goes. */
+  advice: string;
 }
 
 export type Environment = Record<string, string | undefined>;
@@ -43,7 +63,7 @@ export interface AgentProcess {
   args: string[];
   /** Unix ms, to within a second. */
   startedAt: number;
-  /** Its HOME and the agent's `variables`. */
+  /** Its HOME and its store's `variables`. */
   env: Environment;
 }
 

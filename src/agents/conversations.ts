@@ -4,9 +4,9 @@ import { messageOf } from '../protocol/refusal.ts';
 import type { Conversation } from '../protocol/responses.ts';
 import type { AgentName } from '../protocol/types.ts';
 import { attempt } from '../util/attempt.ts';
-import type { Agent, Environment, StoredConversation } from './agent.ts';
+import type { AgentStore, Environment, StoredConversation } from './agent.ts';
 import { isSafeId } from './ids.ts';
-import { AGENTS } from './registry.ts';
+import { agentsWith } from './registry.ts';
 
 export interface ConversationListing {
   conversations: Conversation[];
@@ -18,9 +18,9 @@ export interface ConversationListing {
 export async function listConversations(names: string[], env: Environment): Promise<ConversationListing> {
   const directories = withRealPaths(names);
   const listing: ConversationListing = { conversations: [], left_out: [] };
-  for (const agent of AGENTS) {
+  for (const agent of agentsWith('store')) {
     try {
-      listing.conversations = listing.conversations.concat(newestOfEach(await agent.list(directories, env)));
+      listing.conversations = listing.conversations.concat(newestOfEach(await agent.store.list(directories, env)));
     } catch (error) {
       listing.left_out.push({ agent: agent.name, reason: messageOf(error) });
     }
@@ -31,13 +31,13 @@ export async function listConversations(names: string[], env: Environment): Prom
 
 /** A conversation in any directory. `near` is looked in first, which spares reading the rest. */
 export async function findConversation(
-  agent: Agent,
+  store: AgentStore,
   id: string,
   near: string,
   env: Environment,
 ): Promise<StoredConversation | undefined> {
   const findIn = async (directories: string[] | null) =>
-    (await agent.list(directories, env)).sort(byLastUse).find((conversation) => conversation.id === id);
+    (await store.list(directories, env)).sort(byLastUse).find((conversation) => conversation.id === id);
   return (await findIn(withRealPaths([near]))) ?? findIn(null);
 }
 

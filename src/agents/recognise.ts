@@ -24,7 +24,7 @@ export async function findAgent(panePid: number, table: ProcessTable = processes
   const family = members.filter(({ lineage }) => lineage.includes(pid));
   // A launcher may set the variables for the process that does the work.
   const innermost = family.findLast((member) => member.agent === agent) ?? outermost;
-  const env = pickVariables(await table.environment(innermost.pid), ['HOME', ...agent.variables]);
+  const env = pickVariables(await table.environment(innermost.pid), ['HOME', ...(agent.store?.variables ?? [])]);
   return { agent, pid, pids: family.map((member) => member.pid), args, startedAt, env };
 }
 

@@ -1,5 +1,7 @@
-import { NEED_LABELS, paneAddress, TOOL_LABELS } from '../client/describe.ts';
+import { AGENT_INFO } from '../agents/registry.ts';
+import { NEED_LABELS, paneAddress } from '../client/describe.ts';
 import { formatAge, formatClock } from '../client/format.ts';
+import { Tools } from '../client/tools.ts';
 import { NEEDS } from '../log/need.ts';
 import type { Milestone, PaneDigest, SummaryResponse } from '../protocol/responses.ts';
 import { oneLine } from '../text/text.ts';
@@ -16,7 +18,9 @@ export function formatDigest(panes: Summarized[]): string {
 
 function paneLines(pane: Summarized): string[] {
   const { pane_id, window_name, tool, state_since, unread, headline, question } = pane;
-  const facts = [TOOL_LABELS[tool], formatAge(state_since), unread > 0 && `${unread} unread`].filter(Boolean);
+  const facts = [new Tools(AGENT_INFO).label(tool), formatAge(state_since), unread > 0 && `${unread} unread`].filter(
+    Boolean,
+  );
   const details = [
     oneLine(question?.text ?? headline),
     ...(question?.options ?? []).map((option, index) => `  ${index + 1}. ${oneLine(option)}`),

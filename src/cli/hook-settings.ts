@@ -1,7 +1,8 @@
+import type { AgentWith } from '../agents/registry.ts';
 import { hookMode } from '../hooks/payload.ts';
-import { type HookableAgent, hookSettings } from '../hooks/registration.ts';
+import { hookCommand, hookedTools } from '../hooks/registration.ts';
 import { installLauncher } from '../state/launcher.ts';
 
-export async function installedHookSettings(agent: HookableAgent): Promise<string> {
-  return hookSettings(agent, [await installLauncher(), 'hook'], hookMode(process.env));
+export async function installedHookSettings({ name, hook }: AgentWith<'hook'>): Promise<string> {
+  return hook.settings(hookCommand(name, [await installLauncher(), 'hook']), hookedTools(hookMode(process.env)));
 }

@@ -4,6 +4,7 @@ import { Api, bareId } from './api.ts';
 import { Feed } from './feed.ts';
 import type { HttpOptions } from './http.ts';
 import { Observable } from './observable.ts';
+import { Tools } from './tools.ts';
 import { type Connection, Transport } from './transport.ts';
 
 /** Whether what is shown is current. `stale` means that the daemon answers but tmux does not. */
@@ -13,6 +14,7 @@ export type Liveness = 'connecting' | 'live' | 'stale' | 'offline' | 'unpaired';
 export class Client extends Observable {
   readonly api: Api;
   readonly panes = new Map<string, Pane>();
+  tools = new Tools();
   /** Whether `panes` has been filled yet. */
   isReady = false;
   #connection: Connection = 'connecting';
@@ -71,7 +73,8 @@ export class Client extends Observable {
     return others.length > 0 ? undefined : only;
   }
 
-  #takeState({ panes, stale }: StateResponse): void {
+  #takeState({ panes, stale, agents }: StateResponse): void {
+    this.tools = new Tools(agents);
     this.panes.clear();
     for (const pane of panes) this.panes.set(pane.pane_id, pane);
     this.#isStale = stale;

@@ -1,5 +1,5 @@
 import type { Milestone, Need, PaneDigest, TranscriptSizeResponse } from '../protocol/responses.ts';
-import { AGENT_LABELS, type LogEvent, type PaneLocation, type Tool } from '../protocol/types.ts';
+import type { LogEvent, PaneLocation } from '../protocol/types.ts';
 import type { Liveness } from './client.ts';
 import { formatBytes, formatCount, formatDuration } from './format.ts';
 
@@ -11,8 +11,6 @@ export const NEED_LABELS: Record<Need, string> = {
   idle: 'Idle',
   closed: 'Recently closed',
 };
-
-export const TOOL_LABELS: Record<Tool, string> = { shell: 'Shell', other: 'Program', ...AGENT_LABELS };
 
 export const LIVENESS_LABELS: Record<Liveness, string> = {
   connecting: 'Connecting',

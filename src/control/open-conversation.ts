@@ -1,10 +1,9 @@
-import type { Agent, Environment } from '../agents/agent.ts';
+import type { Environment } from '../agents/agent.ts';
 import { findConversation } from '../agents/conversations.ts';
 import { isSafeId } from '../agents/ids.ts';
-import { AGENTS, agentNamed } from '../agents/registry.ts';
+import { type AgentWith, agentsWith } from '../agents/registry.ts';
 import { statOf } from '../agents/store/files.ts';
 import { Refusal } from '../protocol/refusal.ts';
-import { AGENT_LABELS } from '../protocol/types.ts';
 import { oneLine } from '../text/text.ts';
 import { openWindow } from '../tmux/open-window.ts';
 
@@ -24,10 +23,11 @@ interface Opening {
 }
 
 /** The agent that can resume this id. Refuses an id that a command line would take for something else. */
-export function resumingAgent(name: string, id: string): Agent {
-  const agent = agentNamed(name.toLowerCase());
+export function resumingAgent(name: string, id: string): AgentWith<'store'> {
+  const agents = agentsWith('store');
+  const agent = agents.find((known) => known.name === name.toLowerCase());
   if (!agent) {
-    const names = AGENTS.map((known) => known.name).join(', ');
+    const names = agents.map((known) => known.name).join(', ');
     throw new Refusal(400, 'unknown_agent', `Unknown agent "${oneLine(name, MAX_ECHO)}". Use one of ${names}.`);
   }
   if (isSafeId(id)) return agent;
@@ -43,17 +43,13 @@ export function resumingAgent(name: string, id: string): Agent {
 export async function openConversation(opening: Opening): Promise<string> {
   const { socket, id, directory, env = process.env, beside } = opening;
   const agent = resumingAgent(opening.agent, id);
-  const conversation = await findConversation(agent, id, directory, env);
+  const conversation = await findConversation(agent.store, id, directory, env);
   if (!conversation) {
-    throw new Refusal(
-      404,
-      'no_conversation',
-      `${AGENT_LABELS[agent.name]} has no conversation ${id} here. ${ELSEWHERE}`,
-    );
+    throw new Refusal(404, 'no_conversation', `${agent.label} has no conversation ${id} here. ${ELSEWHERE}`);
   }
   const home = [conversation.directory, directory].find((path) => statOf(path)?.isDirectory());
   if (!home) throw new Refusal(409, 'no_directory', `Its directory, ${conversation.directory}, is gone.`);
 
-  const variables = agent.variables.flatMap((name) => (env[name] ? `${name}=${env[name]}` : []));
-  return openWindow(socket, { command: agent.resume(id), directory: home, variables, beside });
+  const variables = agent.store.variables.flatMap((name) => (env[name] ? `${name}=${env[name]}` : []));
+  return openWindow(socket, { command: agent.store.resume(id), directory: home, variables, beside });
 }

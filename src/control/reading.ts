@@ -11,7 +11,7 @@ export function agentOf({ tool }: PaneStatus): AgentName | undefined {
 
 export function readAgent(screen: Screen, status: PaneStatus): AgentScreen | undefined {
   const agent = agentOf(status);
-  return agent && readAgentScreen(screen, markersOf(agent));
+  return agent ? readAgentScreen(screen, markersOf(agent)) : undefined;
 }
 
 export function dialogOn(screen: Screen, status: PaneStatus): AgentScreen['dialog'] {

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as v from 'valibot';
 import { messageOf } from '../protocol/refusal.ts';
-import { AGENT_NAMES } from '../protocol/types.ts';
+import { type AgentName, isAgentName } from '../protocol/types.ts';
 import { StateFile } from '../state/state-file.ts';
 import { Queue } from '../util/queue.ts';
 import { listInbox } from './inbox.ts';
@@ -20,7 +20,7 @@ const callSchema = v.object({
   ts: v.number(),
   server_pid: v.number(),
   pane_id: v.pipe(v.string(), v.regex(/^%\d+$/)),
-  agent: v.nullable(v.picklist(AGENT_NAMES)),
+  agent: v.nullable(v.custom<AgentName>(isAgentName)),
   pid: v.optional(v.number()),
   ancestors: v.array(v.number()),
   digest: v.string(),

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { AGENT_NAMES } from '../protocol/types.ts';
+import { type AgentName, isAgentName } from '../protocol/types.ts';
 import { StateFile } from '../state/state-file.ts';
 import type { HookCall, SessionRecord } from './types.ts';
 
 const RECORD_VERSION = 1;
 
 const recordSchema = v.object({
-  agent: v.nullable(v.picklist(AGENT_NAMES)),
+  agent: v.nullable(v.custom<AgentName>(isAgentName)),
   id: v.string(),
   path: v.optional(v.string()),
   pid: v.optional(v.number()),

@@ -33,7 +33,7 @@ export class PaneStore {
     return this.#records.get(paneId);
   }
 
-  state(): StateResponse {
+  state(): Omit<StateResponse, 'agents'> {
     this.flush();
     return { cursor: this.journal.cursor, stale: this.#isStale, panes: this.records.map((record) => record.toJSON()) };
   }

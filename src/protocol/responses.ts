@@ -13,7 +13,18 @@ export interface StateResponse {
   cursor: string;
   stale: boolean;
   panes: Pane[];
+  agents: AgentInfo[];
 }
+
+/** A coding agent that the daemon can read. */
+export interface AgentInfo {
+  name: AgentName;
+  label: string;
+  capabilities: Capability[];
+}
+
+/** `conversations`: they are bound, listed and resumed. `editor`: their transcripts can be measured and cleaned. */
+export type Capability = 'conversations' | 'editor';
 
 /** `GET /api/health`: how each open pane is watched. */
 export interface HealthResponse {

@@ -10,20 +10,11 @@ export const EVENT_KINDS = [
   'notice',
   'gap',
 ] as const;
-/** Each agent's name in the API, and as its makers write it. */
-export const AGENT_LABELS = {
-  claude: 'Claude Code',
-  codex: 'Codex',
-  opencode: 'opencode',
-  gemini: 'Gemini CLI',
-  qwen: 'Qwen Code',
-  kimi: 'Kimi Code',
-};
-export const AGENT_NAMES = Object.keys(AGENT_LABELS) as AgentName[];
 
 export type EventKind = (typeof EVENT_KINDS)[number];
 type EventSource = 'screen' | 'scrollback' | 'transcript' | 'hook' | 'probe';
-export type AgentName = keyof typeof AGENT_LABELS;
+/** One of the `agents` of `GET /api/state`. */
+export type AgentName = string;
 export type Tool = 'shell' | 'other' | AgentName;
 export type Activity = 'idle' | 'running' | 'waiting';
 
@@ -124,6 +115,6 @@ export type StreamMessage =
   | { type: 'reset'; data: { pane_id: string | null } }
   | { type: 'status'; data: { stale: boolean } };
 
-export function isAgentName(name: string | undefined): name is AgentName {
-  return AGENT_NAMES.some((known) => known === name);
+export function isAgentName(name: unknown): name is AgentName {
+  return typeof name === 'string' && name !== 'shell' && name !== 'other' && /^[a-z][a-z\d-]{0,31}$/.test(name);
 }

@@ -2,9 +2,8 @@ import { spawn } from 'node:child_process';
 import { cpSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { agentNamed } from '../../src/agents/registry.ts';
+import { AGENT_NAMES, agentNamed } from '../../src/agents/registry.ts';
 import { processes } from '../../src/process/system.ts';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { converse, STORES } from './stores/index.ts';
 import { START, writeFile } from './stores/story.ts';
@@ -17,7 +16,8 @@ function paneOf(name) {
   const agent = agentNamed(name);
   const running = { agent, pid: process.pid, pids: [process.pid], args: [], startedAt: START, env: { HOME: home } };
   const blank = { cwd: '/srv/tea', title: '', rows: [], prompts: [], taken: new Set() };
-  const bind = (evidence = {}) => agent.bind({ ...blank, ...evidence, process: { ...running, ...evidence.process } });
+  const bind = (evidence = {}) =>
+    agent.store.bind({ ...blank, ...evidence, process: { ...running, ...evidence.process } });
   return {
     home,
     bind,
@@ -185,7 +185,7 @@ test('Gemini CLI is bound to a file that another Gemini deleted before its first
   rmSync(conversation.path);
   conversation.tell({ prompt: 'hello' });
   expect(await pane.bind({ prompts: ['hello'] })).toMatchObject({ path: conversation.path });
-  expect(await agentNamed('gemini').list(null, { HOME: pane.home })).toEqual([]);
+  expect(await agentNamed('gemini').store.list(null, { HOME: pane.home })).toEqual([]);
 });
 
 test('Kimi Code binds by its last banner, and not by a title that an earlier run left', async () => {

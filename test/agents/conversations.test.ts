@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFile
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listConversations } from '../../src/agents/conversations.ts';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { converse, STORES } from './stores/index.ts';
 import { runSql } from './stores/opencode.ts';

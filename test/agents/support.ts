@@ -10,7 +10,7 @@ export function opened(agent, options) {
 }
 
 export function readerOf(conversation) {
-  return agentNamed(conversation.agent).read(conversation);
+  return agentNamed(conversation.agent).store.read(conversation);
 }
 
 export function linesOf(entries) {

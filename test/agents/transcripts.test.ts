@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { seededRandom } from '../support/random.ts';
 import { START, STORY } from './stores/story.ts';
 import { linesOf, opened, readerOf } from './support.ts';

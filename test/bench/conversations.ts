@@ -44,7 +44,7 @@ async function hugeTranscript(home) {
   const conversation = converse('claude', home);
   growTo(conversation, 588 * MB);
   conversation.tell({ ...WORK, output: 'x'.repeat(12 * MB) }, ...STORY);
-  const transcript = agentNamed('claude').read(conversation);
+  const transcript = agentNamed('claude').store.read(conversation);
 
   const tail = await watched(() => transcript.tail(300));
   const scan = await watched(() => transcript.select(10, ({ body }) => body.includes('kettle slow')));

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { ANSWER_MARK } from '../../src/cli/conversations/protocol.ts';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
 import { shellQuote } from '../../src/text/shell-quote.ts';
 import { converse } from '../agents/stores/index.ts';
 import { START, writeFile } from '../agents/stores/story.ts';

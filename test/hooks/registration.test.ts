@@ -1,7 +1,8 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hookSettings } from '../../src/hooks/registration.ts';
+import { agentNamed } from '../../src/agents/registry.ts';
+import { hookCommand } from '../../src/hooks/registration.ts';
 import { filesIn, HOOK, payload, statePath } from '../support/hook.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -18,7 +19,7 @@ test.each([
   const box = sandbox();
   const bundle = join(box.folder, `it's a "hook" $HOME \\ 店.cjs`);
   copyFileSync(HOOK, bundle);
-  const command = commandIn(hookSettings(agent, [process.execPath, bundle], 'default'));
+  const command = commandIn(agentNamed(agent).hook.settings(hookCommand(agent, [process.execPath, bundle]), '*'));
 
   await box.run('sh', ['-c', command], { env: { TMUX: `${box.socket},1,0`, TMUX_PANE: '%0' }, input: payload('Stop') });
   expect(JSON.parse(filesIn(statePath(box, 'inbox'))[0])).toMatchObject({ agent, pid: process.pid });
@@ -38,7 +39,7 @@ test('verbose mode registers for every tool', async () => {
 
 test('an agent without a hook is wrong usage', async () => {
   const { exitCode, stderr } = await sandbox().panelog(['hook', 'settings', 'codex']);
-  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('claude, gemini, qwen, kimi')]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('claude, gemini, kimi, qwen')]);
 });
 
 describe('panelog claude', () => {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { act, questionOf } from '../control/support.ts';
 import { rigFor } from './rig.ts';
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { startPushService } from '../support/push-service.ts';
 import { rigFor } from './rig.ts';
 

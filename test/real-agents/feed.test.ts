@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { panePath } from '../support/sandbox.ts';
 import { rigFor } from './rig.ts';
 

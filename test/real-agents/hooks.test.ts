@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { shellQuote } from '../../src/text/shell-quote.ts';
 import { promptsOf, sessionOf } from '../support/hook.ts';
 import { BASH, CLI } from '../support/sandbox.ts';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { AGENT_NAMES } from '../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { spansOf } from '../../src/text/sgr.ts';
 import { act, picture, questionOf } from '../control/support.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import { folderName, paneAddress, storyOf, TOOL_LABELS, totalChanges } from '../../src/client/describe.ts';
+import { folderName, paneAddress, storyOf, totalChanges } from '../../src/client/describe.ts';
 import type { Milestone, PaneDigest } from '../../src/protocol/responses.ts';
 import { isAgentName, type Pane } from '../../src/protocol/types.ts';
 import { plainText, plural } from '../../src/text/text.ts';
@@ -45,7 +45,7 @@ export function card(pane: PaneDigest, state: CardState) {
 export function whereabouts(pane: Pane): string {
   const folder = folderName(pane);
   const parts = [
-    isAgentName(pane.tool) && TOOL_LABELS[pane.tool],
+    isAgentName(pane.tool) && client.tools.label(pane.tool),
     paneAddress(pane),
     folder !== pane.window_name && folder,
   ];

@@ -1,6 +1,5 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import { TOOL_LABELS } from '../../src/client/describe.ts';
 import { formatAgo } from '../../src/client/format.ts';
 import type { Conversation, ResumeResponse } from '../../src/protocol/responses.ts';
 import { paneLink } from '../app/route.ts';
@@ -32,12 +31,12 @@ export class Conversations extends FilteredList<Conversation> {
   }
 
   protected override renderLead() {
-    if (this.pane.tool !== 'claude') return nothing;
+    if (!client.tools.has(this.pane.tool, 'editor')) return nothing;
     return html`<panelog-transcript-size full .pane=${this.pane}></panelog-transcript-size>`;
   }
 
   protected textOf({ title, agent }: Conversation): string {
-    return `${title} ${TOOL_LABELS[agent]}`;
+    return `${title} ${client.tools.label(agent)}`;
   }
 
   protected renderItem(conversation: Conversation) {
@@ -48,7 +47,7 @@ export class Conversations extends FilteredList<Conversation> {
     return html`<div class="item line">
         <span class="grow">
           <span class="clamp">${title || id}</span>
-          <span class="small">${TOOL_LABELS[agent]} · ${formatAgo(last_used)}</span>
+          <span class="small">${client.tools.label(agent)} · ${formatAgo(last_used)}</span>
         </span>
         ${id === this.pane.conversation && !this.pane.closed ? html`<span class="small">In this pane</span>` : resume}
       </div>

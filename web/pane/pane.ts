@@ -43,7 +43,7 @@ export class PaneElement extends ViewElement {
     return html`<header class="bar" tabindex="-1">
         <a class="icon-button back" href=${OVERVIEW_LINK} aria-label="All panes">${icon('back')}</a>
         <div class="grow">${pane ? heading(pane) : html`<h2>${paneId}</h2>`}</div>
-        ${pane?.tool === 'claude' ? html`<panelog-transcript-size .pane=${pane}></panelog-transcript-size>` : nothing}
+        ${pane && client.tools.has(pane.tool, 'editor') ? html`<panelog-transcript-size .pane=${pane}></panelog-transcript-size>` : nothing}
         <panelog-liveness></panelog-liveness>
       </header>
       ${pane ? this.#body(pane) : html`<p class="empty">${client.isReady ? 'This pane is gone, or is not watched.' : 'Loading…'}</p>`}`;

@@ -1,4 +1,4 @@
-import type { Binding, Evidence, StoredConversation } from '../agent.ts';
+import type { AgentStore, Binding, Evidence, StoredConversation } from '../agent.ts';
 import { type Fit, fitOf } from './fit.ts';
 import { recentMessagesOf } from './recent-messages.ts';
 
@@ -45,7 +45,7 @@ async function weigh(
   named: StoredConversation[],
   evidence: Evidence,
 ): Promise<Candidate> {
-  const recent = await recentMessagesOf(evidence.process.agent, conversation);
+  const recent = await recentMessagesOf(evidence.process.agent.store as AgentStore, conversation);
   return {
     ...fitOf(recent, evidence),
     conversation,

@@ -1,5 +1,5 @@
 import { RecentMap } from '../../util/recent-map.ts';
-import type { Agent, ConversationRef, Entry, Transcript } from '../agent.ts';
+import type { AgentStore, ConversationRef, Entry, Transcript } from '../agent.ts';
 
 const FIRST_ENTRIES = 300;
 const KEPT_PROMPTS = 100;
@@ -53,9 +53,9 @@ class RecentMessagesReader {
 
 const readers = new RecentMap<string, RecentMessagesReader>(MAX_CONVERSATIONS);
 
-export function recentMessagesOf(agent: Agent, conversation: ConversationRef): Promise<RecentMessages> {
+export function recentMessagesOf(store: AgentStore, conversation: ConversationRef): Promise<RecentMessages> {
   const key = `${conversation.id} ${conversation.path}`;
-  const reader = readers.get(key) ?? new RecentMessagesReader(agent.read(conversation));
+  const reader = readers.get(key) ?? new RecentMessagesReader(store.read(conversation));
   readers.set(key, reader);
   return reader.read();
 }

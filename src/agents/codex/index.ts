@@ -12,11 +12,14 @@ const BATCH = 'exec e review apply app-server archive completion debug features 
 
 export const codex: Agent = {
   name: 'codex',
-  looks: [codexMarkers],
-  variables: ['CODEX_HOME'],
+  label: 'Codex',
+  markers: [codexMarkers],
   recognises: (program) => NAME.test(program.name) && isInteractive(program, BATCH),
-  bind: bindCodex,
-  list: listCodex,
-  read: ({ path }) => new LinesTranscript({ path, createDecoder: createCodexDecoder }, () => ancestorsOf(path)),
-  resume: (id) => ['codex', 'resume', id],
+  store: {
+    variables: ['CODEX_HOME'],
+    bind: bindCodex,
+    list: listCodex,
+    read: ({ path }) => new LinesTranscript({ path, createDecoder: createCodexDecoder }, () => ancestorsOf(path)),
+    resume: (id) => ['codex', 'resume', id],
+  },
 };

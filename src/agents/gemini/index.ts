@@ -1,5 +1,6 @@
 import type { Agent, Binding, ConversationRef, Evidence, Transcript } from '../agent.ts';
 import { inferBinding } from '../binding/infer.ts';
+import { sessionStartSettings } from '../hook-settings.ts';
 import { isSafeId } from '../ids.ts';
 import { argumentAfter, isInteractive } from '../program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
@@ -13,13 +14,17 @@ const BATCH = '-p --prompt --acp --experimental-acp --list-sessions --delete-ses
 
 export const gemini: Agent = {
   name: 'gemini',
-  looks: [geminiMarkers],
-  variables: ['GEMINI_CLI_HOME'],
+  label: 'Gemini CLI',
+  markers: [geminiMarkers],
   recognises: (program) => (program.name === 'gemini' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
-  bind,
-  list: listGemini,
-  read,
-  resume: (id) => ['gemini', '--resume', id],
+  store: {
+    variables: ['GEMINI_CLI_HOME'],
+    bind,
+    list: listGemini,
+    read,
+    resume: (id) => ['gemini', '--resume', id],
+  },
+  hook: { settings: sessionStartSettings, advice: 'Merge this into ~/.gemini/settings.json.' },
 };
 
 async function bind(evidence: Evidence): Promise<Binding | null> {

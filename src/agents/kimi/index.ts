@@ -16,14 +16,21 @@ const BANNER_SESSION = /^\s*│\s+Session:\s+(session_[\da-f-]{36})\s*│$/;
 
 export const kimi: Agent = {
   name: 'kimi',
-  looks: [kimiMarkers],
-  variables: ['KIMI_CODE_HOME'],
+  label: 'Kimi Code',
+  markers: [kimiMarkers],
   recognises: (program) =>
     (/^kimi(-code)?$/.test(program.name) || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
-  bind,
-  list: listKimi,
-  read: ({ path }) => new LinesTranscript({ path, createDecoder: () => decodeKimi }),
-  resume: (id) => ['kimi', '--session', id],
+  store: {
+    variables: ['KIMI_CODE_HOME'],
+    bind,
+    list: listKimi,
+    read: ({ path }) => new LinesTranscript({ path, createDecoder: () => decodeKimi }),
+    resume: (id) => ['kimi', '--session', id],
+  },
+  hook: {
+    settings: (command) => `[[hooks]]\nevent = "SessionStart"\ncommand = ${JSON.stringify(command)}`,
+    advice: 'Append this to ~/.kimi-code/config.toml.',
+  },
 };
 
 async function bind(evidence: Evidence): Promise<Binding | null> {

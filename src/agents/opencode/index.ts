@@ -12,13 +12,16 @@ const TITLE_PREFIX = 'OC | ';
 
 export const opencode: Agent = {
   name: 'opencode',
-  looks: [opencodeMarkers, opencodeMiniMarkers],
-  variables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
+  label: 'opencode',
+  markers: [opencodeMarkers, opencodeMiniMarkers],
   recognises: (program) => program.name === 'opencode' && isInteractive(program, BATCH),
-  bind,
-  list: listOpencode,
-  read: ({ id, path }) => new RevisedTranscript([path, `${path}-wal`], (before) => entriesOf(path, id, before)),
-  resume: (id) => ['opencode', '-s', id],
+  store: {
+    variables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
+    bind,
+    list: listOpencode,
+    read: ({ id, path }) => new RevisedTranscript([path, `${path}-wal`], (before) => entriesOf(path, id, before)),
+    resume: (id) => ['opencode', '-s', id],
+  },
 };
 
 async function bind(evidence: Evidence): Promise<Binding | null> {

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Agent, Binding, Environment, Evidence, StoredConversation } from '../agent.ts';
 import { inferBinding } from '../binding/infer.ts';
+import { sessionStartSettings } from '../hook-settings.ts';
 import { isSafeId } from '../ids.ts';
 import { argumentAfter, isInteractive } from '../program.ts';
 import { readStatusFile } from '../status-file.ts';
@@ -16,13 +17,17 @@ const BATCH = '-p --prompt --acp --experimental-acp auth extensions hooks mcp se
 
 export const qwen: Agent = {
   name: 'qwen',
-  looks: [qwenMarkers],
-  variables: ['QWEN_HOME', 'QWEN_RUNTIME_DIR'],
+  label: 'Qwen Code',
+  markers: [qwenMarkers],
   recognises: (program) => (program.name === 'qwen' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
-  bind,
-  list,
-  read: ({ path }) => new LinesTranscript({ path, createDecoder: () => decodeQwen }),
-  resume: (id) => ['qwen', '--resume', id],
+  store: {
+    variables: ['QWEN_HOME', 'QWEN_RUNTIME_DIR'],
+    bind,
+    list,
+    read: ({ path }) => new LinesTranscript({ path, createDecoder: () => decodeQwen }),
+    resume: (id) => ['qwen', '--resume', id],
+  },
+  hook: { settings: sessionStartSettings, advice: 'Merge this into ~/.qwen/settings.json.' },
 };
 
 async function bind(evidence: Evidence): Promise<Binding | null> {

@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
 import { writeFile } from 'atomically';
 import { execa } from 'execa';
+import { claude as claudeCode } from '../../agents/claude/index.ts';
 import { stateRoot } from '../../state/paths.ts';
 import { makePrivateFolder } from '../../state/state-file.ts';
 import { hashText } from '../../text/text.ts';
@@ -16,7 +17,7 @@ export default defineCommand({
   passThrough: true,
   examples: ['panelog claude', 'panelog claude --continue --settings team.json'],
   async run({ args }) {
-    const settings = await installedHookSettings('claude');
+    const settings = await installedHookSettings(claudeCode);
     // Claude Code reads only the last --settings. A plugin adds the hook without copying or reinterpreting the user's.
     const registration = hasSettings(args) ? [`--plugin-dir=${await writePlugin(settings)}`] : ['--settings', settings];
     process.exitCode = await runClaude([...registration, ...args]);

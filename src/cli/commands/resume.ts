@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import type { Agent } from '../../agents/agent.ts';
+import type { AgentStore } from '../../agents/agent.ts';
 import { findConversation } from '../../agents/conversations.ts';
+import type { AgentWith } from '../../agents/registry.ts';
 import { statOf } from '../../agents/store/files.ts';
 import { openConversation, resumingAgent } from '../../control/open-conversation.ts';
 import { messageOf } from '../../protocol/refusal.ts';
@@ -19,12 +20,12 @@ export default defineCommand({
   async run({ socket, args: [name = '', id = ''], options }) {
     const agent = checkedAgent(name, id);
     const directory = resolve(options.dir ?? '.');
-    if (options.print) printExact(await commandLine(agent, id, directory));
+    if (options.print) printExact(await commandLine(agent.store, id, directory));
     else print(`Opened in pane ${await openConversation({ socket, agent: agent.name, id, directory })}.`);
   },
 });
 
-function checkedAgent(name: string, id: string): Agent {
+function checkedAgent(name: string, id: string): AgentWith<'store'> {
   try {
     return resumingAgent(name, id);
   } catch (error) {
@@ -33,8 +34,8 @@ function checkedAgent(name: string, id: string): Agent {
 }
 
 /** A conversation that this machine cannot see, such as one in a container, gets the bare command. */
-async function commandLine(agent: Agent, id: string, near: string): Promise<string> {
-  const command = shellQuote(...agent.resume(id));
-  const home = (await findConversation(agent, id, near, process.env).catch(() => undefined))?.directory;
+async function commandLine(store: AgentStore, id: string, near: string): Promise<string> {
+  const command = shellQuote(...store.resume(id));
+  const home = (await findConversation(store, id, near, process.env).catch(() => undefined))?.directory;
   return home && home !== process.cwd() && statOf(home) ? `cd ${shellQuote(home)} && ${command}` : command;
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
+import { agentNamed } from '../../agents/registry.ts';
 import { requestJson } from '../../client/http.ts';
 import { DAEMON_LOG, findDaemon } from '../../daemon/lifecycle.ts';
 import { currentBuild, type DaemonRun } from '../../daemon/run-file.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { HealthResponse, StateResponse } from '../../protocol/responses.ts';
 import type { Pane } from '../../protocol/types.ts';
-import { isAgentName } from '../../protocol/types.ts';
 import { stateFolder } from '../../state/paths.ts';
 import type { Settings } from '../../tmux/settings.ts';
 import { connect } from '../connect.ts';
@@ -30,7 +30,7 @@ export async function checkDaemon(socket: string, settings: Settings): Promise<C
         : warning('daemon', 'It is from an older build.', 'Run: panelog start'),
       checkPort(run, settings),
       checkWakeUps(health, settings),
-      ...state.panes.filter(({ tool, closed }) => !closed && isAgentName(tool)).map(checkBinding),
+      ...state.panes.filter(({ tool, closed }) => !closed && agentNamed(tool)?.store).map(checkBinding),
     ];
   } catch (error) {
     return [problem('daemon', `No answer at ${run.url}: ${messageOf(error)} Its log is ${log}`, 'Run: panelog start')];

@@ -6,7 +6,6 @@ import type { Target } from '../../editor/editor.ts';
 import { EditorError } from '../../editor/editor-error.ts';
 import { fileOfConversation, targetAt } from '../../editor/locate.ts';
 import { messageOf } from '../../protocol/refusal.ts';
-import { AGENT_LABELS } from '../../protocol/types.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { expandFormat, screenText } from '../../tmux/query.ts';
 import { resolvePane } from '../../tmux/run.ts';
@@ -27,8 +26,8 @@ export async function targetInPane(name: string, socket: string): Promise<Target
   ]);
   const agent = await findAgent(Number(pid));
   if (!agent) return targetLeftIn(pane, socket);
-  if (agent.agent.name !== 'claude') {
-    throw new EditorError('not_found', `Pane ${pane} runs ${AGENT_LABELS[agent.agent.name]}, not Claude Code.`);
+  if (!agent.agent.store?.isEditable) {
+    throw new EditorError('not_found', `Pane ${pane} runs ${agent.agent.label}, not Claude Code.`);
   }
 
   const path = await transcriptOf(agent, { cwd, title }, await boundByDaemon(socket, pane));
@@ -52,7 +51,7 @@ async function targetLeftIn(pane: string, socket: string): Promise<Target> {
 /** The agent's own status file is newer than anything the daemon knows, so the daemon's answer is only a hint. */
 async function transcriptOf(process: AgentProcess, pane: { cwd: string; title: string }, id?: string) {
   const hook = id ? { id } : undefined;
-  return (await process.agent.bind({ ...pane, process, hook, rows: [], prompts: [], taken: new Set() }))?.path;
+  return (await process.agent.store?.bind({ ...pane, process, hook, rows: [], prompts: [], taken: new Set() }))?.path;
 }
 
 /** The daemon has also seen the pane's hooks and its screen. */

@@ -30,6 +30,6 @@ export async function resumeBeside(
 async function storeVariables({ store }: Daemon, pane: WatchedPane): Promise<Environment> {
   const running = store.isStale || pane.record.isClosed ? null : await findAgent((await pane.capture()).facts.pid);
   if (!running) return process.env;
-  const unset = Object.fromEntries(running.agent.variables.map((name) => [name, undefined]));
+  const unset = Object.fromEntries((running.agent.store?.variables ?? []).map((name) => [name, undefined]));
   return { ...process.env, ...unset, ...running.env };
 }

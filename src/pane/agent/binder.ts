@@ -44,7 +44,7 @@ export class Binder {
 
   async #bind(clues: Clues): Promise<void> {
     const taken = this.taken();
-    const binding = await clues.process.agent.bind({ ...clues, current: this.#current, taken });
+    const binding = (await clues.process.agent.store?.bind({ ...clues, current: this.#current, taken })) ?? null;
     // Another pane took it while this one was looking, so the evidence must be weighed again.
     if (binding && !taken.has(binding.id) && this.taken().has(binding.id)) return this.#bind(clues);
     this.#binding = binding;

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { AGENT_NAMES } from '../../protocol/types.ts';
+import { AGENT_NAMES } from '../../agents/registry.ts';
 
 const time = v.nullable(v.number());
 

@@ -1,5 +1,5 @@
-import type { Agent, ConversationRef, Entry, FullEntry, Transcript } from '../../agents/agent.ts';
-import { agentNamed } from '../../agents/registry.ts';
+import type { ConversationRef, Entry, FullEntry, Transcript } from '../../agents/agent.ts';
+import { storeOf } from '../../agents/registry.ts';
 import { asEarlier } from '../../log/pane-log.ts';
 import type { EventDraft, EventWithBody, LogEvent } from '../../protocol/types.ts';
 import { hashText } from '../../text/text.ts';
@@ -16,7 +16,7 @@ export interface TranscriptSpan {
 }
 
 export function transcriptOf({ conversation }: Pick<TranscriptSpan, 'conversation'>): Transcript {
-  return (agentNamed(conversation.agent) as Agent).read(conversation);
+  return storeOf(conversation).read(conversation);
 }
 
 export function idPrefixOf({ conversation }: TranscriptSpan): string {

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { folderName, NEED_LABELS, paneAddress, storyOf, TOOL_LABELS, totalChanges } from '../../client/describe.ts';
+import { folderName, NEED_LABELS, paneAddress, storyOf, totalChanges } from '../../client/describe.ts';
 import { formatAge } from '../../client/format.ts';
+import type { Tools } from '../../client/tools.ts';
 import type { Need, PaneDigest } from '../../protocol/responses.ts';
 import type { Pane, Question } from '../../protocol/types.ts';
 import { plural } from '../../text/text.ts';
@@ -45,8 +46,8 @@ export function withDistinctNames(panes: PaneDigest[]): PaneDigest[] {
   return panes.map((pane) => (uses.get(paneName(pane)) === 1 ? pane : distinct(pane)));
 }
 
-export function paneTitle(pane: Pane): StyledLine {
-  return dotted(strong(paneName(pane)), faint(TOOL_LABELS[pane.tool]), faint(folderName(pane)));
+export function paneTitle(pane: Pane, tools: Tools): StyledLine {
+  return dotted(strong(paneName(pane)), faint(tools.label(pane.tool)), faint(folderName(pane)));
 }
 
 export function activityOf(pane: Pane): StyledLine {

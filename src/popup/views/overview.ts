@@ -141,7 +141,10 @@ export class OverviewView implements View {
     const room = { width: width - 2, height: height - 1 - question.length };
     const news = [...question, ...briefDigestLines(pane, room)];
     const lines = news.length > 0 ? news : [faint(pane.unread > 0 ? '' : 'Nothing new.')];
-    return [rule(width, this.#isTable ? paneTitle(pane) : strong(paneName(pane)), digestTotals(pane)), ...inset(lines)];
+    return [
+      rule(width, this.#isTable ? paneTitle(pane, this.host.client.tools) : strong(paneName(pane)), digestTotals(pane)),
+      ...inset(lines),
+    ];
   }
 
   #open(pane: PaneDigest): void {

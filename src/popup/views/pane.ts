@@ -1,5 +1,6 @@
 import type { Feed } from '../../client/feed.ts';
 import { formatBytes } from '../../client/format.ts';
+import type { Tools } from '../../client/tools.ts';
 import type { TranscriptSizeResponse } from '../../protocol/responses.ts';
 import type { Pane } from '../../protocol/types.ts';
 import { activityOf, paneTitle } from '../format/pane.ts';
@@ -52,7 +53,11 @@ export class PaneView implements View {
     if (!pane) return placeholder(NO_SUCH_PANE, width);
     const body = this.#tab.render({ width, height: height - 2 }, isFocused);
     return [
-      titleBar(paneTitle(pane), dotted(this.#transcriptSize(pane, isFocused), activityOf(pane)), width),
+      titleBar(
+        paneTitle(pane, this.host.client.tools),
+        dotted(this.#transcriptSize(pane, isFocused), activityOf(pane)),
+        width,
+      ),
       rule(width, this.#tabBar(pane), this.#tab.status?.()),
       ...body,
     ];
@@ -62,7 +67,7 @@ export class PaneView implements View {
     const { pane } = this.#feed;
     if (!pane) return [];
     if (this.field) return this.#tab.bindings();
-    const names = tabsOf(pane);
+    const names = tabsOf(pane, this.host.client.tools);
     const cycle = (key: string) =>
       this.#switchTo(names.at((names.indexOf(this.#name) + (key === 'Tab' ? 1 : -1)) % names.length), pane);
     return withPaneBindings(this.host, { pane }, [
@@ -118,7 +123,7 @@ export class PaneView implements View {
   }
 
   #tabBar(pane: Pane): StyledLine {
-    const tabs = tabsOf(pane).map((name) => {
+    const tabs = tabsOf(pane, this.host.client.tools).map((name) => {
       const style = name === this.#name ? [STYLE.strong, STYLE.underline, STYLE.accent] : [STYLE.faint];
       return clickable([span(name, ...style)], () => this.#switchTo(name, pane));
     });
@@ -127,7 +132,7 @@ export class PaneView implements View {
 
   /** Measuring reads the whole file, so it waits for the history, and for more than a glance from the list. */
   #transcriptSize(pane: Pane, isFocused: boolean): StyledLine {
-    const conversation = transcriptOf(pane);
+    const conversation = transcriptOf(pane, this.host.client.tools);
     if (!conversation) return [];
     if (isFocused && this.#feed.logId && this.#size?.conversation !== conversation) {
       const load = () => this.host.client.api.transcriptSize(this.paneId);
@@ -139,11 +144,11 @@ export class PaneView implements View {
   }
 }
 
-function tabsOf(pane: Pane): TabName[] {
-  return (Object.keys(TAB_KEYS) as TabName[]).filter((name) => name !== 'Transcript' || transcriptOf(pane));
+function tabsOf(pane: Pane, tools: Tools): TabName[] {
+  return (Object.keys(TAB_KEYS) as TabName[]).filter((name) => name !== 'Transcript' || transcriptOf(pane, tools));
 }
 
-/** Only Claude Code's transcripts can be measured and cleaned. */
-function transcriptOf({ tool, conversation, closed }: Pane): string | undefined {
-  return (tool === 'claude' && !closed && conversation) || undefined;
+/** The pane's conversation, if it can be measured and cleaned. */
+function transcriptOf({ tool, conversation, closed }: Pane, tools: Tools): string | undefined {
+  return (tools.has(tool, 'editor') && !closed && conversation) || undefined;
 }

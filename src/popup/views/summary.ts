@@ -12,7 +12,7 @@ import { Reader } from './reader.ts';
 /** The built-in summary in full, as it stands now. */
 export function openDigest(host: Host, pane: PaneDigest): void {
   const document: Document = {
-    title: paneTitle(pane),
+    title: paneTitle(pane, host.client.tools),
     origin: faint('Since you last looked'),
     outcome: digestTotals(pane),
     text: [...pane.milestones.map(({ text }) => text), ...pane.files.map(({ path }) => path)].join('\n'),

@@ -1,11 +1,12 @@
 import { Hono } from 'hono';
 import * as v from 'valibot';
+import { AGENT_INFO } from '../../agents/registry.ts';
 import type { PaneStore } from '../../log/pane-store.ts';
 import { toSnapshot } from '../../log/snapshot-ring.ts';
 import { earlierPage, logPage, openEvent, scrollbackPage } from '../../pane/paging.ts';
 import type { WatchedPane } from '../../pane/watched-pane.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import type { HealthResponse } from '../../protocol/responses.ts';
+import type { HealthResponse, StateResponse } from '../../protocol/responses.ts';
 import type { Watcher } from '../../watch/watcher.ts';
 import { integerQuery, jsonBody } from '../input.ts';
 import { requireTmux } from '../require-tmux.ts';
@@ -27,7 +28,7 @@ export function paneRoutes(store: PaneStore, watcher: Watcher): Hono {
   };
 
   return new Hono()
-    .get('/state', (context) => context.json(store.state()))
+    .get('/state', (context) => context.json({ ...store.state(), agents: AGENT_INFO } satisfies StateResponse))
     .get('/health', (context) => {
       const open = watcher.panes.filter(({ record }) => !record.isClosed);
       const panes = open.map(({ id, isWoken, reader }) => ({

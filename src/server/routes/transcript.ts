@@ -1,4 +1,5 @@
 import { Hono } from 'hono';
+import { agentNamed } from '../../agents/registry.ts';
 import type { SizeMeter } from '../../editor/size-meter.ts';
 import type { AgentPanes } from '../../pane/agent/panes.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -9,7 +10,7 @@ export function transcriptRoutes(watcher: Watcher, agents: AgentPanes, meter: Si
   return new Hono().get('/panes/:id/transcript', async (context) => {
     const pane = await watcher.find(context.req.param('id'));
     const conversation = agents.conversationOf(pane.id);
-    if (conversation?.agent !== 'claude') {
+    if (!conversation || !agentNamed(conversation.agent)?.store?.isEditable) {
       throw new Refusal(404, 'no_transcript', `Pane ${pane.id} is not bound to a Claude Code conversation.`);
     }
     return context.json(await meter.measure(conversation.path));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { AGENT_NAMES } from '../../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../../src/agents/registry.ts';
 import { screenOf } from '../../screen/agent/draw.ts';
 import { LOOKS } from '../../screen/agent/looks.ts';
 import { AgentFixture, linesFor, turns } from './fixture.ts';

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { AGENT_NAMES } from '../../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../../src/agents/registry.ts';
 import { AgentFixture, linesFor, turns } from './fixture.ts';
 
 const SHELL = { shell: 'boil', output: 'hot', exit: 0 };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ALL_MARKERS, markersOf } from '../../../src/agents/markers.ts';
-import { AGENT_NAMES } from '../../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../../src/agents/registry.ts';
 import { readAgentScreen } from '../../../src/screen/agent/read.ts';
 import { hasLeft, recogniseAgent } from '../../../src/screen/agent/recognise.ts';
 import { seededRandom } from '../../support/random.ts';

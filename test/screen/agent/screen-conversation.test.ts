@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { markersOf } from '../../../src/agents/markers.ts';
-import { AGENT_NAMES } from '../../../src/protocol/types.ts';
+import { AGENT_NAMES } from '../../../src/agents/registry.ts';
 import { readAgentScreen } from '../../../src/screen/agent/read.ts';
 import { ScreenConversation } from '../../../src/screen/agent/screen-conversation.ts';
 import { seededRandom } from '../../support/random.ts';
