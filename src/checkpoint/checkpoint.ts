@@ -1,48 +1,11 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { EVENT_KINDS, type LogEvent } from '../protocol/types.ts';
+import type { LogEvent } from '../protocol/types.ts';
 import { StateFile } from '../state/state-file.ts';
 import { redactDeep } from '../text/redact.ts';
 import { isSameServer, type ServerIdentity } from '../tmux/listing.ts';
-import { bookmarkSchema, count, serverSchema } from './schemas.ts';
-
-export const CHECKPOINT_EVENTS = 100;
-
-const eventSchema: v.GenericSchema<unknown, LogEvent> = v.object({
-  id: v.string(),
-  order: v.string(),
-  ts: v.nullable(v.number()),
-  kind: v.picklist(EVENT_KINDS),
-  text: v.string(),
-  source: v.picklist(['screen', 'scrollback', 'transcript', 'hook', 'probe']),
-  historical: v.boolean(),
-  cwd: v.optional(v.string()),
-  file: v.optional(v.object({ path: v.string(), added: v.optional(count), removed: v.optional(count) })),
-  meta: v.optional(v.record(v.string(), v.unknown())),
-  seq: count,
-  news_seq: v.optional(count),
-});
-
-const paneSchema = v.object({
-  pid: count,
-  fingerprint: v.string(),
-  log: v.object({
-    log_id: v.pipe(v.string(), v.regex(/^[\da-f]{12}$/)),
-    events_seq: count,
-    seen_seq: count,
-    events: v.array(eventSchema),
-  }),
-  state_since: v.number(),
-  last_activity_at: v.nullable(v.number()),
-  /** The address at the bookmark. */
-  address: count,
-  bookmark: bookmarkSchema,
-  eras: v.array(v.object({ era: count, from: count })),
-  tenant: v.optional(v.unknown()),
-});
-
-export type PaneCheckpoint = v.InferOutput<typeof paneSchema>;
+import { checkpointSchema, type PaneCheckpoint, serverSchema } from './schemas.ts';
 
 /** One file a pane, so that a busy pane does not rewrite the rest and a torn file spoils only its own. */
 export class Checkpoints {
@@ -80,7 +43,7 @@ export class Checkpoints {
     return new StateFile(
       join(this.#folder, `${paneId.slice(1)}.json`),
       1,
-      v.object({ server: serverSchema, pane: paneSchema }),
+      v.object({ server: serverSchema, pane: checkpointSchema }),
     );
   }
 }

@@ -1,5 +1,7 @@
+import type { Clock } from '../util/clock.ts';
 import { Queue } from '../util/queue.ts';
-import type { Checkpoints, PaneCheckpoint } from './checkpoint.ts';
+import type { Checkpoints } from './checkpoint.ts';
+import type { PaneCheckpoint } from './schemas.ts';
 
 const DELAY_MS = 1000;
 /** When many panes are busy, each is saved less often. */
@@ -14,19 +16,21 @@ interface SavablePane {
 /** Saves the panes that changed, soon after they do, one write at a time. */
 export class Checkpointer {
   readonly #due = new Set<SavablePane>();
-  #timer: NodeJS.Timeout | null = null;
+  #cancelTimer: (() => void) | null = null;
   readonly #queue = new Queue();
   #isFailing = false;
   #lastCount = 0;
 
   constructor(
-    private readonly checkpoints: Checkpoints,
+    private readonly checkpoints: Pick<Checkpoints, 'save' | 'remove'>,
+    private readonly clock: Clock,
     private readonly onError: (error: unknown) => void,
   ) {}
 
   noteChange(pane: SavablePane): void {
     this.#due.add(pane);
-    this.#timer ??= setTimeout(() => this.flush(), Math.max(DELAY_MS, this.#lastCount * DELAY_PER_PANE_MS));
+    const delayMs = Math.max(DELAY_MS, this.#lastCount * DELAY_PER_PANE_MS);
+    this.#cancelTimer ??= this.clock.after(delayMs, () => this.flush());
   }
 
   remove(paneId: string): Promise<void> {
@@ -34,8 +38,8 @@ export class Checkpointer {
   }
 
   flush(): Promise<void> {
-    clearTimeout(this.#timer ?? undefined);
-    this.#timer = null;
+    this.#cancelTimer?.();
+    this.#cancelTimer = null;
     return this.#enqueue(async () => {
       const due = [...this.#due];
       this.#lastCount = due.length;

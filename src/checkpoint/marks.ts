@@ -3,15 +3,9 @@ import * as v from 'valibot';
 import { StateFile } from '../state/state-file.ts';
 import { isSameServer, type ServerIdentity } from '../tmux/listing.ts';
 import { Queue } from '../util/queue.ts';
-import { bookmarkSchema, serverSchema } from './schemas.ts';
+import { marksSchema, type PaneMarks, serverSchema } from './schemas.ts';
 
-const forgetSchema = v.object({ at: v.number(), bookmarks: v.array(bookmarkSchema) });
-const seenSchema = v.object({ at: v.number(), log_id: v.string(), seq: v.number() });
-const paneSchema = v.object({ forgotten: v.optional(forgetSchema), seen: v.optional(seenSchema) });
-const fileSchema = v.object({ server: serverSchema, panes: v.record(v.string(), paneSchema) });
-
-export type ForgetMark = v.InferOutput<typeof forgetSchema>;
-type PaneMarks = v.InferOutput<typeof paneSchema>;
+const fileSchema = v.object({ server: serverSchema, panes: v.record(v.string(), marksSchema) });
 
 /** What the user said about each pane: read this far, forget that. Unlike a checkpoint it holds whatever the pane does. */
 export class Marks {

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
+import { EVENT_KINDS, type LogEvent } from '../protocol/types.ts';
 
-export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-export const bookmarkSchema = v.object({
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const bookmarkSchema = v.object({
   row: count,
   length: count,
   hash: v.string(),
@@ -9,3 +10,46 @@ export const bookmarkSchema = v.object({
   maxRow: v.optional(count),
 });
 export const serverSchema = v.object({ pid: count, startTime: count });
+
+const eventSchema: v.GenericSchema<unknown, LogEvent> = v.object({
+  id: v.string(),
+  order: v.string(),
+  ts: v.nullable(v.number()),
+  kind: v.picklist(EVENT_KINDS),
+  text: v.string(),
+  source: v.picklist(['screen', 'scrollback', 'transcript', 'hook', 'probe']),
+  historical: v.boolean(),
+  cwd: v.optional(v.string()),
+  file: v.optional(v.object({ path: v.string(), added: v.optional(count), removed: v.optional(count) })),
+  meta: v.optional(v.record(v.string(), v.unknown())),
+  seq: count,
+  news_seq: v.optional(count),
+});
+
+export const checkpointSchema = v.object({
+  pid: count,
+  fingerprint: v.string(),
+  log: v.object({
+    log_id: v.pipe(v.string(), v.regex(/^[\da-f]{12}$/)),
+    events_seq: count,
+    seen_seq: count,
+    events: v.array(eventSchema),
+  }),
+  state_since: v.number(),
+  last_activity_at: v.nullable(v.number()),
+  /** The address at the bookmark. */
+  address: count,
+  bookmark: bookmarkSchema,
+  eras: v.array(v.object({ era: count, from: count })),
+  /** What the agent reader saved. */
+  tenant: v.optional(v.unknown()),
+});
+
+export type PaneCheckpoint = v.InferOutput<typeof checkpointSchema>;
+
+export const marksSchema = v.object({
+  forgotten: v.optional(v.object({ at: v.number(), bookmarks: v.array(bookmarkSchema) })),
+  seen: v.optional(v.object({ at: v.number(), log_id: v.string(), seq: v.number() })),
+});
+
+export type PaneMarks = v.InferOutput<typeof marksSchema>;

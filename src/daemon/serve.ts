@@ -1,6 +1,5 @@
 import type { Server } from 'node:http';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { createAdaptorServer } from '@hono/node-server';
 import { PaneStore } from '../log/pane-store.ts';
@@ -19,6 +18,8 @@ import { TokenStore } from '../state/token.ts';
 import { announce } from '../tmux/announce.ts';
 import { TmuxReader } from '../tmux/reader.ts';
 import { DEFAULT_PORT } from '../tmux/settings.ts';
+import { TIMED_OUT, within } from '../util/deadline.ts';
+import { realSystem } from '../watch/real-system.ts';
 import { Watcher } from '../watch/watcher.ts';
 import type { Attachment, Daemon } from './feature.ts';
 import { catchUp } from './features/catch-up.ts';
@@ -50,8 +51,8 @@ export async function serve(socket: string): Promise<string> {
   const log = new CappedLog(join(stateFolder, DAEMON_LOG));
   const onError = (error: unknown): void => log.write(error instanceof Error ? String(error.stack) : String(error));
   const store = new PaneStore();
-  const agents = new AgentPanes(onError);
-  const watcher = new Watcher({ tmux, store, server, stateFolder, createAgentReader: agents.agentReader, onError });
+  const agents = new AgentPanes();
+  const watcher = new Watcher({ system: realSystem(tmux, server, stateFolder), store, agents, onError });
   const daemon: Daemon = { socket, server, stateFolder, store, watcher, agents, log, onError };
   const attachments = FEATURES.map((feature) => feature(daemon));
   endWithServerOrSignal(daemon, attachments);
@@ -73,7 +74,7 @@ export async function serve(socket: string): Promise<string> {
   });
   store.setStale(!isAnswering);
   const started = watcher.start().then(() => Promise.all(attachments.map((attachment) => attachment.start?.())));
-  await Promise.race([started.catch(onError), delay(isAnswering ? TMUX_PATIENCE_MS : 0)]);
+  await within(isAnswering ? TMUX_PATIENCE_MS : 0, started.catch(onError));
 
   const { url, port } = await listen(http, asked, last);
   await runFile(stateFolder).write({ pid: process.pid, url, port, server, asked, build });
@@ -85,9 +86,9 @@ export async function serve(socket: string): Promise<string> {
 /** A server that is stopped says nothing, but if it is the last run's, clients can at least be told so. */
 async function identifyServer(tmux: TmuxReader, socket: string, last: DaemonRun | null) {
   if (last && isStopped(last.server.pid)) return { server: last.server, asked: last.asked, isAnswering: false };
-  const listing = await Promise.race([tmux.list(), delay(TMUX_PATIENCE_MS, 'silent' as const, { ref: false })]);
+  const listing = await within(TMUX_PATIENCE_MS, tmux.list());
   if (listing === null) throw new Error(`No tmux server is running at ${socket}.`);
-  if (listing === 'silent') throw new Error(`The tmux server at ${socket} does not answer.`);
+  if (listing === TIMED_OUT) throw new Error(`The tmux server at ${socket} does not answer.`);
   const { host, port } = listing.settings;
   return { server: listing.server, asked: { host, port }, isAnswering: true };
 }
@@ -116,7 +117,7 @@ function endWithServerOrSignal({ watcher, log, onError }: Daemon, attachments: A
     const stopped = Promise.allSettled(attachments.map(async (attachment) => attachment.stop?.())).then(() =>
       watcher.stop(),
     );
-    await Promise.race([stopped.catch(onError), delay(STOP_PATIENCE_MS)]);
+    await within(STOP_PATIENCE_MS, stopped.catch(onError));
     process.exit(exitCode);
   };
 

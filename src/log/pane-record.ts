@@ -27,7 +27,6 @@ export class PaneRecord {
   readonly log: PaneLog;
   readonly snapshots: SnapshotRing;
   status: PaneStatus = { tool: 'shell', activity: 'idle', headline: '', question: null };
-  stateSince = Date.now();
   lastActivityAt: number | null = null;
   isClosed = false;
   readonly #bodies: ByteCache<Body['whole']>;
@@ -35,6 +34,7 @@ export class PaneRecord {
   constructor(
     public location: PaneLocation,
     maxEvents: number,
+    public stateSince: number,
     budgets: Budgets,
     private readonly onChange: (change: RecordChange) => void,
   ) {

@@ -38,8 +38,10 @@ export class PaneStore {
     return { cursor: this.journal.cursor, stale: this.#isStale, panes: this.records.map((record) => record.toJSON()) };
   }
 
-  add(location: PaneLocation, maxEvents: number): PaneRecord {
-    const record = new PaneRecord(location, maxEvents, this.#budgets, (change) => this.#onChange(record, change));
+  add(location: PaneLocation, maxEvents: number, openedAt: number): PaneRecord {
+    const record = new PaneRecord(location, maxEvents, openedAt, this.#budgets, (change) =>
+      this.#onChange(record, change),
+    );
     this.#records.set(record.id, record);
     this.#queue({ type: 'pane', data: record.toJSON() });
     return record;

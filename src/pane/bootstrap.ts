@@ -1,6 +1,7 @@
-import type { PaneCheckpoint } from '../checkpoint/checkpoint.ts';
-import type { ForgetMark } from '../checkpoint/marks.ts';
+import type { PaneCheckpoint } from '../checkpoint/schemas.ts';
 import { orderOf } from '../log/order.ts';
+import type { PaneLog } from '../log/pane-log.ts';
+import type { PaneRecord } from '../log/pane-record.ts';
 import type { EventDraft } from '../protocol/types.ts';
 import { findBookmark } from '../screen/bookmark.ts';
 import { Eras } from '../screen/eras.ts';
@@ -8,83 +9,99 @@ import { Excerpt, type Located } from '../screen/excerpt.ts';
 import { fingerprint } from '../screen/fingerprint.ts';
 import type { Line } from '../screen/screen.ts';
 import { FIRST_ADDRESS } from '../screen/tracker.ts';
-import type { Capture } from '../tmux/capture.ts';
-import { MAX_ROWS_PER_CALL } from '../tmux/reader.ts';
+import { type Capture, MAX_ROWS_PER_CALL } from '../tmux/capture.ts';
+import type { Observation } from './observation.ts';
 import { PaneReader, type ReaderParts } from './pane-reader.ts';
 import { Follower } from './scrollback/follower.ts';
+import type { ReadRows } from './scrollback/seek.ts';
 
 const MAX_BOOTSTRAP_LINES = 10_000;
 
-export interface Origins {
-  checkpoint: PaneCheckpoint | null;
-  forgotten: ForgetMark | null;
-  /** Runs deep reads for one pane at a time. */
-  inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+/** All that was read of a pane at first sight. The reader is new, and nothing knows of it yet. */
+export interface Bootstrap {
+  reader: PaneReader;
+  observation: Observation;
+  /** A checkpoint that fits the screen, and whether scrollback still holds the place where it ends. */
+  saved: { checkpoint: PaneCheckpoint; isFound: boolean } | null;
+  lines: Line[];
+  /** The lines reach up to the start of the pane's history. */
+  isAll: boolean;
 }
 
 /** A pane that opened while the daemon ran has no history: all that it shows is read as new. */
-export function beginAtBirth(capture: Capture, parts: ReaderParts): PaneReader {
+export function readerForNewPane(capture: Capture, parts: ReaderParts): PaneReader {
   const extent = { ...capture.excerpt.extent, historySize: 0, oldestKey: '' };
   const blank = new Excerpt(extent, 0, [{ text: '', wraps: false }], { row: 0, column: 0 });
-  const reader = new PaneReader(new Follower(parts.read, { ...capture, excerpt: blank }), capture, parts, undefined);
+  const reader = new PaneReader(new Follower(rowReader(parts), { ...capture, excerpt: blank }), capture, parts);
   reader.isLogWhole = true;
   return reader;
 }
 
-/** First sight of a pane: fills its log from a checkpoint that still fits, or else from scrollback. */
-export async function bootstrap(
+/** First sight of a pane: reads its scrollback, and finds in it the end of a checkpoint that still fits. */
+export async function gatherBootstrap(
   first: Capture,
   parts: ReaderParts,
-  { checkpoint, forgotten, inTurn }: Origins,
-): Promise<PaneReader> {
-  const { record } = parts;
+  checkpoint: PaneCheckpoint | null,
+): Promise<Bootstrap> {
+  const { record, host } = parts;
   const isSameScreen = checkpoint?.pid === first.facts.pid && checkpoint.fingerprint === fingerprint(first.screen.rows);
   const saved = isSameScreen ? checkpoint : null;
-  const origin = saved ? await findOrigin(saved, first, parts) : FIRST_ADDRESS;
+  const origin = saved ? await findOrigin(saved, first, rowReader(parts)) : FIRST_ADDRESS;
 
-  const follower = new Follower(parts.read, first, origin ?? FIRST_ADDRESS);
-  const { tracker } = follower;
-  if (saved) {
-    record.log.restore(saved.log);
-    tracker.eras = new Eras(saved.eras);
-    if (origin === null) tracker.eras.beginAt(0);
-  }
-  const reader = new PaneReader(follower, first, parts, saved?.tenant);
-  reader.scrollback.floorBookmarks = forgotten?.bookmarks ?? [];
-  reader.feed.lookAtCursor({ input: follower.first.input, lines: [] }, first);
-  const { capture, hasAgent } = await reader.identify(first);
-  if (capture !== first) await follower.follow(capture);
+  const follower = new Follower(rowReader(parts), first, origin ?? FIRST_ADDRESS);
+  if (saved) follower.tracker.eras = new Eras(saved.eras);
+  if (origin === null) follower.tracker.eras.beginAt(0);
+  const restored = saved ? { saved: saved.tenant, events: saved.log.events } : undefined;
+  const reader = new PaneReader(follower, first, parts, restored);
+  reader.scrollback.floorBookmarks = host.storage.marks().forgotten?.bookmarks ?? [];
+
+  const observation = await reader.gather(first, { historical: true });
+  const { capture, foreground, resumption, agent } = observation;
+  reader.feed.lookAtCursor({ input: follower.first.input, lines: [] }, { capture: first, foreground });
+  if (capture !== first) follower.advance(capture, resumption);
 
   const newest = capture === first ? { excerpt: first.excerpt, origin: origin ?? FIRST_ADDRESS } : undefined;
-  const gather = () => gatherLines(reader, capture, { newest, commands: record.log.capacity, hasAgent });
-  const { lines, isAll } = await (capture.excerpt.firstRow === 0 ? gather() : inTurn(gather));
+  const wanted = { newest, commands: record.log.capacity, hasAgent: agent.detection.agent !== null };
+  const gather = () => gatherLines(reader, capture, wanted);
+  const read = await (capture.excerpt.firstRow === 0 ? gather() : host.inTurn(gather));
+  return { reader, observation, saved: saved && { checkpoint: saved, isFound: origin !== null }, ...read };
+}
+
+/** Fills a pane's log from the checkpoint, or else from scrollback. */
+export function applyBootstrap({ reader, observation, saved, lines, isAll }: Bootstrap, record: PaneRecord): void {
+  const { capture, at, agent, shellReports } = observation;
+  const { feed, agents, follower } = reader;
+  const { log } = record;
+  if (saved) log.restore(saved.checkpoint.log);
+  agents.notePresence(agent, at);
+  feed.noteReports(shellReports);
+
+  const hasAgent = agent.detection.agent !== null;
   const launch = hasAgent ? reader.linesBeforeAgent(lines, capture) : lines.length;
-  const { drafts, bodies } = reader.feed.readHistory(
-    lines.slice(0, launch),
-    hasAgent ? null : follower.first.input,
-    capture,
-  );
-
-  if (saved) resume(saved, origin === null ? null : [...drafts.values()], reader, parts);
-  else record.log.splice(seeds([...drafts.values()], isAll).slice(-record.log.capacity - 1));
+  const { drafts, bodies } = feed.readHistory(lines.slice(0, launch), hasAgent ? null : follower.first.input, capture);
+  if (saved) resume(saved.checkpoint, saved.isFound ? [...drafts.values()] : null, reader, log);
+  else log.splice(seeds([...drafts.values()], isAll).slice(-log.capacity - 1));
   reader.isLogWhole = isAll && !saved;
-  for (const [id, body] of bodies) if (record.log.get(id)) record.putBody(id, body);
+  for (const [id, body] of bodies) if (log.get(id)) record.putBody(id, body);
 
-  const now = Date.now();
   if (hasAgent) reader.admitAgent(lines[launch]);
   const status = hasAgent
-    ? await reader.agentReader.observe({ ...capture, lines: lines.slice(launch), historical: true, now })
-    : reader.feed.status(capture, follower.first.input, null);
-  record.setStatus(status, now);
-  if (saved) record.setClocks({ stateSince: saved.state_since, lastActivityAt: saved.last_activity_at });
-  return reader;
+    ? agents.apply(agent, { ...capture, ...at, historical: true }, lines.slice(launch))
+    : feed.status.update(observation, follower.first.input, { historical: true });
+  record.setStatus(status, at.date);
+  if (!saved) return;
+  record.setClocks({ stateSince: saved.checkpoint.state_since, lastActivityAt: saved.checkpoint.last_activity_at });
+}
+
+function rowReader({ capture }: ReaderParts): ReadRows {
+  return async (rows, skip) => (await capture(rows, skip)).excerpt;
 }
 
 /** The address that the capture's first row had before the restart, if the saved anchor is still to be found. */
 async function findOrigin(
   { bookmark, address }: PaneCheckpoint,
   { excerpt }: Capture,
-  { read }: ReaderParts,
+  read: ReadRows,
 ): Promise<number | null> {
   const isInReach = excerpt.firstRow === 0 || findBookmark(bookmark, excerpt) !== null;
   const searched = isInReach ? excerpt : await read(MAX_ROWS_PER_CALL, 0);
@@ -122,12 +139,7 @@ function seeds(drafts: EventDraft[], isAll: boolean): EventDraft[] {
 }
 
 /** Carries a restored log on to the present: with what scrollback shows since, or else with a gap. */
-function resume(
-  saved: PaneCheckpoint,
-  drafts: EventDraft[] | null,
-  { feed }: PaneReader,
-  { record: { log } }: ReaderParts,
-): void {
+function resume(saved: PaneCheckpoint, drafts: EventDraft[] | null, { feed }: PaneReader, log: PaneLog): void {
   const savedEnd = orderOf(new Eras(saved.eras).placeAt(saved.address));
   const derived = new Map(drafts?.map((draft) => [draft.id, draft]));
   for (const event of log.events.filter(({ kind }) => kind === 'command')) {

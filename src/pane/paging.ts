@@ -3,7 +3,6 @@ import { asEarlier } from '../log/pane-log.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { EarlierResponse, EventsResponse, HistoryEnd, Paged, ScrollbackResponse } from '../protocol/responses.ts';
 import type { EventWithBody } from '../protocol/types.ts';
-import { mayHaveTrimmed } from '../screen/anchor.ts';
 import type { Line } from '../screen/screen.ts';
 import type { WatchedPane } from './watched-pane.ts';
 
@@ -20,7 +19,7 @@ const END_MESSAGES: Record<HistoryEnd['reason'], string> = {
 export function logPage(pane: WatchedPane, afterSeq = 0): EventsResponse {
   const { log } = pane.record;
   const oldest = log.events[0]?.order;
-  const isWhole = oldest === undefined || (pane.reader?.isLogWhole && !log.hasEvicted);
+  const isWhole = oldest === undefined || (pane.history?.isLogWhole && !log.hasEvicted);
   return {
     log_id: log.id,
     events_seq: log.seq,
@@ -32,11 +31,11 @@ export function logPage(pane: WatchedPane, afterSeq = 0): EventsResponse {
 /** The events before a cursor: the shell's from scrollback and an agent's from its transcript, merged by order. */
 export async function earlierPage(pane: WatchedPane, cursor: string, limit: number): Promise<EarlierResponse> {
   const order = parseCursor(pane, cursor);
-  const reader = await pane.whenRead();
-  const fromAgent = (await reader?.agentReader.earlier(order, limit)) ?? [];
+  const history = await pane.whenRead();
+  const fromAgent = (await history?.agents.earlier(order, limit)) ?? [];
   const isAllAgent = fromAgent.length >= limit && samePlace(fromAgent[0]?.order ?? '', order);
-  const canRead = reader && !isAllAgent && !pane.record.isClosed;
-  const fromShell = canRead ? await reader.history.earlier(order, limit) : { events: [], isAll: true };
+  const canRead = history && !isAllAgent && !pane.record.isClosed;
+  const fromShell = canRead ? await history.shell.earlier(order, limit) : { events: [], isAll: true };
 
   // Where one source has more to give, the other's older events must wait for it.
   const reach = [
@@ -63,13 +62,12 @@ export async function scrollbackPage(
 ): Promise<ScrollbackResponse> {
   const order = cursor === undefined ? null : parseCursor(pane, cursor);
   if (order === null) await pane.refresh();
-  const reader = await pane.whenRead();
-  if (!reader || pane.record.isClosed) return { lines: [], ...ending(pane, order ?? undefined) };
+  const history = await pane.whenRead();
+  if (!history || pane.record.isClosed) return { lines: [], ...ending(pane, order ?? undefined) };
 
-  const { eras, anchor } = reader.follower.tracker;
-  const before = (order === null ? null : placeOf(order)) ?? eras.placeAt(anchor.address);
+  const before = (order === null ? null : placeOf(order)) ?? history.screenTop;
   let lines: Line[] = [];
-  for await (const batch of reader.scrollback.upFrom({ ...before, address: before.address - 1 })) {
+  for await (const batch of history.linesUpFrom({ ...before, address: before.address - 1 })) {
     lines = [...batch, ...lines];
     if (lines.length > count) break;
   }
@@ -87,14 +85,14 @@ export async function openEvent(
   id: string,
   { mayAskTmux }: { mayAskTmux: boolean },
 ): Promise<EventWithBody | null> {
-  const { record, reader } = pane;
+  const { record, history } = pane;
   const logged = record.log.get(id);
-  const history = mayAskTmux && !record.isClosed ? reader?.history : undefined;
+  const shell = mayAskTmux && !record.isClosed ? history?.shell : undefined;
 
   const kept = record.body(id);
-  if (logged && kept) return { ...logged, body: (await history?.fullText(kept).catch(() => null)) ?? kept.text };
+  if (logged && kept) return { ...logged, body: (await shell?.fullText(kept).catch(() => null)) ?? kept.text };
   if (logged?.meta?.lines === 0) return { ...logged, body: '' };
-  const derived = (await reader?.agentReader.open(id)) ?? (await history?.open(id));
+  const derived = (await history?.agents.open(id)) ?? (await shell?.open(id));
   return logged ? { ...derived, ...logged } : (derived ?? null);
 }
 
@@ -124,17 +122,11 @@ function ending(pane: WatchedPane, oldest: string | undefined): Paged {
 }
 
 function whyHistoryEnds(
-  { record, reader, forgottenAt }: WatchedPane,
+  { record, history, forgottenAt }: WatchedPane,
   oldest: string | undefined,
 ): HistoryEnd['reason'] {
   if (forgottenAt !== null) return 'forgotten';
-  if (!reader) return 'start';
-  if (record.isClosed) return reader.isLogWhole && !record.log.hasEvicted ? 'start' : 'closed';
-
-  const { extent, tracker } = reader.follower;
-  const place = oldest === undefined ? null : placeOf(oldest);
-  const isGone = place !== null && tracker.eras.limitOf(place) === null;
-  if (reader.lastLoss === 'cleared' && (isGone || !mayHaveTrimmed(extent))) return 'cleared';
-  if (mayHaveTrimmed(extent) || reader.lastLoss === 'overrun') return 'trimmed';
-  return reader.isAlternate && !record.status.conversation ? 'alternate_screen' : 'start';
+  if (!history) return 'start';
+  if (record.isClosed) return history.isLogWhole && !record.log.hasEvicted ? 'start' : 'closed';
+  return history.endAbove(oldest === undefined ? null : placeOf(oldest));
 }

@@ -1,166 +1,168 @@
 import { orderField, orderOf, type Place } from '../log/order.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
+import type { HistoryEnd } from '../protocol/responses.ts';
 import type { PaneStatus } from '../protocol/types.ts';
+import { mayHaveTrimmed } from '../screen/anchor.ts';
 import type { GapReason, Progress } from '../screen/progress.ts';
 import type { Line } from '../screen/screen.ts';
 import type { Capture } from '../tmux/capture.ts';
-import type { ExitReportFile } from '../watch/exit-reports.ts';
-import type { AgentReader, AgentReaderFactory, PaneContext } from './agent/context.ts';
+import { instantOn } from '../util/clock.ts';
+import { AgentReader, type RestoredAgents } from './agent/agent-reader.ts';
+import { AgentExit } from './agent-exit.ts';
+import type { PaneHistory } from './history.ts';
+import type { PaneHost } from './host.ts';
+import type { Observation } from './observation.ts';
 import type { Follower } from './scrollback/follower.ts';
 import { Scrollback } from './scrollback/scrollback.ts';
-import type { ReadRows } from './scrollback/seek.ts';
+import { foregroundOf } from './shell/foreground.ts';
 import { ShellHistory } from './shell/history.ts';
 import { layoutOf, ShellFeed } from './shell/shell-feed.ts';
 
 const MAX_AGENT_SPANS = 50;
 const LOSSES: GapReason[] = ['cleared', 'overrun'];
-const EXIT_OUTPUT_MS = 1000;
-const KEPT_EXIT_LINES = 4;
-const BOX_DRAWING = /[\u2500-\u259f]/;
 
 export interface ReaderParts {
   record: PaneRecord;
-  read: ReadRows;
-  recapture(): Promise<Capture>;
-  exitReports: ExitReportFile;
-  createAgentReader: AgentReaderFactory;
-  context: Pick<PaneContext, 'forgottenAt' | 'refresh'>;
-}
-
-/** A capture, and whether an agent had the pane when it was taken. */
-export interface Observation {
-  capture: Capture;
-  hasAgent: boolean;
+  host: PaneHost;
+  /** The host's capture, which fails once the pane is closed. */
+  capture(rows: number, skip: number): Promise<Capture>;
 }
 
 /** One log's worth of reading a pane: gives each capture to the shell's feed, or to the agent that has the pane. */
-export class PaneReader {
+export class PaneReader implements PaneHistory {
   readonly scrollback: Scrollback;
   readonly feed: ShellFeed;
-  readonly history: ShellHistory;
-  readonly agentReader: AgentReader;
-  /** The log began with everything that there was, so until it evicts there is nothing earlier. */
+  readonly shell: ShellHistory;
+  readonly agents: AgentReader;
   isLogWhole = false;
-  lastLoss: GapReason | null = null;
-  readonly #recapture: () => Promise<Capture>;
+  #lastLoss: GapReason | null = null;
   #latest: Pick<Capture, 'facts' | 'screen'>;
   #hasAgent = false;
-  #exitOutputEndsAt: number | null = null;
-  #runs = 0;
+  #agentExit: AgentExit | null = null;
+  #agentRuns = 0;
 
   constructor(
     readonly follower: Follower,
     first: Capture,
-    { record, read, recapture, exitReports, createAgentReader, context }: ReaderParts,
-    savedAgents: unknown,
+    private readonly parts: ReaderParts,
+    restored?: RestoredAgents,
   ) {
-    this.#recapture = recapture;
+    const { record, host } = parts;
     this.#latest = brief(first);
-    this.scrollback = new Scrollback(read, follower);
-    this.feed = new ShellFeed(record, follower.tracker, exitReports);
-    this.history = new ShellHistory(this.scrollback, this.feed, () => layoutOf(this.#latest));
-    this.agentReader = createAgentReader({
-      ...context,
-      paneId: record.id,
-      log: record.log,
-      saved: savedAgents,
-      place: () => this.#placeForAgent(),
-    });
+    this.scrollback = new Scrollback(follower);
+    this.feed = new ShellFeed(record, follower.tracker, host.clock);
+    this.shell = new ShellHistory(this.scrollback, this.feed, () => layoutOf(this.#latest));
+    this.agents = new AgentReader({ host, log: record.log, place: () => this.#placeForAgent() }, restored);
   }
 
-  get isAlternate(): boolean {
-    return this.#latest.screen.alternate;
+  /** Reads all that goes with a capture. It changes nothing, so the result may be thrown away. */
+  async gather(first: Capture, { historical = false } = {}): Promise<Observation> {
+    const { host } = this.parts;
+    let capture = first;
+    let at = instantOn(host.clock);
+    let detection = await this.agents.detect(capture, at.now);
+    // Processes are read after the capture, so an agent that has just been found may be younger than it. Only a later
+    // capture is sure to hold all that the shell did first.
+    if (detection.agent && !this.#hasAgent && !capture.screen.alternate) {
+      capture = await this.parts.capture(this.follower.rowsWanted, 0);
+      at = instantOn(host.clock);
+      detection = await this.agents.detect(capture, at.now, detection);
+    }
+
+    const foreground = foregroundOf(capture.facts, await host.foreground(capture.facts.pid));
+    const resumption = await this.follower.locate(capture);
+    // These two hand out each thing once, so they come after all that can fail.
+    const agent = await this.agents.gather(detection, { ...capture, ...at, historical });
+    return { capture, at, foreground, resumption, agent, shellReports: host.takeShellReports() };
   }
 
-  /**
-   * Processes are read after the capture, so an agent that has just been found may be younger than it. Only a later
-   * capture is sure to hold all that the shell did first.
-   */
-  async identify(capture: Capture): Promise<Observation> {
-    const hasAgent = await this.agentReader.isPresent(capture.facts, capture.screen);
-    if (!hasAgent || this.#hasAgent || capture.screen.alternate) return { capture, hasAgent };
-    const later = await this.#recapture();
-    return { capture: later, hasAgent: await this.agentReader.isPresent(later.facts, later.screen) };
-  }
-
-  /** `progress` is null when the main screen could not be followed this time. */
-  async observe({ capture, hasAgent }: Observation, progress: Progress | null, now: number): Promise<PaneStatus> {
-    const { facts, screen } = capture;
-    if (facts.pid !== this.#latest.facts.pid) this.feed.end();
+  /** Logs what an observation shows. `progress` is null when the main screen could not be followed this time. */
+  apply(observation: Observation): { status: PaneStatus; progress: Progress | null } {
+    const { capture, resumption, agent, shellReports } = observation;
+    const progress = this.follower.advance(capture, resumption);
+    this.agents.notePresence(agent, observation.at);
+    this.feed.noteReports(shellReports);
+    if (capture.facts.pid !== this.#latest.facts.pid) this.feed.end();
     this.#latest = brief(capture);
-    if (progress?.gap && LOSSES.includes(progress.gap)) this.lastLoss = progress.gap;
-    const lines = progress?.lines ?? [];
-
-    if (!hasAgent) {
-      if (this.#hasAgent) this.#dismissAgent(now);
-      if (progress) this.feed.read(this.#withoutExitOutput(progress, capture, now), capture, now);
-      return this.feed.status(capture, progress?.input ?? null, now);
-    }
-
-    const launch = this.#hasAgent ? 0 : this.linesBeforeAgent(lines, capture);
-    if (!this.#hasAgent) {
-      if (progress) this.feed.read({ ...progress, lines: lines.slice(0, launch), input: null }, capture, now);
-      this.admitAgent(lines[launch]);
-    }
-    return this.agentReader.observe({ facts, screen, lines: lines.slice(launch), historical: false, now });
+    if (progress?.gap && LOSSES.includes(progress.gap)) this.#lastLoss = progress.gap;
+    const status = agent.detection.agent
+      ? this.#readAgent(observation, progress)
+      : this.#readShell(observation, progress);
+    return { status, progress };
   }
 
   /** How many of some lines came before the agent that is now present drew anything. */
   linesBeforeAgent(lines: readonly Line[], { screen }: Capture): number {
     if (screen.alternate) return lines.length;
     const commandIn = ({ text }: Line): string | undefined => this.feed.prompts.split(text, screen.width)?.command;
-    return lines.findLastIndex((line) => this.agentReader.isLaunch(commandIn(line) ?? '')) + 1;
+    return lines.findLastIndex((line) => this.agents.isLaunch(commandIn(line) ?? '')) + 1;
   }
 
   admitAgent(firstLine: Place | undefined): void {
     const { era, address } = firstLine ?? this.follower.tracker.end;
+    const { agentSpans } = this.shell;
     this.#hasAgent = true;
     this.isLogWhole = false;
     this.feed.yieldPane();
-    if (this.history.agentSpans.push({ from: { era, address }, to: null }) > MAX_AGENT_SPANS) {
-      this.history.agentSpans.shift();
-    }
+    if (agentSpans.push({ from: { era, address }, to: null }) > MAX_AGENT_SPANS) agentSpans.shift();
   }
 
   close(): void {
     this.feed.end();
-    this.agentReader.close();
+    this.agents.close();
   }
 
-  #dismissAgent(now: number): void {
+  get screenTop(): Place {
+    const { eras, anchor } = this.follower.tracker;
+    return eras.placeAt(anchor.address);
+  }
+
+  linesUpFrom(place = this.follower.tracker.end): AsyncGenerator<Line[]> {
+    return this.scrollback.upFrom(place);
+  }
+
+  endAbove(place: Place | null): HistoryEnd['reason'] {
+    const { extent, tracker } = this.follower;
+    const isGone = place !== null && tracker.eras.limitOf(place) === null;
+    if (this.#lastLoss === 'cleared' && (isGone || !mayHaveTrimmed(extent))) return 'cleared';
+    if (mayHaveTrimmed(extent) || this.#lastLoss === 'overrun') return 'trimmed';
+    return this.#latest.screen.alternate && !this.parts.record.status.conversation ? 'alternate_screen' : 'start';
+  }
+
+  #readShell(observation: Observation, progress: Progress | null): PaneStatus {
+    if (this.#hasAgent) this.#agentExit = new AgentExit(this.feed.prompts, observation.at.now);
     this.#hasAgent = false;
-    this.#exitOutputEndsAt = now + EXIT_OUTPUT_MS;
+    if (progress) this.feed.read(this.#withoutExitOutput(progress, observation), observation);
+    return this.feed.status.update(observation, progress?.input ?? null);
   }
 
-  /** An agent that exits wipes and reprints its screen, or its whole conversation. That is not the shell's output. */
-  #withoutExitOutput(progress: Progress, { screen }: Capture, now: number): Progress {
-    if (this.#exitOutputEndsAt === null) return progress;
-    const { prompts } = this.feed;
-    const isPrompt = ({ text }: Line): boolean => prompts.isOwn(text) && prompts.split(text, screen.width) !== null;
-    const firstPrompt = progress.lines.findIndex(isPrompt);
-    const exitOutputEnd = firstPrompt === -1 ? progress.lines.length : firstPrompt;
-    // Its last words say how to resume it.
-    const lastLines = progress.lines
-      .slice(0, exitOutputEnd)
-      .slice(-KEPT_EXIT_LINES)
-      .filter(({ text }) => !BOX_DRAWING.test(text));
-    const lines = [...lastLines, ...progress.lines.slice(exitOutputEnd)];
-
-    const span = this.history.agentSpans.at(-1);
-    const { era, address } = progress.lines[exitOutputEnd] ?? this.follower.tracker.end;
-    if (span) span.to = { era, address };
-    if (firstPrompt !== -1 || prompts.isBefore(progress.input) || now > this.#exitOutputEndsAt) {
-      this.#exitOutputEndsAt = null;
+  #readAgent(observation: Observation, progress: Progress | null): PaneStatus {
+    const { capture, at, agent } = observation;
+    const lines = progress?.lines ?? [];
+    const launch = this.#hasAgent ? 0 : this.linesBeforeAgent(lines, capture);
+    if (!this.#hasAgent) {
+      if (progress) this.feed.read({ ...progress, lines: lines.slice(0, launch), input: null }, observation);
+      this.admitAgent(lines[launch]);
     }
-    return { ...progress, lines, gap: progress.gap === 'respawned' ? progress.gap : null, rewoundTo: null };
+    return this.agents.apply(agent, { ...capture, ...at, historical: false }, lines.slice(launch));
+  }
+
+  #withoutExitOutput(progress: Progress, { capture, at }: Observation): Progress {
+    if (!this.#agentExit) return progress;
+    const { kept, firstPrompt, isOver } = this.#agentExit.filter(progress, capture.screen.width, at.now);
+    const span = this.shell.agentSpans.at(-1);
+    const { era, address } = firstPrompt ?? this.follower.tracker.end;
+    if (span) span.to = { era, address };
+    if (isOver) this.#agentExit = null;
+    return kept;
   }
 
   #placeForAgent(): string {
     const { tracker } = this.follower;
-    const { era, address } = this.history.agentSpans.at(-1)?.from ?? tracker.end;
+    const { era, address } = this.shell.agentSpans.at(-1)?.from ?? tracker.end;
     tracker.claim(address - 1);
     // `zz` sorts after anything that was appended behind the shell's last event.
-    return `${orderOf({ era, address: address - 1 })}zz${orderField(++this.#runs, 4)}x`;
+    return `${orderOf({ era, address: address - 1 })}zz${orderField(++this.#agentRuns, 4)}x`;
   }
 }
 

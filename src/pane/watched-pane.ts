@@ -1,101 +1,88 @@
-import { CHECKPOINT_EVENTS, type Checkpoints, type PaneCheckpoint } from '../checkpoint/checkpoint.ts';
-import type { Marks } from '../checkpoint/marks.ts';
+import type { PaneCheckpoint } from '../checkpoint/schemas.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
 import { Refusal } from '../protocol/refusal.ts';
-import type { PaneLocation } from '../protocol/types.ts';
 import { bookmarkAt, lastingBookmarks } from '../screen/bookmark.ts';
 import { steadyText } from '../screen/fingerprint.ts';
-import type { Progress } from '../screen/progress.ts';
-import { LONG_RUN_MS } from '../screen/shell/command-run.ts';
 import { oneLine } from '../text/text.ts';
 import type { Capture } from '../tmux/capture.ts';
-import type { ListedPane } from '../tmux/listing.ts';
-import type { TmuxReader } from '../tmux/reader.ts';
-import { type CaptureBudget, CaptureScheduler, type Pace } from '../watch/capture-scheduler.ts';
-import type { ExitReportFile } from '../watch/exit-reports.ts';
-import { TtyWatch } from '../watch/wakeups.ts';
-import type { AgentReaderFactory } from './agent/context.ts';
-import { beginAtBirth, bootstrap, type Origins } from './bootstrap.ts';
+import { unlessAborted } from '../util/abort.ts';
+import { Queue } from '../util/queue.ts';
+import { applyBootstrap, gatherBootstrap, readerForNewPane } from './bootstrap.ts';
+import type { PaneHistory } from './history.ts';
+import type { PaneHost } from './host.ts';
+import type { Observation } from './observation.ts';
 import type { PaneReader, ReaderParts } from './pane-reader.ts';
 import { ScreenKeeper } from './screen-keeper.ts';
 import { MIN_ROWS } from './scrollback/follower.ts';
 
-/** tmux reports a window's activity in whole seconds, so more may follow a change without showing. */
-const PULSE_MS = 1300;
-const POLL_MS = 100;
-const SPINNER_REST_MS = 500;
-const FLOOD_REST_MS = 500;
-/** Each look at a flood takes tmux's time from it, so one that lasts is looked at half as often. */
-const LONG_FLOOD_POLLS = 3;
-const STEADY_POLLS = 5;
-const MAX_LABEL = 200;
-const RESTING: Pace = { revisitMs: null, restMs: SPINNER_REST_MS };
+const CHECKPOINT_EVENTS = 100;
+export const MAX_LABEL = 200;
 
-export interface PaneServices extends Pick<Origins, 'inTurn'> {
-  tmux: TmuxReader;
-  budget: CaptureBudget;
-  checkpoints: Checkpoints;
-  marks: Marks;
-  createAgentReader: AgentReaderFactory;
-  mayWake(): boolean;
-  onGone(): void;
-  onChange(pane: WatchedPane): void;
-  onError(error: unknown): void;
+/** What a poll found, as far as it bears on when the next is due. */
+export interface PollOutcome {
+  isChanged: boolean;
+  /** The pane prints faster than it can be followed. */
+  isFlooding: boolean;
+  /** There are more lines than one poll reads. */
+  isBehind: boolean;
 }
 
-/** Polls one pane whenever it may have changed, and keeps its record up to date. */
+/**
+ * Keeps one pane's record up to date. A poll first gathers, which waits on the outside world and changes nothing, and
+ * then applies, which makes every change and never waits. Polls, forgetting, suspending and closing take turns.
+ */
 export class WatchedPane {
-  /** Null until the pane has been bootstrapped. */
-  reader: PaneReader | null = null;
-  /** Whether writes to the pane's tty wake the watcher; if not, it is polled. */
-  isWoken = false;
-  readonly #scheduler: CaptureScheduler;
-  readonly #timer = new TtyWatch(() => this.#scheduler.wake());
+  readonly #turns = new Queue();
+  readonly #closing = new AbortController();
   readonly #screens: ScreenKeeper;
-  #listed: ListedPane;
-  #pulsedAt = performance.now();
-  /** Null until the first capture. */
+  readonly #parts: ReaderParts;
+  /** Null until the pane has been bootstrapped, and again just after it is forgotten. */
+  #reader: PaneReader | null = null;
+  /** Null until the first poll. */
   #pid: number | null = null;
-  #steadyPolls = 0;
-  #floodPolls = 0;
   #suspensions = 0;
-  #isStopped = false;
-  #forgetting: { resolve(stored: Promise<void>): void }[] = [];
 
   constructor(
     readonly record: PaneRecord,
-    listed: ListedPane,
-    private readonly isNewborn: boolean,
-    private readonly exitReports: ExitReportFile,
-    private readonly services: PaneServices,
+    private readonly host: PaneHost,
+    /** It opened while the daemon ran. */
+    private readonly isNew: boolean,
   ) {
-    this.#listed = listed;
     this.#screens = new ScreenKeeper(record.snapshots);
-    this.#scheduler = new CaptureScheduler((isRoutine) => this.#pollSafely(isRoutine), services.budget);
-    void this.#scheduler.pollNow();
+    this.#parts = { record, host, capture: (rows, skip) => this.#capture(rows, skip) };
   }
 
   get id(): string {
     return this.record.id;
   }
 
+  /** Null until the pane has been read. */
+  get history(): PaneHistory | null {
+    return this.#reader;
+  }
+
+  /** Whether there is output that will be logged once more time has passed. */
+  get isHoldingOutput(): boolean {
+    return this.#reader?.feed.isHoldingOutput ?? false;
+  }
+
   get forgottenAt(): number | null {
-    return this.services.marks.get(this.id).forgotten?.at ?? null;
+    return this.host.storage.marks().forgotten?.at ?? null;
   }
 
   /** When the user last moved the read position. */
   get seenAt(): number | null {
-    return this.services.marks.get(this.id).seen?.at ?? null;
+    return this.host.storage.marks().seen?.at ?? null;
   }
 
-  /** Captures the pane now, and resolves once its record shows the result. */
+  /** Polls the pane now, and resolves once its record shows the result. */
   refresh(): Promise<void> {
-    return this.#scheduler.pollNow();
+    return this.host.pollNow();
   }
 
-  async whenRead(): Promise<PaneReader | null> {
-    if (!this.reader) await this.refresh();
-    return this.reader;
+  async whenRead(): Promise<PaneHistory | null> {
+    if (!this.#reader) await this.refresh();
+    return this.#reader;
   }
 
   /** A fresh capture that the log does not get to see. */
@@ -103,10 +90,20 @@ export class WatchedPane {
     return this.#capture(0, 0);
   }
 
+  /** Whether the screen differs from the last poll's only in what moves by itself. It spares all the reading. */
+  async isOnlySpinning(): Promise<boolean> {
+    return !this.isHoldingOutput && this.#screens.isSteady(await this.capture());
+  }
+
+  /** For the host, which decides when. Null while the pane is suspended. */
+  poll(): Promise<PollOutcome | null> {
+    return this.#turns.run(() => this.#poll());
+  }
+
   /** Nothing that is drawn and gone again while `work` runs becomes an event or a snapshot. */
   async suspend<Result>(work: () => Promise<Result>): Promise<Result> {
     await this.refresh();
-    this.#suspensions++;
+    await this.#turns.run(async () => this.#suspensions++);
     try {
       return await work();
     } finally {
@@ -119,33 +116,40 @@ export class WatchedPane {
     const { log } = this.record;
     if (Math.min(seq, log.seq) <= log.seenSeq && this.seenAt !== null) return;
     log.markSeen(seq);
-    const at = log.events.findLast((event) => event.seq <= seq)?.ts;
-    const seen = { at: seq >= log.seq ? Date.now() : (at ?? 0), log_id: log.id, seq: log.seenSeq };
-    this.services.marks.set(this.id, { seen }).catch(this.services.onError);
+    const at = seq >= log.seq ? this.host.clock.date() : (log.events.findLast((event) => event.seq <= seq)?.ts ?? 0);
+    this.host.storage.setMarks({ seen: { at, log_id: log.id, seq: log.seenSeq } }).catch(this.host.onError);
   }
 
   /** Starts a new log in which nothing from before now can appear. */
   async forget(): Promise<void> {
-    await this.whenRead();
-    const stored = new Promise<void>((resolve) => this.#forgetting.push({ resolve }));
+    const { stored } = await this.#turns.run(async () => {
+      try {
+        await this.#poll();
+      } catch (error) {
+        // What a closed pane showed cannot come back, so there is no need to know where it ends.
+        if (!isPaneClosed(error)) throw error;
+      }
+      return { stored: this.#wipe() };
+    });
     await Promise.all([stored, this.refresh()]);
-    await this.refresh();
   }
 
-  /** Takes what the sweep says about the pane. */
-  sweep(listed: ListedPane): void {
-    if (listed !== this.#listed) {
-      if (listed.pulse !== this.#listed.pulse) this.#pulsedAt = performance.now();
-      if (listed.tty !== this.#listed.tty) this.#timer.disarm();
-      this.#listed = listed;
-      this.record.move(locationOf(listed));
-    }
-    if (this.#scheduler.polledAt < this.#pulsedAt + PULSE_MS || !this.reader) this.#scheduler.nudge();
+  /** The pane has gone. A poll that waits for tmux is given up. Its log and its agents' history can still be read. */
+  close(): Promise<void> {
+    return this.#stop(() => {
+      this.#reader?.close();
+      this.record.close(this.host.clock.date());
+    });
+  }
+
+  /** Nobody will read the pane again. */
+  dispose(): Promise<void> {
+    return this.#stop(() => this.#setReader(null));
   }
 
   checkpoint(): PaneCheckpoint | null {
-    if (!this.reader || this.#pid === null || this.#isStopped) return null;
-    const { tracker } = this.reader.follower;
+    if (!this.#reader || this.#pid === null || this.#closing.signal.aborted) return null;
+    const { tracker } = this.#reader.follower;
     return {
       pid: this.#pid,
       fingerprint: this.#screens.fingerprint,
@@ -155,140 +159,108 @@ export class WatchedPane {
       address: tracker.end.address,
       bookmark: bookmarkAt(tracker.anchor, tracker.known.screen),
       eras: tracker.eras.save(),
-      tenant: this.reader.agentReader.save(),
+      tenant: this.#reader.agents.save(),
     };
   }
 
-  stop(): void {
-    this.#isStopped = true;
-    this.#scheduler.stop();
-    this.#timer.disarm();
-    this.reader?.close();
-    for (const { resolve } of this.#forgetting.splice(0)) resolve(Promise.resolve());
+  async #poll(): Promise<PollOutcome | null> {
+    if (this.#suspensions > 0) return null;
+    const { signal } = this.#closing;
+    const apply = await unlessAborted(signal, () => this.#gather());
+    signal.throwIfAborted();
+    return apply();
   }
 
-  async #pollSafely(isRoutine: boolean): Promise<Pace> {
-    // Armed before the capture, or a write just after it would go unseen.
-    this.isWoken = this.services.mayWake() && this.#timer.arm(this.#listed.tty);
-    if (!this.isWoken) this.#timer.disarm();
-    try {
-      if (isRoutine && (await this.#isOnlySpinning())) return RESTING;
-      return await this.#poll();
-    } catch (error) {
-      if (error instanceof Refusal && error.code === 'pane_closed') this.services.onGone();
-      else if (!this.#isStopped) this.services.onError(error);
-      // The next sweep tries again.
-      this.#pulsedAt = performance.now();
-      return { revisitMs: null, restMs: FLOOD_REST_MS };
-    } finally {
-      if (this.reader) this.#forgetIfAsked(this.reader);
+  /** Gives the function that applies what it has read. */
+  async #gather(): Promise<() => PollOutcome> {
+    const capture = await this.#capture(this.#reader?.follower.rowsWanted ?? MIN_ROWS, 0);
+    const isFirst = this.#pid === null;
+    const reader = this.#reader ?? (isFirst && this.isNew ? readerForNewPane(capture, this.#parts) : null);
+    if (reader) {
+      const observation = await reader.gather(capture);
+      return () => this.#apply(reader, observation);
     }
+
+    const checkpoint = isFirst ? await this.host.storage.loadCheckpoint() : null;
+    const bootstrap = await gatherBootstrap(capture, this.#parts, checkpoint);
+    return () => {
+      const { forgotten, seen } = this.host.storage.marks();
+      this.#setReader(bootstrap.reader);
+      this.#noteScreen(capture, bootstrap.observation.at.date);
+      if (forgotten) this.#screens.forget(capture);
+      applyBootstrap(bootstrap, this.record);
+      if (seen?.log_id === this.record.log.id) this.record.log.markSeen(seen.seq);
+      this.host.storage.saveSoon();
+      return { isChanged: true, isFlooding: false, isBehind: false };
+    };
   }
 
-  /** A glance at the screen alone, which spares a spinning pane all the reading. */
-  async #isOnlySpinning(): Promise<boolean> {
-    if (this.#steadyPolls < STEADY_POLLS || this.reader?.feed.isHoldingOutput) return false;
-    return this.#screens.isSteady(await this.capture());
-  }
+  #apply(reader: PaneReader, observation: Observation): PollOutcome {
+    const { record } = this;
+    const { capture, at } = observation;
+    const seqBefore = record.log.seq;
+    this.#setReader(reader);
+    const { status, progress } = reader.apply(observation);
+    record.setStatus(status, at.date);
 
-  async #poll(): Promise<Pace> {
-    if (this.#suspensions > 0) return RESTING;
-    const first = await this.#captureNewRows();
-    if (this.#suspensions > 0) return RESTING;
-    if (this.isNewborn && this.#pid === null) this.reader ??= beginAtBirth(first, this.#parts());
-    if (!this.reader) return this.#pollFirst(first);
-
-    const seqBefore = this.record.log.seq;
-    const observation = await this.reader.identify(first);
-    const { capture } = observation;
-    const progress = await this.reader.follower.follow(capture);
-    const now = Date.now();
-    if (this.#isStopped) return { revisitMs: null, restMs: 0 };
-    this.record.setStatus(await this.reader.observe(observation, progress, now), now);
-
-    const isChanged = this.#noteScreen(capture, now) || this.record.log.seq !== seqBefore;
-    if (isChanged) this.record.setClocks({ lastActivityAt: now });
-    if (isChanged || progress?.lines.length) this.services.onChange(this);
-    this.#steadyPolls = isChanged ? 0 : this.#steadyPolls + 1;
-    return this.#paceAfter(capture, progress);
-  }
-
-  async #pollFirst(capture: Capture): Promise<Pace> {
-    const { checkpoints, marks, inTurn } = this.services;
-    const { forgotten = null, seen } = marks.get(this.id);
-    const checkpoint = this.#pid === null ? await checkpoints.load(this.id) : null;
-    this.#noteScreen(capture, Date.now());
-    if (forgotten) this.#screens.forget(capture);
-
-    const reader = await bootstrap(capture, this.#parts(), { checkpoint, forgotten, inTurn });
-    this.reader = reader;
-    if (this.#isStopped) reader.close();
-    if (seen?.log_id === this.record.log.id) this.record.log.markSeen(seen.seq);
-    this.services.onChange(this);
-    return { revisitMs: this.isWoken ? null : POLL_MS, restMs: 0 };
-  }
-
-  #paceAfter({ screen }: Capture, progress: Progress | null): Pace {
-    const isFlooding = progress ? progress.gap === 'overrun' : !screen.alternate;
-    this.#floodPolls = isFlooding ? this.#floodPolls + 1 : 0;
-    const floodRestMs = FLOOD_REST_MS * (this.#floodPolls >= LONG_FLOOD_POLLS ? 2 : 1);
-    if (isFlooding) return { revisitMs: floodRestMs, restMs: floodRestMs };
-    const restMs = this.#steadyPolls >= STEADY_POLLS ? SPINNER_REST_MS : 0;
-    if (progress && !progress.input) return { revisitMs: 0, restMs };
-    if (!this.isWoken && this.#steadyPolls < 3) return { revisitMs: POLL_MS, restMs };
-    return { revisitMs: this.reader?.feed.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
+    const isChanged = this.#noteScreen(capture, at.date) || record.log.seq !== seqBefore;
+    if (isChanged) record.setClocks({ lastActivityAt: at.date });
+    if (isChanged || progress?.lines.length) this.host.storage.saveSoon();
+    return {
+      isChanged,
+      isFlooding: progress ? progress.gap === 'overrun' : !capture.screen.alternate,
+      isBehind: progress !== null && !progress.input,
+    };
   }
 
   /** Says whether the screen is a new one. */
-  #noteScreen(capture: Capture, now: number): boolean {
+  #noteScreen(capture: Capture, date: number): boolean {
     const { facts, screen } = capture;
     const title = oneLine(screen.title, MAX_LABEL);
     const isNewTitle = steadyText(title) !== steadyText(this.record.location.title);
     this.record.move({ cwd: facts.cwd || this.record.location.cwd, ...(isNewTitle && { title }) });
     this.#pid = facts.pid;
-    return this.#screens.note(capture, now);
+    return this.#screens.note(capture, date);
   }
 
-  #forgetIfAsked(reader: PaneReader): void {
-    if (this.#forgetting.length === 0) return;
-    const { anchor, known } = reader.follower.tracker;
-    const forgotten = { at: Date.now(), bookmarks: lastingBookmarks(anchor, known.screen) };
-    const stored = this.services.marks.set(this.id, { forgotten, seen: undefined });
-    reader.close();
-    this.reader = null;
-    this.record.log.restore();
-    this.record.dropBodiesAndSnapshots();
-    this.record.setStatus({ ...this.record.status, headline: '', question: null }, forgotten.at);
-    for (const { resolve } of this.#forgetting.splice(0)) resolve(stored);
+  /** Takes effect at once; the promise says whether the mark was also stored. */
+  #wipe(): Promise<void> {
+    const { record, host } = this;
+    const tracker = this.#reader?.follower.tracker;
+    const at = host.clock.date();
+    const bookmarks = tracker
+      ? lastingBookmarks(tracker.anchor, tracker.known.screen)
+      : (host.storage.marks().forgotten?.bookmarks ?? []);
+    this.#setReader(null);
+    record.log.restore();
+    record.dropBodiesAndSnapshots();
+    record.setStatus({ ...record.status, headline: '', question: null }, at);
+    return host.storage.setMarks({ forgotten: { at, bookmarks }, seen: undefined });
   }
 
-  #parts(): ReaderParts {
-    return {
-      record: this.record,
-      read: async (rows, skip) => (await this.#capture(rows, skip)).excerpt,
-      recapture: () => this.#captureNewRows(),
-      exitReports: this.exitReports,
-      createAgentReader: this.services.createAgentReader,
-      context: { forgottenAt: this.forgottenAt, refresh: () => this.#scheduler.ask() },
-    };
+  #setReader(reader: PaneReader | null): void {
+    if (reader === this.#reader) return;
+    this.#reader?.agents.close();
+    this.#reader = reader;
+    this.host.agents.setReader(reader?.agents ?? null);
   }
 
-  #captureNewRows(): Promise<Capture> {
-    return this.#capture(this.reader?.follower.rowsWanted ?? MIN_ROWS, 0);
+  #stop(finish: () => void): Promise<void> {
+    this.#closing.abort(this.#closedError());
+    return this.#turns.run(async () => finish());
   }
 
   async #capture(rows: number, skip: number): Promise<Capture> {
-    const capture = this.#isStopped ? null : await this.services.tmux.capture({ pane: this.id, rows, skip });
-    if (!capture || this.#isStopped) throw new Refusal(409, 'pane_closed', `Pane ${this.id} is closed.`);
+    const capture = await unlessAborted(this.#closing.signal, () => this.host.capture(rows, skip));
+    if (!capture) throw this.#closedError();
     return capture;
+  }
+
+  #closedError(): Refusal {
+    return new Refusal(409, 'pane_closed', `Pane ${this.id} is closed.`);
   }
 }
 
-export function locationOf({ id, session, windowIndex, windowName }: ListedPane): Omit<PaneLocation, 'title' | 'cwd'> {
-  return {
-    pane_id: id,
-    session: oneLine(session, MAX_LABEL),
-    window_index: windowIndex,
-    window_name: oneLine(windowName, MAX_LABEL),
-  };
+export function isPaneClosed(error: unknown): boolean {
+  return error instanceof Refusal && error.code === 'pane_closed';
 }

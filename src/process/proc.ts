@@ -33,6 +33,10 @@ export const procTable: ProcessTable = {
     return read(`/proc/${pid}/environ`).split('\0');
   },
 
+  async executable(pid) {
+    return attempt(() => readlinkSync(`/proc/${pid}/exe`));
+  },
+
   async openFiles(pid) {
     return pathsIn(`/proc/${pid}/fd`).flatMap((link) => attempt(() => readlinkSync(link)) ?? []);
   },

@@ -33,6 +33,10 @@ export const psTable: ProcessTable = {
     return line.trimEnd().split(/ (?=[A-Za-z_]\w*=)/);
   },
 
+  async executable() {
+    return null;
+  },
+
   async openFiles() {
     return [];
   },

@@ -16,6 +16,22 @@ export interface ProcessTable {
   argv(pid: number): Promise<string[]>;
   /** `NAME=value` strings. */
   environment(pid: number): Promise<string[]>;
+  /** The path of its executable, where that is cheap to learn. */
+  executable(pid: number): Promise<string | null>;
   /** The files that it holds open, where that is cheap to learn. */
   openFiles(pid: number): Promise<string[]>;
+}
+
+export interface ForegroundProcess extends ProcessInfo {
+  argv: string[];
+  /** The processes above it, outermost first, from the group's leader or else from the pane's first process. */
+  ancestors: number[];
+}
+
+/** The process group that has a terminal. */
+export interface ForegroundGroup {
+  /** Null when the system does not say. */
+  group: number | null;
+  /** The leader's descendants come first, and parents before their children. */
+  members: ForegroundProcess[];
 }

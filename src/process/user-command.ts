@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { oneLine } from '../text/text.ts';
+import { TIMED_OUT, within } from '../util/deadline.ts';
 
 const MAX_OUTPUT_CHARACTERS = 1_000_000;
 const MAX_COMPLAINT = 200;
@@ -26,19 +27,19 @@ export async function runUserCommand({ name, command, input, env, timeoutMs, sig
     maxBuffer: MAX_OUTPUT_CHARACTERS,
     reject: false,
   });
-  let isLate = false;
   const kill = (): void => {
-    isLate = true;
     killGroup(subprocess.pid);
     for (const stream of subprocess.stdio) stream?.destroy();
   };
-  const timer = setTimeout(kill, timeoutMs);
   signal.addEventListener('abort', kill);
-  const { exitCode, stdout, stderr } = await subprocess;
+  const result = await within(timeoutMs, subprocess);
   signal.removeEventListener('abort', kill);
-  clearTimeout(timer);
+  if (result === TIMED_OUT) {
+    kill();
+    throw new Error(`${name} took more than ${timeoutMs / 1000} s.`);
+  }
 
-  if (isLate) throw new Error(`${name} took more than ${timeoutMs / 1000} s.`);
+  const { exitCode, stdout, stderr } = result;
   const complaint = oneLine(stderr.trim().split('\n').at(-1) ?? '', MAX_COMPLAINT);
   if (exitCode !== 0) throw new Error(`${name} failed (exit ${exitCode ?? 'by signal'}). ${complaint}`.trim());
   return stdout;

@@ -1,7 +1,7 @@
 import { pace } from '../agents/store/pace.ts';
 import { orderOf } from '../log/order.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
-import type { PaneReader } from '../pane/pane-reader.ts';
+import type { PaneHistory } from '../pane/history.ts';
 import type { AgentSpan } from '../pane/shell/history.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
 import type { SearchHit } from '../protocol/responses.ts';
@@ -73,22 +73,22 @@ export class PaneSearch {
   }
 
   async *inScrollback(): AsyncGenerator<SearchHit> {
-    const { reader, record } = this.pane;
-    if (!reader || record.isClosed) return;
-    for await (const { lines, from, to } of overlapping(reader.scrollback.upFrom(reader.follower.tracker.end))) {
+    const { history, record } = this.pane;
+    if (!history || record.isClosed) return;
+    for await (const { lines, from, to } of overlapping(history.linesUpFrom())) {
       this.signal.throwIfAborted();
       const texts = lines.map(({ text }) => text);
       for (const index of this.query.findIn(texts)) {
         const line = lines[index];
-        const isNew = line && index >= from && index < to && !this.#wasReported(line, reader);
+        const isNew = line && index >= from && index < to && !this.#wasReported(line, history);
         if (isNew) yield { ...this.#hit('scrollback', texts, index), order: orderOf(line) };
       }
     }
   }
 
-  #wasReported(line: Line, { history }: PaneReader): boolean {
+  #wasReported(line: Line, { shell }: PaneHistory): boolean {
     const order = orderOf(line);
-    const span = history.agentSpans.find((candidate) => isWithin(order, candidate));
+    const span = shell.agentSpans.find((candidate) => isWithin(order, candidate));
     if (!span) return this.#lines.take(order) || this.#lines.take(line.text.trim());
     const letters = lettersOf(line.text);
     return this.#hasTranscript(span) || this.#said.some((said) => said.includes(letters));

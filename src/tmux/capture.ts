@@ -4,6 +4,9 @@ import { plainText } from '../text/text.ts';
 import type { PaneFacts } from './facts.ts';
 import { type Fields, nameFields, parseRecords, recordFormat } from './fields.ts';
 
+/** tmux has one thread: while it serves a call, every pane and keystroke waits. */
+export const MAX_ROWS_PER_CALL = 2000;
+
 const FIELDS = [
   'pane_id',
   'pane_pid',

@@ -1,9 +1,7 @@
-import { type Capture, captureScript, parseCaptures, type RowRequest } from './capture.ts';
+import { type Capture, captureScript, MAX_ROWS_PER_CALL, parseCaptures, type RowRequest } from './capture.ts';
 import { LISTING_COMMANDS, type Listing, parseListing } from './listing.ts';
 import { ScriptRunner } from './script-runner.ts';
 
-/** tmux has one thread: while it serves a call, every pane and keystroke waits. */
-export const MAX_ROWS_PER_CALL = 2000;
 const TYPICAL_SCREEN_ROWS = 40;
 
 interface Pending {

@@ -1,3 +1,5 @@
+import type { Clock } from '../util/clock.ts';
+
 /** Busy panes are captured on the same beat, so that they share one call. */
 const BEAT_MS = 100;
 /** A command's echo, output and next prompt come in a quick row; only a pane that keeps going waits for the beat. */
@@ -31,7 +33,7 @@ export class CaptureBudget {
 export class CaptureScheduler {
   /** When the last poll began, on the monotonic clock. */
   polledAt = Number.NEGATIVE_INFINITY;
-  #timer: NodeJS.Timeout | undefined;
+  #cancelTimer: (() => void) | undefined;
   #dueAt = Number.POSITIVE_INFINITY;
   #isPolling = false;
   #isWoken = false;
@@ -46,11 +48,12 @@ export class CaptureScheduler {
     /** A routine poll is one of a busy pane that nobody asked for. */
     private readonly poll: (isRoutine: boolean) => Promise<Pace>,
     private readonly budget: CaptureBudget,
+    private readonly clock: Clock,
   ) {}
 
   /** The pane's program wrote something. */
   wake(): void {
-    const now = performance.now();
+    const now = this.clock.now();
     this.#isWoken = true;
     if (this.#isPolling) return;
     if (now - this.#wokenPollAt > Math.max(QUIET_AFTER_MS, this.#restMs)) this.#streak = 0;
@@ -65,7 +68,7 @@ export class CaptureScheduler {
 
   /** Polls on the next beat, unless a poll is coming anyway. */
   nudge(): void {
-    if (this.#dueAt === Number.POSITIVE_INFINITY) this.#schedule(onBeat(performance.now(), BEAT_MS));
+    if (this.#dueAt === Number.POSITIVE_INFINITY) this.#schedule(onBeat(this.clock.now(), BEAT_MS));
   }
 
   /** Polls now, and resolves when that poll is over. */
@@ -79,7 +82,7 @@ export class CaptureScheduler {
 
   stop(): void {
     this.#isStopped = true;
-    clearTimeout(this.#timer);
+    this.#cancelTimer?.();
     for (const resolve of this.#waiters.splice(0)) resolve();
   }
 
@@ -96,10 +99,10 @@ export class CaptureScheduler {
   }
 
   #arm(): void {
-    clearTimeout(this.#timer);
+    this.#cancelTimer?.();
     if (this.#isStopped || this.#dueAt === Number.POSITIVE_INFINITY) return;
-    const delay = this.#dueAt - performance.now();
-    if (delay > 0) this.#timer = setTimeout(() => this.#run(), delay);
+    const delay = this.#dueAt - this.clock.now();
+    if (delay > 0) this.#cancelTimer = this.clock.after(delay, () => this.#run());
     else void this.#run();
   }
 
@@ -111,14 +114,14 @@ export class CaptureScheduler {
     this.#isPolling = true;
     this.#isWoken = false;
     this.#dueAt = Number.POSITIVE_INFINITY;
-    this.polledAt = performance.now();
+    this.polledAt = this.clock.now();
     if (wasWoken) {
       this.#wokenPollAt = this.polledAt;
       this.#streak++;
     }
 
     const { revisitMs, restMs } = await this.poll(isRoutine);
-    const now = performance.now();
+    const now = this.clock.now();
     this.#restMs = restMs;
     if (revisitMs !== null) this.#schedule(revisitMs === 0 ? 0 : onBeat(now + revisitMs - BEAT_MS / 2, BEAT_MS));
     if (this.#isWoken) this.#scheduleWoken(now);

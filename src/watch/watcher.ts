@@ -1,34 +1,25 @@
 import { EventEmitter } from 'node:events';
-import { join } from 'node:path';
-import { Checkpoints } from '../checkpoint/checkpoint.ts';
 import { Checkpointer } from '../checkpoint/checkpointer.ts';
-import { Marks } from '../checkpoint/marks.ts';
 import type { PaneStore } from '../log/pane-store.ts';
-import type { AgentReaderFactory } from '../pane/agent/context.ts';
-import { locationOf, type PaneServices, WatchedPane } from '../pane/watched-pane.ts';
-import { processBirth } from '../process/vitals.ts';
+import type { AgentPanes } from '../pane/agent/panes.ts';
+import type { WatchedPane } from '../pane/watched-pane.ts';
 import { Refusal } from '../protocol/refusal.ts';
-import { shellReportsFolder } from '../state/paths.ts';
-import { isSameServer, type ListedPane, type Listing, type ServerIdentity } from '../tmux/listing.ts';
-import type { TmuxReader } from '../tmux/reader.ts';
+import { isSameServer, type ListedPane, type Listing } from '../tmux/listing.ts';
 import { parseSettings, type Settings } from '../tmux/settings.ts';
-import { atMost } from '../util/deadline.ts';
+import { TIMED_OUT, within } from '../util/deadline.ts';
 import { Queue } from '../util/queue.ts';
 import { CaptureBudget } from './capture-scheduler.ts';
-import { ExitReportFile } from './exit-reports.ts';
-import { ServerIdleCheck } from './server-idle-check.ts';
-import { TerminalsWatch } from './wakeups.ts';
+import { locationOf, PanePoller, type PollerParts } from './pane-poller.ts';
+import type { System } from './system.ts';
 
 const SWEEP_MS = { woken: 2000, polled: 300 };
 const STALE_AFTER_MS = 2000;
 const MAX_CLOSED_PANES = 20;
 
 interface WatcherOptions {
-  tmux: TmuxReader;
+  system: System;
   store: PaneStore;
-  server: ServerIdentity;
-  stateFolder: string;
-  createAgentReader: AgentReaderFactory;
+  agents: AgentPanes;
   onError(error: unknown): void;
 }
 
@@ -45,47 +36,49 @@ interface WatcherEvents {
 /** Keeps one `WatchedPane` for each pane of a tmux server, by listing them now and then. */
 export class Watcher extends EventEmitter<WatcherEvents> {
   settings = parseSettings({});
-  readonly #panes = new Map<string, WatchedPane>();
+  readonly #pollers = new Map<string, PanePoller>();
   /** When each closed pane closed, on the monotonic clock, oldest first. */
-  readonly #closed = new Map<WatchedPane, number>();
-  readonly #terminals = new TerminalsWatch(() => void this.sweep());
-  readonly #services: PaneServices;
+  readonly #closed = new Map<string, number>();
+  readonly #system: System;
+  readonly #terminals: ReturnType<System['watchTerminals']>;
+  readonly #pollerParts: PollerParts;
   readonly #checkpointer: Checkpointer;
-  readonly #idleCheck: ServerIdleCheck;
   readonly #sweeps = new Queue();
-  readonly #deepReads = new Queue();
   #hidden = new Set<string>();
   #listing: Listing | null = null;
-  #timer: NodeJS.Timeout | undefined;
+  #cancelSweep: (() => void) | undefined;
   #isStopped = false;
 
   constructor(private readonly options: WatcherOptions) {
     super();
-    const { tmux, server, stateFolder, createAgentReader, onError } = options;
-    const checkpoints = new Checkpoints(stateFolder, server);
-    this.#checkpointer = new Checkpointer(checkpoints, onError);
-    this.#idleCheck = new ServerIdleCheck(server.pid);
-    this.#services = {
-      tmux,
-      checkpoints,
-      createAgentReader,
+    const { system, agents, onError } = options;
+    this.#system = system;
+    this.#terminals = system.watchTerminals(() => void this.sweep());
+    this.#checkpointer = new Checkpointer(system.checkpoints, system.clock, onError);
+    this.#pollerParts = {
+      system,
+      agents,
       onError,
+      deepReads: new Queue(),
       budget: new CaptureBudget(),
-      marks: new Marks(stateFolder, server),
       mayWake: () => this.settings.wake,
       onGone: () => void this.sweep(),
-      onChange: (pane) => this.#checkpointer.noteChange(pane),
-      inTurn: (work) => this.#deepReads.run(work),
+      onChange: (paneId) => this.#saveSoon(paneId),
     };
   }
 
   /** Open and recently closed panes; never the hidden ones. */
   get panes(): WatchedPane[] {
-    return [...this.#panes.values()];
+    return [...this.#pollers.values()].map(({ pane }) => pane);
   }
 
   get(paneId: string): WatchedPane | undefined {
-    return this.#panes.get(paneId);
+    return this.#pollers.get(paneId)?.pane;
+  }
+
+  /** Whether writes to a pane's tty wake its poller. */
+  isWoken(paneId: string): boolean {
+    return this.#pollers.get(paneId)?.isWoken ?? false;
   }
 
   /** Whether `@panelog-watch` is off for a pane. */
@@ -102,35 +95,33 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   /** Like `require`, but gives a pane that has only just opened a moment to be listed and read. */
   async find(id: string): Promise<WatchedPane> {
-    if (!this.get(parsePaneId(id)) && !this.options.store.isStale) await atMost(STALE_AFTER_MS, this.sweep());
+    if (!this.get(parsePaneId(id)) && !this.options.store.isStale) await this.#waitBriefly(this.sweep());
     const pane = this.require(id);
-    if (!pane.reader && !this.options.store.isStale) await atMost(STALE_AFTER_MS, pane.whenRead());
+    if (!pane.history && !this.options.store.isStale) await this.#waitBriefly(pane.whenRead());
     return pane;
   }
 
   /** Resolves when the panes are listed; their bootstrap goes on behind. */
   async start(): Promise<void> {
-    await this.#services.marks.load();
+    await this.#system.marks.load();
     this.options.store.subscribe((messages) => {
-      for (const { type, data } of messages) {
-        const pane = type === 'pane' && this.get(data.pane_id);
-        if (pane) this.#checkpointer.noteChange(pane);
-      }
+      for (const { type, data } of messages) if (type === 'pane') this.#saveSoon(data.pane_id);
     });
     await this.sweep();
   }
 
   /** Lists the panes now, or straight after the listing that is under way. */
   sweep(): Promise<void> {
-    this.#idleCheck.end();
+    this.#system.idleCheck.end();
     return this.#sweepInTurn();
   }
 
   /** A pane that is long gone has no log, but may have left prompts. */
   async forget(paneId: string): Promise<void> {
     const pane = this.get(paneId);
-    if (pane?.record.isClosed) this.#drop(pane);
-    else await pane?.forget();
+    if (pane && !pane.record.isClosed) await pane.forget();
+    // It may also have closed meanwhile.
+    if (pane?.record.isClosed) await this.#drop(paneId);
     this.emit('wipe', paneId);
     await this.#checkpointer.remove(paneId);
   }
@@ -142,10 +133,20 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   async stop(): Promise<void> {
     this.#isStopped = true;
-    clearTimeout(this.#timer);
+    this.#cancelSweep?.();
     this.#terminals.disarm();
     await this.#checkpointer.flush();
-    for (const pane of this.panes) pane.stop();
+    for (const poller of this.#pollers.values()) poller.stop();
+    await Promise.all(this.panes.map((pane) => pane.dispose()));
+  }
+
+  #waitBriefly<Result>(work: Promise<Result>): Promise<Result | typeof TIMED_OUT> {
+    return within(STALE_AFTER_MS, work, this.#system.clock);
+  }
+
+  #saveSoon(paneId: string): void {
+    const pane = this.get(paneId);
+    if (pane) this.#checkpointer.noteChange(pane);
   }
 
   #sweepInTurn(): Promise<void> {
@@ -153,29 +154,29 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   }
 
   async #sweepOnce(): Promise<void> {
-    const { store, server, onError } = this.options;
+    const { store, onError } = this.options;
+    const { server, clock } = this.#system;
     if (this.#isStopped) return;
-    clearTimeout(this.#timer);
-    const listing = this.#idleCheck.isIdle() ? this.#listing : await this.#list();
+    this.#cancelSweep?.();
+    const listing = this.#system.idleCheck.isIdle() ? this.#listing : await this.#list();
     if (this.#isStopped) return;
 
     // A client that is older than its server also says that the server has gone, so only its process is believed.
-    if (listing ? !isSameServer(listing.server, server) : processBirth(server.pid) === null) this.emit('gone');
+    if (listing ? !isSameServer(listing.server, server) : !this.#system.isServerAlive()) this.emit('gone');
     else if (listing) await this.#apply(listing).catch(onError);
     store.setStale(listing === null);
 
-    const isWoken = this.panes.every((pane) => pane.isWoken || pane.record.isClosed);
+    const isWoken = [...this.#pollers.values()].every(({ isWoken, pane }) => isWoken || pane.record.isClosed);
     if (this.#isStopped) return;
-    if (listing && isWoken) this.#timer = setTimeout(() => this.#sweepInTurn(), SWEEP_MS.woken);
-    else this.#timer = setTimeout(() => this.sweep(), SWEEP_MS.polled);
+    if (listing && isWoken) this.#cancelSweep = clock.after(SWEEP_MS.woken, () => this.#sweepInTurn());
+    else this.#cancelSweep = clock.after(SWEEP_MS.polled, () => this.sweep());
   }
 
   async #list(): Promise<Listing | null> {
-    const { tmux, store } = this.options;
-    const staleTimer = setTimeout(() => store.setStale(true), STALE_AFTER_MS);
-    const listing = await tmux.list().catch(() => null);
-    clearTimeout(staleTimer);
-    this.#idleCheck.noteListing();
+    const asked = this.#system.tmux.list().catch(() => null);
+    if ((await this.#waitBriefly(asked)) === TIMED_OUT) this.options.store.setStale(true);
+    const listing = await asked;
+    this.#system.idleCheck.noteListing();
     return listing;
   }
 
@@ -185,14 +186,14 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     if (listing !== previous) {
       this.#applySettings(listing.settings, previous === null);
       if (!previous) {
-        await this.#services.checkpoints.keepOnly(listing.panes.map(({ id }) => id)).catch(this.options.onError);
+        await this.#system.checkpoints.keepOnly(listing.panes.map(({ id }) => id)).catch(this.options.onError);
       }
-      this.#reconcile(listing.panes, previous);
+      await this.#reconcile(listing.panes, previous);
     }
-    for (const listed of listing.panes) this.get(listed.id)?.sweep(listed);
-    for (const [pane, closedAt] of this.#closed) {
-      const isExpired = performance.now() - closedAt >= this.settings.keepClosedSeconds * 1000;
-      if (isExpired || this.#closed.size > MAX_CLOSED_PANES) this.#drop(pane);
+    for (const listed of listing.panes) this.#pollers.get(listed.id)?.sweep(listed);
+    for (const [paneId, closedAt] of this.#closed) {
+      const isExpired = this.#system.clock.now() - closedAt >= this.settings.keepClosedSeconds * 1000;
+      if (isExpired || this.#closed.size > MAX_CLOSED_PANES) await this.#drop(paneId);
     }
   }
 
@@ -205,51 +206,47 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.emit('settings', settings);
   }
 
-  #reconcile(listed: readonly ListedPane[], previous: Listing | null): void {
+  async #reconcile(listed: readonly ListedPane[], previous: Listing | null): Promise<void> {
     const present = new Set(listed.map(({ id }) => id));
-    for (const pane of this.panes) if (!present.has(pane.id) && !pane.record.isClosed) this.#close(pane);
+    for (const [id, poller] of this.#pollers) if (!present.has(id) && !this.#closed.has(id)) await this.#close(poller);
 
     const wasHidden = this.#hidden;
     this.#hidden = new Set(listed.filter(({ isWatched }) => !isWatched).map(({ id }) => id));
-    for (const id of this.#hidden) if (!wasHidden.has(id)) this.#hide(id);
-    for (const pane of listed.filter(({ id, isWatched }) => isWatched && !this.#panes.has(id))) {
+    for (const id of this.#hidden) if (!wasHidden.has(id)) await this.#hide(id);
+    for (const pane of listed.filter(({ id, isWatched }) => isWatched && !this.#pollers.has(id))) {
       this.#open(pane, previous !== null && !wasHidden.has(pane.id));
     }
   }
 
-  #open(listed: ListedPane, isNewborn: boolean): void {
-    const record = this.options.store.add({ ...locationOf(listed), title: '', cwd: '' }, this.settings.maxEvents);
-    this.#panes.set(
-      listed.id,
-      new WatchedPane(record, listed, isNewborn, this.#exitReports(listed.id), this.#services),
-    );
+  #open(listed: ListedPane, isNew: boolean): void {
+    const location = { ...locationOf(listed), title: '', cwd: '' };
+    const record = this.options.store.add(location, this.settings.maxEvents, this.#system.clock.date());
+    this.#pollers.set(listed.id, new PanePoller(record, listed, isNew, this.#pollerParts));
   }
 
-  #close(pane: WatchedPane): void {
-    pane.stop();
-    pane.record.close(Date.now());
-    this.#closed.set(pane, performance.now());
-    this.#exitReports(pane.id).remove();
-    void this.#checkpointer.remove(pane.id);
+  async #close(poller: PanePoller): Promise<void> {
+    const { id } = poller.pane;
+    this.#closed.set(id, this.#system.clock.now());
+    poller.stop();
+    await poller.pane.close();
+    this.#system.shellReports(id).remove();
+    void this.#checkpointer.remove(id);
   }
 
-  #hide(paneId: string): void {
-    const pane = this.get(paneId);
-    pane?.stop();
-    if (pane) this.#drop(pane);
+  async #hide(paneId: string): Promise<void> {
+    await this.#drop(paneId);
     this.emit('wipe', paneId);
     void this.#checkpointer.remove(paneId);
   }
 
-  #drop(pane: WatchedPane): void {
-    this.#panes.delete(pane.id);
-    if (this.#closed.delete(pane)) this.#services.marks.drop(pane.id);
-    this.options.store.remove(pane.record);
-  }
-
-  #exitReports(paneId: string): ExitReportFile {
-    const { stateFolder, server } = this.options;
-    return new ExitReportFile(join(shellReportsFolder(stateFolder), `${server.pid}-${paneId.slice(1)}`));
+  async #drop(paneId: string): Promise<void> {
+    const poller = this.#pollers.get(paneId);
+    if (!poller) return;
+    this.#pollers.delete(paneId);
+    poller.stop();
+    await poller.pane.dispose();
+    if (this.#closed.delete(paneId)) this.#system.marks.drop(paneId);
+    this.options.store.remove(poller.pane.record);
   }
 }
 

@@ -13,6 +13,7 @@ async function serveBoard() {
   const { log } = store.add(
     { pane_id: '%0', session: 's', window_index: 0, window_name: 'w', title: '', cwd: '/' },
     300,
+    0,
   );
   const server = serve({
     fetch: streamRoutes(store, new Access('token', 'cookie')).fetch,

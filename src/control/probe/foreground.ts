@@ -1,6 +1,7 @@
-import { readlink } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { readForeground } from '../../process/foreground.ts';
 import { processes } from '../../process/system.ts';
+import type { ForegroundProcess } from '../../process/table.ts';
 import type { InputState } from '../../tmux/input-state.ts';
 import { readsKeys } from '../tty.ts';
 
@@ -26,24 +27,13 @@ export interface Member {
 }
 
 export async function findForeground({ pid: panePid, tty }: InputState): Promise<ProbedProgram> {
-  const group = (await processes.info(panePid))?.foreground;
-  const members: Member[] = [];
-  // The parts of a pipeline are the shell's children, and the first of them may have ended.
-  const queue = [{ pid: panePid, ancestors: [] as number[] }];
-  for (const { pid, ancestors } of queue) {
-    const info = await processes.info(pid);
-    const member = info && info.group === group ? await describe(pid, ancestors) : null;
-    if (member) members.push(member);
-    const children = (await processes.children(pid)).slice(0, MAX_PROCESSES - queue.length);
-    queue.push(...children.map((child) => ({ pid: child, ancestors: [...ancestors, pid] })));
-  }
-  return { panePid, members, readsKeys: await readsKeys(tty) };
+  const { members } = await readForeground(panePid, MAX_PROCESSES);
+  const alive = members.filter(({ argv }) => argv.length > 0);
+  return { panePid, members: await Promise.all(alive.map(describe)), readsKeys: await readsKeys(tty) };
 }
 
-async function describe(pid: number, ancestors: number[]): Promise<Member | null> {
-  const [command, ...args] = await processes.argv(pid);
-  if (command === undefined) return null;
-  const name = basename(await readlink(`/proc/${pid}/exe`).catch(() => command));
+async function describe({ pid, argv: [command = '', ...args], ancestors }: ForegroundProcess): Promise<Member> {
+  const name = basename((await processes.executable(pid)) ?? command);
   const variables = name === 'less' ? await processes.environment(pid) : [];
   const lessOptions = variables.find((variable) => variable.startsWith('LESS='))?.slice('LESS='.length) ?? '';
   return { pid, name, args, ancestors, lessOptions };

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type HookHost, HookService } from '../../hooks/hook-service.ts';
 import { promptRoutes } from '../../server/routes/prompts.ts';
-import { atMost } from '../../util/deadline.ts';
+import { within } from '../../util/deadline.ts';
 import type { Daemon, Feature } from '../feature.ts';
 
 const TMUX_PATIENCE_MS = 1000;
@@ -37,7 +37,7 @@ function hostOf({ watcher, store, agents, log, server, stateFolder }: Daemon, hi
     stateFolder,
     server,
     async catchUp() {
-      if (!store.isStale) await atMost(TMUX_PATIENCE_MS, watcher.sweep());
+      if (!store.isStale) await within(TMUX_PATIENCE_MS, watcher.sweep());
     },
     recordsPrompts: () => watcher.settings.recordPrompts,
     hiddenPanes: () => [...hidden].filter((paneId) => watcher.isHidden(paneId)),

@@ -1,96 +1,129 @@
-import type { ConversationRef } from '../../agents/agent.ts';
-import type { SeenPrompt, SessionRecord } from '../../hooks/types.ts';
+import type { AgentProcess, ConversationRef } from '../../agents/agent.ts';
+import { markersOf } from '../../agents/markers.ts';
 import { byOrder } from '../../log/order.ts';
 import type { EventWithBody, LogEvent, PaneStatus } from '../../protocol/types.ts';
-import type { Screen } from '../../screen/screen.ts';
-import type { PaneFacts } from '../../tmux/facts.ts';
+import { readAgentScreen } from '../../screen/agent/read.ts';
+import type { Line } from '../../screen/screen.ts';
+import type { Capture } from '../../tmux/capture.ts';
+import type { Instant } from '../../util/clock.ts';
 import { AgentRun } from './agent-run.ts';
-import { Binder } from './binder.ts';
-import type { AgentObservation, AgentReader, PaneContext } from './context.ts';
-import { AgentDetector, type AgentFinder, type DetectedAgent } from './detector.ts';
-import { type Coverage, type HookReport, logReport } from './notices.ts';
+import { Binder, type Clues } from './binder.ts';
+import { type AgentObservation, forgottenAt, type PaneContext } from './context.ts';
+import { type ConversationFindings, ConversationFollower } from './conversation-follower.ts';
+import { AgentDetector, type DetectedAgent, type Detection, NO_DETECTION } from './detector.ts';
+import { type Coverage, logReport } from './notices.ts';
 import { PollTimer } from './poll-timer.ts';
 import { AgentQuestions } from './questions.ts';
 import { parseSaved, type Saved } from './saved.ts';
-import { type ProbedMessage, ScreenFeed } from './screen-feed.ts';
+import { type ProbedMessage, ScreenFeed, viewOf } from './screen-feed.ts';
 import { Sections } from './sections.ts';
 import { openIn, pageOf, searchIn, type TranscriptSpan } from './transcript-span.ts';
 
 /** A hook's call may be delivered this long after its agent has gone. */
 const HOOK_LAG_MS = 5000;
+const CLOCK_SLACK_MS = 1000;
 
-/** What an agent reader needs from beyond its pane. */
-interface AgentServices {
-  findAgent: AgentFinder;
-  /** The conversations that other panes are bound to. */
-  taken(): Set<string>;
-  session(): SessionRecord | undefined;
-  /** Hands over the hook reports that have come in since the last call. */
-  takeReports(): HookReport[];
-  onPrompts(prompts: SeenPrompt[]): void;
-  onError(error: unknown): void;
+/** What a checkpoint holds for an agent reader. */
+export interface RestoredAgents {
+  saved: unknown;
+  events: LogEvent[];
 }
 
-/** Reads a pane whenever a coding agent has it. */
-export class PaneAgentReader implements AgentReader {
+/** What one poll has read about a pane's agent. */
+export interface AgentFindings {
+  detection: Detection;
+  /** The last run is over. This is what was left in its transcript. */
+  ended?: ConversationFindings;
+  /** For the agent that is present. */
+  present?: { conversations: ConversationFollower; findings: ConversationFindings };
+}
+
+/**
+ * Reads a pane in the shell feed's stead while a coding agent runs there. It lasts as long as the pane's log, so the
+ * events of an agent that has exited can still be paged and opened.
+ */
+export class AgentReader {
   readonly #timer: PollTimer;
   readonly #detector: AgentDetector;
   readonly #screen: ScreenFeed;
   readonly #spans: TranscriptSpan[];
   #savedRun: Saved['stay'];
-  #detected: DetectedAgent | null = null;
+  #detection = NO_DETECTION;
   #run: AgentRun | null = null;
-  #leftAt = 0;
+  #leftAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly context: PaneContext,
-    private readonly services: AgentServices,
+    restored?: RestoredAgents,
   ) {
-    ({ chapters: this.#spans, stay: this.#savedRun } = parseSaved(context.saved));
-    this.#timer = new PollTimer(() => context.refresh());
-    this.#detector = new AgentDetector(services.findAgent, this.#timer);
-    this.#screen = new ScreenFeed(context, (prompt) => services.onPrompts([prompt]));
+    ({ chapters: this.#spans, stay: this.#savedRun } = parseSaved(restored?.saved));
+    this.#timer = new PollTimer(context.host);
+    this.#detector = new AgentDetector(context.host);
+    this.#screen = new ScreenFeed(context, restored?.events ?? []);
   }
 
   get conversation(): ConversationRef | null {
-    return this.#run?.parts.binder.binding ?? null;
+    return this.#run?.parts.conversations.binder.binding ?? null;
   }
 
-  async isPresent(facts: PaneFacts, screen: Screen): Promise<boolean> {
-    const now = Date.now();
-    this.#detected = await this.#detector.check(facts, screen, now);
-    if (this.#run && !isSameRun(this.#run.detected, this.#detected)) {
-      await this.#run.end(now);
+  detect(capture: Pick<Capture, 'facts' | 'screen'>, now: number, before = this.#detection): Promise<Detection> {
+    return this.#detector.detect(before, capture, now);
+  }
+
+  /** Reads the stores of the agent that has gone and of the one that is present. It logs nothing. */
+  async gather(detection: Detection, observation: AgentObservation): Promise<AgentFindings> {
+    const { agent } = detection;
+    const run = this.#run && isSameRun(this.#run.detected, agent) ? this.#run : null;
+    const ended = run ? undefined : await this.#run?.parts.conversations.gatherNews();
+    if (!agent) return { detection, ended };
+
+    const conversations =
+      run?.parts.conversations ??
+      new ConversationFollower(this.context, new Binder(this.context.host, this.#savedRunOf(agent)?.conversation));
+    if (!agent.process) return { detection, ended, present: { conversations, findings: {} } };
+    const { clues, isNewTurn } = this.#cluesIn(observation, agent.process, run?.isRunning ?? false);
+    const findings = await conversations.gather(clues, observation.now, { urgent: isNewTurn });
+    return { detection, ended, present: { conversations, findings } };
+  }
+
+  /** Takes in who has the pane. It comes first in every poll. */
+  notePresence({ detection, ended }: AgentFindings, { now, date }: Instant): void {
+    this.#detection = detection;
+    if (detection.goneAt !== undefined) this.#timer.set(detection.goneAt);
+    if (ended) {
+      this.#run?.end(ended, date);
       this.#run = null;
       this.#leftAt = now;
     }
-    if (this.#detected) return true;
+    if (detection.agent) return;
     this.#savedRun = null;
     this.#logReports(now - this.#leftAt < HOOK_LAG_MS ? 'transcript' : 'none');
-    return false;
   }
 
+  /** Whether a command line starts the agent that is present. The lines after it are the agent's. */
   isLaunch(command: string): boolean {
-    const name = this.#detected?.name;
+    const name = this.#detection.agent?.name;
     return name !== undefined && new RegExp(`(?:^|[\\s/"'])${name}(?:-code|-cli|-ai)?(?:$|[\\s@"';])`).test(command);
   }
 
-  async observe(observation: AgentObservation): Promise<PaneStatus> {
-    if (!this.#detected) throw new Error('No agent is present.');
-    this.#run ??= this.#begin(this.#detected, observation);
-    const stay = this.#run;
-    stay.detected = this.#detected;
-    const status = await stay.observe(observation, this.services.session());
-    // The pane closed meanwhile.
-    if (stay !== this.#run) stay.close();
-    this.#logReports(stay.conversation ? 'transcript' : 'screen');
+  /**
+   * Logs what the agent that is present has done. `lines` are the main screen's that appeared above the cursor since the
+   * last poll, or at first sight since the launch. A line that was drawn over comes again.
+   */
+  apply({ detection, present }: AgentFindings, observation: AgentObservation, lines: Line[]): PaneStatus {
+    if (!detection.agent || !present) throw new Error('No agent is present.');
+    this.#run ??= this.#begin(detection.agent, present.conversations, observation);
+    this.#run.detected = detection.agent;
+    const status = this.#run.apply(observation, lines, present.findings);
+    this.#logReports(this.#run.conversation ? 'transcript' : 'screen');
     return status;
   }
 
   /** A hook has called: the conversation may have changed. */
   wake(): void {
-    this.#run?.parts.binder.noteActivity(Date.now(), { urgent: true });
-    this.context.refresh();
+    const { host } = this.context;
+    this.#run?.parts.conversations.binder.noteActivity(host.clock.now(), { urgent: true });
+    host.pollSoon();
   }
 
   choose(option: number): void {
@@ -98,24 +131,27 @@ export class PaneAgentReader implements AgentReader {
   }
 
   addProbed(messages: ProbedMessage[]): LogEvent[] {
-    const stay = this.#run;
-    return stay && !stay.conversation ? this.#screen.addProbed(messages, stay.parts.sections) : [];
+    const run = this.#run;
+    return run && !run.conversation ? this.#screen.addProbed(messages, run.parts.sections) : [];
   }
 
+  /** The newest `limit` events that sort before `order` and can be derived again, oldest first. */
   async earlier(order: string, limit: number): Promise<LogEvent[]> {
-    const merged = new Set(this.context.log.events.map(({ meta }) => meta?.entry));
+    const { log, host } = this.context;
+    const merged = new Set(log.events.map(({ meta }) => meta?.entry));
     const found: LogEvent[] = [];
     for (const span of this.#spans.toReversed()) {
       if (found.length >= limit) break;
-      const page = await pageOf(span, order, limit + merged.size);
+      const page = await pageOf(host.transcripts, span, order, limit + merged.size);
       found.push(...page.filter(({ id }) => !merged.has(id)));
     }
     return [...found, ...this.#screen.earlier(order)].sort(byOrder).slice(-limit);
   }
 
+  /** One of its events, whether or not the log still holds it. */
   async open(id: string): Promise<EventWithBody | null> {
     for (const span of this.#spans.toReversed()) {
-      const event = await openIn(span, id);
+      const event = await openIn(this.context.host.transcripts, span, id);
       if (event) return event;
     }
     return this.#screen.open(id);
@@ -123,58 +159,79 @@ export class PaneAgentReader implements AgentReader {
 
   /** The newest hits in the pane's transcripts, oldest first. */
   async search(limit: number, test: (text: string) => boolean): Promise<EventWithBody[]> {
+    const { transcripts } = this.context.host;
     const hits: EventWithBody[] = [];
     for (const span of this.#spans.toReversed()) {
-      if (hits.length < limit) hits.unshift(...(await searchIn(span, limit - hits.length, test)));
+      if (hits.length < limit) hits.unshift(...(await searchIn(transcripts, span, limit - hits.length, test)));
     }
     return hits;
   }
 
+  /** JSON for the checkpoint. It holds no text from the pane. */
   save(): Saved {
     if (!this.#run) return { v: 1, chapters: this.#spans, stay: this.#savedRun };
     const { detected, parts, conversation } = this.#run;
     const { place, count: sections } = parts.sections;
-    const stay = {
-      agent: detected.name,
-      pid: detected.process?.pid ?? null,
-      place,
-      sections,
-      conversation: conversation?.id,
-    };
-    return { v: 1, chapters: this.#spans, stay };
+    const pid = detected.process?.pid ?? null;
+    const run = { agent: detected.name, pid, place, sections, conversation: conversation?.id };
+    return { v: 1, chapters: this.#spans, stay: run };
   }
 
+  /** Stops watching: the pane has closed or was forgotten. Its history can still be read. */
   close(): void {
     this.#timer.clear();
     this.#run?.close();
     this.#run = null;
   }
 
-  #begin(detected: DetectedAgent, { historical, now }: AgentObservation): AgentRun {
-    const { context, services } = this;
+  #cluesIn(
+    observation: AgentObservation,
+    process: AgentProcess,
+    wasRunning: boolean,
+  ): { clues: Clues; isNewTurn: boolean } {
+    const { facts, screen } = observation;
+    const { name } = process.agent;
+    const reading = readAgentScreen(screen, markersOf(name));
+    const { prompts, hasNew } = this.#screen.promptsWith(viewOf(reading, observation));
+    const session = this.context.host.agents.session();
+    const isOwn =
+      session && !session.ended && (session.agent ?? name) === name && session.ts >= process.startedAt - CLOCK_SLACK_MS;
+    const hook = isOwn ? session : undefined;
+    return {
+      clues: { process, cwd: facts.cwd, title: screen.title, rows: screen.rows, prompts, hook },
+      isNewTurn: hasNew || (reading.input !== null && reading.isRunning !== wasRunning),
+    };
+  }
+
+  #savedRunOf({ name, process }: DetectedAgent): Saved['stay'] {
     const saved = this.#savedRun;
-    const resumed = saved?.agent === detected.name && saved.pid === (detected.process?.pid ?? null) ? saved : null;
+    return saved?.agent === name && saved.pid === (process?.pid ?? null) ? saved : null;
+  }
+
+  #begin(detected: DetectedAgent, conversations: ConversationFollower, observation: AgentObservation): AgentRun {
+    const { context } = this;
+    const { historical, date } = observation;
+    const resumed = this.#savedRunOf(detected);
     this.#savedRun = null;
     const place = context.place();
     const sections = new Sections(resumed?.place ?? place, resumed?.sections);
     return new AgentRun(detected, {
       context,
       sections,
+      conversations,
       spans: this.#spans,
       screen: this.#screen,
       questions: new AgentQuestions(context.log, sections, this.#timer),
-      binder: new Binder(this.#timer, services.taken, resumed?.conversation),
       timer: this.#timer,
-      liveSince: historical ? now : Math.min(now, detected.process?.startedAt ?? now),
-      onPrompts: services.onPrompts,
-      onError: services.onError,
+      liveSince: historical ? date : Math.min(date, detected.process?.startedAt ?? date),
     });
   }
 
   #logReports(coverage: Coverage): void {
-    for (const report of this.services.takeReports()) {
-      const isForgotten = report.event.ts < (this.context.forgottenAt ?? 0);
-      if (!isForgotten) logReport(this.context.log, report, coverage, this.#run?.parts.sections.start);
+    const { host, log } = this.context;
+    for (const report of host.agents.takeReports()) {
+      const isForgotten = report.event.ts < (forgottenAt(this.context) ?? 0);
+      if (!isForgotten) logReport(log, report, coverage, this.#run?.parts.sections.start);
     }
   }
 }

@@ -1,37 +1,34 @@
-import type { Binding, ConversationRef } from '../../agents/agent.ts';
+import type { ConversationRef } from '../../agents/agent.ts';
 import { markersOf } from '../../agents/markers.ts';
-import type { SessionRecord } from '../../hooks/types.ts';
 import { lineOf } from '../../log/digest.ts';
-import { messageOf } from '../../protocol/refusal.ts';
 import type { Activity, PaneStatus, Question } from '../../protocol/types.ts';
 import { type AgentScreen, readAgentScreen } from '../../screen/agent/read.ts';
 import type { ShownMessage } from '../../screen/agent/screen-conversation.ts';
 import { ScrolledLines } from '../../screen/agent/scrolled-lines.ts';
+import type { Line } from '../../screen/screen.ts';
 import { oneLine } from '../../text/text.ts';
-import type { Binder } from './binder.ts';
 import type { AgentObservation } from './context.ts';
+import type { ConversationFindings, ConversationFollower } from './conversation-follower.ts';
 import type { DetectedAgent } from './detector.ts';
 import type { PollTimer } from './poll-timer.ts';
-import { type RunContext, TranscriptFeed } from './transcript-feed.ts';
+import { viewOf } from './screen-feed.ts';
+import type { RunContext } from './transcript-feed.ts';
 
 const MAX_HEADLINE = 200;
-const CLOCK_SLACK_MS = 1000;
-const SECOND_LOOK_MS = 80;
+const SECOND_POLL_MS = 80;
 const RETRY_MS = 2000;
 
 interface AgentRunParts extends RunContext {
-  binder: Binder;
+  conversations: ConversationFollower;
   timer: PollTimer;
-  onError(error: unknown): void;
 }
 
 /** One run of an agent in a pane. */
 export class AgentRun {
-  readonly #scroll = new ScrolledLines();
-  #feed: TranscriptFeed | null = null;
-  #isRunning = false;
+  /** As the last screen that could tell showed it. */
+  isRunning = false;
+  readonly #scrolled = new ScrolledLines();
   #summary = '';
-  #lastError = '';
 
   constructor(
     public detected: DetectedAgent,
@@ -39,24 +36,24 @@ export class AgentRun {
   ) {}
 
   get conversation(): ConversationRef | null {
-    return this.#feed?.conversation ?? null;
+    return this.parts.conversations.feed?.conversation ?? null;
   }
 
-  async observe(observation: AgentObservation, session: SessionRecord | undefined): Promise<PaneStatus> {
-    const { screen: screenFeed, questions, sections } = this.parts;
-    const { screen, now } = observation;
-    const above = this.#scroll.advance(observation.lines, screen);
+  apply(observation: AgentObservation, lines: Line[], findings: ConversationFindings): PaneStatus {
+    const { screen: screenFeed, questions, sections, conversations, timer } = this.parts;
+    const { screen, now, date } = observation;
+    const above = this.#scrolled.advance(lines, screen);
     const reading = readAgentScreen(screen, markersOf(this.detected.name), above);
-    const said = this.#followScreen(reading, observation);
+    const shown = this.#followScreen(reading, observation);
 
     questions.followAnswers(reading, observation);
-    this.#alertBinder(reading, observation, said);
-    const before = this.#feed;
-    await this.#followConversation(observation, session).catch((error) => this.#retryLater(error, now));
-    if (!this.#feed && before) screenFeed.catchUp(before.until ?? 0, sections);
-    else if (!this.#feed) screenFeed.write(said, sections, now);
+    const before = conversations.feed;
+    if (!conversations.apply(findings, this.parts, date) && this.isRunning) timer.set(now + RETRY_MS);
+    if (!conversations.feed && before) screenFeed.catchUp(before.until ?? 0, sections);
+    else if (!conversations.feed) screenFeed.write(shown, sections, date);
+    if (this.detected.process && !findings.error) this.#planBindingCheck(reading, observation, shown, findings);
     questions.followQuestions(reading, observation);
-    if (reading.input || reading.isRunning) this.#isRunning = reading.isRunning;
+    if (reading.input || reading.isRunning) this.isRunning = reading.isRunning;
 
     const question = questions.current;
     return {
@@ -68,79 +65,48 @@ export class AgentRun {
     };
   }
 
-  /** The agent has gone, perhaps before its last words were read. */
-  async end(now: number): Promise<void> {
-    await this.#feed?.sync(now).catch(this.parts.onError);
+  /** The agent has gone, perhaps before the last of what it wrote was read. */
+  end(findings: ConversationFindings, date: number): void {
+    this.parts.conversations.apply(findings, this.parts, date);
     this.parts.screen.end();
     this.close();
   }
 
   close(): void {
-    this.#feed?.close();
+    this.parts.conversations.close();
   }
 
-  #followScreen(
-    { blocks, isRunning, dialog }: AgentScreen,
-    { screen, now, historical }: AgentObservation,
-  ): ShownMessage[] {
-    if (!blocks) return [];
+  #followScreen(reading: AgentScreen, observation: AgentObservation): ShownMessage[] {
+    const view = viewOf(reading, observation);
+    if (!view) return [];
     const { screen: screenFeed, timer } = this.parts;
-    const isBusy = isRunning || dialog !== null;
-    const said = screenFeed.follow({ blocks, isBusy, isFullScreen: screen.alternate, historical }, now);
-    if (screenFeed.isInDoubt) timer.set(now + SECOND_LOOK_MS);
-    else this.#scroll.markRead(blocks);
-    return said;
+    const shown = screenFeed.follow(view, observation.date);
+    if (screenFeed.isInDoubt) timer.set(observation.now + SECOND_POLL_MS);
+    else this.#scrolled.markRead(view.blocks);
+    return shown;
   }
 
-  #alertBinder(
+  #planBindingCheck(
     { blocks, input, isRunning }: AgentScreen,
     { screen, now }: AgentObservation,
-    said: ShownMessage[],
+    shown: ShownMessage[],
+    { check }: ConversationFindings,
   ): void {
-    const { binder, context } = this.parts;
-    const summary = `${screen.title} ${blocks?.length} ${input?.isEmpty} ${context.log.seq}`;
-    const hasNewTurn = said.some(({ kind }) => kind === 'prompt') || (input !== null && isRunning !== this.#isRunning);
-    const saysBusy = (binder.binding?.activity ?? 'idle') !== 'idle' && !this.parts.questions.current;
-    if (hasNewTurn || summary !== this.#summary || said.length > 0 || saysBusy)
-      binder.noteActivity(now, { urgent: hasNewTurn });
+    const { conversations, context, questions, timer } = this.parts;
+    const { binder } = conversations;
+    const summary = `${screen.title} ${blocks?.length} ${input?.isEmpty} ${isRunning} ${context.log.seq}`;
+    const saysBusy = (binder.binding?.activity ?? 'idle') !== 'idle' && !questions.current;
+    const urgent = !check && shown.some(({ kind }) => kind === 'prompt');
+    if (summary !== this.#summary || shown.length > 0 || saysBusy) binder.noteActivity(now, { urgent });
     this.#summary = summary;
-  }
-
-  async #followConversation(
-    { facts, screen, now }: AgentObservation,
-    session: SessionRecord | undefined,
-  ): Promise<void> {
-    const { process, name } = this.detected;
-    if (!process) return;
-    const isOwn =
-      session && !session.ended && (session.agent ?? name) === name && session.ts >= process.startedAt - CLOCK_SLACK_MS;
-    const { binder, screen: screenFeed, timer } = this.parts;
-    const clues = { process, cwd: facts.cwd, title: screen.title, rows: screen.rows, prompts: screenFeed.prompts };
-    await this.#switchTo(await binder.check({ ...clues, hook: isOwn ? session : undefined }, now), now);
-    const isWatched = (await this.#feed?.sync(now)) ?? true;
-    if (!isWatched && this.#isRunning) timer.set(now + RETRY_MS);
-  }
-
-  async #switchTo(binding: Binding | null, now: number): Promise<void> {
-    const old = this.#feed;
-    if (old?.conversation.id === binding?.id && old?.conversation.path === binding?.path) return;
-    if (old?.conversation.id !== binding?.id) await old?.sync(now).catch(this.parts.onError);
-    old?.close();
-    this.#feed =
-      binding && new TranscriptFeed({ agent: binding.agent, id: binding.id, path: binding.path }, this.parts);
-  }
-
-  #retryLater(error: unknown, now: number): void {
-    if (messageOf(error) !== this.#lastError) this.parts.onError(error);
-    this.#lastError = messageOf(error);
-    if (this.#isRunning) this.parts.timer.set(now + RETRY_MS);
+    if (binder.wantsCheckAt !== null) timer.set(binder.wantsCheckAt);
   }
 
   /** A status file knows of work that the screen does not show, and is all there is while the screen is not understood. */
   #activityOf({ input }: AgentScreen): Activity {
-    const reported = this.parts.binder.binding?.activity;
+    const reported = this.parts.conversations.binder.binding?.activity;
     if (reported && !input) return reported;
-    return this.#isRunning || reported === 'running' ? 'running' : 'idle';
+    return this.isRunning || reported === 'running' ? 'running' : 'idle';
   }
 
   #headlineOf(question: Question | null): string {

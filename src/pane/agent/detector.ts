@@ -3,8 +3,8 @@ import { ALL_MARKERS, markersOf } from '../../agents/markers.ts';
 import type { AgentName } from '../../protocol/types.ts';
 import { hasLeft, recogniseAgent } from '../../screen/agent/recognise.ts';
 import type { Screen } from '../../screen/screen.ts';
-import type { PaneFacts } from '../../tmux/facts.ts';
-import type { PollTimer } from './poll-timer.ts';
+import type { Capture } from '../../tmux/capture.ts';
+import type { PaneHost } from '../host.ts';
 
 /** The process tree of a busy pane is read again after this long, and ever more rarely while it holds no agent. */
 const FIRST_RECHECK_MS = 500;
@@ -12,66 +12,71 @@ const LAST_RECHECK_MS = 16_000;
 /** A screen without its agent for this long is not a frame half drawn. */
 const ABSENCE_MS = 700;
 
-export type AgentFinder = (panePid: number) => Promise<AgentProcess | null>;
-
 /** An agent in a pane. Over ssh or in a container, its process is out of sight. */
 export interface DetectedAgent {
   name: AgentName;
   process: AgentProcess | null;
 }
 
-/** Tells which agent has a pane: by its process, or else by what it draws. */
-export class AgentDetector {
-  #detected: DetectedAgent | null = null;
-  #process: AgentProcess | null = null;
-  #foreground = '';
-  #recheckAt = 0;
-  #patience = FIRST_RECHECK_MS;
-  #missingSince: number | null = null;
+/** Which agent has a pane, and what the next detection needs to know of this one. */
+export interface Detection {
+  agent: DetectedAgent | null;
+  tree: TreeCheck;
+  /** The agent is not on screen, and will be taken for gone at this time. */
+  goneAt?: number;
   /** The command that took over from an agent's process. What that agent left on screen is not live. */
-  #successor: string | null = null;
+  successor?: string;
+}
 
-  constructor(
-    private readonly findAgent: AgentFinder,
-    private readonly timer: PollTimer,
-  ) {}
+/** The last reading of the process tree. */
+interface TreeCheck {
+  process: AgentProcess | null;
+  /** What tmux said had the terminal. */
+  foreground: string;
+  recheckAt: number;
+  nextIntervalMs: number;
+}
 
-  async check(facts: PaneFacts, screen: Screen, now: number): Promise<DetectedAgent | null> {
-    this.#detected = facts.dead ? null : await this.#identify(facts, screen, now);
-    return this.#detected;
-  }
+export const NO_DETECTION: Detection = {
+  agent: null,
+  tree: { process: null, foreground: '', recheckAt: 0, nextIntervalMs: FIRST_RECHECK_MS },
+};
 
-  async #identify(facts: PaneFacts, screen: Screen, now: number): Promise<DetectedAgent | null> {
-    const before = this.#detected;
+/** Tells which agent has a pane: by its process, or else by what it draws. It is cheap while nothing changes. */
+export class AgentDetector {
+  constructor(private readonly host: Pick<PaneHost, 'findAgent'>) {}
+
+  async detect(
+    before: Detection,
+    { facts, screen }: Pick<Capture, 'facts' | 'screen'>,
+    now: number,
+  ): Promise<Detection> {
+    if (facts.dead) return { ...before, agent: null, goneAt: undefined };
+    let { tree } = before;
     const foreground = `${facts.pid} ${facts.command} ${screen.alternate}`;
-    const isDue = foreground !== this.#foreground || now >= this.#recheckAt;
-    if (foreground !== this.#foreground) this.#patience = FIRST_RECHECK_MS;
-    this.#foreground = foreground;
     // A command name may stay the same from a wrapper to the agent, or from one run to the next.
-    const drawn = this.#process ? null : recogniseAgent(screen, ALL_MARKERS);
-    const isLeaving = this.#process && hasLeft(screen, markersOf(this.#process.agent.name)) !== 'no';
-    if (isDue || isLeaving || (drawn && !before)) await this.#readProcesses(facts, now);
-    if (this.#process) return { name: this.#process.agent.name, process: this.#process };
+    const drawn = tree.process ? null : recogniseAgent(screen, ALL_MARKERS);
+    const isLeaving = tree.process && hasLeft(screen, markersOf(tree.process.agent.name)) !== 'no';
+    const isDue = foreground !== tree.foreground || now >= tree.recheckAt;
+    if (isDue || isLeaving || (drawn && !before.agent)) tree = await this.#readTree(tree, facts.pid, foreground, now);
+    if (tree.process) return { agent: { name: tree.process.agent.name, process: tree.process }, tree };
 
-    if (before?.process) this.#successor = facts.command;
-    if (this.#successor === facts.command && (before || drawn)) return null;
-    this.#successor = null;
-    if (!drawn) return before && this.#isStillThere(before.name, screen, now) ? before : null;
-    this.#missingSince = null;
-    return { name: drawn, process: null };
+    const successor = before.agent?.process ? facts.command : before.successor;
+    if (successor === facts.command && (before.agent || drawn)) return { agent: null, tree, successor };
+    return { ...(drawn ? { agent: { name: drawn, process: null } } : unlessGone(before, screen, now)), tree };
   }
 
-  async #readProcesses({ pid }: PaneFacts, now: number): Promise<void> {
-    this.#process = await this.findAgent(pid);
-    this.#recheckAt = now + this.#patience;
-    this.#patience = Math.min(this.#patience * 2, this.#process ? 4 * FIRST_RECHECK_MS : LAST_RECHECK_MS);
+  async #readTree(last: TreeCheck, panePid: number, foreground: string, now: number): Promise<TreeCheck> {
+    const process = await this.host.findAgent(panePid);
+    const intervalMs = foreground === last.foreground ? last.nextIntervalMs : FIRST_RECHECK_MS;
+    const nextIntervalMs = Math.min(intervalMs * 2, process ? 4 * FIRST_RECHECK_MS : LAST_RECHECK_MS);
+    return { process, foreground, recheckAt: now + intervalMs, nextIntervalMs };
   }
+}
 
-  #isStillThere(name: AgentName, screen: Screen, now: number): boolean {
-    const verdict = hasLeft(screen, markersOf(name));
-    this.#missingSince = verdict === 'likely' ? (this.#missingSince ?? now) : null;
-    if (this.#missingSince === null) return verdict === 'no';
-    this.timer.set(this.#missingSince + ABSENCE_MS);
-    return now < this.#missingSince + ABSENCE_MS;
-  }
+function unlessGone(before: Detection, screen: Screen, now: number): Pick<Detection, 'agent' | 'goneAt'> {
+  const { agent, goneAt = now + ABSENCE_MS } = before;
+  const verdict = agent ? hasLeft(screen, markersOf(agent.name)) : 'surely';
+  if (verdict === 'no') return { agent };
+  return verdict === 'likely' && now < goneAt ? { agent, goneAt } : { agent: null };
 }

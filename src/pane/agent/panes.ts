@@ -1,11 +1,9 @@
 import type { ConversationRef } from '../../agents/agent.ts';
-import { findAgent } from '../../agents/recognise.ts';
 import type { LifecycleEvent, SeenPrompt, SessionRecord } from '../../hooks/types.ts';
 import type { EventWithBody, LogEvent } from '../../protocol/types.ts';
 import { RecentMap } from '../../util/recent-map.ts';
-import { PaneAgentReader } from './agent-reader.ts';
-import type { AgentReaderFactory } from './context.ts';
-import type { AgentFinder } from './detector.ts';
+import type { AgentReader } from './agent-reader.ts';
+import type { AgentServices } from './context.ts';
 import type { HookReport } from './notices.ts';
 import type { ProbedMessage } from './screen-feed.ts';
 
@@ -17,53 +15,42 @@ type PromptListener = (paneId: string, prompts: SeenPrompt[]) => void;
 
 /** The agents of all panes, as the rest of the daemon sees them. */
 export class AgentPanes {
-  /** The watcher decides how long a closed pane stays readable, so it alone keeps an agent reader alive. */
-  readonly #agentReaders = new Map<string, WeakRef<PaneAgentReader>>();
+  readonly #readers = new Map<string, AgentReader>();
   readonly #sessions = new RecentMap<string, SessionRecord>(MAX_HOOKED_PANES);
   readonly #reports = new RecentMap<string, HookReport[]>(MAX_HOOKED_PANES);
   readonly #promptListeners: PromptListener[] = [];
 
-  constructor(
-    private readonly onError: (error: unknown) => void,
-    private readonly finder: AgentFinder = findAgent,
-  ) {}
-
-  readonly agentReader: AgentReaderFactory = (context) => {
-    const { paneId } = context;
-    const agentReader = new PaneAgentReader(context, {
-      findAgent: this.finder,
+  servicesFor(paneId: string): AgentServices {
+    return {
       taken: () => this.#conversationsBeside(paneId),
       session: () => this.#sessions.get(paneId),
       takeReports: () => this.#reports.get(paneId)?.splice(0) ?? [],
       onPrompts: (prompts) => {
         for (const listener of this.#promptListeners) listener(paneId, prompts);
       },
-      onError: this.onError,
-    });
-    for (const [id, reference] of this.#agentReaders) if (!reference.deref()) this.#agentReaders.delete(id);
-    this.#agentReaders.set(paneId, new WeakRef(agentReader));
-    return agentReader;
-  };
+      setReader: (reader) => (reader ? this.#readers.set(paneId, reader) : this.#readers.delete(paneId)),
+    };
+  }
 
   conversationOf(paneId: string): ConversationRef | null {
-    return this.#readerOf(paneId)?.conversation ?? null;
+    return this.#readers.get(paneId)?.conversation ?? null;
   }
 
   /** The newest hits in every transcript that the pane was bound to, oldest first. */
   async search(paneId: string, limit: number, test: (text: string) => boolean): Promise<EventWithBody[]> {
-    return (await this.#readerOf(paneId)?.search(limit, test)) ?? [];
+    return (await this.#readers.get(paneId)?.search(limit, test)) ?? [];
   }
 
   /** A hook has said which conversation the pane's agent has. */
   setSession(paneId: string, record: SessionRecord): void {
     this.#sessions.set(paneId, record);
-    this.#readerOf(paneId)?.wake();
+    this.#readers.get(paneId)?.wake();
   }
 
   report(paneId: string, event: LifecycleEvent, historical: boolean): void {
     const waiting = this.#reports.get(paneId) ?? [];
     this.#reports.set(paneId, [...waiting, { event, historical }].slice(-MAX_WAITING_REPORTS));
-    this.#readerOf(paneId)?.wake();
+    this.#readers.get(paneId)?.wake();
   }
 
   /** Prompts come in full, oldest first, and may come again. */
@@ -73,20 +60,16 @@ export class AgentPanes {
 
   /** The keys for this option of the open question are about to be sent. */
   answering(paneId: string, option: number): void {
-    this.#readerOf(paneId)?.choose(option);
+    this.#readers.get(paneId)?.choose(option);
   }
 
   /** Gives the events that the log lacked. A bound pane lacks none. */
   async addProbed(paneId: string, messages: ProbedMessage[]): Promise<LogEvent[]> {
-    return this.#readerOf(paneId)?.addProbed(messages) ?? [];
-  }
-
-  #readerOf(paneId: string): PaneAgentReader | undefined {
-    return this.#agentReaders.get(paneId)?.deref();
+    return this.#readers.get(paneId)?.addProbed(messages) ?? [];
   }
 
   #conversationsBeside(paneId: string): Set<string> {
-    const others = [...this.#agentReaders.keys()].filter((id) => id !== paneId);
+    const others = [...this.#readers.keys()].filter((id) => id !== paneId);
     return new Set(others.flatMap((id) => this.conversationOf(id)?.id ?? []));
   }
 }

@@ -1,23 +1,25 @@
-/** Asks for an observation at the earliest of the times that it was given. With none, it costs nothing. */
+import type { PaneHost } from '../host.ts';
+
+/** Asks for a poll at the earliest of the times that it was given. With none, it costs nothing. */
 export class PollTimer {
-  #timer: NodeJS.Timeout | undefined;
-  #dueAt = Number.POSITIVE_INFINITY;
+  #next: { dueAt: number; cancel(): void } | null = null;
 
-  constructor(private readonly ring: () => void) {}
+  constructor(private readonly host: Pick<PaneHost, 'clock' | 'pollSoon'>) {}
 
+  /** `dueAt` is on the monotonic clock. */
   set(dueAt: number): void {
-    if (dueAt >= this.#dueAt) return;
+    if (this.#next && dueAt >= this.#next.dueAt) return;
     this.clear();
-    this.#dueAt = dueAt;
-    const ring = () => {
-      this.clear();
-      this.ring();
-    };
-    this.#timer = setTimeout(ring, Math.max(0, dueAt - Date.now()) + 1).unref();
+    const { clock } = this.host;
+    const cancel = clock.after(Math.max(0, dueAt - clock.now()) + 1, () => {
+      this.#next = null;
+      this.host.pollSoon();
+    });
+    this.#next = { dueAt, cancel };
   }
 
   clear(): void {
-    clearTimeout(this.#timer);
-    this.#dueAt = Number.POSITIVE_INFINITY;
+    this.#next?.cancel();
+    this.#next = null;
   }
 }

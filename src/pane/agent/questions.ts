@@ -5,6 +5,7 @@ import type { AgentScreen } from '../../screen/agent/read.ts';
 import { keyOf, lettersOf } from '../../screen/agent/wording.ts';
 import type { Dialog } from '../../screen/screen.ts';
 import { clip, MAX_EVENT_TEXT, randomId } from '../../text/text.ts';
+import type { Instant } from '../../util/clock.ts';
 import type { AgentObservation } from './context.ts';
 import { OpenDialog } from './open-dialog.ts';
 import type { PollTimer } from './poll-timer.ts';
@@ -26,7 +27,7 @@ export class AgentQuestions {
   #open: OpenDialog | null = null;
   /** The questions of the last form or dialog, whose answers may still be corrected. */
   #closed: OpenDialog[] = [];
-  #closedAt = 0;
+  #closedAt: Instant = { now: Number.NEGATIVE_INFINITY, date: 0 };
   #unclearSince: number | null = null;
   #blocks: Block[] = [];
   /** A slash command was being typed at rest, so a menu that follows is the user's own doing. */
@@ -53,16 +54,16 @@ export class AgentQuestions {
   }
 
   /** Notes the end of a question. It goes before anything else is logged, so that the answer precedes its effects. */
-  followAnswers(reading: AgentScreen, { screen, now }: AgentObservation): void {
+  followAnswers(reading: AgentScreen, { screen, now, date }: AgentObservation): void {
     const { dialog } = reading;
     this.#blocks = reading.blocks ?? this.#blocks;
     if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
     if (this.#mayBeHalfDrawn(reading, now)) return;
 
     if (dialog && this.#open?.update(dialog, screen, now)) this.#revise(this.#open);
-    else if (this.#open) this.#close(this.#open, now);
+    else if (this.#open) this.#close(this.#open, { now, date });
     else if (dialog) this.#closed = [];
-    if (now - this.#closedAt <= VERDICT_MS) this.#writeAnswers();
+    if (now - this.#closedAt.now <= VERDICT_MS) this.#writeAnswers();
   }
 
   /** Notes a new question. It goes last, after what led to it. */
@@ -112,7 +113,7 @@ export class AgentQuestions {
   }
 
   /** Gives the id of the question's event. A review, or a menu that the user opened, has none. */
-  #ask(dialog: Dialog & { isReview?: boolean }, { now, historical }: AgentObservation): string {
+  #ask(dialog: Dialog & { isReview?: boolean }, { date, historical }: AgentObservation): string {
     if (dialog.isReview || this.#followsCommand) return randomId();
     const meta = { options: dialog.options };
     const newest = this.log.events.findLast(({ kind }) => kind === 'prompt')?.order ?? '';
@@ -120,7 +121,7 @@ export class AgentQuestions {
     const twin = pending.find((event) => asksAlike({ text: dialog.text, meta }, event));
     if (twin) return twin.id;
     const draft = {
-      ts: historical ? null : now,
+      ts: historical ? null : date,
       kind: 'question',
       text: dialog.text,
       source: 'screen',
@@ -136,18 +137,18 @@ export class AgentQuestions {
     if (hasGrown) this.log.put({ ...event, text: dialog.text });
   }
 
-  #close(asking: OpenDialog, now: number): void {
-    if (this.log.get(asking.id) && asking.dialog.kind !== 'password') this.#closed.push(asking);
+  #close(open: OpenDialog, at: Instant): void {
+    if (this.log.get(open.id) && open.dialog.kind !== 'password') this.#closed.push(open);
     this.#open = null;
-    this.#closedAt = now;
+    this.#closedAt = at;
   }
 
   #writeAnswers(): void {
-    for (const [index, asking] of this.#closed.entries()) {
-      const text = asking.answerIn(this.#blocks, this.#closed.length - 1 - index);
-      const logged = this.#answerTo(asking.id);
-      const draft = { ts: this.#closedAt, kind: 'answer', text, source: 'screen', historical: false } as const;
-      if (!logged) this.log.append({ ...draft, meta: { question: asking.id } }, this.sections.start);
+    for (const [index, open] of this.#closed.entries()) {
+      const text = open.answerIn(this.#blocks, this.#closed.length - 1 - index);
+      const logged = this.#answerTo(open.id);
+      const draft = { ts: this.#closedAt.date, kind: 'answer', text, source: 'screen', historical: false } as const;
+      if (!logged) this.log.append({ ...draft, meta: { question: open.id } }, this.sections.start);
       else if (logged.source === 'screen' && !logged.meta?.entry) this.log.put({ ...logged, text });
     }
   }

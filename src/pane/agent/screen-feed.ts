@@ -1,15 +1,15 @@
-import type { SeenPrompt } from '../../hooks/types.ts';
 import { byOrder, orderField } from '../../log/order.ts';
 import { asEarlier } from '../../log/pane-log.ts';
 import type { EventDraft, EventWithBody, LogEvent } from '../../protocol/types.ts';
 import type { MessageKind } from '../../screen/agent/markers.ts';
+import type { AgentScreen } from '../../screen/agent/read.ts';
 import {
   type ConversationView,
   ScreenConversation,
   type ShownMessage,
 } from '../../screen/agent/screen-conversation.ts';
 import { saysAlike } from '../../screen/agent/wording.ts';
-import type { PaneContext } from './context.ts';
+import { type AgentObservation, forgottenAt, type PaneContext } from './context.ts';
 import type { Sections } from './sections.ts';
 
 const ID_PREFIX = 'm';
@@ -27,6 +27,14 @@ export function isScreenMessage({ id }: EventDraft): boolean {
   return id.startsWith(ID_PREFIX);
 }
 
+/** Null when the screen does not show the conversation. */
+export function viewOf(
+  { blocks, isRunning, dialog }: AgentScreen,
+  { screen, historical }: AgentObservation,
+): ConversationView | null {
+  return blocks && { blocks, isBusy: isRunning || dialog !== null, isFullScreen: screen.alternate, historical };
+}
+
 /** Follows the conversation on a pane's screen, and logs it while no transcript does. */
 export class ScreenFeed {
   readonly #conversation = new ScreenConversation();
@@ -37,29 +45,33 @@ export class ScreenFeed {
 
   constructor(
     private readonly context: PaneContext,
-    private readonly onPrompt: (prompt: SeenPrompt) => void,
+    /** The log of a checkpoint. */
+    restored: LogEvent[],
   ) {
-    this.#recall(context.log.events.filter(isScreenMessage));
+    this.#recall(restored.filter(isScreenMessage));
   }
 
   get isInDoubt(): boolean {
     return this.#conversation.isInDoubt;
   }
 
-  get prompts(): string[] {
-    return this.#conversation.current.filter(({ kind }) => kind === 'prompt').map(({ text }) => text);
+  /** The prompts since the screen was last cleared, with those that a view adds. It changes nothing. */
+  promptsWith(view: ConversationView | null): { prompts: string[]; hasNew: boolean } {
+    const { kept, added } = this.#conversation.preview(view);
+    const prompts = [...kept, ...added].filter(({ kind }) => kind === 'prompt').map(({ text }) => text);
+    return { prompts, hasNew: added.some(({ kind }) => kind === 'prompt') };
   }
 
   /** Gives the messages that are new or have changed. */
-  follow(view: ConversationView, now: number): ShownMessage[] {
+  follow(view: ConversationView, date: number): ShownMessage[] {
     const changed = this.#conversation.follow(view);
-    for (const said of changed) if (!this.#seenAt.has(said)) this.#seenAt.set(said, now);
+    for (const shown of changed) if (!this.#seenAt.has(shown)) this.#seenAt.set(shown, date);
     return changed;
   }
 
-  /** Logs what was first seen `now`, and revises what it has logged. The rest belongs to a transcript. */
-  write(messages: ShownMessage[], sections: Sections, now: number): void {
-    const own = messages.filter((said) => this.#drafts.has(said) || this.#seenAt.get(said) === now);
+  /** Logs what was first seen at `date`, and revises what it has logged. The rest belongs to a transcript. */
+  write(messages: ShownMessage[], sections: Sections, date: number): void {
+    const own = messages.filter((shown) => this.#drafts.has(shown) || this.#seenAt.get(shown) === date);
     this.#write(own, sections);
   }
 
@@ -67,9 +79,9 @@ export class ScreenFeed {
   catchUp(time: number, sections: Sections): void {
     const { current } = this.#conversation;
     const told = this.context.log.events.slice(-current.length);
-    const first = current.findIndex((said) => {
-      const lag = told.some((event) => saysAlike(event, said)) ? MAX_LAG_MS : 0;
-      return !said.historical && (this.#seenAt.get(said) ?? 0) > time + lag;
+    const first = current.findIndex((shown) => {
+      const lag = told.some((event) => saysAlike(event, shown)) ? MAX_LAG_MS : 0;
+      return !shown.historical && (this.#seenAt.get(shown) ?? 0) > time + lag;
     });
     if (first >= 0) this.#write(current.slice(first), sections);
   }
@@ -81,14 +93,15 @@ export class ScreenFeed {
 
   /** A transcript has taken over these events. */
   release(ids: Set<string>): void {
-    for (const said of this.#conversation.all) if (ids.has(this.#drafts.get(said)?.id ?? '')) this.#drafts.delete(said);
+    for (const shown of this.#conversation.all)
+      if (ids.has(this.#drafts.get(shown)?.id ?? '')) this.#drafts.delete(shown);
   }
 
   /** Ends the reply that was being written. */
   end(): void {
-    for (const said of this.#conversation.end()) {
-      const draft = this.#drafts.get(said);
-      if (draft) this.#put(said, draft);
+    for (const shown of this.#conversation.end()) {
+      const draft = this.#drafts.get(shown);
+      if (draft) this.#put(shown, draft);
     }
   }
 
@@ -120,36 +133,36 @@ export class ScreenFeed {
   }
 
   get #written(): EventDraft[] {
-    return this.#conversation.all.flatMap((said) => this.#drafts.get(said) ?? []).sort(byOrder);
+    return this.#conversation.all.flatMap((shown) => this.#drafts.get(shown) ?? []).sort(byOrder);
   }
 
   #write(messages: ShownMessage[], sections: Sections): void {
-    for (const said of messages) {
-      const isForgotten = said.historical && this.context.forgottenAt !== null;
-      if (!isForgotten) this.#put(said, this.#drafts.get(said) ?? this.#draftOf(said, sections));
+    for (const shown of messages) {
+      const isForgotten = shown.historical && forgottenAt(this.context) !== null;
+      if (!isForgotten) this.#put(shown, this.#drafts.get(shown) ?? this.#draftOf(shown, sections));
     }
   }
 
   #recall(drafts: EventDraft[]): void {
     const recalled = this.#conversation.recall(drafts.map(({ kind, text }) => ({ kind: kind as MessageKind, text })));
-    for (const [index, said] of recalled.entries()) this.#drafts.set(said, drafts[index] as EventDraft);
+    for (const [index, shown] of recalled.entries()) this.#drafts.set(shown, drafts[index] as EventDraft);
   }
 
-  #draftOf(said: ShownMessage, sections: Sections): EventDraft {
+  #draftOf(shown: ShownMessage, sections: Sections): EventDraft {
     if (this.#section !== sections.current) this.#section = sections.next();
     const order = this.#section + orderField(++this.#count, COUNT_DIGITS);
-    const { text, historical } = said;
-    const ts = historical ? null : (this.#seenAt.get(said) ?? null);
-    return { id: ID_PREFIX + order, order, ts, kind: said.kind as MessageKind, text, source: 'screen', historical };
+    const { text, historical } = shown;
+    const ts = historical ? null : (this.#seenAt.get(shown) ?? null);
+    return { id: ID_PREFIX + order, order, ts, kind: shown.kind as MessageKind, text, source: 'screen', historical };
   }
 
-  #put(said: ShownMessage, previous: EventDraft): void {
-    const isRunning = said.isGrowing && said.kind === 'reply';
-    const draft = { ...previous, text: said.text, meta: isRunning ? { running: true } : undefined };
-    this.#drafts.set(said, draft);
+  #put(shown: ShownMessage, previous: EventDraft): void {
+    const isRunning = shown.isGrowing && shown.kind === 'reply';
+    const draft = { ...previous, text: shown.text, meta: isRunning ? { running: true } : undefined };
+    this.#drafts.set(shown, draft);
     this.context.log.put(draft);
-    if (said.kind === 'prompt' && !said.isGrowing) {
-      this.onPrompt({ source: 'screen', id: draft.id, ts: draft.ts, text: said.text });
+    if (shown.kind === 'prompt' && !shown.isGrowing) {
+      this.context.host.agents.onPrompts([{ source: 'screen', id: draft.id, ts: draft.ts, text: shown.text }]);
     }
   }
 }

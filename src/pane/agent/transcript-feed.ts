@@ -1,13 +1,13 @@
 import type { ConversationRef, Entry, Transcript } from '../../agents/agent.ts';
-import type { SeenPrompt } from '../../hooks/types.ts';
 import type { EventDraft, LogEvent } from '../../protocol/types.ts';
-import { FileWatch } from '../../watch/file-watch.ts';
-import type { PaneContext } from './context.ts';
+import type { TranscriptWatch } from '../host.ts';
+import { forgottenAt, type PaneContext } from './context.ts';
 import type { AgentQuestions } from './questions.ts';
 import { replaceEvents, toldBy } from './replace-events.ts';
 import { isScreenMessage, type ScreenFeed } from './screen-feed.ts';
 import type { Sections } from './sections.ts';
-import { draftOf, idPrefixOf, isTooOld, type TranscriptSpan, transcriptOf } from './transcript-span.ts';
+import type { TranscriptCursor, TranscriptNews } from './transcript-news.ts';
+import { draftOf, idPrefixOf, isTooOld, type TranscriptSpan } from './transcript-span.ts';
 
 const PROMPTS_AT_BINDING = 200;
 const MAX_SPANS = 100;
@@ -22,22 +22,25 @@ export interface RunContext {
   questions: AgentQuestions;
   /** What was written before this time is history. */
   liveSince: number;
-  onPrompts(prompts: SeenPrompt[]): void;
 }
 
 /** Tails the conversation that a pane is bound to into its log. */
-export class TranscriptFeed {
-  readonly #transcript: Transcript;
-  readonly #watch: FileWatch;
+export class TranscriptFeed implements TranscriptCursor {
+  readonly conversation: ConversationRef;
+  readonly transcript: Transcript;
+  isStarted = false;
+  readonly #watch: TranscriptWatch;
+  #isWatched = false;
   #span: TranscriptSpan | undefined;
-  #isStarted = false;
 
   constructor(
-    readonly conversation: ConversationRef,
+    { conversation, transcript }: TranscriptCursor,
     private readonly parts: RunContext,
   ) {
-    this.#transcript = transcriptOf({ conversation });
-    this.#watch = new FileWatch(this.#transcript.paths, () => parts.context.refresh());
+    const { host } = parts.context;
+    this.conversation = conversation;
+    this.transcript = transcript;
+    this.#watch = host.transcripts.watch(transcript.paths, () => host.pollSoon());
     // The file was moved, the daemon restarted, or the binding was lost for a moment.
     const last = parts.spans.at(-1);
     if (last?.conversation.id === conversation.id && last.section === parts.sections.current) this.#span = last;
@@ -49,22 +52,25 @@ export class TranscriptFeed {
   }
 
   /** Logs what is new, and says whether more of it will wake the pane. */
-  async sync(now: number): Promise<boolean> {
-    const isWatched = this.#watch.start();
-    const entries = this.#isStarted ? await this.#transcript.advance() : 'rewritten';
-    if (entries === 'rewritten') await this.#start(now);
-    else if (this.#span && entries.length > 0) this.#append(this.#span, entries);
-    return isWatched;
+  take(news: TranscriptNews, date: number): boolean {
+    if ('tail' in news) this.#start(news.tail, date);
+    else if ('error' in news) this.isStarted = false;
+    else if (this.#span && news.added.length > 0) this.#append(this.#span, news.added);
+
+    const wasWatched = this.#isWatched;
+    this.#isWatched = this.#watch.start();
+    // What was written between the reading and the start of the watch woke nobody.
+    if (this.#isWatched && !wasWatched) this.parts.context.host.pollSoon();
+    return this.#isWatched;
   }
 
   close(): void {
     this.#watch.close();
   }
 
-  async #start(now: number): Promise<void> {
+  #start(entries: Entry[], date: number): void {
     const { context, spans } = this.parts;
-    this.#isStarted = false;
-    const entries = await this.#transcript.tail(context.log.capacity);
+    this.isStarted = false;
     const span = this.#span ?? this.#openSpan(entries);
     if (!this.#span) spans.splice(0, spans.push(span) - MAX_SPANS);
     this.#span = span;
@@ -74,8 +80,8 @@ export class TranscriptFeed {
     const orders = new Map(entries.map((entry) => draftOf(span, entry, true)).map(({ id, order }) => [id, order]));
     const holds = own.length > 0 && own.every(({ id, order }) => orders.get(id) === order);
     if (holds) this.#put(this.#draftsOf(span, entries).filter(({ order }) => order >= (own[0]?.order ?? '')));
-    else this.#replace(span, entries, own, now);
-    this.#isStarted = true;
+    else this.#replace(span, entries, own, date);
+    this.isStarted = true;
     this.#reportPrompts(span, PROMPTS_AT_BINDING, ({ kind }) => kind === 'prompt');
   }
 
@@ -84,7 +90,7 @@ export class TranscriptFeed {
     const { context, spans } = this.parts;
     const logged = new Set(context.log.events.filter(({ source }) => source === 'transcript').map(signatureOf));
     const bounds = [
-      context.forgottenAt,
+      forgottenAt(context),
       entries.findLast((entry) => logged.has(signatureOf(entry)))?.ts,
       ...spans.filter(({ conversation }) => conversation.id === this.conversation.id).map(({ until }) => until),
     ].filter((time) => typeof time === 'number');
@@ -93,12 +99,12 @@ export class TranscriptFeed {
     return { conversation: this.conversation, section: '~', after, until: after };
   }
 
-  #replace(span: TranscriptSpan, entries: Entry[], own: LogEvent[], now: number): void {
+  #replace(span: TranscriptSpan, entries: Entry[], own: LogEvent[], date: number): void {
     const { context, sections, screen, questions } = this.parts;
     span.section = sections.next();
     const drafts = questions.merge(this.#draftsOf(span, entries));
     const ofRun = context.log.events.filter(({ order }) => order > sections.place);
-    const told = toldBy(entries, screen.messagesAfter(sections.place), now);
+    const told = toldBy(entries, screen.messagesAfter(sections.place), date);
     const replaced = [...own, ...ofRun.filter(({ id }) => told.has(id))];
     const companions = ofRun.filter((event) => event.source !== 'transcript' && !isScreenMessage(event));
     replaceEvents(context.log, { drafts, start: sections.start, replaced, companions });
@@ -123,22 +129,23 @@ export class TranscriptFeed {
     const { context, liveSince } = this.parts;
     return entries.flatMap((entry) => {
       const logged = context.log.get(idPrefixOf(span) + entry.id);
-      if (isTooOld(span, entry) && !(logged && this.#isStarted)) return [];
+      if (isTooOld(span, entry) && !(logged && this.isStarted)) return [];
       span.until = Math.max(span.until ?? 0, entry.ts ?? 0);
-      const isHistory = !this.#isStarted && (entry.ts ?? 0) < liveSince;
+      const isHistory = !this.isStarted && (entry.ts ?? 0) < liveSince;
       return [draftOf(span, entry, logged?.historical ?? isHistory)];
     });
   }
 
   /** In full, which may mean reading far back, so nothing waits for it. */
   #reportPrompts(span: TranscriptSpan, count: number, isWanted: (entry: Entry) => boolean): void {
-    const { context, onPrompts } = this.parts;
+    const { context } = this.parts;
+    const { transcripts, agents } = context.host;
     const report = async () => {
-      const prompts = await transcriptOf(span).select(count, isWanted);
-      const kept = prompts.filter(({ ts }) => (ts ?? 0) >= (context.forgottenAt ?? 0));
-      onPrompts(kept.map(({ id, ts, body }) => ({ source: 'transcript', id, ts, text: body })));
+      const prompts = await transcripts.read(span.conversation).select(count, isWanted);
+      const kept = prompts.filter(({ ts }) => (ts ?? 0) >= (forgottenAt(context) ?? 0));
+      agents.onPrompts(kept.map(({ id, ts, body }) => ({ source: 'transcript', id, ts, text: body })));
     };
-    // A store that cannot be read now also fails `sync`, which reports it.
+    // A store that cannot be read now also fails the next poll, which reports it.
     report().catch(() => {});
   }
 }

@@ -1,8 +1,8 @@
-import type { ConversationRef, Entry, FullEntry, Transcript } from '../../agents/agent.ts';
-import { storeOf } from '../../agents/registry.ts';
+import type { ConversationRef, Entry, FullEntry } from '../../agents/agent.ts';
 import { asEarlier } from '../../log/pane-log.ts';
 import type { EventDraft, EventWithBody, LogEvent } from '../../protocol/types.ts';
 import { hashText } from '../../text/text.ts';
+import type { TranscriptAccess } from '../host.ts';
 
 /** The part of one conversation that belongs at one place in a pane's feed. It holds no text. */
 export interface TranscriptSpan {
@@ -13,10 +13,6 @@ export interface TranscriptSpan {
   after: number | null;
   /** The time of its newest entry. What follows was said elsewhere, or in a later span. */
   until: number | null;
-}
-
-export function transcriptOf({ conversation }: Pick<TranscriptSpan, 'conversation'>): Transcript {
-  return storeOf(conversation).read(conversation);
 }
 
 export function idPrefixOf({ conversation }: TranscriptSpan): string {
@@ -41,9 +37,14 @@ function isWithin(span: TranscriptSpan, entry: Entry): boolean {
 }
 
 /** The span's newest `limit` events that sort before an order, oldest first. */
-export async function pageOf(span: TranscriptSpan, order: string, limit: number): Promise<LogEvent[]> {
+export async function pageOf(
+  transcripts: TranscriptAccess,
+  span: TranscriptSpan,
+  order: string,
+  limit: number,
+): Promise<LogEvent[]> {
   if (order <= span.section) return [];
-  const transcript = transcriptOf(span);
+  const transcript = transcripts.read(span.conversation);
   const found: Entry[] = [];
   let position = order.startsWith(span.section) ? positionIn(order.slice(span.section.length)) : undefined;
   while (found.length < limit && position !== '') {
@@ -60,19 +61,24 @@ function positionIn(suffix: string): string {
   return suffix.startsWith('-') ? '' : suffix.replace(/z.*/, '0');
 }
 
-export async function openIn(span: TranscriptSpan, id: string): Promise<EventWithBody | null> {
+export async function openIn(
+  transcripts: TranscriptAccess,
+  span: TranscriptSpan,
+  id: string,
+): Promise<EventWithBody | null> {
   const prefix = idPrefixOf(span);
-  const entry = id.startsWith(prefix) ? await transcriptOf(span).open(id.slice(prefix.length)) : null;
+  const entry = id.startsWith(prefix) ? await transcripts.read(span.conversation).open(id.slice(prefix.length)) : null;
   return entry && isWithin(span, entry) ? withBody(span, entry) : null;
 }
 
 export async function searchIn(
+  transcripts: TranscriptAccess,
   span: TranscriptSpan,
   limit: number,
   test: (text: string) => boolean,
 ): Promise<EventWithBody[]> {
   const isHit = (entry: FullEntry) => isWithin(span, entry) && (test(entry.text) || test(entry.body));
-  const hits = await transcriptOf(span).select(limit, isHit);
+  const hits = await transcripts.read(span.conversation).select(limit, isHit);
   return hits.map((entry) => withBody(span, entry));
 }
 

@@ -3,9 +3,8 @@ import type { Excerpt, Extent, Located } from '../../screen/excerpt.ts';
 import { findOverlap, isWiped } from '../../screen/overlap.ts';
 import type { GapReason, Progress } from '../../screen/progress.ts';
 import { FIRST_ADDRESS, firstWholeRow, Tracker } from '../../screen/tracker.ts';
-import type { Capture } from '../../tmux/capture.ts';
-import { MAX_ROWS_PER_CALL } from '../../tmux/reader.ts';
-import { type Found, type ReadRows, Seeker } from './seek.ts';
+import { type Capture, MAX_ROWS_PER_CALL } from '../../tmux/capture.ts';
+import { type ReadRows, Seeker } from './seek.ts';
 
 export const MIN_ROWS = 48;
 const LIVE_SEARCH = { above: 400, reach: 5 };
@@ -24,7 +23,7 @@ export class Follower {
   #wasAlternate: boolean;
 
   constructor(
-    private readonly read: ReadRows,
+    readonly read: ReadRows,
     { excerpt, facts, screen }: Capture,
     origin = FIRST_ADDRESS,
   ) {
@@ -44,31 +43,36 @@ export class Follower {
     return this.#extent;
   }
 
-  /** Null when the pane cannot be followed just now; nothing is lost by trying again. */
-  async follow({ excerpt, screen, facts }: Capture): Promise<Progress | null> {
-    const then = this.tracker.anchor.extent;
-    const isResized = then.width !== excerpt.extent.width || then.height !== excerpt.extent.height;
-    this.#extent = excerpt.extent;
+  /** Finds where a capture goes on from the last one, reading further back if need be. It changes nothing. */
+  async locate({ excerpt, screen }: Capture): Promise<Resumption> {
+    const isResized = this.#isResized(excerpt);
     // Under a full-screen program tmux leaves the main screen at its old size, and cuts captured rows to the new one.
-    if (screen.alternate && isResized) return null;
-
+    if (screen.alternate && isResized) return 'covered';
     // The main screen may have been waiting, since before first sight, to be rewrapped.
     const mayBeRewrapped = isResized || (this.#wasAlternate && !screen.alternate);
-    this.#wasAlternate = screen.alternate;
 
     const seeker = new Seeker(this.read, excerpt.extent, excerpt);
     let outcome = await seeker.find(this.tracker.anchor, LIVE_SEARCH);
     for (const anchor of mayBeRewrapped ? this.tracker.fallbackAnchors : []) {
       if (outcome === 'lost') outcome = await seeker.find(anchor, LIVE_SEARCH);
     }
+    if (outcome === 'lost') return this.#fromOldestRow(seeker, excerpt, mayBeRewrapped);
+    if (outcome === 'moving') return outcome;
+    return { located: outcome, row: outcome.row, gap: outcome.isCertain ? null : 'ambiguous' };
+  }
 
-    const step = outcome === 'lost' ? await this.#fromOldestRow(seeker, excerpt, mayBeRewrapped) : outcome;
+  /** Hands out what is new in a capture. Null when the pane cannot be followed just now; nothing is lost by that. */
+  advance({ excerpt, screen, facts }: Capture, resumption: Resumption): Progress | null {
+    const isResized = this.#isResized(excerpt);
+    this.#extent = excerpt.extent;
+    if (resumption === 'covered') return null;
+    this.#wasAlternate = screen.alternate;
     // Until tmux trims, all of the backlog will still be there when the pane calms down.
-    if (step === 'moving' && (!mayHaveTrimmed(excerpt.extent) || ++this.#deferrals < MAX_DEFERRALS)) return null;
+    if (resumption === 'moving' && (!mayHaveTrimmed(excerpt.extent) || ++this.#deferrals < MAX_DEFERRALS)) return null;
     this.#deferrals = 0;
 
-    const next = step === 'moving' ? this.#skipTo(excerpt, 'overrun') : 'gap' in step ? step : resumeAt(step);
-    const { located, row, gap, isErased = false } = next;
+    const next: Step | Restart = resumption === 'moving' ? { from: excerpt, gap: 'overrun' } : resumption;
+    const { located, row, gap, isErased = false } = 'from' in next ? this.#restart(next) : next;
     const wasWiped = isWiped(this.tracker.known, located, row);
     const advance = this.tracker.advance(located, row);
     // A backlog is found by seeking, which a large first capture would not help.
@@ -83,8 +87,13 @@ export class Follower {
     };
   }
 
+  #isResized({ extent: now }: Excerpt): boolean {
+    const then = this.tracker.anchor.extent;
+    return then.width !== now.width || then.height !== now.height;
+  }
+
   /** The anchor is gone, so the history was cleared or has rolled over. Some of the last screen may be left. */
-  async #fromOldestRow(seeker: Seeker, newest: Excerpt, mayBeRewrapped: boolean): Promise<Step | 'moving'> {
+  async #fromOldestRow(seeker: Seeker, newest: Excerpt, mayBeRewrapped: boolean): Promise<Resumption> {
     const excerpt = await seeker.around(0, 0);
     if (excerpt.firstRow > 0) return 'moving';
 
@@ -101,11 +110,11 @@ export class Follower {
     // The old history is still there, only changed beyond recognition. Reading it again would double it.
     const [shorter = '', longer = ''] = [then.extent.oldestKey, excerpt.extent.oldestKey].sort();
     const isSameHistory = shorter !== '' && longer.startsWith(shorter) && excerpt.extent.historySize > then.row / 4;
-    if (mayBeRewrapped && isSameHistory && then.row > 0) return this.#skipTo(newest, 'redrawn');
-    return { located: this.tracker.restart(excerpt), row: 0, gap };
+    if (mayBeRewrapped && isSameHistory && then.row > 0) return { from: newest, gap: 'redrawn' };
+    return { from: excerpt, gap };
   }
 
-  #skipTo(excerpt: Excerpt, gap: GapReason): Step {
+  #restart({ from: excerpt, gap }: Restart): Step {
     const located = this.tracker.restart(excerpt);
     if (gap === 'redrawn') this.tracker.advance(located, firstWholeRow(excerpt));
     return { located, row: this.tracker.anchor.row, gap };
@@ -120,6 +129,11 @@ interface Step {
   isErased?: boolean;
 }
 
-function resumeAt(found: Found): Step {
-  return { located: found, row: found.row, gap: found.isCertain ? null : 'ambiguous' };
+/** Nothing known is left, so addresses start again from an excerpt. */
+interface Restart {
+  from: Excerpt;
+  gap: GapReason;
 }
+
+/** `moving`: the pane scrolls too fast to tell. `covered`: a full-screen program hides the main screen's true rows. */
+export type Resumption = Step | Restart | 'moving' | 'covered';

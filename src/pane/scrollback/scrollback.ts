@@ -5,9 +5,9 @@ import { type Bookmark, findBookmark } from '../../screen/bookmark.ts';
 import type { Located } from '../../screen/excerpt.ts';
 import type { Line } from '../../screen/screen.ts';
 import { firstWholeRow } from '../../screen/tracker.ts';
-import { MAX_ROWS_PER_CALL } from '../../tmux/reader.ts';
+import { MAX_ROWS_PER_CALL } from '../../tmux/capture.ts';
 import type { Follower } from './follower.ts';
-import { type ReadRows, Seeker } from './seek.ts';
+import { Seeker } from './seek.ts';
 
 const MAX_MARKS = 256;
 const WALK = { above: MAX_ROWS_PER_CALL - 100, reach: Number.POSITIVE_INFINITY };
@@ -21,10 +21,7 @@ export class Scrollback {
   /** Anchors left by earlier walks, so that a deep page costs no more than the first. */
   #marks: (Anchor & Place)[] = [];
 
-  constructor(
-    private readonly read: ReadRows,
-    private readonly follower: Follower,
-  ) {}
+  constructor(private readonly follower: Follower) {}
 
   /**
    * The lines that start at or above a place: in batches from the newest to the oldest, each batch oldest first.
@@ -88,8 +85,8 @@ export class Scrollback {
     for (let attempt = 0; attempt < 3; attempt++) {
       const { extent } = this.follower;
       // A first look says how the history stands now, when the last one may be out of date.
-      const current = attempt === 0 ? extent : (await this.read(0, 0)).extent;
-      const seeker = new Seeker(this.read, current);
+      const current = attempt === 0 ? extent : (await this.follower.read(0, 0)).extent;
+      const seeker = new Seeker(this.follower.read, current);
       const found = await seeker.find(anchor, WALK);
       if (typeof found === 'object') return found;
       if (found === 'lost' && attempt > 0) return anchor.before === '' ? this.#locateStart(seeker, anchor) : null;

@@ -8,7 +8,7 @@ import {
   possibleRows,
 } from '../../screen/anchor.ts';
 import type { Excerpt, Extent, Located } from '../../screen/excerpt.ts';
-import { MAX_ROWS_PER_CALL } from '../../tmux/reader.ts';
+import { MAX_ROWS_PER_CALL } from '../../tmux/capture.ts';
 
 /** Neighbouring excerpts overlap, so that no anchor falls between two. */
 const STRIDE = MAX_ROWS_PER_CALL - 300;

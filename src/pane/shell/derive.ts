@@ -18,6 +18,11 @@ export class EventCollector implements ShellSink {
     this.bodies.set(id, body);
   }
 
+  /** History has no times, so there is nothing to convert. */
+  dateOf(time: number): number {
+    return time;
+  }
+
   gap(): boolean {
     return false;
   }

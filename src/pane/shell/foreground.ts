@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { readProcStat } from '../../process/proc-stat.ts';
+import type { ForegroundGroup } from '../../process/table.ts';
 import type { PaneFacts } from '../../tmux/facts.ts';
 
 const SHELLS = /^-?(?:ba|z|fi|da|a|k|mk|c|tc|xon|ya|o|elvi|pw)?sh$|^-?(?:nu|busybox)$/;
@@ -13,23 +12,14 @@ const CARRIERS = new Set([
 export interface Foreground {
   /** A `carrier` usually has a shell on its far side. A shell that runs a script is a `program`. */
   kind: 'shell' | 'carrier' | 'program';
-  /** The process group, which tells one run of a program from the next. Null where there is no /proc. */
+  /** The process group, which tells one run of a program from the next. Null when it is not known. */
   group: number | null;
 }
 
-export function foregroundOf({ pid, command }: PaneFacts): Foreground {
-  const group = readProcStat(pid)?.foreground ?? null;
+export function foregroundOf({ command }: PaneFacts, { group, members: [leader] }: ForegroundGroup): Foreground {
   if (!SHELLS.test(command)) return { kind: CARRIERS.has(command) ? 'carrier' : 'program', group };
 
-  const args = group === null ? [] : argumentsOf(group);
+  const args = leader?.argv.slice(1) ?? [];
   const isScript = /^[^-+]/.test(args[0] ?? '') || args.some((arg) => /^-[a-z]*c$/.test(arg));
   return { kind: isScript ? 'program' : 'shell', group };
-}
-
-function argumentsOf(pid: number): string[] {
-  try {
-    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(1, -1);
-  } catch {
-    return [];
-  }
 }

@@ -1,38 +1,36 @@
 import { orderOf, placeOf } from '../../log/order.ts';
 import type { Body, PaneRecord } from '../../log/pane-record.ts';
-import type { EventDraft, LogEvent, PaneStatus } from '../../protocol/types.ts';
-import { findDialog } from '../../screen/dialog.ts';
+import type { EventDraft, LogEvent } from '../../protocol/types.ts';
 import { GAP_TEXT, type GapReason, type Progress } from '../../screen/progress.ts';
 import type { Line } from '../../screen/screen.ts';
 import type { PromptLayout } from '../../screen/shell/entries.ts';
-import { type EndedCommand, ExitCodes } from '../../screen/shell/exit-codes.ts';
+import { type EndedCommand, ExitCodes, type ExitReport } from '../../screen/shell/exit-codes.ts';
 import { Prompts } from '../../screen/shell/prompts.ts';
 import { ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
 import type { InputLine, Tracker } from '../../screen/tracker.ts';
-import { oneLine } from '../../text/text.ts';
 import { textWidth } from '../../text/width.ts';
 import type { Capture } from '../../tmux/capture.ts';
-import type { ExitReportFile } from '../../watch/exit-reports.ts';
+import { type Clock, dateOf, instantOn } from '../../util/clock.ts';
+import type { Observation } from '../observation.ts';
 import { EventCollector } from './derive.ts';
-import { type Foreground, foregroundOf } from './foreground.ts';
 import { JobTracker } from './job.ts';
 import { learnPrompt } from './learn-prompt.ts';
-import { ShellQuestions } from './questions.ts';
+import { ShellStatus } from './status.ts';
 
-const MAX_HEADLINE = 160;
 const MAX_ABANDONED = 200;
-const REPL_PROMPT = /^(?:>>>|\S{0,40}[>#]|In \[\d+\]:|\(\w+\)) $/;
+const MAX_REPORTS = 200;
 
-/** Keeps the log and the status of a pane that runs a shell or a plain program. */
+/** Keeps the log of a pane that runs a shell or a plain program. */
 export class ShellFeed implements ShellSink {
   readonly prompts = new Prompts();
   /** The addresses of prompt lines that were seen not to run, which scrollback alone cannot tell. */
   readonly abandoned: number[] = [];
   readonly #reader = new ShellReader(this.prompts, this);
-  readonly #questions: ShellQuestions;
+  readonly status: ShellStatus;
   readonly #exitCodes = new ExitCodes();
   readonly #job = new JobTracker();
-  #foreground: Foreground = { kind: 'shell', group: null };
+  /** The shell's reports wait here for a command to end. */
+  #reports: ExitReport[] = [];
   #collection: EventCollector | null = null;
   #ended: EndedCommand[] = [];
   #isAmbiguityMarked = false;
@@ -40,9 +38,9 @@ export class ShellFeed implements ShellSink {
   constructor(
     private readonly record: PaneRecord,
     private readonly tracker: Tracker,
-    private readonly exitReports: ExitReportFile,
+    private readonly clock: Clock,
   ) {
-    this.#questions = new ShellQuestions(record.log);
+    this.status = new ShellStatus(record.log, this.#reader);
   }
 
   get isHoldingOutput(): boolean {
@@ -59,25 +57,31 @@ export class ShellFeed implements ShellSink {
     return collection;
   }
 
-  read(progress: Progress, capture: Capture, now: number): void {
-    const { input, lines, gap } = progress;
-    if (gap !== 'ambiguous' && lines.length > 0) this.#isAmbiguityMarked = false;
-    this.lookAtCursor(progress, capture);
-    // Output can follow a command on its line, so only a cursor on a prompt's first row counts here.
-    const isAtPrompt = this.prompts.isBefore(input) && textWidth(input?.left ?? '') < capture.screen.width;
-    this.#job.note(this.#foreground, { isAtPrompt, isCaughtUp: input !== null && !gap });
-
-    this.#questions.noteAnswer(lines, now);
-    const job = { isAllOutput: this.#job.printedAllNewLines, isJobRunning: this.#job.isRunning };
-    this.#reader.read(progress, { ...layoutOf(capture), ...job, now });
-    if (capture.facts.dead) this.#reader.end();
-    this.#addExitCodes(now);
+  noteReports(reports: ExitReport[]): void {
+    if (reports.length > 0) this.#reports = [...this.#reports, ...reports].slice(-MAX_REPORTS);
   }
 
-  /** Finds out what has the terminal, and learns its prompt if it is a shell. */
-  lookAtCursor({ input, lines }: Pick<Progress, 'input' | 'lines'>, { facts, screen }: Capture): void {
-    const foreground = foregroundOf(facts);
-    this.#foreground = foreground;
+  read(progress: Progress, observation: Observation): void {
+    const { capture, foreground, at } = observation;
+    const { input, lines, gap } = progress;
+    if (gap !== 'ambiguous' && lines.length > 0) this.#isAmbiguityMarked = false;
+    this.lookAtCursor(progress, observation);
+    // Output can follow a command on its line, so only a cursor on a prompt's first row counts here.
+    const isAtPrompt = this.prompts.isBefore(input) && textWidth(input?.left ?? '') < capture.screen.width;
+    this.#job.note(foreground, { isAtPrompt, isCaughtUp: input !== null && !gap });
+
+    this.status.noteLines(lines, at.date);
+    const job = { isAllOutput: this.#job.printedAllNewLines, isJobRunning: this.#job.isRunning };
+    this.#reader.read(progress, { ...layoutOf(capture), ...job, now: at.now });
+    if (capture.facts.dead) this.#reader.end();
+    this.#addExitCodes(at.now);
+  }
+
+  /** Learns the prompt, if a shell has the terminal. */
+  lookAtCursor(
+    { input, lines }: Pick<Progress, 'input' | 'lines'>,
+    { capture: { facts, screen }, foreground }: Pick<Observation, 'capture' | 'foreground'>,
+  ): void {
     // A remote shell cannot be named. Joining does little harm to the others, which seldom leave such a row.
     if (foreground.kind !== 'program') {
       this.prompts.wrapsByHand = foreground.kind === 'carrier' || /zsh$/.test(facts.command);
@@ -86,31 +90,9 @@ export class ShellFeed implements ShellSink {
     if (input) learnPrompt(this.prompts, { input, screen, foreground, isUnderCommand });
   }
 
-  /** Also logs a question that has just appeared. `now` is null at first sight. */
-  status({ facts, screen }: Capture, input: InputLine | null, now: number | null): PaneStatus {
-    const line = screen.alternate ? null : input;
-    const isAtPrompt = this.#reader.isAtPrompt && line !== null;
-    const dialog = isAtPrompt || facts.dead ? null : findDialog(screen);
-    if (this.#questions.update(dialog && { dialog, screen, line }, now).isNew) this.#reader.cut();
-
-    const question = this.#questions.open;
-    const { running, lastCommand } = this.#reader;
-    const hasShell = this.#foreground.kind === 'shell';
-    const isStarting = hasShell && !running && screen.rows.every((row) => row === '');
-    const isIdle = isAtPrompt || isStarting || facts.dead || REPL_PROMPT.test(line?.left ?? '');
-    const command = isAtPrompt ? lastCommand : running;
-    const busyness = isIdle ? 'idle' : 'running';
-    return {
-      tool: isAtPrompt || hasShell || running ? 'shell' : 'other',
-      activity: question ? 'waiting' : busyness,
-      headline: oneLine(question?.text ?? command?.text ?? (isIdle ? '' : facts.command), MAX_HEADLINE),
-      question,
-    };
-  }
-
   /** An agent has the pane for now. */
   yieldPane(): void {
-    this.#questions.update(null, null);
+    this.status.dropQuestion();
     this.#reader.cut();
   }
 
@@ -137,6 +119,10 @@ export class ShellFeed implements ShellSink {
     (this.#collection ?? this.record).putBody(id, body);
   }
 
+  dateOf(time: number): number {
+    return dateOf(time, instantOn(this.clock));
+  }
+
   abandon(address: number): void {
     if (this.abandoned.push(address) > MAX_ABANDONED) this.abandoned.shift();
   }
@@ -150,7 +136,14 @@ export class ShellFeed implements ShellSink {
     // With nothing before it in the log, a gap has to say where earlier pages end.
     const start = log.events.length === 0 ? orderOf(this.tracker.eras.placeAt(0)) : undefined;
     log.append(
-      { ts: Date.now(), kind: 'gap', text: GAP_TEXT[reason], source: 'screen', historical: false, meta: { reason } },
+      {
+        ts: this.clock.date(),
+        kind: 'gap',
+        text: GAP_TEXT[reason],
+        source: 'screen',
+        historical: false,
+        meta: { reason },
+      },
       start,
     );
     return true;
@@ -160,7 +153,7 @@ export class ShellFeed implements ShellSink {
     const { log } = this.record;
     const ended = this.#ended.splice(0);
     if (ended.length === 0) return;
-    for (const [id, { exitCode, durationMs }] of this.#exitCodes.pair(ended, this.exitReports.takeNew(), now)) {
+    for (const [id, { exitCode, durationMs }] of this.#exitCodes.pair(ended, this.#reports.splice(0), now)) {
       const event = log.get(id);
       if (!event) continue;
       if (exitCode === null) this.#takeBack(event);

@@ -10,7 +10,7 @@ const MAX_KNOWN = 400;
 const MIN_CUT_TEXT = 200;
 const MAX_TEXT = 8000;
 
-/** A message that the screen has shown. The thread keeps one object for it, and revises that. */
+/** A message that the screen has shown. There is one object for it, which is revised. */
 export interface ShownMessage extends Keyed {
   kind: MessageKind | 'banner';
   text: string;
@@ -98,6 +98,19 @@ export class ScreenConversation {
     this.#known = this.#known.slice(-MAX_KNOWN);
     this.#current = withoutBanners(this.#current).slice(-MAX_KNOWN);
     return withoutBanners([...new Set(changed)]);
+  }
+
+  /** What `current` would be after following a view. It changes nothing. */
+  preview(view: ConversationView | null): Record<'kept' | 'added', Pick<ShownMessage, 'kind' | 'text'>[]> {
+    if (!view) return { kept: this.#current, added: [] };
+    const onScreen = splitAtBanners(view.blocks.flatMap(seenOf)).pop() ?? [];
+    const matches = this.#match(onScreen, view);
+    const anchorAt = matches.findLastIndex(Boolean);
+    const fresh = onScreen.slice(anchorAt + 1);
+    return {
+      kept: onScreen[0]?.kind === 'banner' ? matches.filter((shown) => shown !== undefined) : this.#current,
+      added: this.#isNews(fresh, matches[anchorAt], view) ? fresh : [],
+    };
   }
 
   /** The agent has gone, and what it was saying ends there. */

@@ -22,6 +22,8 @@ const MAX_FAILURES_AT_ONCE = 20;
 export interface Sink {
   put(draft: EventDraft): void;
   putBody(id: string, body: Body): void;
+  /** The date of a time on the monotonic clock. */
+  dateOf(time: number): number;
 }
 
 /** Output that makes one event: a stretch of ordinary lines, or a failure. */
@@ -33,7 +35,7 @@ interface Passage {
   grewAt: number | null;
 }
 
-/** A command with its output; or output alone, where no command is known. Times are null for history. */
+/** A command with its output; or output alone, where no command is known. Times are monotonic, or null for history. */
 export class CommandRun {
   readonly repaints = new Repaints();
   readonly #output = new OutputBuffer();
@@ -143,7 +145,7 @@ export class CommandRun {
     if (!this.command) return;
     const lines = this.#output.count;
     const draft: EventDraft = {
-      ...identify(this.command, this.startedAt),
+      ...this.#identify(this.command, this.startedAt),
       kind: 'command',
       text: this.command.text,
       meta: { ...(running && { running }), lines, ...(lines > 0 && { preview: this.#output.ending(3, MAX_PREVIEW) }) },
@@ -165,7 +167,7 @@ export class CommandRun {
 
   #report({ first, buffer, failure, startedAt }: Passage): void {
     const draft: EventDraft = {
-      ...identify(first, startedAt),
+      ...this.#identify(first, startedAt),
       kind: failure ? 'error' : 'output',
       text: failure?.summary ?? buffer.ending(8, MAX_EVENT_TEXT),
       meta: { lines: buffer.count },
@@ -173,15 +175,16 @@ export class CommandRun {
     this.sink.putBody(draft.id, buffer.toBody());
     this.sink.put(draft);
   }
+
+  #identify(line: Line, time: number | null): Omit<EventDraft, 'kind' | 'text'> {
+    const order = orderOf(line);
+    if (time === null) return { id: order, order, ts: null, source: 'scrollback', historical: true };
+    return { id: order, order, ts: this.sink.dateOf(time), source: 'screen', historical: false };
+  }
 }
 
 function isOver({ buffer, failure, startedAt, grewAt }: Passage, now: number | null): boolean {
   if (now === null) return !failure && buffer.count >= MAX_HISTORICAL_PASSAGE_LINES;
   if (startedAt === null || grewAt === null) return true;
   return Math.abs(now - grewAt) > QUIET_MS[failure ? 'error' : 'output'] || now - startedAt > MAX_PASSAGE_MS;
-}
-
-function identify(line: Line, ts: number | null): Omit<EventDraft, 'kind' | 'text'> {
-  const order = orderOf(line);
-  return { id: order, order, ts, source: ts === null ? 'scrollback' : 'screen', historical: ts === null };
 }

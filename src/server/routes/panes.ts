@@ -31,10 +31,10 @@ export function paneRoutes(store: PaneStore, watcher: Watcher): Hono {
     .get('/state', (context) => context.json({ ...store.state(), agents: AGENT_INFO } satisfies StateResponse))
     .get('/health', (context) => {
       const open = watcher.panes.filter(({ record }) => !record.isClosed);
-      const panes = open.map(({ id, isWoken, reader }) => ({
+      const panes = open.map(({ id, history }) => ({
         pane_id: id,
-        woken: isWoken,
-        bootstrapped: reader !== null,
+        woken: watcher.isWoken(id),
+        bootstrapped: history !== null,
       }));
       return context.json({ panes } satisfies HealthResponse);
     })

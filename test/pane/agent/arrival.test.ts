@@ -2,10 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findAgent } from '../../../src/agents/recognise.ts';
 import { PaneStore } from '../../../src/log/pane-store.ts';
 import { AgentPanes } from '../../../src/pane/agent/panes.ts';
 import { TmuxReader } from '../../../src/tmux/reader.ts';
+import { realSystem } from '../../../src/watch/real-system.ts';
 import { Watcher } from '../../../src/watch/watcher.ts';
 import { PROMPT, sandbox } from '../../support/sandbox.ts';
 
@@ -15,22 +15,17 @@ async function slowWatcher(box) {
   const mayAnswer = once(table, 'answer');
   const errors = [];
   const onError = (error) => errors.push(error);
-  const agents = new AgentPanes(onError, async (pid) => {
-    table.emit('asked');
-    await mayAnswer;
-    return findAgent(pid);
-  });
   const tmux = new TmuxReader(box.socket);
   const { server } = await tmux.list();
-  const stateFolder = join(box.folder, 'state');
-  const watcher = new Watcher({
-    tmux,
-    store: new PaneStore(),
-    server,
-    stateFolder,
-    createAgentReader: agents.agentReader,
-    onError,
-  });
+  const system = realSystem(tmux, server, join(box.folder, 'state'));
+  const { info } = system.processes;
+  const slowInfo = async (pid) => {
+    table.emit('asked');
+    await mayAnswer;
+    return info(pid);
+  };
+  system.processes = { ...system.processes, info: slowInfo };
+  const watcher = new Watcher({ system, store: new PaneStore(), agents: new AgentPanes(), onError });
   onTestFinished(async () => {
     await watcher.stop();
     tmux.close();

@@ -2,7 +2,11 @@ import { expect, onTestFinished } from 'vitest';
 import { agentNamed } from '../../../src/agents/registry.ts';
 import { orderOf } from '../../../src/log/order.ts';
 import { PaneLog } from '../../../src/log/pane-log.ts';
+import { AgentReader } from '../../../src/pane/agent/agent-reader.ts';
 import { AgentPanes } from '../../../src/pane/agent/panes.ts';
+import { instantOn } from '../../../src/util/clock.ts';
+import { systemClock } from '../../../src/util/system-clock.ts';
+import { realTranscripts } from '../../../src/watch/real-system.ts';
 import { converse } from '../../agents/stores/index.ts';
 import { linesOf } from '../../agents/support.ts';
 import { draw, screenOf } from '../../screen/agent/draw.ts';
@@ -10,19 +14,16 @@ import { sandbox } from '../../support/sandbox.ts';
 
 const CWD = '/srv/tea';
 
-/** Tenants with real logs and real stores. The test plays tmux and the process table. */
+/** Agent readers with real logs and real stores. The test plays tmux and the process table. */
 export class AgentFixture {
   home = sandbox().home;
   panes = new Map();
   errors = [];
-  agents = new AgentPanes(
-    (error) => this.errors.push(error),
-    async (pid) => this.panes.get(pid).process,
-  );
+  agents = new AgentPanes();
 
   constructor() {
     onTestFinished(() => {
-      for (const pane of this.panes.values()) pane.agentReader.close();
+      for (const pane of this.panes.values()) pane.close();
       expect(this.errors).toEqual([]);
     });
   }
@@ -50,6 +51,7 @@ export class AgentFixture {
 class Pane {
   resets = 0;
   looks = 0;
+  #isClosed = false;
   #places = 0;
   #runs = 0;
   #work = Promise.resolve();
@@ -61,14 +63,22 @@ class Pane {
     });
     const checkpoint =
       from && JSON.parse(JSON.stringify({ log: from.log.save(50), agentReader: from.agentReader.save() }));
-    from?.agentReader.close();
+    from?.close();
     if (checkpoint) this.log.restore(checkpoint.log);
     this.launch();
-    this.agentReader = fixture.agents.agentReader({
-      ...{ paneId: this.id, log: this.log, saved: checkpoint?.agentReader, forgottenAt },
-      place: () => orderOf({ era: 0, address: ++this.#places }),
-      refresh: () => void this.look(),
-    });
+    const host = {
+      clock: systemClock,
+      findAgent: async () => this.process,
+      transcripts: realTranscripts,
+      agents: fixture.agents.servicesFor(this.id),
+      storage: { marks: () => (forgottenAt ? { forgotten: { at: forgottenAt } } : {}) },
+      pollSoon: () => void this.look(),
+      onError: (error) => fixture.errors.push(error),
+    };
+    const place = () => orderOf({ era: 0, address: ++this.#places });
+    const restored = checkpoint && { saved: checkpoint.agentReader, events: checkpoint.log.events };
+    this.agentReader = new AgentReader({ host, log: this.log, place }, restored);
+    host.agents.setReader(this.agentReader);
   }
 
   get feed() {
@@ -102,14 +112,20 @@ class Pane {
     this.#work = this.#work.then(async () => {
       const historical = this.looks++ === 0;
       const facts = { id: this.id, pid: this.pid, command: this.command, cwd: CWD, dead: false };
-      const { screen } = this;
-      const isPresent = await this.agentReader.isPresent(facts, screen);
-      this.status = isPresent
-        ? await this.agentReader.observe({ facts, screen, lines: [], historical, now: Date.now() })
-        : null;
+      const observation = { facts, screen: this.screen, historical, ...instantOn(systemClock) };
+      const detection = await this.agentReader.detect(observation, observation.now);
+      const findings = await this.agentReader.gather(detection, observation);
+      if (this.#isClosed) return null;
+      this.agentReader.notePresence(findings, observation);
+      this.status = detection.agent && this.agentReader.apply(findings, observation, []);
       return this.status;
     });
     return this.#work;
+  }
+
+  close() {
+    this.#isClosed = true;
+    this.agentReader.close();
   }
 
   /** The log and every page before it. */

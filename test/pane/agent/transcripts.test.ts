@@ -183,7 +183,7 @@ test('listeners get prompts in full', async () => {
 });
 
 test('an idle pane soon asks for no more looks', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
   try {
     const { pane } = await bound(turns(1));
     for (let second = 0; second < 5; second++) {

@@ -29,7 +29,7 @@ class Subject {
     await this.#findTty();
     const read = async (rows, skip) => (await this.#capture(rows, skip)).excerpt;
     this.follower = new Follower(read, await this.#capture(MIN_ROWS, 0));
-    this.scrollback = new Scrollback(read, this.follower);
+    this.scrollback = new Scrollback(this.follower);
   }
 
   /** The title changes after the text before it, which shows that tmux has read it all. */
@@ -66,7 +66,7 @@ class Subject {
     let rewoundTo = Number.POSITIVE_INFINITY;
     for (let progress = null; !progress?.input; ) {
       capture = await this.#capture(this.follower.rowsWanted, 0);
-      progress = await this.follower.follow(capture);
+      progress = this.follower.advance(capture, await this.follower.locate(capture));
       if (!progress && capture.screen.alternate) return;
       if (progress?.gap) this.gaps++;
       rewoundTo = Math.min(rewoundTo, progress?.rewoundTo ?? rewoundTo);

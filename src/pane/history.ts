@@ -1,0 +1,19 @@
+import type { Place } from '../log/order.ts';
+import type { HistoryEnd } from '../protocol/responses.ts';
+import type { Line } from '../screen/screen.ts';
+import type { AgentReader } from './agent/agent-reader.ts';
+import type { ShellHistory } from './shell/history.ts';
+
+/** What can be read of a pane beyond its log. Nothing here changes the pane. */
+export interface PaneHistory {
+  /** The log began with everything that there was, so until it evicts there is nothing earlier. */
+  readonly isLogWhole: boolean;
+  /** The place of the screen's first line. */
+  readonly screenTop: Place;
+  readonly shell: Pick<ShellHistory, 'earlier' | 'open' | 'fullText' | 'agentSpans'>;
+  readonly agents: Pick<AgentReader, 'earlier' | 'open'>;
+  /** The lines at or above a place, or all of them: in batches from the newest to the oldest, each oldest first. */
+  linesUpFrom(place?: Place): AsyncGenerator<Line[]>;
+  /** Why tmux holds nothing above a place. */
+  endAbove(place: Place | null): HistoryEnd['reason'];
+}

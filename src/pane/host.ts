@@ -1,0 +1,54 @@
+import type { AgentProcess, Binding, ConversationRef, Evidence, Transcript } from '../agents/agent.ts';
+import type { PaneCheckpoint, PaneMarks } from '../checkpoint/schemas.ts';
+import type { ForegroundGroup } from '../process/table.ts';
+import type { ExitReport } from '../screen/shell/exit-codes.ts';
+import type { Capture } from '../tmux/capture.ts';
+import type { Clock } from '../util/clock.ts';
+import type { AgentServices } from './agent/context.ts';
+
+/** All that one pane knows of the outside world. `watch/` has the real one. */
+export interface PaneHost {
+  clock: Clock;
+
+  /** Some rows of history, less the newest `skip`. With `skip` at 0 the screen comes too. Null once the pane is gone. */
+  capture(rows: number, skip: number): Promise<Capture | null>;
+  /** Runs deep reads of scrollback for one pane at a time. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+
+  /** The group that has the pane's terminal, with its leader alone. */
+  foreground(panePid: number): Promise<ForegroundGroup>;
+  findAgent(panePid: number): Promise<AgentProcess | null>;
+  /** What the shell integration has reported since the last call. */
+  takeShellReports(): ExitReport[];
+
+  transcripts: TranscriptAccess;
+  agents: AgentServices;
+  storage: PaneStorage;
+
+  /** Polls the pane now, and resolves when that poll is over. */
+  pollNow(): Promise<void>;
+  /** Asks for a full poll soon, though the screen may not have changed. */
+  pollSoon(): void;
+  onError(error: unknown): void;
+}
+
+export interface TranscriptAccess {
+  bind(evidence: Evidence): Promise<Binding | null>;
+  read(conversation: ConversationRef): Transcript;
+  watch(paths: string[], onChange: () => void): TranscriptWatch;
+}
+
+export interface TranscriptWatch {
+  /** Watches what exists by now, and says whether that is everything. */
+  start(): boolean;
+  close(): void;
+}
+
+export interface PaneStorage {
+  loadCheckpoint(): Promise<PaneCheckpoint | null>;
+  /** The pane has changed, so its checkpoint is out of date. */
+  saveSoon(): void;
+  marks(): PaneMarks;
+  /** Takes effect at once; the promise says whether it was also stored. */
+  setMarks(marks: PaneMarks): Promise<void>;
+}

@@ -1,0 +1,18 @@
+import type { ExitReport } from '../screen/shell/exit-codes.ts';
+import type { Capture } from '../tmux/capture.ts';
+import type { Instant } from '../util/clock.ts';
+import type { AgentFindings } from './agent/agent-reader.ts';
+import type { Resumption } from './scrollback/follower.ts';
+import type { Foreground } from './shell/foreground.ts';
+
+/** All that one poll has read of the outside world. Gathering it changes nothing in the pane. */
+export interface Observation {
+  capture: Capture;
+  /** When the capture came. */
+  at: Instant;
+  foreground: Foreground;
+  /** Where the capture goes on from the last one. */
+  resumption: Resumption;
+  shellReports: ExitReport[];
+  agent: AgentFindings;
+}

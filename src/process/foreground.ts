@@ -1,0 +1,28 @@
+import { processes } from './system.ts';
+import type { ForegroundGroup, ForegroundProcess, ProcessTable } from './table.ts';
+
+/** The processes that have a pane's terminal. It looks at no more than `limit`, so 1 gives just the group's leader. */
+export async function readForeground(
+  panePid: number,
+  limit: number,
+  table: ProcessTable = processes,
+): Promise<ForegroundGroup> {
+  const group = (await table.info(panePid))?.foreground ?? 0;
+  if (group <= 0) return { group: null, members: [] };
+
+  const members: ForegroundProcess[] = [];
+  const visited = new Set<number>();
+  // The later parts of a pipeline are the shell's children, not the leader's, which may also have ended.
+  for (const root of [group, panePid]) {
+    const queue = [{ pid: root, ancestors: [] as number[] }];
+    for (const { pid, ancestors } of queue) {
+      if (visited.has(pid) || visited.size === limit) continue;
+      visited.add(pid);
+      const info = await table.info(pid);
+      if (info?.group === group) members.push({ ...info, argv: await table.argv(pid), ancestors });
+      const children = visited.size < limit ? await table.children(pid) : [];
+      queue.push(...children.slice(0, limit).map((child) => ({ pid: child, ancestors: [...ancestors, pid] })));
+    }
+  }
+  return { group, members };
+}

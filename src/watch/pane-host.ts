@@ -1,0 +1,42 @@
+import { findAgent } from '../agents/recognise.ts';
+import type { AgentPanes } from '../pane/agent/panes.ts';
+import type { PaneHost } from '../pane/host.ts';
+import { readForeground } from '../process/foreground.ts';
+import type { Queue } from '../util/queue.ts';
+import type { CaptureScheduler } from './capture-scheduler.ts';
+import type { System } from './system.ts';
+
+/** What the hosts of all panes share. */
+export interface HostParts {
+  system: System;
+  agents: AgentPanes;
+  deepReads: Queue;
+  /** A pane's checkpoint is out of date. */
+  onChange(paneId: string): void;
+  onError(error: unknown): void;
+}
+
+export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: HostParts): PaneHost {
+  const { system, agents, deepReads, onChange, onError } = parts;
+  const { clock, tmux, processes, transcripts, checkpoints, marks } = system;
+  const shellReports = system.shellReports(paneId);
+  return {
+    clock,
+    capture: (rows, skip) => tmux.capture({ pane: paneId, rows, skip }),
+    inTurn: (work) => deepReads.run(work),
+    foreground: (panePid) => readForeground(panePid, 1, processes),
+    findAgent: (panePid) => findAgent(panePid, processes),
+    takeShellReports: () => shellReports.takeNew(),
+    transcripts,
+    agents: agents.servicesFor(paneId),
+    storage: {
+      loadCheckpoint: () => checkpoints.load(paneId),
+      saveSoon: () => onChange(paneId),
+      marks: () => marks.get(paneId),
+      setMarks: (changes) => marks.set(paneId, changes),
+    },
+    pollNow: () => scheduler.pollNow(),
+    pollSoon: () => scheduler.ask(),
+    onError,
+  };
+}

@@ -1,0 +1,109 @@
+import type { PaneRecord } from '../log/pane-record.ts';
+import { isPaneClosed, MAX_LABEL, type PollOutcome, WatchedPane } from '../pane/watched-pane.ts';
+import type { PaneLocation } from '../protocol/types.ts';
+import { LONG_RUN_MS } from '../screen/shell/command-run.ts';
+import { oneLine } from '../text/text.ts';
+import type { ListedPane } from '../tmux/listing.ts';
+import { type CaptureBudget, CaptureScheduler, type Pace } from './capture-scheduler.ts';
+import { type HostParts, paneHost } from './pane-host.ts';
+import type { System } from './system.ts';
+
+/** tmux reports a window's activity in whole seconds, so more may follow a change without showing. */
+const PULSE_MS = 1300;
+const POLL_MS = 100;
+const SPINNER_REST_MS = 500;
+const FLOOD_REST_MS = 500;
+/** Each poll of a flood takes tmux's time from it, so one that lasts is polled half as often. */
+const LONG_FLOOD_POLLS = 3;
+const STEADY_POLLS = 5;
+/** Without wake-ups, a pane is polled until it has stayed the same this many times. */
+const SETTLED_POLLS = 3;
+const RESTING: Pace = { revisitMs: null, restMs: SPINNER_REST_MS };
+
+export interface PollerParts extends HostParts {
+  budget: CaptureBudget;
+  mayWake(): boolean;
+  onGone(): void;
+}
+
+/** Polls one pane whenever it may have changed. */
+export class PanePoller {
+  readonly pane: WatchedPane;
+  /** Whether writes to the pane's tty wake the poller; if not, it polls on a beat. */
+  isWoken = false;
+  readonly #scheduler: CaptureScheduler;
+  readonly #tty: ReturnType<System['watchTty']>;
+  #listed: ListedPane;
+  #pulsedAt: number;
+  #steadyPolls = 0;
+  #floodPolls = 0;
+
+  constructor(
+    record: PaneRecord,
+    listed: ListedPane,
+    isNew: boolean,
+    private readonly parts: PollerParts,
+  ) {
+    const { system, budget } = parts;
+    this.#listed = listed;
+    this.#pulsedAt = system.clock.now();
+    this.#scheduler = new CaptureScheduler((isRoutine) => this.#poll(isRoutine), budget, system.clock);
+    this.#tty = system.watchTty(() => this.#scheduler.wake());
+    this.pane = new WatchedPane(record, paneHost(listed.id, this.#scheduler, parts), isNew);
+    void this.#scheduler.pollNow();
+  }
+
+  /** Takes what a sweep says about the pane. */
+  sweep(listed: ListedPane): void {
+    if (listed !== this.#listed) {
+      if (listed.pulse !== this.#listed.pulse) this.#pulsedAt = this.parts.system.clock.now();
+      if (listed.tty !== this.#listed.tty) this.#tty.disarm();
+      this.#listed = listed;
+      this.pane.record.move(locationOf(listed));
+    }
+    if (this.#scheduler.polledAt < this.#pulsedAt + PULSE_MS || !this.pane.history) this.#scheduler.nudge();
+  }
+
+  stop(): void {
+    this.#scheduler.stop();
+    this.#tty.disarm();
+  }
+
+  async #poll(isRoutine: boolean): Promise<Pace> {
+    const { system, mayWake, onGone, onError } = this.parts;
+    // Armed before the capture, or a write just after it would go unseen.
+    this.isWoken = mayWake() && this.#tty.arm(this.#listed.tty);
+    if (!this.isWoken) this.#tty.disarm();
+    try {
+      if (isRoutine && this.#steadyPolls >= STEADY_POLLS && (await this.pane.isOnlySpinning())) return RESTING;
+      const outcome = await this.pane.poll();
+      return outcome ? this.#paceAfter(outcome) : RESTING;
+    } catch (error) {
+      if (isPaneClosed(error)) onGone();
+      else onError(error);
+      // The next sweep tries again.
+      this.#pulsedAt = system.clock.now();
+      return { revisitMs: null, restMs: FLOOD_REST_MS };
+    }
+  }
+
+  #paceAfter({ isChanged, isFlooding, isBehind }: PollOutcome): Pace {
+    this.#steadyPolls = isChanged ? 0 : this.#steadyPolls + 1;
+    this.#floodPolls = isFlooding ? this.#floodPolls + 1 : 0;
+    const floodRestMs = FLOOD_REST_MS * (this.#floodPolls >= LONG_FLOOD_POLLS ? 2 : 1);
+    if (isFlooding) return { revisitMs: floodRestMs, restMs: floodRestMs };
+    const restMs = this.#steadyPolls >= STEADY_POLLS ? SPINNER_REST_MS : 0;
+    if (isBehind) return { revisitMs: 0, restMs };
+    if (!this.isWoken && this.#steadyPolls < SETTLED_POLLS) return { revisitMs: POLL_MS, restMs };
+    return { revisitMs: this.pane.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
+  }
+}
+
+export function locationOf({ id, session, windowIndex, windowName }: ListedPane): Omit<PaneLocation, 'title' | 'cwd'> {
+  return {
+    pane_id: id,
+    session: oneLine(session, MAX_LABEL),
+    window_index: windowIndex,
+    window_name: oneLine(windowName, MAX_LABEL),
+  };
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { storeOf } from '../agents/registry.ts';
+import { Checkpoints } from '../checkpoint/checkpoint.ts';
+import { Marks } from '../checkpoint/marks.ts';
+import type { TranscriptAccess } from '../pane/host.ts';
+import { processes } from '../process/system.ts';
+import { processBirth } from '../process/vitals.ts';
+import { shellReportsFolder } from '../state/paths.ts';
+import type { ServerIdentity } from '../tmux/listing.ts';
+import type { TmuxReader } from '../tmux/reader.ts';
+import { systemClock } from '../util/system-clock.ts';
+import { ExitReportFile } from './exit-reports.ts';
+import { FileWatch } from './file-watch.ts';
+import { ServerIdleCheck } from './server-idle-check.ts';
+import type { System } from './system.ts';
+import { TerminalsWatch, TtyWatch } from './wakeups.ts';
+
+export const realTranscripts: TranscriptAccess = {
+  bind: async (evidence) => (await evidence.process.agent.store?.bind(evidence)) ?? null,
+  read: (conversation) => storeOf(conversation).read(conversation),
+  watch: (paths, onChange) => new FileWatch(paths, onChange),
+};
+
+export function realSystem(tmux: TmuxReader, server: ServerIdentity, stateFolder: string): System {
+  return {
+    clock: systemClock,
+    server,
+    tmux,
+    isServerAlive: () => processBirth(server.pid) !== null,
+    idleCheck: new ServerIdleCheck(server.pid),
+    processes,
+    transcripts: realTranscripts,
+    checkpoints: new Checkpoints(stateFolder, server),
+    marks: new Marks(stateFolder, server),
+    shellReports: (paneId) =>
+      new ExitReportFile(join(shellReportsFolder(stateFolder), `${server.pid}-${paneId.slice(1)}`)),
+    watchTty: (onWrite) => new TtyWatch(onWrite),
+    watchTerminals: (onChange) => new TerminalsWatch(onChange),
+  };
+}
