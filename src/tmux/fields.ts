@@ -5,12 +5,15 @@ const NONCE = randomBytes(6).toString('hex');
 const FIELD = `${NONCE}|`;
 const RECORD = `${NONCE}<`;
 const RECORD_END = `${NONCE}>`;
+/** tmux 3.4 prints a backslash before whatever looks like a variable. This first field shows whether it has. */
+const VARIABLE = '$v';
+const ESCAPED_VARIABLE = /\\(?=\$[A-Za-z_{])/g;
 
 export type Fields<Name extends string> = Record<Name, string>;
 
 /** A quoted tmux format that prints these variables as one record. */
 export function recordFormat(names: readonly string[]): string {
-  return `'${RECORD}${names.map((name) => `#{${name}}`).join(FIELD)}${RECORD_END}'`;
+  return `'${RECORD}${[VARIABLE, ...names.map((name) => `#{${name}}`)].join(FIELD)}${RECORD_END}'`;
 }
 
 /** Every record in some output, with whatever was printed between it and the next. */
@@ -20,7 +23,11 @@ export function parseRecords(output: string): { values: string[]; trailing: stri
     .slice(1)
     .map((record) => {
       const end = record.indexOf(RECORD_END);
-      return { values: record.slice(0, end).split(FIELD), trailing: record.slice(end + `${RECORD_END}\n`.length) };
+      const printed = record.slice(0, end);
+      const [, ...values] = (printed.startsWith(VARIABLE) ? printed : printed.replace(ESCAPED_VARIABLE, '')).split(
+        FIELD,
+      );
+      return { values, trailing: record.slice(end + `${RECORD_END}\n`.length) };
     });
 }
 
