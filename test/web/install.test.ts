@@ -90,8 +90,8 @@ test('the bell subscribes, and a pane left open in a hidden tab still notifies',
   await bell(false).waitFor();
 });
 
-test('a push message shows one notification for its pane, and a tap opens that pane', async () => {
-  const { pane } = await shell();
+/** The page, its worker, and ways to push to it and to tap what it shows. */
+async function withWorker() {
   const page = await open('', WITH_WORKER);
   await waitForWorker(page);
   const devtools = await page.context().newCDPSession(page);
@@ -101,26 +101,89 @@ test('a push message shows one notification for its pane, and a tap opens that p
   await devtools.send('ServiceWorker.enable');
   const { registrationId } = await registered;
   const [worker] = page.context().serviceWorkers();
-  const shown = () => worker.evaluate(async () => (await registration.getNotifications()).map(({ body }) => body));
-  // Chromium forgets a notification if the list is asked for while it is still being shown.
-  await worker.evaluate(() => {
-    const show = registration.showNotification.bind(registration);
-    registration.showNotification = async (title, options) => {
-      await show(title, options);
-      self.lastShown = options.body;
-    };
-  });
+  await worker.evaluate(behaveLikeIos);
 
-  for (const body of ['Go on?', 'Are you sure?']) {
-    const data = JSON.stringify({ pane_id: pane, title: 'deploy is waiting', body });
+  const push = async (pane_id, body) => {
+    const data = JSON.stringify({ pane_id, title: 'deploy is waiting', body });
     await devtools.send('ServiceWorker.deliverPushMessage', { origin: box.url, registrationId, data });
+    // Chromium forgets a notification if the list is asked for while it is still being shown.
     await expect.poll(() => worker.evaluate(() => self.lastShown)).toBe(body);
+  };
+  const shown = () =>
+    worker.evaluate(async () => (await registration.getNotifications()).map(({ body }) => body).sort());
+  const tap = () =>
+    worker.evaluate(async () => {
+      const [notification] = await registration.getNotifications();
+      dispatchEvent(new NotificationEvent('notificationclick', { notification }));
+    });
+  return { page, worker, push, shown, tap };
+}
+
+/** A tag replaces nothing, and `openWindow` leaves the opening, at the start URL, to the test. */
+function behaveLikeIos() {
+  const show = registration.showNotification.bind(registration);
+  registration.showNotification = async (title, { tag, renotify, ...options }) => {
+    await show(title, options);
+    self.lastShown = options.body;
+  };
+  clients.openWindow = async () => {
+    self.wasAskedToOpen = true;
+  };
+}
+
+test("a pane's newer notification replaces its older one, and a tap opens the pane", async () => {
+  const { pane } = await shell();
+  const { page, push, shown, tap } = await withWorker();
+  for (const body of ['Go on?', 'Are you sure?']) {
+    await push(pane, body);
     await expect.poll(shown).toEqual([body]);
   }
-  await worker.evaluate(async () => {
-    const [notification] = await registration.getNotifications();
-    dispatchEvent(new NotificationEvent('notificationclick', { notification }));
-  });
+  await tap();
   await page.waitForURL(`${box.url}#/${routeOf(pane)}`);
   await expect.poll(shown).toEqual([]);
+
+  await push(pane, 'One');
+  await push('%999', 'Other');
+  await expect.poll(shown).toEqual(['One', 'Other']);
+});
+
+test('a tap opens its pane, once, in an app that was closed and starts at its start URL', async () => {
+  const { pane } = await shell();
+  const { page, worker, push, tap } = await withWorker();
+  await push(pane, 'Go on?');
+  await page.goto('about:blank');
+  await tap();
+  await expect.poll(() => worker.evaluate(() => self.wasAskedToOpen)).toBe(true);
+
+  await page.goto(box.url);
+  await page.waitForURL(`${box.url}#/${routeOf(pane)}`);
+  await page.goto('about:blank');
+  await page.goto(box.url);
+  await showsLiveness(page, 'Live');
+  expect(page.url()).toBe(box.url);
+});
+
+test('a home-screen app is paired if the cookie came along, and otherwise by pasting the link', async () => {
+  const launch = async (storageState) => {
+    const context = await profile({ storageState, permissions: ['clipboard-read', 'clipboard-write'] });
+    await context.addInitScript(() => Object.assign(navigator, { standalone: true }));
+    const app = await context.newPage();
+    await app.goto(box.url);
+    return app;
+  };
+  const { cookies } = await (await open()).context().storageState();
+  await showsLiveness(await launch({ cookies, origins: [] }), 'Live');
+
+  const app = await launch();
+  const paste = async (text) => {
+    await app.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await app.getByRole('button', { name: 'Paste link' }).click();
+  };
+  await app.getByText('copy the link rather than open it').waitFor();
+  await paste('a shopping list');
+  await app.getByText('There is no pairing link to paste').waitFor();
+  await paste(`${box.url}#token=${box.token}\n`);
+  await showsLiveness(app, 'Live');
+  await app.reload();
+  await showsLiveness(app, 'Live');
 });

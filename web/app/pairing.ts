@@ -1,7 +1,11 @@
-import { css, html } from 'lit';
+import { css, html, nothing } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
 import { problem } from '../base/loader.ts';
 import { ViewElement } from '../base/view.ts';
+
+const IN_BROWSER = 'Then scan its code, or paste its link here.';
+/** On an iPhone a scanned code opens Safari, whose cookies the app does not see. */
+const IN_APP = 'Point the camera at its code, copy the link rather than open it, and paste it here.';
 
 /**
  * Asks for the link again. A home-screen app has no address bar to open it in.
@@ -29,11 +33,12 @@ export class Pairing extends ViewElement {
     return html`<main>
       <img src="icon.svg" alt="" width="56" height="56">
       <h1>Pair with panelog</h1>
-      <p>Run <code>panelog pair</code> where tmux is. Then scan its code, or paste its link here.</p>
+      <p>Run <code>panelog pair</code> where tmux is. ${isInstalled() ? IN_APP : IN_BROWSER}</p>
       <form @submit=${this.#handleSubmit}>
         <input class="field" aria-label="Link or token" placeholder="Link or token" required
-          autocomplete="off" autocapitalize="off" spellcheck="false">
+          autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false">
         <button class="button primary">Pair</button>
+        ${'clipboard' in navigator ? html`<button type="button" class="button" @click=${this.#handlePaste}>Paste link</button>` : nothing}
       </form>
       ${problem(this.error)}
     </main>`;
@@ -41,9 +46,24 @@ export class Pairing extends ViewElement {
 
   #handleSubmit(event: Event): void {
     event.preventDefault();
-    const typed = this.input.value.trim();
+    this.#pair(this.input.value);
+  }
+
+  /** Only a link is sent unseen: the clipboard may hold anything. */
+  async #handlePaste(): Promise<void> {
+    const copied = await navigator.clipboard.readText().catch(() => '');
+    this.error = tokenIn(copied) ? '' : 'There is no pairing link to paste. Copy it, or put it in the field.';
+    if (!this.error) this.#pair(copied);
+  }
+
+  #pair(text: string): void {
+    const typed = text.trim();
     this.dispatchEvent(new CustomEvent('panelog-pair', { detail: tokenIn(typed) ?? typed }));
   }
+}
+
+function isInstalled(): boolean {
+  return matchMedia('(display-mode: standalone)').matches || Reflect.get(navigator, 'standalone') === true;
 }
 
 export function tokenIn(link: string): string | undefined {

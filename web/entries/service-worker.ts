@@ -1,6 +1,8 @@
 /// <reference lib="webworker" />
 import type { PushMessage } from '../../src/protocol/responses.ts';
+import { Queue } from '../../src/util/queue.ts';
 import { paneLink } from '../app/route.ts';
+import { leaveTappedPane } from '../app/tapped-pane.ts';
 
 declare const self: ServiceWorkerGlobalScope;
 
@@ -10,6 +12,8 @@ const NETWORK_WAIT_MS = 2500;
 const { scope } = self.registration;
 /** Only the shell is cached: nothing from a pane is ever stored on the device. */
 const SHELL = ['', 'app.js', 'app.css', 'icon.svg'].map((name) => scope + name);
+/** Two messages that come together would each miss the other's notification. */
+const notifications = new Queue();
 
 self.addEventListener('install', (event) => {
   event.waitUntil(Promise.all(SHELL.map(fetchAndKeep)).then(() => self.skipWaiting()));
@@ -23,10 +27,8 @@ self.addEventListener('fetch', (event) => {
 });
 
 self.addEventListener('push', (event) => {
-  const { pane_id, title, body }: PushMessage = event.data?.json() ?? {};
-  // A pane has one notification at most, and a newer one alerts again.
-  const options = { body, tag: pane_id, renotify: true, data: pane_id, icon: 'icon-192.png' };
-  event.waitUntil(self.registration.showNotification(title, options));
+  const message: PushMessage = event.data?.json() ?? {};
+  event.waitUntil(notifications.run(() => notify(message)));
 });
 
 self.addEventListener('notificationclick', (event) => {
@@ -50,8 +52,17 @@ async function fetchAndKeep(url: string): Promise<Response> {
   return response;
 }
 
+/** A pane has one notification at most, and a newer one alerts again. Safari replaces nothing by its tag. */
+async function notify({ pane_id, title, body }: PushMessage): Promise<void> {
+  const shown = await self.registration.getNotifications().catch(() => []);
+  for (const older of shown) if (older.data === pane_id) older.close();
+  const options = { body, tag: pane_id, renotify: true, data: pane_id, icon: 'icon-192.png' };
+  await self.registration.showNotification(title, options);
+}
+
 async function openPane(paneId: string): Promise<unknown> {
-  const windows = await self.clients.matchAll({ type: 'window' });
+  await leaveTappedPane(scope, paneId).catch(() => {});
+  const windows = await self.clients.matchAll({ type: 'window', includeUncontrolled: true });
   const app = windows.find(({ url }) => url.split('#')[0] === scope);
   if (!app) return self.clients.openWindow(scope + paneLink(paneId));
   app.postMessage(paneId);
