@@ -10,7 +10,14 @@ const dist = join(root, 'dist');
 const staging = join(root, '.cache', `dist-${process.pid}`);
 
 const shared = { absWorkingDir: root, bundle: true, logLevel: 'warning', legalComments: 'none' };
-const forNode = { ...shared, platform: 'node', target: 'node20', external: ['libsql', 'web-push'] };
+const forNode = {
+  ...shared,
+  platform: 'node',
+  target: 'node20',
+  external: ['libsql', 'web-push'],
+  // Its CommonJS build requires its own parts in a way that cannot be bundled.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+};
 
 await mkdir(staging, { recursive: true });
 try {

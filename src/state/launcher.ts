@@ -1,8 +1,8 @@
-import { realpathSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { writeFile } from 'atomically';
-import { shellQuote } from '../text/shell-quote.ts';
+import { shellQuote, shellWords } from '../text/shell-quote.ts';
 import { attempt } from '../util/attempt.ts';
 import { ROOT } from './install-paths.ts';
 import { stateRoot } from './paths.ts';
@@ -28,6 +28,12 @@ export async function installLauncher(): Promise<string> {
     await writeFile(path, script, { mode: 0o700 });
   }
   return path;
+}
+
+/** The panelog that a launcher runs. Null when the file is no launcher. */
+export function launcherTarget(path: string): string | null {
+  const root = /^#!\/bin\/sh\nroot=(.*)\nnode=/.exec(readFileSync(path, 'utf8'))?.[1];
+  return root ? join(shellWords(root).join(), 'scripts/panelog') : null;
 }
 
 /** This Node, by its link on PATH if it has one: Homebrew's real path has the version in it. */

@@ -25,7 +25,7 @@ test('the demo shows every need, takes an answer, and leaves nothing behind', as
   await expect.poll(overview).toMatchObject({ 'slow-orders': { headline: expect.stringContaining('takes 3 ms') } });
 
   const tmux = async (...args) => (await box.run('tmux', ['-S', socket, ...args])).stdout;
-  expect(await tmux('list-keys', '-T', 'prefix', 'O')).toContain('--overview');
+  expect(await tmux('list-keys', '-T', 'prefix')).toMatch(/prefix O .*--overview/);
   const serverPid = Number(await tmux('display', '-p', '#{pid}'));
   demo.kill();
   expect(await demo).toMatchObject({ exitCode: 0, stderr: '' });

@@ -1,11 +1,13 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, test } from 'vitest';
+import { findProgram } from '../support/browser.ts';
 import { daemonsOf } from '../support/processes.ts';
 import { BASH, ROOT, sandbox, until } from '../support/sandbox.ts';
 import { AttachedClient } from '../support/terminal.ts';
 
 const PLUGIN = join(ROOT, 'plugin.tmux');
+const SCRIPT_PROGRAMS = ['sh', 'bash', 'env', 'sed', 'tr', 'find', 'dirname', 'sleep', 'tail'];
 
 async function attached({ onTestFinished }, { options = {}, prepare = (_box) => {} } = {}) {
   const box = sandbox({ onFinished: onTestFinished });
@@ -22,17 +24,16 @@ async function attached({ onTestFinished }, { options = {}, prepare = (_box) => 
   return { box, pane, client, load, running };
 }
 
-/** A PATH with every program of the present one but Node. */
-function pathWithoutNode(box) {
+async function bindingOf(box, key) {
+  return (await box.tmux('list-keys', '-T', 'prefix')).split('\n').find((line) => line.includes(` prefix ${key} `));
+}
+
+/** A folder for PATH that has only these programs. */
+function pathWith(box, programs) {
   const bin = join(box.folder, 'bin');
   mkdirSync(bin);
-  for (const folder of process.env.PATH.split(':').filter((path) => existsSync(path))) {
-    for (const name of readdirSync(folder)) {
-      if (/^(tmux|sh|bash|env|sed|tr|find|dirname|sleep|tail)$/.test(name) && !existsSync(join(bin, name)))
-        symlinkSync(join(folder, name), join(bin, name));
-    }
-  }
-  box.env.PATH = bin;
+  for (const name of programs) symlinkSync(findProgram(name), join(bin, name));
+  return bin;
 }
 
 function placeNode(path, script = `exec '${process.execPath}' "$@"`) {
@@ -63,19 +64,22 @@ describe.concurrent('the plugin', () => {
     writeFileSync(join(box.home, 'tmux.conf'), `set -g @panelog-port 0\nrun-shell '${PLUGIN}'\n`);
     await box.run('tmux', ['-f', join(box.home, 'tmux.conf'), '-S', box.socket, 'new-session', '-d', BASH]);
     await expect.poll(async () => (await box.panelog(['status'])).stdout).toContain('Running');
-    expect(await box.tmux('list-keys', '-T', 'prefix', 'H')).toContain('scripts/popup');
+    expect(await bindingOf(box, 'H')).toContain('scripts/popup');
   });
 
   test("leaves another plugin's key alone, and says which option to set", async (context) => {
     const { box, client, load } = await attached(context);
-    await box.tmux('bind-key', 'H', 'resize-pane', '-L');
+    await box.tmux('bind-key', '-r', 'H', 'resize-pane', '-L');
     await load();
     await client.shows('prefix+H is taken: set @panelog-key');
-    context.expect(await box.tmux('list-keys', '-T', 'prefix', 'H')).toContain('resize-pane');
+    context.expect(await bindingOf(box, 'H')).toContain('resize-pane');
+    context
+      .expect((await box.panelog(['doctor'])).stdout)
+      .toMatch(/! history key +prefix \+ H belongs to something else/);
 
     await box.tmux('set', '-g', '@panelog-key', 'H');
     await load();
-    context.expect(await box.tmux('list-keys', '-T', 'prefix', 'H')).toContain('scripts/popup');
+    context.expect(await bindingOf(box, 'H')).toContain('scripts/popup');
   });
 
   test('works from a folder with an awkward name, and its key restarts a dead daemon', async (context) => {
@@ -97,10 +101,12 @@ describe.concurrent('the plugin', () => {
     ['nvm', '.nvm/versions/node/v22.1.0/bin/node'],
     ['mise', '.local/share/mise/installs/node/22/bin/node'],
     ['asdf', '.asdf/installs/nodejs/22.1.0/bin/node'],
+    ['fnm', '.fnm/node-versions/v22.1.0/installation/bin/node'],
+    ['fnm on macOS', 'Library/Application Support/fnm/node-versions/v22.1.0/installation/bin/node'],
     ['Homebrew', 'brew/bin/node'],
   ])('finds a Node from %s that is not on PATH', async ([, path], context) => {
     const prepare = (box) => {
-      pathWithoutNode(box);
+      box.env.PATH = pathWith(box, ['tmux', ...SCRIPT_PROGRAMS]);
       box.env.HOMEBREW_PREFIX = join(box.home, 'brew');
       placeNode(join(box.home, '.nvm/versions/node/v18.0.0/bin/node'), 'echo v18.0.0');
       placeNode(join(box.home, path));
@@ -109,6 +115,20 @@ describe.concurrent('the plugin', () => {
     await load();
     await running();
     context.expect(existsSync(join(box.home, `${path}.ran`))).toBe(true);
+  });
+
+  test("loads, and its key works, when the server's PATH has no tmux", async (context) => {
+    const { box, pane, client, load, running } = await attached(context);
+    const bin = pathWith(box, SCRIPT_PROGRAMS);
+    placeNode(join(bin, 'node'));
+    await box.tmux('set-environment', '-g', 'PATH', bin, ';', 'set-environment', '-t', pane, 'PATH', bin);
+    await box.type(pane, 'echo from before');
+    await load();
+    await running();
+    process.kill(daemonsOf(box.socket)[0].pid, 'SIGKILL');
+
+    await client.press('C-b', 'H');
+    await client.shows(/│.*echo from before/);
   });
 
   test('takes @panelog-node over PATH, and says so when it is wrong', async (context) => {

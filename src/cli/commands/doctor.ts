@@ -3,6 +3,7 @@ import { describeServer } from '../../tmux/describe-server.ts';
 import { defineCommand, jsonOption } from '../command.ts';
 import { checkDaemon } from '../doctor/daemon-checks.ts';
 import { type CheckResult, ok, problem } from '../doctor/finding.ts';
+import { checkRegistrations } from '../doctor/registration-checks.ts';
 import { checkTmux } from '../doctor/tmux-checks.ts';
 import { print, printJson } from '../output.ts';
 
@@ -13,7 +14,7 @@ export default defineCommand({
   options: { json: jsonOption },
   examples: ['panelog doctor', 'panelog -L work doctor --json'],
   async run({ socket, options }) {
-    const findings = [checkNode(), ...(await checkServer(socket))];
+    const findings = [checkNode(), ...(await checkServer(socket)), ...checkRegistrations()];
     if (options.json) printJson({ findings });
     else print(format(findings));
     if (findings.some(({ status }) => status === 'problem')) process.exitCode = 1;

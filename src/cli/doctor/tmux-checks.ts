@@ -30,8 +30,7 @@ async function checkKey(socket: string, { check, note, option, key }: (typeof KE
 
   const chosen = await globalOption(socket, option);
   if (/^(off|none)$/i.test(chosen)) return ok(check, `${option} is off`);
-  const isTaken = chosen === '' && (await runTmux(socket, [['list-keys', '-T', 'prefix', key]]).catch(() => '')) !== '';
-  if (isTaken) {
+  if (chosen === '' && (await isBound(socket, key))) {
     return warning(
       check,
       `prefix + ${key} belongs to something else.`,
@@ -39,6 +38,12 @@ async function checkKey(socket: string, { check, note, option, key }: (typeof KE
     );
   }
   return warning(check, 'Not bound.', `Add to tmux.conf and reload it: run-shell '"${join(ROOT, 'plugin.tmux')}"'`);
+}
+
+/** Asked for one key, tmux 3.7 prints nothing. */
+async function isBound(socket: string, key: string): Promise<boolean> {
+  const table = await runTmux(socket, [['list-keys', '-T', 'prefix']]);
+  return new RegExp(`^bind-key[ r-]* -T prefix +${key} `, 'm').test(table);
 }
 
 async function checkHistoryLimit(socket: string): Promise<CheckResult> {
