@@ -1,3 +1,4 @@
+import { seemsToHaveFailed } from '../log/need.ts';
 import type { Milestone, Need, PaneDigest, TranscriptSizeResponse } from '../protocol/responses.ts';
 import type { LogEvent, PaneLocation } from '../protocol/types.ts';
 import type { Liveness } from './client.ts';
@@ -30,11 +31,14 @@ export function folderName({ cwd }: PaneLocation): string {
 }
 
 /** How a command or tool call ended, such as `exit 1 · 4.2s`. Empty when nothing is known. */
-export function describeOutcome({ kind, meta = {} }: LogEvent): string {
+export function describeOutcome(event: LogEvent): string {
+  const { kind, meta = {} } = event;
   if (meta.running) return 'running';
   const parts = [];
   if (meta.exit_code) parts.push(`exit ${meta.exit_code}`);
   else if (meta.failed) parts.push('failed');
+  else if (seemsToHaveFailed(event)) parts.push('probably failed');
+  if (kind === 'answer' && meta.reason === 'input') parts.push('sent through panelog');
   const isBlink = kind === 'tool' && (meta.duration_ms ?? 0) < 1000;
   if (meta.duration_ms !== undefined && !isBlink) parts.push(formatDuration(meta.duration_ms));
   return parts.join(' · ');

@@ -71,5 +71,5 @@ export class Overview extends Observable {
 }
 
 function hasSameNeed(before: Pane, now: Pane): boolean {
-  return before.activity === now.activity && before.closed === now.closed && before.unread > 0 === now.unread > 0;
+  return needOf(before) === needOf(now);
 }

@@ -1,3 +1,4 @@
+import { withoutEchoes } from '../log/echoes.ts';
 import { hasFailed } from '../log/need.ts';
 import type { EventKind, LogEvent } from '../protocol/types.ts';
 import { plural } from '../text/text.ts';
@@ -43,12 +44,14 @@ export function rowsOf(events: readonly LogEvent[], { filter = 'all', firstNewId
     if (run.length > 0) addRun(rows, run, unfolded);
     run = [];
   };
-  for (const event of events) {
-    if (event.id === firstNewId) {
+  const shown = new Map(withoutEchoes(events.filter(FILTERS[filter].test)).map((event) => [event.id, event]));
+  for (const { id, ts } of events) {
+    if (id === firstNewId) {
       endRun();
-      rows.push({ type: 'divider', key: 'divider', ts: event.ts });
+      rows.push({ type: 'divider', key: 'divider', ts });
     }
-    if (!FILTERS[filter].test(event)) continue;
+    const event = shown.get(id);
+    if (!event) continue;
     if (filter === 'all' && event.kind === 'tool' && !event.meta?.running) {
       run.push(event);
     } else {

@@ -1,7 +1,8 @@
 import type { Milestone, PaneDigest } from '../protocol/responses.ts';
 import type { LogEvent } from '../protocol/types.ts';
 import { oneLine } from '../text/text.ts';
-import { hasFailed, NEEDS, needOf, wasStoppedByUser } from './need.ts';
+import { withoutEchoes } from './echoes.ts';
+import { failuresIn, hasFailed, NEEDS, needOf, seemsToHaveFailed, wasStoppedByUser } from './need.ts';
 import { byOrder } from './order.ts';
 import { isUnread } from './pane-log.ts';
 import type { PaneRecord } from './pane-record.ts';
@@ -21,9 +22,9 @@ export function digestOf(followed: Followed): PaneDigest {
   return {
     ...pane,
     need: needOf(pane, followed.record.log.events),
-    milestones: milestonesOf(news.filter(({ id }) => id !== pane.question?.id)),
+    milestones: milestonesOf(withoutEchoes(news).filter(({ id }) => id !== pane.question?.id)),
     files: filesEditedIn(news),
-    failures: withoutRepeats(news.filter(isFailure)).slice(-MAX_MILESTONES).map(toMilestone),
+    failures: withoutRepeats(failuresIn(news)).slice(-MAX_MILESTONES).map(toMilestone),
   };
 }
 
@@ -57,6 +58,7 @@ export function milestonesOf(events: readonly LogEvent[]): Milestone[] {
 export function withOutcome(text: string, event: LogEvent): string {
   if (wasStoppedByUser(event)) return `${text} (stopped)`;
   if (event.meta?.exit_code) return `${text} (exit ${event.meta.exit_code})`;
+  if (seemsToHaveFailed(event)) return `${text} (probably failed)`;
   return event.meta?.failed ? `${text} (failed)` : text;
 }
 
@@ -66,7 +68,7 @@ function weightOf(event: LogEvent, next: LogEvent | undefined): number {
     case 'gap':
       return 5;
     case 'command':
-      return isFailure(event) ? 5 : 4;
+      return hasFailed(event) && !wasStoppedByUser(event) ? 5 : 4;
     case 'reply':
       // An agent's last words in a turn are its result. The others are commentary.
       return next?.kind === 'tool' ? 1 : 5;
@@ -77,14 +79,10 @@ function weightOf(event: LogEvent, next: LogEvent | undefined): number {
     case 'tool':
       return hasFailed(event) || event.meta?.exit_code !== undefined ? 3 : Number(event.file !== undefined) * 2;
     case 'notice':
-      return 1;
+      return event.meta?.exit_code === undefined ? 1 : 5;
     case 'output':
       return next ? 0 : 4;
   }
-}
-
-function isFailure(event: LogEvent): boolean {
-  return hasFailed(event) && !wasStoppedByUser(event);
 }
 
 /** Keeps the last of the events that read the same. */

@@ -56,12 +56,15 @@ export class Notifier {
     else this.#newest.delete(paneId);
   }
 
-  #follow({ pane_id, log_id, activity, question, closed, events_seq }: Pane, { isNew }: { isNew: boolean }): void {
+  #follow(
+    { pane_id, log_id, activity, question, failure, closed, events_seq }: Pane,
+    { isNew }: { isNew: boolean },
+  ): void {
     const record = this.store.get(pane_id);
     if (!record) return;
     const before = this.#panes.get(pane_id);
     // An agent's last reply may reach its transcript after its screen has gone idle.
-    const state = [log_id, activity, question?.id, closed, activity === 'idle' && events_seq].join();
+    const state = [log_id, activity, question?.id, failure?.event_id, closed, activity === 'idle' && events_seq].join();
     if (state === before?.state) return;
 
     clearTimeout(before?.timer);
@@ -89,7 +92,10 @@ export class Notifier {
   #dispatchOf(record: PaneRecord, message: PushMessage): Dispatch {
     this.#newest.set(record.id, message);
     // The question goes by its text, since a redraw gives it a new id.
-    const situation = (): string => [record.log.id, record.status.activity, record.status.question?.text].join();
+    const situation = (): string => {
+      const { activity, question, failure } = record.status;
+      return [record.log.id, activity, question?.text, failure !== undefined].join();
+    };
     const told = situation();
     return { message, isCurrent: () => this.#newest.get(record.id) === message && situation() === told };
   }

@@ -1,5 +1,5 @@
 import { lineOf } from '../log/digest.ts';
-import { finalFailure, wasStoppedByUser } from '../log/need.ts';
+import { finalFailure, hasUnreadCrash, wasStoppedByUser } from '../log/need.ts';
 import { isUnread } from '../log/pane-log.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
 import type { PushMessage } from '../protocol/responses.ts';
@@ -17,6 +17,8 @@ export class PaneNews {
   #busySince: number | null = null;
   #asked: string | null = null;
   #toldThrough = 0;
+  /** The last crash that was told, and since when the program has seemed well again. */
+  #crash: { newsSeq: number; recoveredAt: number | null } | null = null;
 
   /** `since` is when the daemon began to watch. A pane that `isNew` opened after that, so all of it is news. */
   constructor(
@@ -35,7 +37,8 @@ export class PaneNews {
     this.#asked = status.question?.text ?? null;
 
     if (status.question) return status.question.text === asked ? null : this.#waiting(status.question);
-    if (status.activity !== 'idle') return null;
+    if (status.activity !== 'idle') return this.#crashed();
+    this.#crash = null;
     if (isAgentName(status.tool)) return this.#turnEnded();
     return busySince !== null && stateSince - busySince >= LONG_JOB_MS ? this.#jobEnded() : null;
   }
@@ -43,6 +46,23 @@ export class PaneNews {
   #waiting({ id, text }: Question): PushMessage | null {
     const event = this.record.log.get(id);
     return event && (this.origin.isNew || this.#isLive(event)) ? this.#message('is waiting', text) : null;
+  }
+
+  /** A watcher that runs again and fails again is no news, until the first failure has been read. */
+  #crashed(): PushMessage | null {
+    const { log, status } = this.record;
+    const { failure } = status;
+    const told = this.#crash;
+    if (!failure) {
+      if (told) told.recoveredAt ??= Date.now();
+      return null;
+    }
+    const hadRecovered = Date.now() - (told?.recoveredAt ?? Number.POSITIVE_INFINITY) >= LONG_JOB_MS;
+    const isRepeat = told !== null && told.newsSeq > log.seenSeq && !hadRecovered;
+    this.#crash = { newsSeq: isRepeat ? told.newsSeq : failure.news_seq, recoveredAt: null };
+    const error = log.get(failure.event_id);
+    if (isRepeat || !error || !this.#isLive(error) || !hasUnreadCrash({ failure, seen_seq: log.seenSeq })) return null;
+    return this.#message('failed', `${status.headline}: ${lineOf(error)}`);
   }
 
   #turnEnded(): PushMessage | null {
@@ -59,9 +79,13 @@ export class PaneNews {
     const { log, status, isClosed } = this.record;
     const command = log.events.findLast(({ kind }) => kind === 'command');
     if (command && wasStoppedByUser(command)) return null;
+    // Someone at the desk has seen it end.
+    if (command && !isClosed && !command.meta?.running && command.seq <= log.seenSeq) return null;
     const failure = finalFailure(log.events, log.seenSeq);
-    const parts = [command ? lineOf(command) : status.headline, failure && failure !== command && lineOf(failure)];
-    const outcome = failure ? 'failed' : 'finished';
+    const job = command?.meta?.exit_code ? lineOf(command) : (command?.text ?? status.headline);
+    const parts = [job, failure && failure !== command && lineOf(failure)];
+    const isCertain = [command, log.events.at(-1)].some((event) => event?.meta?.exit_code !== undefined);
+    const outcome = failure ? `${isCertain ? '' : 'probably '}failed` : 'finished';
     return this.#message(isClosed ? 'closed' : outcome, parts.filter(Boolean).join(': '));
   }
 

@@ -58,7 +58,7 @@ function statusOf(panes: Pane[]): string {
   const needs = panes.map((pane) => needOf(pane));
   const counts = {
     waiting: needs.filter((need) => need === 'waiting').length,
-    unread: needs.filter((need) => need === 'finished').length,
+    unread: needs.filter((need) => need === 'finished' || need === 'failed').length,
   };
   return Object.entries(counts)
     .flatMap(([label, count]) => (count > 0 ? `${count} ${label}` : []))

@@ -27,6 +27,8 @@ export interface EventMeta {
   private?: boolean;
   /** A tool call that failed or was refused, where there is no exit code to say so. */
   failed?: boolean;
+  /** How a command seems to have ended, from its output. It counts only where there is no exit code. */
+  guess?: 'failed' | 'passed';
   /** The choices that a question offered. */
   options?: string[];
   /** The agent's own name for a tool. */
@@ -86,6 +88,8 @@ export interface PaneStatus {
   question: Question | null;
   /** The conversation that an agent pane is bound to. */
   conversation?: string | null;
+  /** While a server or watcher has crashed but not exited: the error that says so, and that event's `news_seq`. */
+  failure?: { event_id: string; news_seq: number };
 }
 
 /** Where a pane is in tmux. */

@@ -47,3 +47,33 @@ test('the fuzzy filter finds loose matches, and all of them', () => {
   expect(fuzzyFilter(names, 'apisv', String)).toHaveLength(50);
   expect(fuzzyFilter(names, ' ', String)).toEqual(names);
 });
+
+const shownOf = (events, filter) =>
+  rowsOf(
+    events.map(([kind, text, meta], index) => ({ id: `e${index}`, kind, text, meta })),
+    { filter },
+  ).map(({ event }) => [event.text, event.meta?.preview, describeOutcome(event)].filter(Boolean));
+
+test('a failure is shown once, and in the preview only where its own row is filtered out', () => {
+  const events = [
+    ['command', 'make', { guess: 'failed', preview: 'cc a.c\n  a.c:1: error: no\nmake: *** [al…' }],
+    ['error', 'a.c:1: error: no\nmake: *** [all] Error 1'],
+    ['command', 'cat log', { exit_code: 0, guess: 'failed', preview: 'a.c:1: error: no' }],
+  ];
+  expect(shownOf(events)).toEqual([
+    ['make', 'cc a.c', 'probably failed'],
+    [events[1][1]],
+    ['cat log', 'a.c:1: error: no'],
+  ]);
+  expect(shownOf(events, 'commands')[0][1]).toBe(events[0][2].preview);
+});
+
+test('an answer is shown once, whether the notice of it comes before or after', () => {
+  const asked = ['question', 'Run it?'];
+  const answer = ['answer', 'Yes'];
+  const chose = ['notice', 'Chose "Yes"', { reason: 'input' }];
+  const sent = [['Run it?'], ['Yes', 'sent through panelog']];
+  expect(shownOf([asked, answer, chose, asked, chose, answer])).toEqual([...sent, ...sent]);
+  expect(shownOf([asked, answer, asked, chose, answer])).toEqual([['Run it?'], ['Yes'], ...sent]);
+  expect(shownOf([asked, ['answer', 'No'], chose])).toEqual([['Run it?'], ['No'], ['Chose "Yes"']]);
+});

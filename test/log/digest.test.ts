@@ -23,6 +23,11 @@ test.each([
   ['an error, with no exit code to go by', 'failed', [MAKE, ERROR]],
   ['an error from a command that succeeded', 'finished', [[...MAKE, exit(0)], ERROR]],
   ['a failure that a later command put right', 'finished', [MAKE, ERROR, MAKE]],
+  ['output that reads like a failure', 'failed', [[...MAKE, { meta: { guess: 'failed' } }]]],
+  ['a guess that the exit code overrules', 'finished', [[...MAKE, { meta: { guess: 'failed', exit_code: 0 } }]]],
+  ['an error that a closing summary outweighs', 'finished', [[...MAKE, { meta: { guess: 'passed' } }], ERROR]],
+  ['the bad end of a program with no shell', 'failed', [['notice', 'The program ended', exit(3)]]],
+  ['the good end of one that printed errors', 'finished', [ERROR, ['notice', 'The program ended', exit(0)]]],
   ['Ctrl-C', 'finished', [[...MAKE, exit(130)]]],
   ['a turn with a failed tool call on the way', 'finished', [PROMPT, ['tool', '$ make', exit(1)], REPLY]],
   ['a turn that ends on an error', 'failed', [PROMPT, REPLY, ERROR]],
@@ -97,4 +102,17 @@ test('panes sort by need, and the longest wait comes first', () => {
 
   const sorted = panes.map(digestOf).sort(byNeed);
   expect(sorted.map(({ pane_id }) => pane_id)).toEqual(['%7', '%6', '%5', '%4', '%3', '%2', '%1']);
+});
+
+test('a guess is told as a guess, and the errors of a command that passed are no failures', () => {
+  const pane = paneWith(['command', 'npm test', exit(0)], ERROR, [...MAKE, { meta: { guess: 'failed' } }]);
+  expect(textsOf(digestOf(pane).failures)).toEqual(['make (probably failed)']);
+});
+
+test('a program that has crashed but not exited has failed until that is read', () => {
+  const pane = paneWith(['command', 'nodemon', { meta: { running: true } }]);
+  pane.crash('app crashed');
+  expect(digestOf(pane).need).toBe('failed');
+  pane.record.log.markSeen(pane.record.log.seq);
+  expect(digestOf(pane).need).toBe('working');
 });

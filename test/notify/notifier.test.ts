@@ -85,6 +85,7 @@ test('a pane that opens with a question is told, but not again when it is forgot
 test.each([
   ['ends', {}, ['work:2 api finished: make']],
   ['fails', { meta: { exit_code: 2 } }, ['work:2 api failed: make (exit 2)']],
+  ['seems to fail', { meta: { guess: 'failed' } }, ['work:2 api probably failed: make']],
   ['is short', { ms: LONG_JOB_MS / 2 }, []],
   ['is interrupted', { meta: { exit_code: 130 } }, []],
 ])('a job that %s', async (_, job, expected) => {
@@ -152,4 +153,28 @@ test('newer news overtakes the older, though the pane is idle both times', async
     await wait();
   }
   expect(dispatches.map(({ isCurrent }) => isCurrent())).toEqual([false, true]);
+});
+
+test('a watcher that keeps failing is told once, and again after it was read or had recovered', async () => {
+  const { pane, sent } = watched();
+  async function rerun(ms) {
+    pane.become('running', { headline: 'vitest' });
+    await wait(ms);
+    pane.crash('1 failed');
+    await wait();
+    return sent.length;
+  }
+  expect([await rerun(0), await rerun(100), await rerun(3000)]).toEqual([1, 1, 1]);
+  pane.record.log.markSeen(pane.record.log.seq);
+  expect([await rerun(100), await rerun(2 * LONG_JOB_MS)]).toEqual([2, 3]);
+  expect(sent[0]).toBe('work:2 api failed: vitest: 1 failed');
+});
+
+test('a job whose end has been read is not told', async () => {
+  const { pane, sent } = watched();
+  await runJob(pane, { meta: { exit_code: 2 } });
+  pane.become('idle');
+  pane.record.log.markSeen(pane.record.log.seq);
+  await wait();
+  expect(sent).toEqual([]);
 });

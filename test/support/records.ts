@@ -7,8 +7,9 @@ export function recordedPane(store = new PaneStore(), pane_id = '%1') {
   const log = (kind, text, extra = {}) =>
     record.log.append({ ts: Date.now(), kind, text, source: 'screen', historical: false, ...extra });
   const become = (activity, status = {}) =>
-    record.setStatus({ ...record.status, activity, question: null, ...status }, Date.now());
+    record.setStatus({ ...record.status, activity, question: null, failure: undefined, ...status }, Date.now());
   const ask = (text, extra = {}) =>
     become('waiting', { question: { id: log('question', text, extra).id, text, options: [] } });
-  return { record, seenAt: null, log, become, ask };
+  const crash = (text) => become('running', { failure: { event_id: log('error', text).id, news_seq: record.log.seq } });
+  return { record, seenAt: null, log, become, ask, crash };
 }

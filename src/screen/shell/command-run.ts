@@ -5,6 +5,7 @@ import { MAX_EVENT_TEXT } from '../../text/text.ts';
 import { startsWithSpinner } from '../fingerprint.ts';
 import type { Line } from '../screen.ts';
 import { Failure, isFailure } from './failures.ts';
+import { guessOutcome } from './outcome.ts';
 import { OutputBuffer } from './output-buffer.ts';
 import { Repaints } from './repaints.ts';
 
@@ -144,13 +145,20 @@ export class CommandRun {
     this.#hasGrown = false;
     if (!this.command) return;
     const lines = this.#output.count;
+    const body = this.#output.toBody();
+    const guess = running ? undefined : guessOutcome(this.command.text, body.text.split('\n'));
     const draft: EventDraft = {
       ...this.#identify(this.command, this.startedAt),
       kind: 'command',
       text: this.command.text,
-      meta: { ...(running && { running }), lines, ...(lines > 0 && { preview: this.#output.ending(3, MAX_PREVIEW) }) },
+      meta: {
+        ...(running && { running }),
+        lines,
+        ...(lines > 0 && { preview: this.#output.ending(3, MAX_PREVIEW) }),
+        ...(guess && { guess }),
+      },
     };
-    this.sink.putBody(draft.id, this.#output.toBody());
+    this.sink.putBody(draft.id, body);
     if (isRevised) this.sink.put(draft);
   }
 

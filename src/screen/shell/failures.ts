@@ -1,16 +1,33 @@
+import { closingOf } from './closings.ts';
+
 const LOOK_AT = 300;
+
+/** By Unix custom these put their name before a line only to complain, in whatever language. */
+const TERSE_TOOLS = [
+  ...['ls', 'cat', 'cp', 'mv', 'rm', 'rmdir', 'mkdir', 'ln', 'touch', 'chmod', 'chown', 'stat', 'cd', 'du', 'df'],
+  ...['head', 'wc', 'sort', 'cut', 'diff', 'grep', 'find', 'sed', 'awk', 'xargs', 'env', 'kill', 'mount', 'umount'],
+  ...['ssh', 'scp', 'curl', 'ping', 'nc', 'su', 'sudo', 'jq', 'git', 'merge', 'gzip', 'sh', 'bash', 'zsh', 'fish'],
+];
+const COMPLAINT = new RegExp(`^-?(?:${TERSE_TOOLS.join('|')})(?::\\d+)? ?: (?!/\\S+(?: /\\S+)*$)\\S`);
+const REMARK =
+  /\b(?:warn\w*|note|hint|deprecat\w+|(?:created|removing) directory|binary file matches|Job \d|terminated|suspended)\b/i;
 
 const FAILURE = [
   /(?:^|[\s[|"=])(?:ERROR|FATAL|CRITICAL|PANIC|FAIL|FAILED|FAILURE)(?:[\s\]:!|"]|$)/,
   /(?:^|[\s:])(?:[Ff]atal(?: error)?|[Ee]rror|panic)(?:\[\w+\]| [A-Z]+\d+)?:/,
+  /^(?:Fehler|Schwerwiegend|[Ee]rreur|fatal|[Ee]rrore?|[Ee]rro|[Ff]out|[Bb]łąd|[Оо]шибка|错误|致命错误|エラー|오류) ?[:：]/,
   /^\s*(?:Uncaught |Unhandled )?[\w.$]*(?:Error|Exception)(?::| \[|$)/,
-  /^Traceback \(most recent call last\)|^Exception in thread |^thread '.*panicked at /,
+  /^Traceback \(most recent call last\)|^Exception in thread |^thread '.*panicked at |^Error (?:response from|from server)/,
   /: (?:command not found|not found$|No such file or directory|Permission denied|Unknown command|syntax error)/,
+  /: (?:Connection (?:refused|timed out|reset)|Address already in use|No space left|No route to host|No module named)/,
+  /^[a-z/][\w./+-]{0,60}: (?:\S+: )?(?:[Cc]an(?:not|'t)|[Cc]ould(?: not|n't)|[Uu]nable to|[Ff]ailed to|invalid|unrecognized) /,
   /^(?:npm (?:ERR!|error)|g?make(?:\[\d+\])?: \*\*\*|not ok \d|E: |error )|^\s*[✗✖✘❌] /u,
-  /Segmentation fault|core dumped|\blevel"?[=:] ?"?(?:error|fatal)\b/,
+  /^(?:CONFLICT \(|There is no tracking information|Host key verification failed|Cannot connect to|Failed to \w+ | ! \[(?:remote )?rejected\])/,
+  /Segmentation fault|core dumped|^(?:Killed|Aborted)$|\blevel"?[=:] ?"?(?:error|fatal)\b/,
 ];
+/** One cheap test that most lines fail, so that a flood is not held to every pattern. */
 const WORTH_A_LOOK =
-  /error|exception|fa[it][la]|critical|panic|traceback|no[t ]|denied|unknown|\*\*\*|ERR!|^E: |fault|dumped|[✗✖✘❌]/iu;
+  /[:：]|err|exception|fa[it][la]|critical|panic|traceback|no[t ]|crash|exit|conflict|rejected|fault|dumped|killed|aborted|[✗✖✘❌]/iu;
 
 const FRAME = /^\s+(?:at |File "|from \S+:\d|\d+: \S|\S+\.go:\d|\.\.\. \d+ more)/;
 const CHAIN = /^(?:Caused by:|During handling of |The above exception )/;
@@ -20,9 +37,14 @@ const PYTHON_HEADING = /^Traceback \(most recent/;
 /** The next line is the message, whatever it looks like. */
 const MESSAGE_FOLLOWS = /^Traceback \(most recent|panicked at .*:$/;
 
+/** Whether a line, taken by itself, reads like a failure. */
 export function isFailure(line: string): boolean {
   const head = line.slice(0, LOOK_AT);
-  return WORTH_A_LOOK.test(head) && FAILURE.some((pattern) => pattern.test(head));
+  if (!WORTH_A_LOOK.test(head)) return false;
+  const closing = closingOf(head);
+  // Node's version ends a crash that has been told already.
+  if (closing) return closing === 'failed' || (closing === 'crashed' && !DETAIL.test(head));
+  return FAILURE.some((pattern) => pattern.test(head)) || (COMPLAINT.test(head) && !REMARK.test(head));
 }
 
 /** Gathers the lines of one failure: a message with its stack trace, or several complaints in a row. */
