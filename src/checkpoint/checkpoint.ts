@@ -1,9 +1,9 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { redactEvent } from '../log/redact-event.ts';
 import type { LogEvent } from '../protocol/types.ts';
 import { StateFile } from '../state/state-file.ts';
-import { redactDeep } from '../text/redact.ts';
 import { isSameServer, type ServerIdentity } from '../tmux/listing.ts';
 import { checkpointSchema, type PaneCheckpoint, serverSchema } from './schemas.ts';
 
@@ -24,7 +24,7 @@ export class Checkpoints {
   }
 
   save(paneId: string, pane: PaneCheckpoint): Promise<void> {
-    const log = { ...pane.log, events: pane.log.events.map(redactedOnce) };
+    const log = { ...pane.log, events: pane.log.events.map((event, _, events) => redactedOnce(event, events)) };
     return this.#file(paneId).write({ server: this.server, pane: { ...pane, log } });
   }
 
@@ -51,9 +51,9 @@ export class Checkpoints {
 const harmless = new WeakSet<LogEvent>();
 
 /** A busy pane is saved again and again with mostly the same events. */
-function redactedOnce(event: LogEvent): LogEvent {
+function redactedOnce(event: LogEvent, events: readonly LogEvent[]): LogEvent {
   if (harmless.has(event)) return event;
-  const redacted = redactDeep(event);
+  const redacted = redactEvent(event, events);
   if (JSON.stringify(redacted) === JSON.stringify(event)) harmless.add(event);
   return redacted;
 }

@@ -41,6 +41,26 @@ describe.concurrent('privacy', () => {
     expect(stored(box)).not.toContain('Zq81x');
   });
 
+  test('what is typed at a prompt or given as an argument is in no file, as an answer or a preview', async (context) => {
+    const { box, pane, run } = await watchedShell(context);
+    const answer = async (command, prompt, typed) => {
+      await box.type(pane, command);
+      await until(async () => expect((await box.screen(pane)).trimEnd().split('\n').at(-1)).toBe(prompt));
+      if (prompt.endsWith('?')) await until(async () => expect((await box.state(pane)).activity).toBe('waiting'));
+      await box.type(pane, typed);
+      await until(async () => expect((await box.events(pane, 'command')).at(-1).meta.running).toBeUndefined());
+    };
+    await answer("read -p 'Enter your API key: '", 'Enter your API key:', 'tulipone');
+    await answer("read -p 'What is your token? '", 'What is your token?', 'tuliptwo');
+    await answer("echo 'GitHub token:'; read; seq 2", 'GitHub token:', 'tulipthree');
+    await run('true mysql -ptulipfour; true sshpass -p tulipfive ssh -p 22 db');
+
+    await box.panelog(['stop']);
+    expect(stored(box)).not.toContain('tulip');
+    expect(stored(box)).toContain('sshpass -p [redacted] ssh -p 22 db');
+    expect(stored(box)).toContain('Enter your API key: [redacted]');
+  });
+
   test('what is forgotten stays so, through a resize and the loss of the checkpoint', async (context) => {
     const { box, pane, run } = await watchedShell(context);
     const agent = await boundAgent(box);

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { redact, redactDeep } from '../../src/text/redact.ts';
+import { redact, redactDeep, separableEnding } from '../../src/text/redact.ts';
 import { clip } from '../../src/text/text.ts';
 import { seededRandom } from '../support/random.ts';
+import { ARGUMENTS, ORDINARY, TYPED, withMarkers, withSecrets } from './secrets/cases.ts';
 
 // Assembled here, so that secret scanners find nothing in this file.
 const BODY = 'Zq7Xw2Lm9Rt4Vb6Nc1Kd8Hs3Jf5Gp0YaUe7Oi2Tx';
@@ -60,18 +61,37 @@ test.each(IN_CONTEXT)('keeps the context of %j', (text, expected) => {
   expect(redact(text)).toBe(expected);
 });
 
-test.each(HARMLESS)('leaves %j alone', (text) => {
+test.each([...TYPED, ...ARGUMENTS])('hides the secret in %j, alone or amid output', (marked) => {
+  for (const text of [marked, `Starting\n${marked}\n$ ls`]) expect(redact(withSecrets(text))).toBe(withMarkers(text));
+});
+
+test.each([...HARMLESS, ...ORDINARY])('leaves %j alone', (text) => {
   expect(redact(text)).toBe(text);
 });
 
 test('a second pass changes nothing', () => {
   const random = seededRandom(1);
-  const pieces = [...TOKENS, ...IN_CONTEXT.flat(), ...HARMLESS];
+  const pieces = [
+    ...TOKENS,
+    ...IN_CONTEXT.flat(),
+    ...HARMLESS,
+    ...ORDINARY,
+    ...[...TYPED, ...ARGUMENTS].map(withSecrets),
+  ];
   for (let round = 0; round < 2000; round++) {
     const parts = Array.from({ length: 4 }, () => clip(random.pick(pieces), random.int(5, 120)));
     const once = redact(parts.join(random.pick([' ', '\n', ', '])));
     expect(redact(once)).toBe(once);
   }
+});
+
+test.each([
+  ['Enter your API key:', 'tulip42\nSaved.', '[redacted]\nSaved.'],
+  [`$ head id\n${fence('BEGIN')}\n${BODY}`, `${BODY}\n${BODY}`, '[redacted]'],
+  ['Enter your API key: tulip', 'Saved.', 'Saved.'],
+  ['Starting', 'Password: tulip', 'Password: tulip'],
+])('after %j, the ending %j stands alone as %j', (before, ending, expected) => {
+  expect(separableEnding(before, ending)).toBe(expected);
 });
 
 test('redactDeep reaches every string and keeps the rest', () => {

@@ -1,7 +1,10 @@
 import type { Body } from '../../log/pane-record.ts';
+import { separableEnding } from '../../text/redact.ts';
 import { clip } from '../../text/text.ts';
 import type { Line } from '../screen.ts';
 
+/** Enough to reach the first line of a private key. */
+const CONTEXT_LINES = 60;
 const KEPT_AT_EACH_END = 50;
 const MAX_LINE = 1000;
 const GONE = -1;
@@ -55,7 +58,8 @@ export class OutputBuffer {
     const lines = [...this.#head, ...this.#tail].map(({ text }) => text).filter((text) => text !== '');
     const last = lines.slice(-maxLines);
     while (last.length > 1 && last.join('\n').length > maxLength) last.shift();
-    return clip(last.join('\n'), maxLength);
+    const before = lines.slice(-last.length - CONTEXT_LINES, -last.length).map((line) => clip(line, maxLength));
+    return clip(separableEnding(before.join('\n'), clip(last.join('\n'), maxLength)), maxLength);
   }
 
   toBody(): Body {
