@@ -1,14 +1,21 @@
 import type { Effect, Fault } from '../protocol/editor-reports.ts';
+import { brokenServerCalls, invalidCalls, invalidResults, malformedBlocks, resultsNotFirst } from './faults/blocks.ts';
 import { badStart, cycles, missingParents } from './faults/chain.ts';
 import type { Check } from './faults/check.ts';
+import { duplicateToolIds, invalidToolIds, lateResults, orphanedResults, unansweredCalls } from './faults/exchanges.ts';
 import { duplicateUuids, malformedLines } from './faults/lines.ts';
 import {
-  emptyReplies,
-  mislabelledImages,
-  orphanedResults,
+  imageDimensions,
+  mislabelledMedia,
   oversizedImages,
-  unansweredCalls,
-} from './faults/messages.ts';
+  oversizedRequest,
+  tooManyImages,
+  tooManyPages,
+  unreadableMedia,
+} from './faults/media.ts';
+import { emptyReplies } from './faults/messages.ts';
+import { recordedRejections } from './faults/rejections.ts';
+import { emptyTexts, loneSurrogates, unsignedThinking } from './faults/text.ts';
 import type { ParsedTranscript } from './model/transcript.ts';
 import { applyEdits } from './plan/edits.ts';
 import { effectOf } from './plan/effect.ts';
@@ -19,13 +26,30 @@ import { settle } from './plan/settle.ts';
 const CHECKS: Check[] = [
   duplicateUuids,
   oversizedImages,
-  mislabelledImages,
+  mislabelledMedia,
   missingParents,
   cycles,
+  loneSurrogates,
+  malformedBlocks,
+  unreadableMedia,
+  imageDimensions,
+  tooManyImages,
+  tooManyPages,
+  oversizedRequest,
+  invalidCalls,
+  invalidResults,
+  duplicateToolIds,
+  invalidToolIds,
+  emptyTexts,
+  unsignedThinking,
+  brokenServerCalls,
   emptyReplies,
   orphanedResults,
   unansweredCalls,
+  lateResults,
+  resultsNotFirst,
   badStart,
+  recordedRejections,
 ];
 
 /** Every fault, including those that only show once another is mended. A running agent may yet answer its latest calls. */

@@ -10,7 +10,6 @@ const BASE64_PER_TOKEN = 750;
 /** Shared by every entry that has nothing to list, since a transcript can have a million of them. */
 export const NONE: readonly never[] = [];
 const NOTHING: JsonObject = Object.freeze({});
-const MAGIC_BYTES = 12;
 const LONG_RULE = /[─━═╌╍╴╶╸╺]{20}|[-=~_]{40}/;
 
 export interface ToolCall {
@@ -35,10 +34,7 @@ export interface Image {
   kind: 'image';
   /** Where its `source` is in the entry. */
   path: JsonPath;
-  mediaType: unknown;
   base64Length: number;
-  /** Its first bytes, one character each. */
-  magic: string;
 }
 
 interface Text {
@@ -118,14 +114,12 @@ function readResult(id: string, { content, is_error }: JsonObject, index: number
 }
 
 function readImage(block: JsonObject, path: JsonPath): (Image & ContentBlock) | undefined {
-  const { data, media_type } = asObject(block.source);
+  const { data } = asObject(block.source);
   if (block.type !== 'image' || typeof data !== 'string') return undefined;
   return {
     kind: 'image',
     path: [...path, 'source'],
-    mediaType: media_type,
     base64Length: data.length,
-    magic: Buffer.from(data.slice(0, (MAGIC_BYTES / 3) * 4), 'base64').toString('latin1'),
     tokens: Math.floor(data.length / BASE64_PER_TOKEN),
   };
 }

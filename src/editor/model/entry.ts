@@ -39,6 +39,11 @@ export interface FileEntry {
   sidechain: boolean;
   cwd: string | undefined;
   messageId: string | undefined;
+  model: string | undefined;
+  /** A reply that Claude Code wrote itself. */
+  isSynthetic: boolean;
+  /** Such a reply that records an error. It is never sent. */
+  isApiError: boolean;
   blocks: readonly ContentBlock[];
   /** It holds the user's own words: a prompt, a queued prompt, or the reason for refusing a call. */
   typed: boolean;
@@ -83,6 +88,9 @@ export function readEntry(bytes: Buffer, line: number, offset: number): FileEntr
     sidechain: json.isSidechain === true,
     cwd: asString(json.cwd),
     messageId: asString(message.id),
+    model: asString(message.model),
+    isSynthetic: message.model === '<synthetic>' || json.isApiErrorMessage === true,
+    isApiError: json.isApiErrorMessage === true,
     blocks,
     typed: isTyped(json, blocks),
     usage: contextSize(asObject(message.usage)),

@@ -21,14 +21,23 @@ export class JsonSplicer {
   /** One character for each byte, so that offsets agree and invalid UTF-8 is left alone. */
   readonly #json: string;
   readonly #splices: Splice[] = [];
+  /** By where each opens, so that changing many elements of one array reads it once. */
+  readonly #arrays = new Map<number, Span[]>();
 
   constructor(private readonly bytes: Buffer) {
     this.#json = bytes.toString('latin1');
   }
 
-  set(path: JsonPath, value: string | null): void {
-    const start = this.#startOf(path);
-    this.#splices.push({ start, end: this.#endOfValue(start), text: JSON.stringify(value) });
+  /** A member that its object lacks is added. That object must have others. */
+  set(path: JsonPath, value: unknown): void {
+    const step = path.at(-1) ?? '';
+    const opening = this.#startOf(path.slice(0, -1));
+    const start = this.#child(opening, step);
+    const text = JSON.stringify(value);
+    if (start !== undefined) this.#splices.push({ start, end: this.#endOfValue(start), text });
+    else if (typeof step === 'string')
+      this.#splices.push({ start: opening + 1, end: opening + 1, text: `"${step}":${text},` });
+    else throw new Error(`No value at ${path.join('.')}.`);
   }
 
   /** Takes elements out of an array, each with one of its commas. At least one element must stay. */
@@ -54,10 +63,14 @@ export class JsonSplicer {
 
   #startOf(path: JsonPath): number {
     return path.reduce<number>((opening, step) => {
-      const start = typeof step === 'number' ? this.#elements(opening)[step]?.start : this.#member(opening, step);
+      const start = this.#child(opening, step);
       if (start === undefined) throw new Error(`No value at ${path.join('.')}.`);
       return start;
     }, this.#json.indexOf('{'));
+  }
+
+  #child(opening: number, step: string | number): number | undefined {
+    return typeof step === 'number' ? this.#elements(opening)[step]?.start : this.#member(opening, step);
   }
 
   /** Of two members with one key it takes the last, as `JSON.parse` does. */
@@ -77,7 +90,10 @@ export class JsonSplicer {
   }
 
   #elements(opening: number): Span[] {
+    const known = this.#arrays.get(opening);
+    if (known) return known;
     const found: Span[] = [];
+    this.#arrays.set(opening, found);
     for (let start = this.#after(opening); start < this.#json.length && this.#json[start] !== ']'; ) {
       const end = this.#endOfValue(start);
       found.push({ start, end });

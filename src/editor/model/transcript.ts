@@ -14,6 +14,7 @@ export class ParsedTranscript {
   #exchanges?: Map<string, Exchange>;
   #history?: FileEntry[];
   #context?: Set<number>;
+  #sent?: FileEntry[];
   #pairs?: Pair[];
 
   constructor(readonly entries: readonly FileEntry[]) {}
@@ -49,6 +50,12 @@ export class ParsedTranscript {
       this.history.some(({ isBoundary }) => isBoundary) ? this.#sinceCompaction() : this.history,
     );
     return this.#context;
+  }
+
+  /** The entries that a request is made of, in file order. */
+  get sent(): FileEntry[] {
+    this.#sent ??= this.entries.filter(({ offset, isApiError }) => !isApiError && this.context.has(offset));
+    return this.#sent;
   }
 
   /** The history's answered calls, in the order in which they were made. */

@@ -22,7 +22,7 @@ export const images: Operation = {
       }),
 };
 
-export function replaceImages(entry: FileEntry, unwanted: Image[]): Edit[] {
+export function replaceImages(entry: FileEntry, unwanted: Pick<Image, 'path'>[]): Edit[] {
   const json = parseLine(entry.bytes);
   const places = unwanted.map(({ path }) => ({ data: [...path, 'data'], type: [...path, 'media_type'] }));
   const copy = valueAt(json, [...COPY, 'base64']);

@@ -10,7 +10,7 @@ import { type NewLink, relink } from './relink.ts';
 export type Edit =
   | { kind: 'remove'; entry: FileEntry }
   | { kind: 'remove-block'; entry: FileEntry; index: number }
-  | { kind: 'set'; entry: FileEntry; path: JsonPath; value: string | null }
+  | { kind: 'set'; entry: FileEntry; path: JsonPath; value: unknown }
   | { kind: 'replace'; entry: FileEntry; lines: Buffer[] };
 
 interface Mend extends Change {
@@ -22,7 +22,7 @@ export function removeEntry(entry: FileEntry): Edit {
   return { kind: 'remove', entry };
 }
 
-export function removeBlock({ entry, index }: Placed<unknown>): Edit {
+export function removeBlock({ entry, index }: Omit<Placed<unknown>, 'block'>): Edit {
   return { kind: 'remove-block', entry, index };
 }
 
@@ -30,7 +30,7 @@ export function removePair({ call, result }: Pair): Edit[] {
   return [removeBlock(call), removeBlock(result)];
 }
 
-export function setValue(entry: FileEntry, path: JsonPath, value: string | null): Edit {
+export function setValue(entry: FileEntry, path: JsonPath, value: unknown): Edit {
   return { kind: 'set', entry, path, value };
 }
 

@@ -26,7 +26,7 @@ function harmToLine({ old, now }: Change, protection?: Protection): string | und
   if (!now) return protection?.mayRemove(old) === false ? `remove protected line ${old.line}` : undefined;
   if (now.malformed) return `leave line ${old.line} malformed`;
   const thinks = old.blocks.some(({ kind }) => kind === 'thinking');
-  if (thinks && thinkingOf(old) !== thinkingOf(now)) return `alter the thinking on line ${old.line}`;
+  if (thinks && altersThinking(old, now, protection !== undefined)) return `alter the thinking on line ${old.line}`;
   if (protection && old.typed && wordsOf(old) !== wordsOf(now)) return `alter the prompt on line ${old.line}`;
   return undefined;
 }
@@ -53,8 +53,15 @@ function strandsHistory(before: ParsedTranscript, after: ParsedTranscript): stri
   return stranded && `cut line ${stranded.line} off from the conversation`;
 }
 
-function thinkingOf(entry: FileEntry): string {
-  return JSON.stringify(asArray(contentOf(entry)).filter((_, index) => entry.blocks[index]?.kind === 'thinking'));
+/** Thinking is signed, so a block of it stays exactly as it is or, in a repair, goes whole. */
+function altersThinking(old: FileEntry, now: FileEntry, mustStay: boolean): boolean {
+  const [before, after] = [thinkingOf(old), thinkingOf(now)];
+  return mustStay ? before.join() !== after.join() : after.some((block) => !before.includes(block));
+}
+
+function thinkingOf(entry: FileEntry): string[] {
+  const blocks = asArray(contentOf(entry)).filter((_, index) => entry.blocks[index]?.kind === 'thinking');
+  return blocks.map((block) => JSON.stringify(block));
 }
 
 function wordsOf(entry: FileEntry): string {

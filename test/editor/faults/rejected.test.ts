@@ -1,0 +1,179 @@
+import { describe, expect, test } from 'vitest';
+import { expectAcceptable } from '../support/api-rules.ts';
+import { bash, conversation, text, thinking } from '../support/conversation.ts';
+import { generate } from '../support/generate.ts';
+import { blocksOf, expectSound, loaded } from '../support/invariants.ts';
+import { attachedPdf, pdf, picture, png } from '../support/media.ts';
+import { repair } from '../support/plans.ts';
+import { call, exchange, ICON, REJECTED, result, SCREENSHOT, screenshots, shown } from '../support/rejected.ts';
+
+const kindsIn = ({ faults }) => [...new Set(faults.map(({ kind }) => kind))];
+
+function requestFor({ bytes }) {
+  const records = `${bytes}`.trim().split('\n').map(JSON.parse);
+  const queued = records.flatMap(({ attachment }) => (attachment ? { role: 'user', content: attachment.prompt } : []));
+  return [...loaded(records).map(({ message }) => message), ...queued];
+}
+
+function mended(chat, kind) {
+  const repaired = repair(chat);
+  expect(kindsIn(repaired)).toEqual([kind]);
+  expect(repair(repaired).faults).toEqual([]);
+  return repaired;
+}
+
+test.for(REJECTED)('%s: mends %s', ([kind, _, make]) => {
+  const chat = make().end();
+  expect(() => expectAcceptable(requestFor(chat))).toThrow();
+  const repaired = mended(chat, kind);
+  expectAcceptable(requestFor(repaired));
+  expectSound(repaired.bytes);
+  expect(repaired.texts).toEqual(expect.arrayContaining(['Fix the cart', 'Fixed.', 'Thanks', 'You are welcome.']));
+});
+
+describe('what stays', () => {
+  test('the newest screenshots, with room for more', () => {
+    const { outputs } = mended(screenshots(21), 'image_dimensions');
+    expect(outputs.map(([{ type }]) => type)).toEqual([...Array(6).fill('text'), ...Array(15).fill('image')]);
+    expect(outputs[0][0].text).toContain('an image of 1170×2532 px');
+  });
+
+  test('every small image beside a large one', () => {
+    const { records } = mended(shown(...Array(30).fill(ICON), SCREENSHOT), 'image_dimensions');
+    expect(blocksOf(records, 'image')).toEqual(Array(30).fill(ICON));
+  });
+
+  test('the newest images of a request that is too large', () => {
+    const { records } = mended(shown(...Array(7).fill(picture(png(9, 9, 3_700_000)))), 'request_too_large');
+    expect(records[0].message.content.map(({ type }) => type).join()).toMatch(/^(text,){2}(image,){5}text$/);
+  });
+
+  test('every other byte of a line with half a pair', () => {
+    const chat = conversation('\ud83d 😀 \\ud83d \\\ude00').reply('Fixed.');
+    chat.lines[0] = chat.lines[0].replace('😀', '\\uD83D\\uDE00');
+    const expected = `${chat.bytes}`.replace('"\\ud83d', '"\\ufffd').replace('\\ude00', '\\ufffd');
+    expect(`${mended(chat, 'lone_surrogate').bytes}`).toBe(expected);
+  });
+
+  test('each result with its own call, when calls share an id', () => {
+    const chat = conversation()
+      .reply([call('a'), call('a')])
+      .user([result('a', 'one'), result('a', 'two')]);
+    const repaired = mended(chat.reply([call('a')]).user([result('a', 'three')]), 'duplicate_tool_id');
+    expect(repaired.outputs).toEqual(['one', 'two', 'three']);
+    expectAcceptable(requestFor(repaired));
+  });
+
+  test('the summary, when a compaction parts a result from its call', () => {
+    const chat = conversation()
+      .reply([call('a')])
+      .compact()
+      .user([result('a')])
+      .end();
+    expect(mended(chat, 'misplaced_result').texts).toContain('Summary of the conversation so far.');
+  });
+});
+
+describe('a recorded error', () => {
+  const failing = (chat, error) =>
+    chat.entry('assistant', {
+      isApiErrorMessage: true,
+      message: { id: 'own', model: '<synthetic>', role: 'assistant', content: [text(`API Error: 400 ${error}`)] },
+    });
+  const thought = () =>
+    conversation()
+      .reply([thinking('Hmm.'), text('Fixed.')])
+      .prompt('More');
+  const loadedTool = () =>
+    exchange(call('a'), result('a', [{ type: 'tool_reference', tool_name: 'gone' }])).prompt('More');
+
+  test.for([
+    ['messages.1.content.0: Invalid `signature` in `thinking` block', thought, 'invalid_thinking', 'Hmm.'],
+    [
+      '`thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified',
+      thought,
+      'invalid_thinking',
+      'Hmm.',
+    ],
+    ['Could not process image', () => shown(ICON).prompt([SCREENSHOT]), 'unreadable_image', SCREENSHOT.source.data],
+    [
+      'The PDF specified was not valid.',
+      () => shown(ICON).prompt([attachedPdf(pdf(1))]),
+      'unreadable_pdf',
+      '"document"',
+    ],
+    [
+      "messages.0.content.0: Input tag 'audio' found using 'type'",
+      () => shown({ type: 'audio' }).prompt('More'),
+      'invalid_block',
+      '"audio"',
+    ],
+    ["Tool reference 'gone' not found in available tools", loadedTool, 'invalid_block', 'tool_reference'],
+    [
+      'diagnostics.previous_message_id: must be the `id` from a prior response',
+      thought,
+      'synthetic_reply',
+      'synthetic',
+    ],
+  ])('%s', ([error, make, kind, culprit]) => {
+    expect(repair(make()).faults).toEqual([]);
+    const { bytes } = mended(failing(make(), error), kind);
+    expect(`${bytes}`).not.toContain(culprit);
+    expect(`${bytes}`.includes(ICON.source.data)).toBe(`${make().bytes}`.includes(ICON.source.data));
+    expect(repair(failing(make(), error).end()).faults).toEqual([]);
+  });
+
+  test('takes no sound image once the broken one is found', () => {
+    const chat = failing(conversation([ICON, picture('<html>')]), 'Could not process image');
+    expect(blocksOf(mended(chat, 'unreadable_image').records, 'image')).toEqual([ICON]);
+  });
+});
+
+describe('no fault is found in', () => {
+  const fromModel = (chat, fields) =>
+    chat.entry('assistant', { message: { role: 'assistant', content: [text('Hi')], ...fields } });
+  const search = [
+    call('srvtoolu_1', { type: 'server_tool_use' }),
+    result('srvtoolu_1', [], { type: 'web_search_tool_result' }),
+  ];
+
+  test.for([
+    ['20 screenshots', () => screenshots(20)],
+    [
+      'images at the limits',
+      () =>
+        shown(picture(png(8000, 8000)))
+          .compact()
+          .prompt(Array(100).fill(picture(png(2000, 2000)))),
+    ],
+    [
+      '101 images in a large context',
+      () => fromModel(shown(...Array(101).fill(ICON)), { usage: { input_tokens: 300_000 } }),
+    ],
+    ['100 pages', () => shown(attachedPdf(pdf(100)))],
+    ['screenshots before a compaction', () => screenshots(25).compact()],
+    ['a branch that was rewound', () => Object.assign(shown(picture('<html>'), text('')), { tip: null })],
+    ['blank lines that open a reply', () => conversation().parallel([bash('ls')], { lead: [text('\n\n')] })],
+    ['empty and blank output', () => conversation().use(bash('true', ''), bash('echo', [text('\n')]))],
+    [
+      'half a pair that is never sent',
+      () => conversation().use({ ...bash('ls'), fields: { toolUseResult: '\ud83d' } }),
+    ],
+    ['signed thinking with no words', () => conversation().reply([thinking(''), text('Fixed.')])],
+    ['a whole search, and a new type of block', () => conversation().reply([...search, { type: 'novelty' }])],
+  ])('%s', ([_, make]) => {
+    expect(repair(make().end()).faults).toEqual([]);
+  });
+
+  test("another provider's unsigned thinking, while that provider replies", () => {
+    const chat = fromModel(conversation(), { model: 'other-1', content: [{ type: 'thinking', thinking: 'Hmm.' }] });
+    expect(repair(chat).faults).toEqual([]);
+    mended(fromModel(chat.prompt('More'), { model: 'claude-opus-4-5' }), 'invalid_thinking');
+  });
+
+  test('generated conversations, but for their odd lines', () => {
+    for (let seed = 1; seed <= 40; seed++) {
+      expect(repair(generate(seed)).faults.filter(({ kind }) => kind !== 'malformed')).toEqual([]);
+    }
+  });
+});
