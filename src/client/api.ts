@@ -1,3 +1,4 @@
+import type * as History from '../protocol/history.ts';
 import type * as Json from '../protocol/responses.ts';
 import type { AgentName, EventWithBody } from '../protocol/types.ts';
 import { type FetchResponse, type HttpCall, type HttpOptions, request, requestJson } from './http.ts';
@@ -32,6 +33,23 @@ export class Api {
 
   search(query: SearchQuery, signal?: AbortSignal): Promise<Json.SearchResponse> {
     return this.#call('search', { query, signal });
+  }
+
+  history(query: History.HistoryQuery, signal?: AbortSignal): Promise<History.HistoryResponse> {
+    return this.#call('history', { query: { ...query, failed: query.failed ? 1 : undefined }, signal });
+  }
+
+  historyEvent(ref: string, signal?: AbortSignal): Promise<History.HistoryEventWithBody> {
+    return this.#call(`history/${encodeURIComponent(ref)}`, { signal });
+  }
+
+  /** Against another event, or else the previous run of the same command in the same directory. */
+  historyDiff(ref: string, against?: string): Promise<History.DiffResponse> {
+    return this.#call(`history/${encodeURIComponent(ref)}/diff`, { query: { against } });
+  }
+
+  projects(): Promise<History.ProjectsResponse> {
+    return this.#call('history/projects');
   }
 
   events(pane: string): Promise<Json.EventsResponse> {

@@ -26,13 +26,14 @@ import { catchUp } from './features/catch-up.ts';
 import { control } from './features/control.ts';
 import { conversations } from './features/conversations.ts';
 import { editor } from './features/editor.ts';
+import { history } from './features/history.ts';
 import { hooks } from './features/hooks.ts';
 import { notifications } from './features/notifications.ts';
 import { AlreadyRunning, DAEMON_LOG, TOKEN_CHANGED } from './lifecycle.ts';
 import { listen } from './listen.ts';
 import { currentBuild, type DaemonRun, runFile } from './run-file.ts';
 
-const FEATURES = [hooks, conversations, editor, control, catchUp, notifications];
+const FEATURES = [hooks, conversations, editor, control, catchUp, notifications, history];
 const TMUX_PATIENCE_MS = 10_000;
 const STOP_PATIENCE_MS = 3000;
 /** Left alone, V8 lets the heap grow to four times what is in use. */

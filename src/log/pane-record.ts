@@ -15,6 +15,15 @@ export interface Body {
   whole?: { from: Place; to: Place };
 }
 
+/** A command's whole output so far is every `settled` since the first update, and then the last `open`. */
+export interface OutputUpdate {
+  isFirst: boolean;
+  /** Whole lines, each with its newline, that can no longer change. */
+  settled: string;
+  /** The last lines, which may still be drawn over. */
+  open: string;
+}
+
 interface Budgets {
   bodies: ByteBudget;
   snapshots: ByteBudget;

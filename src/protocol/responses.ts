@@ -111,13 +111,16 @@ export interface SummaryResponse {
   fallback_reason?: string;
 }
 
-export interface SearchHit {
-  pane_id: string;
+export interface Passage {
   /** The matching line, cut to the neighbourhood of the match, which is `text.slice(...match)`. */
   text: string;
   match: [start: number, end: number];
   before: string[];
   after: string[];
+}
+
+export interface SearchHit extends Passage {
+  pane_id: string;
   source: 'log' | 'scrollback' | 'transcript';
   ts: number | null;
   kind?: EventKind;

@@ -63,6 +63,8 @@ export interface LogEvent extends EventDraft {
   seq: number;
   /** The `seq` at which it appeared or ended. It is unread while this is above the pane's `seen_seq`. */
   news_seq?: number;
+  /** Names the event for as long as it is archived. Absent if it is not. */
+  ref?: string;
 }
 
 export interface EventWithBody extends LogEvent {

@@ -1,5 +1,6 @@
 import { pace } from '../agents/store/pace.ts';
 import { orderOf } from '../log/order.ts';
+import { CONTEXT_LINES, type Query } from '../log/query.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { PaneHistory } from '../pane/history.ts';
 import type { AgentSpan } from '../pane/shell/history.ts';
@@ -9,7 +10,6 @@ import type { EventWithBody, LogEvent } from '../protocol/types.ts';
 import { lettersOf } from '../screen/agent/wording.ts';
 import type { Line } from '../screen/screen.ts';
 import { plainText } from '../text/text.ts';
-import { CONTEXT_LINES, type Query } from './query.ts';
 import { ReportedCounts } from './reported-counts.ts';
 
 /** One search of one pane. Each source gives its hits newest first, less those that an earlier source gave. */

@@ -1,10 +1,10 @@
 import type { PaneStore } from '../log/pane-store.ts';
+import type { Query } from '../log/query.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { SearchHit, SearchResponse } from '../protocol/responses.ts';
 import { PaneSearch } from './pane-search.ts';
-import type { Query } from './query.ts';
 
 interface SearchRequest {
   query: Query;

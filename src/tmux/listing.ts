@@ -55,6 +55,10 @@ export function parseListing(output: string): Listing | null {
   };
 }
 
+export function serverName({ pid, startTime }: ServerIdentity): string {
+  return `${pid}-${startTime}`;
+}
+
 export function isSameServer(left: ServerIdentity, right: ServerIdentity): boolean {
   return left.pid === right.pid && left.startTime === right.startTime;
 }

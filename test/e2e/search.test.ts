@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { PaneStore } from '../../src/log/pane-store.ts';
-import { Query } from '../../src/search/query.ts';
+import { Query } from '../../src/log/query.ts';
 import { search } from '../../src/search/search.ts';
 import { boundAgent } from '../support/bound-agent.ts';
 import { recordedPane } from '../support/records.ts';

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
+import { Query } from '../../log/query.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import { Query } from '../../search/query.ts';
 import { type Sources, search } from '../../search/search.ts';
 import { settledPanes } from '../../watch/settled.ts';
 import type { Watcher } from '../../watch/watcher.ts';

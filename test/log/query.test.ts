@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Query } from '../../src/search/query.ts';
+import { Query } from '../../src/log/query.ts';
 
 test.each([
   ['a.*[b]($', 'x a.*[b]($ y', 'a.*[b]($'],

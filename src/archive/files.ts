@@ -1,0 +1,36 @@
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+const SUFFIXES = ['', '-wal', '-shm'];
+const DAMAGED = 'damaged-';
+
+export function archivePath(stateFolder: string): string {
+  return join(stateFolder, 'archive', 'archive.db');
+}
+
+/** With its WAL. */
+export function bytesOnDisk(path: string): number {
+  return SUFFIXES.reduce((sum, suffix) => sum + (statSync(path + suffix, { throwIfNoEntry: false })?.size ?? 0), 0);
+}
+
+/** Renames a damaged archive, with its WAL, so that SQLite's `.recover` can still be tried on it. */
+export function setAside(path: string): string {
+  const aside = join(dirname(path), `${DAMAGED}${new Date().toISOString().replace(/\D/g, '')}.db`);
+  for (const suffix of SUFFIXES.toReversed()) if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
+  return aside;
+}
+
+export function damagedFiles(path: string): string[] {
+  return filesBeside(path).filter((file) => basename(file).startsWith(DAMAGED) && file.endsWith('.db'));
+}
+
+export function removeDamagedFiles(path: string): void {
+  for (const file of filesBeside(path)) if (basename(file).startsWith(DAMAGED)) rmSync(file);
+}
+
+function filesBeside(path: string): string[] {
+  const folder = dirname(path);
+  return statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+    ? readdirSync(folder).map((name) => join(folder, name))
+    : [];
+}

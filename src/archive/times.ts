@@ -1,0 +1,44 @@
+import { Refusal } from '../protocol/refusal.ts';
+import { oneLine } from '../text/text.ts';
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const DURATION = /^(\d{1,9}(?:\.\d+)?) ?([smhdw])$/;
+const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(z|[+-]\d\d(?::?\d\d)?)?)?$/;
+const DAYS_BACK: Record<string, number> = { today: 0, yesterday: 1 };
+const ACCEPTED =
+  'a duration (90m, 1h, 2d), today, yesterday, or a date (2026-03-02, 2026-03-02T14:05, 2026-03-02T14:05Z)';
+
+/** The first and the last millisecond of a time. They differ for a whole day. */
+interface Period {
+  start: number;
+  end: number;
+}
+
+/** A time as a person types it. `name` says in a refusal what it was given for. */
+export function parseTime(name: string, typed: string, now: number): Period {
+  const period = periodOf(typed.trim().toLowerCase(), now);
+  if (period && !Number.isNaN(period.start)) return period;
+  throw new Refusal(400, `bad_${name}`, `"${name}" must be ${ACCEPTED}; not "${oneLine(typed, 40)}".`);
+}
+
+function periodOf(text: string, now: number): Period | null {
+  const [, amount, unit = ''] = DURATION.exec(text) ?? [];
+  if (amount) return instant(now - Math.round(Number(amount) * (UNIT_MS[unit] ?? 0)));
+  if (Object.hasOwn(DAYS_BACK, text)) return localDay(new Date(now), -(DAYS_BACK[text] ?? 0));
+
+  const [, date, time, zone = ''] = ISO_DATE.exec(text) ?? [];
+  // `Date` takes the 30th of February for a day in March.
+  if (!date || new Date(date).toJSON()?.slice(0, 10) !== date) return null;
+  if (!time) return localDay(new Date(`${date}T12:00`), 0);
+  const offset = zone.replace(/^([+-]\d\d):?(\d\d)?$/, (_, hours, minutes = '00') => `${hours}:${minutes}`);
+  return instant(Date.parse(`${date}T${time}${offset.toUpperCase()}`));
+}
+
+function instant(time: number): Period {
+  return { start: time, end: time };
+}
+
+function localDay(within: Date, daysLater: number): Period {
+  const midnight = (days: number) => new Date(within.getFullYear(), within.getMonth(), within.getDate() + days);
+  return { start: midnight(daysLater).getTime(), end: midnight(daysLater + 1).getTime() - 1 };
+}

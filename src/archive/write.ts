@@ -1,0 +1,138 @@
+import { hasFailed, wasStoppedByUser } from '../log/need.ts';
+import { clip } from '../text/text.ts';
+import { addPiece, dropPieces, endsOf, readBody, readPieces, writeBody } from './bodies.ts';
+import type { LogChanges } from './changes.ts';
+import type { Database } from './database.ts';
+import { deleteEvents, isForgotten } from './erase.ts';
+import { folderKey } from './folders.ts';
+import type { RedactedChange } from './redactor.ts';
+import { refNumber } from './refs.ts';
+import { packDetails } from './rows.ts';
+import { addToIndex, removeFromIndex } from './trigrams.ts';
+
+/** A command is kept whole, so that it can be run again, unless it is longer than anything typed. */
+const MAX_TEXT = 64 * 1024;
+/** Panes are saved with their last few thousand lines, so what they replay is among the newest events. */
+const TWIN_REACH = 20_000;
+
+export type RedactedLog = Omit<LogChanges, 'events'> & { events: RedactedChange[] };
+
+interface StoredEvent {
+  key: number;
+  text: string;
+  running: number;
+  cut: number;
+}
+
+/** All or nothing, so that a pane's state never speaks of events that are not there. */
+export function writeLogs(database: Database, logs: RedactedLog[]): void {
+  database.transaction(() => {
+    for (const changes of logs) {
+      const log = saveLog(database, changes);
+      const removed = JSON.stringify(changes.removed.map(refNumber));
+      if (changes.removed.length > 0) {
+        deleteEvents(database, 'ref IN (SELECT value FROM json_each(?)) AND +log = ?', removed, log);
+      }
+      for (const change of changes.events) if (isWanted(database, change, changes.server)) save(database, log, change);
+    }
+  });
+}
+
+function saveLog(database: Database, { logId, server, paneId, savedAt, state }: RedactedLog): number {
+  const sql = `INSERT INTO logs (log_id, server, pane_id, saved_at, state) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+    SET saved_at = excluded.saved_at, state = coalesce(excluded.state, state) RETURNING key`;
+  return database.value<number>(sql, logId, server, paneId, savedAt, state) as number;
+}
+
+function isWanted(database: Database, change: RedactedChange, server: string): boolean {
+  const { event, parent, isReplay } = change;
+  if (isForgotten(database, event) || (parent && isForgotten(database, { ref: parent, ts: null }))) return false;
+  // A part follows its command, into the archive or not.
+  return !isReplay || (parent ? storedEvent(database, parent) !== undefined : !hasTwin(database, change, server));
+}
+
+/** Whether another tmux server had an event with the same text and body. */
+function hasTwin(database: Database, { event }: RedactedChange, server: string): boolean {
+  const sql = `SELECT events.key, running FROM events CROSS JOIN logs ON logs.key = log
+    WHERE events.key > (SELECT max(key) FROM events) - ? AND text = ? AND server != ? ORDER BY events.key DESC`;
+  const twins = database.all<Pick<StoredEvent, 'key' | 'running'>>(sql, TWIN_REACH, event.text, server);
+  // What was still running had not printed all that was saved.
+  return twins.some(({ key, running }) => running || readBody(database, key, false) === (event.body ?? ''));
+}
+
+function save(database: Database, log: number, change: RedactedChange): void {
+  const { event, isWhole } = change;
+  const before = storedEvent(database, event.ref);
+  const text = clip(event.text, MAX_TEXT);
+  const isRunning = event.meta?.running === true;
+  const key = saveRow(database, log, { ...change, event: { ...event, text } });
+  const wasIndexed = before !== undefined && !before.running;
+  if (wasIndexed && !isRunning && event.body === undefined && text === before.text) return;
+
+  if (before && isWhole) dropPieces(database, key);
+  let isCut = change.isCut || (!isWhole && before?.cut === 1);
+  if (change.piece) isCut = addPiece(database, key, change.piece) || isCut;
+  let body = event.body ?? readBody(database, key, false);
+  if (!isRunning && before?.running) {
+    const ends = endsOf((readPieces(database, key) + body).trimEnd());
+    dropPieces(database, key);
+    body = ends.join('\n');
+    isCut ||= ends.length > 1;
+  }
+  if (before || body) writeBody(database, key, body);
+  if (isCut !== (before?.cut === 1)) database.run('UPDATE events SET cut = ? WHERE key = ?', isCut, key);
+  if (wasIndexed) removeFromIndex(database, key);
+  if (!isRunning) addToIndex(database, key, text, body);
+}
+
+/** A revision leaves an event where it happened, though the pane may have moved or been renamed since. */
+function saveRow(database: Database, log: number, change: RedactedChange): number {
+  const { event, origin, at, earliest, parent } = change;
+  const cwd = event.cwd ?? change.cwd;
+  const row = {
+    ref: refNumber(event.ref),
+    log,
+    origin: originKey(database, log, JSON.stringify(origin)),
+    folder: cwd ? folderKey(database, cwd) : null,
+    parent: parent && storedEvent(database, parent)?.key,
+    at,
+    earliest,
+    ts: event.ts,
+    kind: event.kind,
+    exit_code: event.meta?.exit_code,
+    failed: hasFailed(event) && !wasStoppedByUser(event),
+    running: event.meta?.running === true,
+    news_seq: event.historical ? null : (event.news_seq ?? event.seq),
+    position: event.order,
+    text: event.text,
+    details: packDetails(event),
+  };
+  const revised = ['log', 'kind', 'exit_code', 'failed', 'running', 'news_seq', 'position', 'text', 'details'];
+  const sql = `INSERT INTO events (${Object.keys(row)}) VALUES (${Object.keys(row).fill('?')})
+    ON CONFLICT DO UPDATE SET ${revised.map((column) => `${column} = excluded.${column}`)},
+      origin = iif(log = excluded.log, origin, excluded.origin), folder = iif(?, excluded.folder, folder),
+      at = iif(excluded.ts IS NULL OR excluded.ts IS ts, at, excluded.at), ts = coalesce(excluded.ts, ts)
+    RETURNING key`;
+  const key = database.value<number>(sql, ...Object.values(row), event.cwd !== undefined) as number;
+  const command = event.kind === 'error' ? row.parent : event.kind === 'command' && row.exit_code === undefined && key;
+  if (command) failByOutput(database, Number(command));
+  return key;
+}
+
+/** An exit code counts for more than any wording. */
+function failByOutput(database: Database, command: number): void {
+  const sql = `UPDATE events SET failed = 1 WHERE key = ?1 AND exit_code IS NULL
+    AND EXISTS (SELECT 1 FROM events INDEXED BY events_by_parent WHERE parent = ?1 AND kind = 'error')`;
+  database.run(sql, command);
+}
+
+function storedEvent(database: Database, ref: string): StoredEvent | undefined {
+  return database.one('SELECT key, text, running, cut FROM events WHERE ref = ?', refNumber(ref));
+}
+
+function originKey(database: Database, log: number, json: string): number {
+  return (
+    database.value<number>('SELECT key FROM origins WHERE log = ? AND json = ?', log, json) ??
+    database.run('INSERT INTO origins (log, json) VALUES (?, ?)', log, json)
+  );
+}
