@@ -1,4 +1,5 @@
 import { MAX_MILESTONE_TEXT, MAX_MILESTONES, milestonesOf, withOutcome } from '../log/digest.ts';
+import { redactEvent } from '../log/redact-event.ts';
 import { runUserCommand } from '../process/user-command.ts';
 import { messageOf } from '../protocol/refusal.ts';
 import type { SummaryResponse } from '../protocol/responses.ts';
@@ -72,7 +73,8 @@ export class Summarizer {
 function inputOf(events: readonly LogEvent[]): string {
   const entries: string[] = [];
   let size = 0;
-  for (const event of events.toReversed()) {
+  for (const shown of events.toReversed()) {
+    const event = redactEvent(shown, events);
     const text = [withOutcome(event.text, event), event.meta?.preview].filter(Boolean).join('\n');
     const entry = `${event.kind}: ${redact(plainText(text)).replaceAll('\n', '\n  ')}`;
     size += entry.length + 1;
