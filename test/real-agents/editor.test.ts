@@ -1,6 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { expectAcceptable } from '../editor/support/api-rules.ts';
 import { expectSound, linesOf } from '../editor/support/invariants.ts';
+import { REJECTED } from '../editor/support/rejected.ts';
 import { rigFor } from './rig.ts';
 
 const SCENARIO = {
@@ -52,3 +55,19 @@ test('Claude Code carries on after a live clean, and resumes after a clean and a
   expect(heard()).toMatch(/Count up.*Counted.*Greetings.*Farewell/s);
   expectSound(readFileSync(file));
 });
+
+test('whatever the API would have rejected, Claude Code sends a sound request after a repair', async () => {
+  const { box, model, project } = await rigFor('claude', SCENARIO);
+  const file = join(project, 'conversation.jsonl');
+  for (const [kind, name, make] of REJECTED) {
+    const { bytes } = make().end();
+    writeFileSync(file, bytes);
+    const { faults } = JSON.parse((await box.panelog(['transcript', 'repair', file, '--json'])).stdout);
+    expect(faults[0].kind, name).toBe(kind);
+
+    await box.run('claude', ['--print', '--resume', file, 'Once more'], { cwd: project, stdin: 'ignore' });
+    const messages = model.lastBody.messages.filter(({ role }) => role !== 'system');
+    expect(JSON.stringify(messages), name).toMatch(/Fix the cart.*Fixed\..*Thanks.*You are welcome.*Once more/);
+    expect(() => expectAcceptable(messages), name).not.toThrow();
+  }
+}, 300_000);

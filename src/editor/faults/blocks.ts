@@ -15,12 +15,12 @@ const FOREIGN_TYPES: Record<string, unknown[]> = {
 
 export function malformedBlocks({ sent }: ParsedTranscript): Diagnosis[] {
   return sent.flatMap(partsOf).flatMap((part) => {
-    const { type, id, tool_use_id } = part.block;
-    if (!asString(type)) return dropBlock(part, 'a block with no type');
+    const { type, text } = part.block;
     if (FOREIGN_TYPES[part.entry.type ?? '']?.includes(type)) return dropBlock(part, `${type} in the wrong role`);
-    const lacksId =
-      (type === 'tool_use' && typeof id !== 'string') || (type === 'tool_result' && typeof tool_use_id !== 'string');
-    return lacksId ? dropBlock(part, `${type} with no id`) : [];
+    if (asString(type)) return [];
+    const fault = dropBlock(part, 'a block with no type');
+    if (!asString(text)) return fault;
+    return { ...fault, fix: 'Make it text.', edits: [setValue(part.entry, part.path, { type: 'text', text })] };
   });
 }
 

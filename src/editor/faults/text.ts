@@ -67,9 +67,11 @@ export function emptyTexts(transcript: ParsedTranscript): Diagnosis[] {
 export function unsignedThinking({ sent }: ParsedTranscript): Diagnosis[] {
   const model = sent.findLast((entry) => entry.model && !entry.isSynthetic)?.model;
   if (model && !model.includes('claude')) return [];
+  // An abridged file may lack the field, and then names no model either.
+  const isMissing = (signature: unknown) => (model ? !asString(signature) : signature === '');
   return sent
     .flatMap(partsOf)
-    .filter(({ block }) => isThinking(block) && !asString(block.type === 'thinking' ? block.signature : block.data))
+    .filter(({ block }) => isThinking(block) && isMissing(block.type === 'thinking' ? block.signature : block.data))
     .map((part) => dropThinking(part, 'has no signature'));
 }
 

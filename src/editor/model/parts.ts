@@ -30,7 +30,9 @@ export function readParts(entry: FileEntry): Part[] {
   const path = isMessage ? CONTENT : QUEUED;
   return partsIn(entry, valueAt(parseLine(entry.bytes), path), path).flatMap((part, index) => [
     isMessage ? { ...part, index } : part,
-    ...(part.block.type === 'tool_result' ? partsIn(entry, part.block.content, [...part.path, 'content']) : []),
+    ...(entry.type === 'user' && part.block.type === 'tool_result'
+      ? partsIn(entry, part.block.content, [...part.path, 'content'])
+      : []),
   ]);
 }
 
@@ -44,6 +46,6 @@ function partsIn(entry: FileEntry, content: unknown, path: JsonPath): Part[] {
     entry,
     path: [...path, at],
     index: undefined,
-    block: asObject(block),
+    block: typeof block === 'string' ? { text: block } : asObject(block),
   }));
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { seededRandom } from '../../support/random.ts';
 import { expectAcceptable } from '../support/api-rules.ts';
 import { bash, conversation, text, thinking } from '../support/conversation.ts';
 import { generate } from '../support/generate.ts';
@@ -29,6 +30,21 @@ test.for(REJECTED)('%s: mends %s', ([kind, _, make]) => {
   expectAcceptable(requestFor(repaired));
   expectSound(repaired.bytes);
   expect(repaired.texts).toEqual(expect.arrayContaining(['Fix the cart', 'Fixed.', 'Thanks', 'You are welcome.']));
+});
+
+test.for(Array.from({ length: 20 }, (_, index) => index + 1))('mends many faults at once (seed %i)', (seed) => {
+  const random = seededRandom(seed);
+  const chat = conversation();
+  for (let turn = 0; turn < 6; turn++) {
+    for (const line of random.pick(REJECTED)[2]().lines) {
+      const { type, message, attachment } = JSON.parse(line);
+      chat.entry(type, { attachment, message: message && { ...message, id: message.id && `${message.id}_${turn}` } });
+    }
+  }
+  const repaired = repair(chat.end());
+  expectAcceptable(requestFor(repaired));
+  expect(repair(repaired).faults).toEqual([]);
+  expect(repaired.texts.filter((words) => words === 'Fix the cart')).toHaveLength(7);
 });
 
 describe('what stays', () => {

@@ -48,7 +48,7 @@ export const REJECTED = [
   ['empty_text', 'an empty prompt', () => replied().prompt('').reply('Yes?')],
   ['empty_text', 'a prompt with no blocks', () => replied().prompt([]).reply('Yes?')],
   ['invalid_thinking', 'unsigned thinking', () => replied({ ...thinking('Hmm.'), signature: '' })],
-  ['invalid_block', 'a block with no type', () => shown({ text: 'lost' })],
+  ['invalid_block', 'a block with no type', () => shown({ text: 'untyped' }, 'bare', null)],
   ['invalid_block', 'an image in a reply', () => replied(ICON)],
   ['invalid_block', 'an unanswered search', () => replied(call('srvtoolu_1', { type: 'server_tool_use' }))],
   [

@@ -20,6 +20,8 @@ export class ScriptedModel {
   url = '';
   /** The conversation as an agent last sent it. */
   heard: Message[] = [];
+  /** The same request, in the agent's own dialect. */
+  lastBody;
   #server = createServer((request, response) => this.#answer(request, response));
 
   constructor(
@@ -44,7 +46,7 @@ export class ScriptedModel {
     const body = await json(request);
     const { messages, hasTools, wantsJson, streams } = dialect.read(body, request.url);
     const isAside = wantsJson || !hasTools;
-    if (!isAside) this.heard = messages;
+    if (!isAside) [this.heard, this.lastBody] = [messages, body];
     const isAsking = body.input?.at(-2)?.name === ASYNC_QUESTION;
     const step = isAside ? this.#title(wantsJson) : isAsking ? AWAIT_ANSWER : nextStep(this.scenario, messages);
 
