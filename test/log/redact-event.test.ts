@@ -18,6 +18,8 @@ test.each(['What is your API key?', 'Which password should the admin get?', 'Git
 test.each([
   ['What is your name?', 'Ann'],
   ['Which primary key?', 'id'],
+  ['Token file:', 'a.json'],
+  ['Which password manager?', 'pass'],
   ['How many tokens?', '500'],
   ['Save the password? [y/N]', 'y', ['y', 'n']],
   ['Where should the token be kept?', '2: Keychain', ['File', 'Keychain']],

@@ -7,7 +7,7 @@ const WORD_START = String.raw`(?<![^\s"'])`;
 /** A word as the shell reads it. Only its first quote may be left open, as by clipping. */
 const WORD = [
   String.raw`(?:\\"[^"\n]{1,1024}"|'[^'\n]{0,1024}'?|"(?:[^"\\\n]|\\.){0,1024}"?|[^\s"';|&<>\x60)\\-]|\\[^\s"])`,
-  String.raw`(?:[^\s"';|&<>\x60)\\]|\\[^\r\n"]|'[^'\s,]{0,256}'(?=\w)){0,4096}`,
+  String.raw`(?:[^\s"';|&<>\x60)\\]|\\[^\r\n"]|'[^'\s,]{0,256}'(?=\w)|(?<=[:%=])(?:'[^'\n]{1,256}'|"[^"\n]{1,256}")){0,4096}`,
 ].join('');
 /** The list's own comma and bracket are no part of a quoted word. */
 const VALUE = String.raw`("(?:[^"\\\n]|\\.){1,1024}"(?=[,\]])|'[^'\n]{1,1024}'(?=[,\]])|${WORD})`;
@@ -40,7 +40,7 @@ const HERE_STRING = new RegExp(
 /** Ports and user ids, which `docker run --name mongo` is followed by. */
 const NUMBERS = /^[\d.]+(?::\d+){1,2}$/;
 /** As in a help text, or a build secret's source. */
-const DESCRIPTION = /^(?:[A-Z_]+,?$|\[|id=|.{0,2}$)/;
+const DESCRIPTION = /^(?:[A-Z_]*(?:PASS|PWD|TOKEN|SECRET|KEY|VALUE|TEXT|STR|ARG|NAME)[A-Z_]*,?$|\[|id=|.{0,2}$)/;
 
 const RULES = SECRET_ARGUMENTS.map((rule) => ({
   name: new RegExp(nameOf(rule.program)),
@@ -97,7 +97,7 @@ function leadsOf({ options, attached, pairs, after }: SecretArguments): string[]
 function hideValue(value: string, separator?: string): string {
   const { quote, inner } = unquote(value);
   const kept = separator ? inner.indexOf(separator) + 1 : 0;
-  const secret = inner.slice(kept);
+  const secret = unquote(inner.slice(kept)).inner;
   if (secret === '' || secret.startsWith(REDACTED) || (separator && kept === 0) || NUMBERS.test(inner)) return value;
   // Single quotes keep the shell from expanding a dollar sign.
   return isStandIn(secret) && !(quote === "'" && secret.startsWith('$')) ? value : hide(value, kept);

@@ -40,6 +40,7 @@ export const SECRET_ARGUMENTS: SecretArguments[] = [
   { program: 'htpasswd', after: `-[a-zA-Z]{0,4}b[a-zA-Z]{0,4}(?: \\S{1,256}){0,4} ${ARGUMENT}(?= [^\\s>])` },
   { program: 'rabbitmqctl', after: `(?:add_user|change_password|authenticate_user) ${ARGUMENT}` },
   { program: 'wpa_passphrase', after: `wpa_passphrase (?:"[^"]{1,64}"|'[^']{1,64}'|${ARGUMENT})` },
+  { program: 'ngrok', after: '(?:add-)?authtoken' },
   { program: 'vault', after: 'vault (?:login|operator unseal)' },
   {
     program: '(?:config|configure) set|git config',

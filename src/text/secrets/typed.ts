@@ -14,10 +14,17 @@ const SPACE = String.raw`(?:[ \t]|${COLOUR}){0,40}`;
 /** What may follow the name: `(again)`, `[None]`, `for 'https://host'`. */
 const DETAIL = String.raw`\(\w{1,16}\)|${SPACE}(?:(?<!\w)\([^()\n]{0,120}\)|\[[^[\]\n]{0,120}\])| (?:again|here|below|now|value)\b`;
 const PURPOSE = String.raw` (?:for|of|from|to|für|pour|para|для) (?:[^\n:?]|:(?=\S)){1,120}?`;
+/** Only a request goes on like this: `Enter the token shown in your browser:`. */
+const CLAUSE = String.raw` (?:you|that|which|shown|displayed|sent|provided|generated|used|please|if|on|in|at|\w+_\w+)\b[^\n:?>]{0,80}?`;
 /** Some prompts end in a colon, some in the sign that a prompt library draws, and some just end their line. */
 const END = String.raw`${SPACE}(?:：|[:?](?: [›»…·])?(?=\s|\x1b|$)|[>›»…·](?= )|(?=\r?\n))|:(?![:/=\d])`;
 const PROMPT = new RegExp(
-  `(${NAME})(?:${DETAIL}){0,2}(?:${PURPOSE}(?=[:?](?!\\S)))?(${END})(?: \\([^()\\n]{0,60}\\)(?= \\S))?${SPACE}`,
+  `(${NAME})(?:${DETAIL}){0,2}(?:(?:${PURPOSE}|(${CLAUSE}))(?= ?[:?>](?!\\S)))?(${END})(?: \\([^()\\n]{0,60}\\)(?= \\S))?${SPACE}`,
+  'gi',
+);
+
+const MENTION = new RegExp(
+  `(?:${NAME})(?![a-z]|[ _-](?:file|name|path|id|url|type|length|limit|count|manager|store)\\b)`,
   'gi',
 );
 
@@ -29,7 +36,7 @@ const QUALIFIED: Record<string, RegExp> = {
       `\\benter (?:the )?(?:(?!${OPEN_KEY} |the )\\w+ )?$`,
     'i',
   ),
-  code: /\b(?:verification|one-time|security|auth\w*|2fa|mfa|two-factor|recovery|access|backup|t?otp|pin|sms|login|\d-digit) $/i,
+  code: /\b(?:verification|one-time|security|auth\w*|2fa|mfa|two-factor|recovery|access|backup|t?otp|pin|sms|login|paste|\d-digit) $/i,
   phrase: /\b(?:seed|recovery|secret|mnemonic|backup) $/i,
   pin: /(?:^|\b(?:enter|your|new|the|sim|card|user|admin|confirm) )$/i,
   pat: /\b(?:enter|your|github|gitlab|devops) $/i,
@@ -39,7 +46,8 @@ const REQUEST =
   /\b(?:(?:re-?)?(?:enter|type)|paste|provide|input|repeat|confirm|what(?: is|'s))\b (?:[\w'.-]+ ){0,6}$/i;
 /** A message about a secret, or code that mentions one. */
 const NO_LABEL =
-  /[{};=/]|\w\(|\w: |\b(?:unexpected|expected|invalid|unknown|unrecogni[sz]ed|illegal|missing|bad|wrong|no|next|last|per|near|forgot)\b/i;
+  /[{};=/]|\w\(|\b(?:unexpected|expected|invalid|unknown|unrecogni[sz]ed|illegal|missing|bad|wrong|no|next|last|per|near|forgot)\b/i;
+const ABOUT_IT = /\b(?:name|path|number|id|location) (?:of|to) (?:\w+ ){0,2}$/i;
 /** `sudo` and `ssh` never echo, so what follows is the command's output. */
 const NEVER_ECHOED = /(?:\[sudo\] |@\S+'s )$/;
 
@@ -79,17 +87,21 @@ export function redactTyped(text: string): string {
 
 /** Whether the answer to this question is likely to be a secret. */
 export function asksForSecret(question: string): boolean {
-  return [...question.matchAll(new RegExp(`(?:${NAME})(?![a-z])`, 'gi'))].some(({ 0: name, index }) =>
-    namesSecret(leadOf(question, index), name),
-  );
+  return [...question.matchAll(MENTION)].some(({ 0: name, index }) => namesSecret(leadOf(question, index), name));
 }
 
-function readPrompt(text: string, { 1: name = '', 2: sign = '', index }: RegExpExecArray): SecretPrompt | undefined {
-  const lead = leadOf(text, index);
+function readPrompt(text: string, found: RegExpExecArray): SecretPrompt | undefined {
+  const [, name = '', clause, sign = ''] = found;
+  const lead = leadOf(text, found.index);
   if (!namesSecret(lead, name) || NEVER_ECHOED.test(lead)) return undefined;
-  const isRequest = REQUEST.test(lead);
-  if (!isRequest && (NO_LABEL.test(lead) || lead.trim().split(' ').length > 6 || !sign.trim())) return undefined;
+  const isRequest = REQUEST.test(lead) || (clause?.startsWith(' please') ?? false);
+  if (!isRequest && (clause || !sign.trim() || !isLabel(lead))) return undefined;
   return { lead, isRequest, isPassword: IS_PASSWORD.test(name), sign: sign.trim() };
+}
+
+function isLabel(lead: string): boolean {
+  const words = lead.replace(/\[[^[\]]*\]/g, '').trim();
+  return !NO_LABEL.test(words) && words.split(' ').length <= 6;
 }
 
 function leadOf(text: string, index: number): string {
@@ -99,10 +111,11 @@ function leadOf(text: string, index: number): string {
 }
 
 function namesSecret(lead: string, name: string): boolean {
+  if (ABOUT_IT.test(lead.slice(-40))) return false;
   const qualifier = QUALIFIED[name.toLowerCase()];
   if (qualifier) return qualifier.test(lead.slice(-40));
-  // The end of another word counts only in `authToken` and the like.
-  return !(/[a-z]/i.test(lead.slice(-1)) && /^[a-z]/.test(name));
+  // The end of another word counts only in `userToken`, `authtoken` and the like.
+  return !/^[a-z]/.test(name) || /(?:^|[^a-z]|auth|api|access|bot|db|root|admin|user)$/i.test(lead.slice(-8));
 }
 
 interface Typed {
@@ -116,7 +129,8 @@ function typedBeside(text: string, start: number, prompt: SecretPrompt): Typed |
   const answer = QUOTED.exec(seen)?.[0] ?? (quote ? (seen.split(quote)[0] ?? '') : seen).trimEnd();
   if (quote && answer.startsWith(quote)) return undefined;
   const { inner } = unquote(answer.replace(COLOURS, ''));
-  if (!/[\p{L}\p{N}]/u.test(inner) || isStandIn(inner) || /^[[(]y(?:es)?\/|^\\n/i.test(inner)) return undefined;
+  const isPunctuation = !/[\p{L}\p{N}]/u.test(inner) && !(prompt.isRequest && /^\S{4,}$/.test(inner));
+  if (isPunctuation || isStandIn(inner) || /^[[(]y(?:es)?\/|^\\n/i.test(inner)) return undefined;
 
   const [word = ''] = inner.split(' ');
   if (isAllTyped(inner, prompt)) return { start, value: answer.length < REACH - 1 ? answer : lineAt(text, start) };
@@ -127,7 +141,7 @@ function typedBeside(text: string, start: number, prompt: SecretPrompt): Typed |
 function isAllTyped(answer: string, { lead, isRequest, isPassword, sign }: SecretPrompt): boolean {
   const words = answer.split(/\s+/);
   if (isRequest) return !words.every(isRemark);
-  const isField = /^\s/.test(lead) || /(?:const|let|var|\()\s*\w*$/.test(lead);
+  const isField = /^\s|\w: /.test(lead) || /(?:const|let|var|\()\s*\w*$/.test(lead);
   if (words.length === 1) return !isRemark(answer) && !(isField && EXPRESSION.test(answer));
   const isSentence = /^[[(](?!redacted)/.test(answer) || words.slice(0, 2).some(isRemark);
   return isPassword && !isField && sign !== '?' && !isSentence;
@@ -144,7 +158,9 @@ function typedBelow(text: string, end: number, { isPassword, isRequest, sign }: 
 
   const isInBox = isRequest && (pointer !== undefined || gap.includes('│'));
   const isWord = /^\S{6,}$/.test(value) && /[\p{L}\p{N}]/u.test(value);
-  const isOutput = /^[A-Z][a-z]+[.!…]*$|[:,;{]$|:\/\//.test(value) || (isPassword && HASH_OR_UUID.test(value));
+  const isOutput =
+    /^[A-Z][a-z]+[.!…]*$|[:,;{]$|:\/\/|@.*[#$]$|\/\w+\.[a-z]{1,4}$/.test(value) ||
+    (isPassword && HASH_OR_UUID.test(value));
   const isSeedPhrase = isPassword && /^[a-z]{3,8}(?: [a-z]{3,8}){11,23}$/.test(value);
   return isInBox || isSeedPhrase || (isWord && !isOutput && (sign !== '' || /\d/.test(value)))
     ? { start, value }

@@ -7,13 +7,14 @@ export const PATH_START = String.raw`(?:(?:~|\.\.?|/(?:home|Users|root|etc|run|v
 export const OPEN_KEY = '(?:public|pub|primary|foreign|cache|sort|partition|idempotency|object|host|any)';
 
 const PATH = new RegExp(`^${PATH_START}`);
-const STAND_IN = /^(?:\$[A-Za-z_({]|\{\{|\{[\w.]*\}|<[^<>]*>|%\w+%|%s\b|\[redacted\]…?$|[*•●·.…x]+$)/;
+const STAND_IN =
+  /^(?:\$(?:[A-Z_][A-Z_\d]*\b|[a-z_]+\b|[({])|\{\{|\{[\w.]*\}|<[^<>]*>|%\w+%|%s\b|\[redacted\]…?$|[*•●·.…x]+$)/;
 
 /** What programs, help texts and source code say about a secret, in the place where one could stand. */
 const REMARKS = new Set(
   `y n yes no true false on off ok none null nil undefined empty unset set unknown default required optional missing
   invalid valid expired found present configured saved stored hidden enabled disabled accepted rejected denied failed
-  changed updated created deleted revoked skipped done success error warning incorrect read write
+  changed updated created deleted revoked skipped passed done success error warning incorrect read write
   string str text int integer number bool boolean bytes any object value
   a an the to is was are and or not for in of with when if as can cannot must will has flag option argument instead`.split(
     /\s+/,
