@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { redact } from '../text/redact.ts';
 import { MAX_EVENT_TEXT, oneLine } from '../text/text.ts';
-import { isRealPrompt, storableText } from './prompt-text.ts';
+import { isRealPrompt, storableText, withoutContext } from './prompt-text.ts';
 import type { HookCall, LifecycleType } from './types.ts';
 
 export type HookMode = 'default' | 'verbose' | 'off';
@@ -116,7 +116,8 @@ function sessionOf({ session_id: id, transcript_path: path }: Payload): Report['
 }
 
 function promptOf({ prompt }: Payload, id: string): Report['prompt'] {
-  return typeof prompt === 'string' && isRealPrompt(prompt) ? { id, text: storableText(prompt) } : undefined;
+  const typed = typeof prompt === 'string' ? withoutContext(prompt) : '';
+  return isRealPrompt(typed) ? { id, text: storableText(typed) } : undefined;
 }
 
 function lineOf(value: unknown): string {

@@ -1,4 +1,5 @@
 import { redact } from '../text/redact.ts';
+import { typedText } from '../text/typed-text.ts';
 
 const MAX_PROMPT_BYTES = 64 * 1024;
 const MAX_PREVIEW_BYTES = 512;
@@ -13,6 +14,12 @@ const INVISIBLE = /(?!\p{White_Space})[\p{Cc}\p{Cf}]/gu;
 /** Whether a person wrote it: agents also send themselves turns that consist of tagged blocks alone. */
 export function isRealPrompt(text: string): boolean {
   return /\S/.test(text.replace(LEADING_SYNTHETIC_BLOCKS, ''));
+}
+
+/** A message without the context around it. One that has none keeps even its white space. */
+export function withoutContext(message: string): string {
+  const typed = typedText(message);
+  return typed === message.trim() ? message : typed;
 }
 
 /** A prompt as it may go to disk. */

@@ -11,6 +11,7 @@ test.each([
   ['SessionStart', { source: 'compact' }, 'compacted', 'Conversation compacted'],
   ['SessionEnd', { reason: 'logout' }, 'session_end', 'Session ended'],
   ['UserPromptSubmit', { prompt: 'fix\n\x1b[31mit' }, 'prompt', 'fix it'],
+  ['UserPromptSubmit', { prompt: '<ide_selection>a.ts</ide_selection>\nfix it' }, 'prompt', 'fix it'],
   ['PermissionRequest', { tool_name: 'Bash' }, 'permission', 'Waiting for approval: Bash'],
   ['Notification', { message: 'Look', notification_type: 'permission_prompt' }, 'permission', 'Look'],
   ['Notification', { message: 'Look', notification_type: 'idle_prompt' }, 'idle', 'Look'],

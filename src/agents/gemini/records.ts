@@ -1,3 +1,4 @@
+import { typedText } from '../../text/typed-text.ts';
 import { parseObject } from '../store/files.ts';
 import { type FunctionPart, functionOutcome } from '../transcript/function-parts.ts';
 import { type Decoder, notice, type Step, TURN_END, textOf } from '../transcript/steps.ts';
@@ -32,7 +33,7 @@ interface ToolCall {
   resultDisplay?: { fileDiff?: string };
 }
 
-const INJECTED = /^(<session_context>|<hook_context>|<state_snapshot>|Please continue\.$|System: )/;
+const INJECTED = /^(<session_context>|<state_snapshot>|Please continue\.$|System: )/;
 const APPENDED_CONTEXT = /\n*(--- Content from referenced files ---|<hook_context>).*/s;
 const SHELL_MODE = /^I ran the following shell command:\n```sh\n(.*?)\n```\n\n[^\n]*\n```\n(.*)\n```$/s;
 const ENDED = ['success', 'error', 'cancelled'];
@@ -69,8 +70,9 @@ function userSteps(text: string, { id: key, timestamp: time }: GeminiRecord): St
     const call: Step = { type: 'call', key, callId: key, time, name: 'shell', input: { command } };
     return [call, { type: 'result', callId: key, time: undefined, output }];
   }
-  if (!text || INJECTED.test(text) || text.startsWith('I ran the following shell command:')) return [];
-  return [TURN_END, { type: 'prompt', key, time, text: text.replace(APPENDED_CONTEXT, '') }];
+  const typed = typedText(text);
+  if (!typed || INJECTED.test(text) || text.startsWith('I ran the following shell command:')) return [];
+  return [TURN_END, { type: 'prompt', key, time, text: typed.replace(APPENDED_CONTEXT, '') }];
 }
 
 /** The message is written again, whole, each time one of its calls moves on. */

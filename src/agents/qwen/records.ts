@@ -1,3 +1,4 @@
+import { typedText } from '../../text/typed-text.ts';
 import { type FunctionPart, functionOutcome } from '../transcript/function-parts.ts';
 import { notice, type Step, TURN_END, textOf } from '../transcript/steps.ts';
 
@@ -32,8 +33,9 @@ export function decodeQwen(record: QwenRecord): Step[] {
 function userSteps({ uuid: key, timestamp: time, subtype, provenance, message, systemPayload }: QwenRecord): Step[] {
   const isTyped = provenance ? provenance === 'real_user' : !subtype || subtype === MID_TURN;
   if (!isTyped) return [];
-  // The later parts are the contents of files named with @.
-  const prompt: Step = { type: 'prompt', key, time, text: systemPayload?.displayText ?? message?.parts?.[0]?.text };
+  // Reminders may come before it, and the contents of files named with @ come after.
+  const typed = message?.parts?.map((part) => typedText(textOf(part))).find(Boolean);
+  const prompt: Step = { type: 'prompt', key, time, text: systemPayload?.displayText ?? typed };
   return subtype === MID_TURN ? [prompt] : [TURN_END, prompt];
 }
 

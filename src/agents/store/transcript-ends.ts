@@ -1,4 +1,5 @@
 import { oneLine } from '../../text/text.ts';
+import { startsWithContext, typedText } from '../../text/typed-text.ts';
 import { attempt } from '../../util/attempt.ts';
 import type { Decoder } from '../transcript/steps.ts';
 import { MiB, type OpenFile, parseObject, withFile } from './files.ts';
@@ -77,14 +78,13 @@ export async function readIndex<Shape>(path: string, visit: (record: Shape) => v
 }
 
 export function promptIn<Shape>(record: Shape, decode: Decoder<Shape>): string | undefined {
-  for (const step of decode(record)) if (step.type === 'prompt' && step.text?.trim()) return step.text;
-  return undefined;
+  const prompts = decode(record).map((step) => (step.type === 'prompt' ? typedText(step.text ?? '') : ''));
+  return prompts.find(Boolean);
 }
 
-/** The first choice that has any words, on one line of bounded length. */
+/** The first choice that has any words of the person's or the model's, on one line of bounded length. */
 export function titleFrom(...choices: unknown[]): string {
-  const titles = choices.map((choice) =>
-    typeof choice === 'string' ? oneLine(choice.trim().slice(0, 4096), MAX_TITLE) : '',
-  );
-  return titles.find(Boolean) ?? '';
+  const texts = choices.filter((choice) => typeof choice === 'string').map(typedText);
+  const titles = texts.map((text) => oneLine(text.slice(0, 4096), MAX_TITLE)).filter(Boolean);
+  return titles.find((title) => !startsWithContext(title)) ?? titles.at(-1) ?? '';
 }

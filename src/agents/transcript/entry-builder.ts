@@ -1,5 +1,6 @@
 import { orderField } from '../../log/order.ts';
 import { hashText } from '../../text/text.ts';
+import { typedText } from '../../text/typed-text.ts';
 import { RecentMap } from '../../util/recent-map.ts';
 import type { FullEntry } from '../agent.ts';
 import { type Action, actionsOf } from './actions.ts';
@@ -43,7 +44,8 @@ export class EntryBuilder {
   }
 
   #words(step: Words): FullEntry[] {
-    const body = typeof step.text === 'string' ? step.text.trim() : '';
+    const text = typeof step.text === 'string' ? step.text : '';
+    const body = step.type === 'prompt' ? typedText(text) : text.trim();
     if (!body) return [];
     const identity = this.#identify(`${step.type} ${step.key ?? this.#place} ${step.time}`, step.time);
     return [wordsEntry(identity, step, body)];

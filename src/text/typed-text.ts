@@ -1,0 +1,59 @@
+/** The tags in which agents, editors, extensions and wrappers put context before or after a person's words. */
+const CONTEXT_TAG = [
+  'system[-_](?:reminder|instructions?)',
+  'ide_\\w+',
+  '(?:editor|environment|hook|session)_context',
+  '(?:browser|user)_instructions?',
+  'in-app-browser-context',
+  'recommended_plugins',
+  'current_datetime',
+  'ultrawork-mode',
+  'terminal(?= name=")',
+  'browser(?= tabGroupId=")',
+  'context(?= ref=")',
+].join('|');
+const OPENING_TAG = new RegExp(`^<(${CONTEXT_TAG})(?: [^>]*)?>`);
+const CLOSING_TAG = /<\/([\w-]+)>$/;
+const LONGEST_TAG = 40;
+
+/** Context in words: Gemini CLI's and Qwen Code's from an editor, and the modes of oh-my-opencode. */
+const PREAMBLE =
+  /^Here is (?:a summary of changes in )?the user's (?:current )?editor context[^\n]*\n```\w*\n.*?\n```|^\[(?:search|analyze)-mode\]\n.*?\n---\n/s;
+
+/** Codex's editor extension and desktop app put sections first, each under a heading, and then the person's words. */
+const SECTIONS = /^# [^\n]*:\r?\n/;
+const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
+const KNOWN_SECTION = /^# (?:Context from my IDE setup|Files mentioned by the user|In app browser):/;
+
+/** What a person typed of a message. Only its two ends are looked at: anywhere else, a tag is their own text. */
+export function typedText(message: string): string {
+  let text = message.trim();
+  for (let length = leadingContext(text); length > 0; length = leadingContext(text))
+    text = text.slice(length).trimStart();
+  for (let start = trailingContext(text); start >= 0; start = trailingContext(text))
+    text = text.slice(0, start).trimEnd();
+  const [, ...requests] = SECTIONS.test(text) ? text.split(REQUEST_HEADING) : [];
+  // The last, because selected text may have the heading too.
+  const request = requests.at(-1);
+  if (request !== undefined) return request.trim() || '[Attachment]';
+  return text;
+}
+
+/** Whether a text opens with context. An agent may name a conversation after the start of a message, cut short. */
+export function startsWithContext(text: string): boolean {
+  return OPENING_TAG.test(text) || KNOWN_SECTION.test(text);
+}
+
+function leadingContext(text: string): number {
+  const tag = OPENING_TAG.exec(text)?.[1];
+  if (!tag) return PREAMBLE.exec(text)?.[0].length ?? 0;
+  const end = text.indexOf(`</${tag}>`);
+  return end < 0 ? 0 : end + `</${tag}>`.length;
+}
+
+function trailingContext(text: string): number {
+  const tag = CLOSING_TAG.exec(text.slice(-LONGEST_TAG))?.[1];
+  const start = tag ? text.lastIndexOf(`<${tag}`) : -1;
+  const isOnItsOwn = /[\n>]/.test(text[start - 1] ?? '');
+  return isOnItsOwn && OPENING_TAG.test(text.slice(start)) ? start : -1;
+}

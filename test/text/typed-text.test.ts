@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { typedText } from '../../src/text/typed-text.ts';
+
+test.each([
+  '# Context from my IDE setup:\n\n## Active file: a.ts\n\n## My request for Codex:\nFix it\n',
+  '# Context from my IDE setup:\r\n\r\n## Active selection:\r\n## My request for Codex:\r\n## My request for Codex:\r\nFix it',
+  '\n# Files mentioned by the user:\n\n## a.png: /tmp/a.png\n\n## My request:\nFix it',
+  '<in-app-browser-context source="ambient">\nA page\n</in-app-browser-context>\n# In app browser:\n## My request:\nFix it',
+  '<ide_opened_file>The user opened a.ts</ide_opened_file><ide_selection>x</ide_selection> Fix it',
+  '<system_instruction>\nYou are working inside an app.\n</system_instruction>\n\nFix it',
+  'Fix it\n<system-reminder>One</system-reminder><context ref="file:///a.ts">\nTwo\n</context>',
+  '<terminal name="zsh">ls</terminal>\nFix it',
+  "Here is the user's editor context as a JSON object. This is for your information only.\n```json\n{}\n```\nFix it",
+])('context is taken off %j', (message) => {
+  expect(typedText(message)).toBe('Fix it');
+});
+
+test.each([
+  '<div>Why is this red?</div>',
+  '<context>The shop</context>\nFix it',
+  '<system-reminder> is a tag that I keep seeing',
+  'What does <system-reminder>this</system-reminder>',
+  'Explain:\n```\n<ide_selection>x</ide_selection>\n```',
+  'Why does it write\n## My request for Codex:\nbefore each prompt?',
+  '# Plan:\nFix it',
+])('%j is all the person’s', (message) => {
+  expect(typedText(message)).toBe(message);
+});
+
+test('context alone leaves nothing, and a file sent without words is still a prompt', () => {
+  expect(typedText('<environment_context>\n</environment_context>')).toBe('');
+  expect(typedText('# Files mentioned by the user:\n\n## a.png\n\n## My request for Codex:\n')).toBe('[Attachment]');
+});
