@@ -1,10 +1,8 @@
-import { realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { messageOf } from '../protocol/refusal.ts';
 import type { Conversation } from '../protocol/responses.ts';
 import type { AgentName } from '../protocol/types.ts';
-import { attempt } from '../util/attempt.ts';
 import type { AgentStore, Environment, StoredConversation } from './agent.ts';
+import { pathsOf } from './directories.ts';
 import { isSafeId } from './ids.ts';
 import { agentsWith } from './registry.ts';
 
@@ -16,7 +14,7 @@ export interface ConversationListing {
 
 /** Every agent's conversations in one directory, newest first. `names` are the paths that it has or once had. */
 export async function listConversations(names: string[], env: Environment): Promise<ConversationListing> {
-  const directories = withRealPaths(names);
+  const directories = pathsOf(names);
   const listing: ConversationListing = { conversations: [], left_out: [] };
   for (const agent of agentsWith('store')) {
     try {
@@ -38,12 +36,7 @@ export async function findConversation(
 ): Promise<StoredConversation | undefined> {
   const findIn = async (directories: string[] | null) =>
     (await store.list(directories, env)).sort(byLastUse).find((conversation) => conversation.id === id);
-  return (await findIn(withRealPaths([near]))) ?? findIn(null);
-}
-
-export function withRealPaths(names: string[]): string[] {
-  const paths = names.map((name) => resolve(name));
-  return [...new Set([...paths, ...paths.flatMap((path) => attempt(() => realpathSync(path)) ?? [])])];
+  return (await findIn(pathsOf([near]))) ?? findIn(null);
 }
 
 /** A conversation can be stored twice, such as under two names of its directory. */

@@ -46,6 +46,12 @@ describe.each(AGENT_NAMES)('%s, with only the screen to go by', (agent) => {
     expect(await pane.id({ prompts: ['goodbye', 'Polish the right spoon'] })).toBeNull();
   });
 
+  test('binds in a directory whose accents the agent spelled the other way', async () => {
+    const pane = paneOf(agent);
+    const { id } = pane.say(['hello'], { cwd: '/srv/café'.normalize('NFC') });
+    expect(await pane.id({ cwd: '/srv/café'.normalize('NFD'), prompts: ['hello'] })).toBe(id);
+  });
+
   test('lets go of a conversation that turns out to be another pane’s', async () => {
     const pane = paneOf(agent);
     const other = pane.say(['hello', 'Count the forks']);

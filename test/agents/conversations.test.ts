@@ -8,6 +8,7 @@ import { sandbox } from '../support/sandbox.ts';
 import { converse, STORES } from './stores/index.ts';
 import { runSql } from './stores/opencode.ts';
 import { appendLines, START, writeFile } from './stores/story.ts';
+import { linesOf, readerOf } from './support.ts';
 
 async function list(home, names = ['/srv/tea'], variables = {}) {
   return (await listConversations(names, { HOME: home, ...variables })).conversations;
@@ -38,6 +39,22 @@ describe.each(AGENT_NAMES)('%s', (agent) => {
     const { variable } = STORES[agent];
     expect(await ids(home, ['/srv/tea'], { [variable]: join(home, 'moved') })).toEqual([moved.id]);
     expect(await ids(home, ['/srv/tea'], { [variable]: '' })).toEqual([usual.id]);
+  });
+
+  test('finds a directory whichever way its accents are spelled', async () => {
+    const { home } = sandbox();
+    const [composed, decomposed] = ['NFC', 'NFD'].map((form) => '/srv/café'.normalize(form));
+    const both = [composed, decomposed].map((cwd, index) => converse(agent, home, { cwd, time: START - index }).id);
+    expect([await ids(home, [composed]), await ids(home, [decomposed])]).toEqual([both, both]);
+  });
+
+  test('takes the title and the prompt from what was typed, not from the context around it', async () => {
+    const { home } = sandbox();
+    const context = `# Context from my IDE setup:\n\n## Open tabs:\n${'- kettle.js\n'.repeat(100)}`;
+    const prompt = `<system_instruction>Be brief.</system_instruction>\n${context}\n## My request for Codex:\nFix it`;
+    const conversation = converse(agent, home, { beats: [{ prompt }], title: context.slice(0, 60) });
+    expect(await list(home)).toMatchObject([{ title: 'Fix it' }]);
+    expect(linesOf(await readerOf(conversation).tail(5))).toEqual(['prompt: Fix it']);
   });
 
   test('bounds the title of a huge first prompt', async () => {
@@ -82,6 +99,23 @@ test('Claude Code: a long path, a worktree, a change of directory and a folder m
   expect(await ids(home, ['/srv/main/tree'])).toEqual([entered.id]);
   expect(await ids(home, ['/srv/main'])).toEqual([descended.id]);
   expect(await ids(home, ['/srv/after'])).toEqual([renamed.id]);
+});
+
+test('opencode: the database of every channel is read, and a copied session comes from where it went on', async () => {
+  const { home } = sandbox();
+  const inChannel = (channel, options) => {
+    const { id, path } = converse('opencode', home, { root: join(home, channel), ...options });
+    mkdirSync(join(home, '.local/share/opencode'), { recursive: true });
+    runSql(path, 'VACUUM INTO ?', join(home, `.local/share/opencode/opencode-${channel}.db`));
+    return id;
+  };
+  const stable = inChannel('stable');
+  const copied = converse('opencode', home, { title: 'Left behind' }).id;
+  inChannel('local', { id: copied, title: 'Carried on', time: START + 60_000 });
+  writeFile(join(home, '.local/share/opencode/opencode-broken.db'), 'not a database'.repeat(100));
+
+  expect(await list(home)).toMatchObject([{ id: copied, title: 'Carried on' }, { id: stable }]);
+  expect(await ids(home, ['/srv/tea'], { OPENCODE_DB: 'opencode-stable.db' })).toEqual([stable]);
 });
 
 test('subagents, and archived or deleted conversations, are left out', async () => {

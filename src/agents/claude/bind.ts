@@ -3,6 +3,7 @@ import type { Activity } from '../../protocol/types.ts';
 import type { Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { inferBinding } from '../binding/infer.ts';
+import { spellingsOf } from '../directories.ts';
 import { isSafeId } from '../ids.ts';
 import { argumentAfter } from '../program.ts';
 import { readStatusFile, type StatusFile } from '../status-file.ts';
@@ -32,7 +33,7 @@ export async function bindClaude(evidence: Evidence): Promise<Binding | null> {
     return { agent: 'claude', id, path, activity: ACTIVITIES.get(status?.status) };
   }
 
-  const conversations = await listClaude([cwd], process.env);
+  const conversations = await listClaude(spellingsOf(cwd), process.env);
   const resumed = argumentAfter(process.args, '--resume', '-r', '--session-id');
   const named = conversations.filter(
     (conversation) => conversation.id === resumed || isTitle(title, conversation.title),

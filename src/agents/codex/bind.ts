@@ -3,9 +3,11 @@ import { processes } from '../../process/system.ts';
 import type { Binding, Evidence, StoredConversation } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { bindingOf, inferBinding } from '../binding/infer.ts';
+import { spellingsOf } from '../directories.ts';
 import { argumentAfter } from '../program.ts';
 import { statOf } from '../store/files.ts';
-import { codexRoot, describeRollouts, idOf, ROLLOUT, rolloutsIn, threadNames } from './store.ts';
+import { type Rollout, rolloutsAmong, rolloutsIn } from './rollouts.ts';
+import { codexRoot, describeThreads, threadNames } from './store.ts';
 
 /** Finding the rollouts that are in use takes a `stat` each, so only the newest are looked at. */
 const RECENT_ROLLOUTS = 100;
@@ -15,14 +17,14 @@ const ID_IN_TITLE = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{5}/;
 export async function bindCodex(evidence: Evidence): Promise<Binding | null> {
   const { process, title } = evidence;
   const root = codexRoot(process.env);
-  const held = await describeRollouts(root, await openRollouts(process.pids), null);
+  const held = await describeThreads(root, await openRollouts(process.pids), null);
   if (held.length > 0) return chooseHeld(evidence, held);
 
   const rollouts = rolloutsIn(root);
   const idPrefix = ID_IN_TITLE.exec(title)?.[0];
   if (idPrefix) {
-    const matches = rollouts.filter((rollout) => idOf(rollout).startsWith(idPrefix));
-    const [only, ...others] = await describeRollouts(root, matches, null);
+    const matches = rollouts.filter(({ thread }) => thread.startsWith(idPrefix));
+    const [only, ...others] = await describeThreads(root, matches, null);
     return only && others.length === 0 ? bindingOf(only) : null;
   }
 
@@ -32,12 +34,13 @@ export async function bindCodex(evidence: Evidence): Promise<Binding | null> {
   const isNamed = (id: string) => isTitle(shown, names.get(id) ?? '');
   const cwd = resolve(evidence.cwd, argumentAfter(process.args, '-C', '--cd') ?? '.');
   const resumed = argumentAfter(process.args, 'resume');
-  const isCandidate = (rollout: string, index: number) =>
-    [resumed, evidence.current].includes(idOf(rollout)) ||
-    isNamed(idOf(rollout)) ||
-    (index >= rollouts.length - RECENT_ROLLOUTS && (statOf(rollout)?.mtimeMs ?? 0) >= process.startedAt);
-  const found = await describeRollouts(root, rollouts.sort().filter(isCandidate), null);
-  const conversations = found.filter(({ id, directory }) => directory === cwd || id === resumed);
+  const recent = rollouts
+    .slice(-RECENT_ROLLOUTS)
+    .filter(({ path }) => (statOf(path)?.mtimeMs ?? 0) >= process.startedAt);
+  const likely = new Set([resumed, evidence.current, ...recent.map(({ thread }) => thread)]);
+  const candidates = rollouts.filter(({ thread }) => likely.has(thread) || isNamed(thread));
+  const found = await describeThreads(root, candidates, null);
+  const conversations = found.filter(({ id, directory }) => spellingsOf(cwd).includes(directory) || id === resumed);
   const named = conversations.filter(({ id }) => isNamed(id));
   // A pane with no name in its title is in a conversation that has none yet.
   const unnamed = conversations.filter(({ id }) => !names.has(id) || title !== basename(cwd));
@@ -45,12 +48,12 @@ export async function bindCodex(evidence: Evidence): Promise<Binding | null> {
 }
 
 /** Without the shared server, Codex holds its rollout open, along with those it has left through /new. */
-async function openRollouts(pids: number[]): Promise<string[]> {
+async function openRollouts(pids: number[]): Promise<Rollout[]> {
   const paths: string[] = [];
   for (const pid of pids) {
     if (!(await processes.argv(pid)).includes('app-server')) paths.push(...(await processes.openFiles(pid)));
   }
-  return [...new Set(paths)].filter((path) => ROLLOUT.test(basename(path)));
+  return rolloutsAmong(paths);
 }
 
 function chooseHeld({ title, hook }: Evidence, held: StoredConversation[]): Binding | null {

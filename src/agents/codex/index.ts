@@ -1,10 +1,8 @@
 import type { Agent } from '../agent.ts';
 import { isInteractive } from '../program.ts';
-import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { bindCodex } from './bind.ts';
 import { codexMarkers } from './markers.ts';
-import { createCodexDecoder } from './records.ts';
-import { ancestorsOf, listCodex } from './store.ts';
+import { listCodex, readCodex } from './store.ts';
 
 /** Release archives name the program after its target. */
 const NAME = /^codex(-(x86_64|aarch64)-.*)?$/;
@@ -19,7 +17,7 @@ export const codex: Agent = {
     variables: ['CODEX_HOME'],
     bind: bindCodex,
     list: listCodex,
-    read: ({ path }) => new LinesTranscript({ path, createDecoder: createCodexDecoder }, () => ancestorsOf(path)),
+    read: readCodex,
     resume: (id) => ['codex', 'resume', id],
   },
 };

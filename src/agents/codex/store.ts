@@ -1,29 +1,30 @@
-import { basename, dirname, join } from 'node:path';
-import type { Environment, StoredConversation } from '../agent.ts';
-import { configFolder, pathsIn, withFile } from '../store/files.ts';
+import { dirname, join } from 'node:path';
+import { startsWithContext } from '../../text/typed-text.ts';
+import type { ConversationRef, Environment, StoredConversation, Transcript } from '../agent.ts';
+import { configFolder, pathsIn } from '../store/files.ts';
+import { pace } from '../store/pace.ts';
 import { rememberByFile } from '../store/remember.ts';
-import { promptIn, readIndex, skimFiles, TranscriptEnds, titleFrom } from '../store/transcript-ends.ts';
-import type { LinesFile } from '../transcript/lines-transcript.ts';
+import { readIndex, titleFrom } from '../store/transcript-ends.ts';
+import { type LinesFile, LinesTranscript } from '../transcript/lines-transcript.ts';
+import { notice } from '../transcript/steps.ts';
 import { type CodexRecord, createCodexDecoder } from './records.ts';
-
-export const ROLLOUT = /^rollout-.*\.jsonl$/;
-
-const MAX_FORK_DEPTH = 64;
-
-/** The payload of a rollout's first line. */
-interface Header {
-  id: string;
-  cwd: string;
-  source?: unknown;
-  thread_source?: string;
-  history_base?: { thread_id: string; end_ordinal_exclusive: number };
-}
+import {
+  firstPromptOf,
+  headsOf,
+  lastUseOf,
+  type Rollout,
+  type RolloutHead,
+  rolloutsAmong,
+  rolloutsIn,
+  withRollout,
+} from './rollouts.ts';
 
 const readThreadNames = rememberByFile(async (path) => {
   const names = new Map<string, string>();
   await readIndex<{ id: string; thread_name: unknown }>(path, ({ id, thread_name }) =>
     names.set(id, titleFrom(thread_name)),
   );
+  for (const [id, name] of names) if (startsWithContext(name)) names.delete(id);
   return names;
 });
 
@@ -33,34 +34,32 @@ export function codexRoot(env: Environment): string {
 
 export function listCodex(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
   const root = codexRoot(env);
-  return describeRollouts(root, rolloutsIn(root), directories);
+  return describeThreads(root, rolloutsIn(root), directories);
 }
 
-/** Every rollout that is not archived. They are filed by year, month and day. */
-export function rolloutsIn(root: string): string[] {
-  const numbered = (folder: string) => pathsIn(folder, /^\d+$/);
-  const days = numbered(join(root, 'sessions')).flatMap(numbered).flatMap(numbered);
-  return days.flatMap((day) => pathsIn(day, ROLLOUT));
-}
-
-export function idOf(rollout: string): string {
-  return basename(rollout, '.jsonl').replace(/^rollout-(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?/, '');
-}
-
-export async function describeRollouts(
+/** One conversation for each thread among these rollouts. Its path is that of its newest. */
+export async function describeThreads(
   root: string,
-  paths: string[],
+  rollouts: Rollout[],
   directories: string[] | null,
 ): Promise<StoredConversation[]> {
   const names = await threadNames(root);
-  return skimFiles(paths, async (ends: TranscriptEnds<CodexRecord>, path) => {
-    const header = await headerOf(ends);
-    if (!header || isSubagent(header) || !(directories?.includes(header.cwd) ?? true)) return null;
-    const decode = createCodexDecoder();
-    const title = titleFrom(names.get(header.id) || (await ends.first((record) => promptIn(record, decode))));
-    if (!title && !header.history_base) return null;
-    return { agent: 'codex', id: header.id, last_used: ends.lastTime('timestamp'), title, directory: header.cwd, path };
-  });
+  const threads = new Map<string, Rollout[]>();
+  for (const rollout of rollouts) threads.set(rollout.thread, [...(threads.get(rollout.thread) ?? []), rollout]);
+
+  const conversations: StoredConversation[] = [];
+  for (const thread of threads.values()) {
+    await pace();
+    const heads = await headsOf(thread);
+    const newest = heads.at(-1);
+    if (!newest || newest.isSubagent || directories?.includes(newest.cwd) === false) continue;
+    const { id, cwd: directory, path } = newest;
+    const title = names.get(id) || (await firstPromptIn(heads));
+    const hasTurns = title || newest.base || isRewind(newest);
+    const last_used = hasTurns ? await lastUseOf(newest) : null;
+    if (last_used !== null) conversations.push({ agent: 'codex', id, last_used, title, directory, path });
+  }
+  return conversations;
 }
 
 /** The name of each conversation that has one, by id. */
@@ -68,27 +67,53 @@ export function threadNames(root: string): Promise<Map<string, string>> {
   return readThreadNames(join(root, 'session_index.jsonl'));
 }
 
-/** A fork holds only its own turns. These are the rollouts with the turns before them, oldest first. */
-export async function ancestorsOf(path: string, depth = 0): Promise<LinesFile<CodexRecord>[]> {
-  const base = (await withFile(path, (file) => headerOf(new TranscriptEnds(file))))?.history_base;
-  if (!base || depth >= MAX_FORK_DEPTH) return [];
-  const root = dirname(path).replace(/\/(sessions\/\d+\/\d+\/\d+|archived_sessions)$/, '');
-  const rollouts = [...rolloutsIn(root), ...pathsIn(join(root, 'archived_sessions'), ROLLOUT)];
-  const parent = rollouts.find((rollout) => idOf(rollout) === base.thread_id);
-  if (!parent) return [];
+export function readCodex({ path }: ConversationRef): Transcript {
+  const [own = { path, thread: '', segment: '' }] = rolloutsAmong([path]);
+  return new LinesTranscript(linesOf(own), () => earlierFiles(own));
+}
 
+async function firstPromptIn(rollouts: Rollout[]): Promise<string> {
+  for (const rollout of rollouts) {
+    const prompt = await firstPromptOf(rollout);
+    if (prompt) return prompt;
+  }
+  return '';
+}
+
+/**
+ * The files with the turns before a rollout's own, oldest first. Its thread's earlier rollouts count in full, since turns
+ * that were rewound stay in the history. A thread that it was forked from counts up to the fork.
+ */
+async function earlierFiles(own: Rollout): Promise<LinesFile<CodexRecord>[]> {
+  if (!isRewind(own) && !(await headsOf([own]))[0]?.base) return [];
+  const root = dirname(own.path).replace(/\/(sessions\/\d+\/\d+\/\d+|archived_sessions)$/, '');
+  let unread = [...rolloutsIn(root), ...rolloutsAmong(pathsIn(join(root, 'archived_sessions')))];
+  const files: LinesFile<CodexRecord>[] = [];
+  for (let last: Rollout | undefined = own; last; ) {
+    const { thread, segment }: Rollout = last;
+    const heads: RolloutHead[] = await headsOf(unread.filter((rollout) => rollout.thread === thread));
+    const count = heads.findIndex((head) => head.segment === segment);
+    files.unshift(...heads.slice(0, Math.max(0, count)).map((head) => linesOf(head)));
+
+    const base = heads[0]?.base;
+    unread = unread.filter((rollout) => rollout.thread !== thread);
+    last = unread.find((rollout) => rollout.segment === base?.thread_id);
+    if (last) files.unshift(linesOf(last, base?.end_ordinal_exclusive));
+  }
+  return files;
+}
+
+function linesOf(rollout: Rollout, endOrdinal = Number.POSITIVE_INFINITY): LinesFile<CodexRecord> {
   const createDecoder = () => {
     const decode = createCodexDecoder();
-    return (record: CodexRecord) => ((record.ordinal ?? 0) < base.end_ordinal_exclusive ? decode(record) : []);
+    return (record: CodexRecord) => {
+      if (record.type === 'session_meta' && isRewind(rollout)) return [notice('rewound', undefined, record.timestamp)];
+      return (record.ordinal ?? 0) < endOrdinal ? decode(record) : [];
+    };
   };
-  return [...(await ancestorsOf(parent, depth + 1)), { path: parent, createDecoder }];
+  return { path: rollout.path, open: withRollout, createDecoder };
 }
 
-async function headerOf(ends: TranscriptEnds<CodexRecord>): Promise<Header | undefined> {
-  const first = await ends.first((record) => record);
-  return first?.type === 'session_meta' ? (first.payload as Header) : undefined;
-}
-
-function isSubagent({ source, thread_source }: Header): boolean {
-  return thread_source === 'subagent' || (source instanceof Object && 'subagent' in source);
+function isRewind({ thread, segment }: Rollout): boolean {
+  return segment !== thread;
 }

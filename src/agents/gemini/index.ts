@@ -1,5 +1,6 @@
 import type { Agent, Binding, ConversationRef, Evidence, Transcript } from '../agent.ts';
 import { inferBinding } from '../binding/infer.ts';
+import { spellingsOf } from '../directories.ts';
 import { sessionStartSettings } from '../hook-settings.ts';
 import { isSafeId } from '../ids.ts';
 import { argumentAfter, isInteractive } from '../program.ts';
@@ -29,7 +30,7 @@ export const gemini: Agent = {
 
 async function bind(evidence: Evidence): Promise<Binding | null> {
   const { process, cwd, hook } = evidence;
-  const conversations = await everyConversation([cwd], process.env);
+  const conversations = await everyConversation(spellingsOf(cwd), process.env);
   if (hook && isSafeId(hook.id)) {
     // On resume, some versions announce a second file that stays empty.
     const path = conversations.find(({ id }) => id === hook.id)?.path ?? hook.path;

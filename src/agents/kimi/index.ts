@@ -1,6 +1,7 @@
 import type { Agent, Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { inferBinding } from '../binding/infer.ts';
+import { spellingsOf } from '../directories.ts';
 import { isInteractive } from '../program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { kimiMarkers } from './markers.ts';
@@ -40,7 +41,7 @@ async function bind(evidence: Evidence): Promise<Binding | null> {
   const path = id && wirePath(id, cwd, process.env);
   if (path) return { agent: 'kimi', id, path };
 
-  const conversations = await listKimi([cwd], process.env);
+  const conversations = await listKimi(spellingsOf(cwd), process.env);
   // The title outlives both /new and the process, so it counts only while the screen shows a conversation.
   const showsConversation = prompts.length > 0 || rows.some((row) => REPLY.test(row));
   const named = conversations.filter((conversation) => showsConversation && isTitle(title, conversation.title));

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { sha256 } from '../../state/sha256.ts';
 import type { Environment, StoredConversation } from '../agent.ts';
+import { spellingsOf } from '../directories.ts';
 import { configFolder, pathsIn, readJson, statOf } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
 import { rememberByFile } from '../store/remember.ts';
@@ -51,7 +52,7 @@ export async function listKimi(directories: string[] | null, env: Environment): 
 
 /** The transcript of one of a directory's sessions, which need not have a prompt yet. */
 export function wirePath(id: string, directory: string, env: Environment): string | undefined {
-  const folder = sessionFolders([directory], env).find((candidate) => basename(candidate) === id);
+  const folder = sessionFolders(spellingsOf(directory), env).find((candidate) => basename(candidate) === id);
   return folder && join(folder, WIRE);
 }
 

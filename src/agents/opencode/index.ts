@@ -1,6 +1,7 @@
 import type { Agent, Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { bindingOf, inferBinding } from '../binding/infer.ts';
+import { spellingsOf } from '../directories.ts';
 import { argumentAfter, isInteractive } from '../program.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
 import { opencodeMarkers, opencodeMiniMarkers } from './markers.ts';
@@ -26,7 +27,7 @@ export const opencode: Agent = {
 
 async function bind(evidence: Evidence): Promise<Binding | null> {
   const { process, cwd, title, hook } = evidence;
-  const conversations = await listOpencode([cwd], process.env).catch(() => []);
+  const conversations = await listOpencode(spellingsOf(cwd), process.env).catch(() => []);
   const announced = conversations.find(({ id }) => id === hook?.id);
   if (announced) return bindingOf(announced);
 

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { orderField } from '../../log/order.ts';
 import { attempt } from '../../util/attempt.ts';
 import type { Environment, FullEntry, StoredConversation } from '../agent.ts';
-import { configFolder, parseObject } from '../store/files.ts';
+import { configFolder, parseObject, pathsIn } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
 import { titleFrom } from '../store/transcript-ends.ts';
 import { EntryBuilder, lastRevisions } from '../transcript/entry-builder.ts';
@@ -12,13 +12,15 @@ import { endingSteps, type Message, type Part, partSteps } from './parts.ts';
 const PAGE_MESSAGES = 25;
 const TIME_DIGITS = 12;
 const PART_DIGITS = 4;
+/** Room for whatever an editor put before the person's words. */
+const MAX_FIRST_PROMPT = 100_000;
 const UNNAMED = /^New session - \d/;
 
 // The same file holds accounts and credentials. Only these three tables are ever read.
 const SESSIONS = `
   SELECT id, directory, time_updated, substr(title, 1, 500) AS title,
-    CASE WHEN title LIKE 'New session - %' THEN (
-      SELECT substr(p.data ->> 'text', 1, 500) FROM message m JOIN part p ON p.message_id = m.id
+    CASE WHEN title LIKE 'New session - %' OR title GLOB '[#<]*' THEN (
+      SELECT substr(p.data ->> 'text', 1, ${MAX_FIRST_PROMPT}) FROM message m JOIN part p ON p.message_id = m.id
       WHERE m.session_id = session.id AND json_valid(p.data) AND p.data ->> 'type' = 'text' AND p.data ->> 'synthetic' IS NOT 1
       ORDER BY m.time_created, m.id, p.id LIMIT 1
     ) END AS prompt
@@ -50,18 +52,34 @@ interface PartRow {
   part: string | null;
 }
 
-function databasePath(env: Environment): string {
+/** A build from Nix or from source names its database after its channel, and one person may have used several. */
+function databasePaths(env: Environment): string[] {
   const folder = join(configFolder(env, 'XDG_DATA_HOME', '.local/share'), 'opencode');
-  return resolve(folder, env.OPENCODE_DB || 'opencode.db');
+  return env.OPENCODE_DB ? [resolve(folder, env.OPENCODE_DB)] : pathsIn(folder, /^opencode(-[\w.-]+)?\.db$/);
 }
 
+/** A session that was copied to another database comes once, from where it was used last. */
 export async function listOpencode(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
-  const path = databasePath(env);
+  const listings = await Promise.allSettled(databasePaths(env).map((path) => sessionsIn(path, directories)));
+  const read = listings.filter((listing) => listing.status === 'fulfilled');
+  if (read.length === 0 && listings[0]?.status === 'rejected') throw listings[0].reason;
+  const oldestFirst = read.flatMap(({ value }) => value).sort((left, right) => left.last_used - right.last_used);
+  return [...new Map(oldestFirst.map((session) => [session.id, session])).values()];
+}
+
+async function sessionsIn(path: string, directories: string[] | null): Promise<StoredConversation[]> {
   const wanted = directories && JSON.stringify(directories);
   return query<SessionRow>(path, SESSIONS, wanted, wanted)
     .filter(({ title, prompt }) => prompt || !UNNAMED.test(title))
     .map(({ id, directory, time_updated, title, prompt }) => {
-      return { agent: 'opencode', id, last_used: time_updated, title: titleFrom(prompt, title), directory, path };
+      return {
+        agent: 'opencode',
+        id,
+        last_used: time_updated,
+        title: titleFrom(UNNAMED.test(title) ? '' : title, prompt),
+        directory,
+        path,
+      };
     });
 }
 

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Agent, Binding, Environment, Evidence, StoredConversation } from '../agent.ts';
 import { inferBinding } from '../binding/infer.ts';
+import { spellingsOf } from '../directories.ts';
 import { sessionStartSettings } from '../hook-settings.ts';
 import { isSafeId } from '../ids.ts';
 import { argumentAfter, isInteractive } from '../program.ts';
@@ -41,7 +42,7 @@ async function bind(evidence: Evidence): Promise<Binding | null> {
       path: findTranscript(projectsOf(process.env), status?.cwd ?? cwd, `chats/${id}.jsonl`),
     };
   }
-  const conversations = await list([cwd], process.env);
+  const conversations = await list(spellingsOf(cwd), process.env);
   const resumed = argumentAfter(process.args, '--resume', '-r');
   const named = conversations.filter((conversation) => conversation.id === resumed);
   return inferBinding(evidence, conversations, named);

@@ -9,10 +9,14 @@ export const MiB = 1024 * 1024;
 const utf8 = new TextDecoder();
 
 export interface OpenFile {
-  stats: Stats;
+  stats: Pick<Stats, 'ino' | 'size' | 'mtimeMs'>;
   /** Fewer bytes than asked for at the end of the file. */
   read(start: number, length: number): Buffer;
+  /** Where getting to an offset takes long, this does it without holding up the process. */
+  seek?(offset: number): Promise<void>;
 }
+
+export type FileOpener = typeof withFile;
 
 /** Lends a regular file to `use`. Gives null when it is missing, unreadable or something else. */
 export async function withFile<Result>(

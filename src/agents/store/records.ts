@@ -27,6 +27,7 @@ export async function scanRecords<Shape>(
   // The fragment of a line is not JSON, so it drops out like any other damaged line.
   let lineStart = start;
   let offset = start;
+  await file.seek?.(start);
   for (let size = FIRST_CHUNK; offset < end; size = Math.min(size * 2, LARGEST_CHUNK)) {
     await pace();
     const chunk = file.read(offset, Math.min(size, end - offset));

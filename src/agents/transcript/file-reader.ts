@@ -9,6 +9,9 @@ import type { Decoder } from './steps.ts';
 const FILE_DIGITS = 2;
 const OFFSET_DIGITS = 11;
 
+/** How many files a position can tell apart. */
+export const MAX_FILES = 16 ** FILE_DIGITS;
+
 /**
  * A reader that starts in the middle of a file can misplace what its first records repeat, and miss what they complete.
  * After this many records that add entries, it is in step.

@@ -1,8 +1,8 @@
 import { RecentMap } from '../../util/recent-map.ts';
 import type { Entry, FullEntry, Transcript } from '../agent.ts';
-import { MiB, type OpenFile, stampOf, withFile } from '../store/files.ts';
+import { type FileOpener, MiB, type OpenFile, stampOf, withFile } from '../store/files.ts';
 import { withoutBody } from './entries.ts';
-import { FileReader, locate } from './file-reader.ts';
+import { FileReader, locate, MAX_FILES } from './file-reader.ts';
 import { Newest } from './newest.ts';
 import type { Decoder } from './steps.ts';
 
@@ -17,6 +17,8 @@ const SEAM_BYTES = 256;
 export interface LinesFile<Shape> {
   path: string;
   createDecoder(): Decoder<Shape>;
+  /** For a file that may not be stored as it is. */
+  open?: FileOpener;
 }
 
 interface Query<Kept> {
@@ -35,7 +37,7 @@ interface Following {
   seam: Buffer;
 }
 
-/** A conversation kept in an append-only JSON Lines file. A fork's earlier turns may be in `ancestors`, oldest first. */
+/** A conversation kept in an append-only JSON Lines file. Its earlier turns may be in `ancestors`, oldest first. */
 export class LinesTranscript<Shape> implements Transcript {
   readonly paths: string[];
   readonly #positions = new RecentMap<string, string>(REMEMBERED_POSITIONS);
@@ -66,7 +68,7 @@ export class LinesTranscript<Shape> implements Transcript {
     const following = this.#following;
     if (!following) return this.tail(MAX_ADVANCE_ENTRIES);
     this.#stamp = stamp;
-    return (await withFile(this.own.path, (file) => this.#readNews(following, file))) ?? [];
+    return (await withSource(this.own, (file) => this.#readNews(following, file))) ?? [];
   }
 
   before(position: string, limit: number): Promise<Entry[]> {
@@ -100,13 +102,13 @@ export class LinesTranscript<Shape> implements Transcript {
   }
 
   async #newest<Kept extends Entry>(query: Query<Kept>): Promise<Kept[]> {
-    const files = [...(await this.ancestors()), this.own];
+    const files = [...(await this.ancestors()), this.own].slice(-MAX_FILES);
     const last = query.before === undefined ? files.length - 1 : locate(query.before).index;
     const found = new Newest<Kept>(query.limit);
     for (const [index, source] of [...files.entries()].slice(0, last + 1).reverse()) {
       if (found.list().length >= query.limit) break;
       const inFile = index === last ? query : { ...query, before: undefined, atEnd: undefined };
-      await withFile(source.path, (file) => readBackwards({ file, index, source }, inFile, found));
+      await withSource(source, (file) => readBackwards({ file, index, source }, inFile, found));
     }
     return this.#remember(found.list());
   }
@@ -139,6 +141,13 @@ async function readBackwards<Shape, Kept extends Entry>(
     if (reliableFrom !== null && (before === undefined || reliableFrom < before)) before = reliableFrom;
     if (end <= span) return;
   }
+}
+
+function withSource<Shape, Result>(
+  { path, open = withFile }: LinesFile<Shape>,
+  use: (file: OpenFile) => Promise<Result>,
+) {
+  return open(path, use);
 }
 
 function seamOf(file: OpenFile, offset: number): Buffer {

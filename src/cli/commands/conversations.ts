@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { type ConversationListing, listConversations, withRealPaths } from '../../agents/conversations.ts';
+import { type ConversationListing, listConversations } from '../../agents/conversations.ts';
+import { pathsOf } from '../../agents/directories.ts';
 import { formatDateTime } from '../../client/format.ts';
 import type { Conversation } from '../../protocol/responses.ts';
 import { oneLine } from '../../text/text.ts';
@@ -43,7 +44,7 @@ async function list(directories: string[], exec?: string, start?: string): Promi
 /** As the shell names it, which may be through a symbolic link. */
 function currentDirectory(): string {
   const { PWD } = process.env;
-  return PWD && withRealPaths([PWD]).includes(process.cwd()) ? PWD : process.cwd();
+  return PWD && pathsOf([PWD]).includes(process.cwd()) ? PWD : process.cwd();
 }
 
 function table(conversations: Conversation[]): string {

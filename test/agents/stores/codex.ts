@@ -4,8 +4,12 @@ import { appendLines, diffOf, iso } from './story.ts';
 export const codex = {
   variable: 'CODEX_HOME',
   folder: '.codex',
-  create(root, { id, cwd, time, header }) {
-    const path = join(root, 'sessions/2026/03/01', `rollout-2026-03-01T10-00-00-${id}.jsonl`);
+  create(root, { id, cwd, time, header, segment }) {
+    const path = join(
+      root,
+      'sessions/2026/03/01',
+      `rollout-2026-03-01T10-00-00-${id}${segment ? `_${segment}` : ''}.jsonl`,
+    );
     appendLines(path, [{ timestamp: iso(time), ordinal: 0, type: 'session_meta', payload: { id, cwd, ...header } }]);
     return path;
   },

@@ -13,12 +13,12 @@ export const STORES = { claude, codex, opencode, gemini, qwen, kimi };
 /** Writes a conversation into an agent's store under `home`, as the agent would. `tell` carries it on. */
 export function converse(agent, home, options = {}) {
   const store = STORES[agent];
-  const { cwd = '/srv/tea', beats = STORY, title, root = join(home, store.folder), header } = options;
+  const { cwd = '/srv/tea', beats = STORY, title, root = join(home, store.folder), header, segment } = options;
   const id = options.id ?? `${{ kimi: 'session_', opencode: 'ses_' }[agent] ?? ''}${randomUUID()}`;
   const time = options.time ?? START;
   const conversation = {
     ...{ agent, id, cwd, root, time },
-    path: store.create(root, { id, cwd, time, header }),
+    path: store.create(root, { id, cwd, time, header, segment }),
     tell(...more) {
       for (const beat of more) {
         conversation.time += 1000;
