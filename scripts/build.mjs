@@ -53,8 +53,8 @@ async function buildStandalones() {
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     minify: true,
-    // Few popups render Markdown, and all of them would pay for parsing the library.
-    external: [...forNode.external, 'marked'],
+    // Few popups render Markdown, and all of them would pay for parsing the libraries.
+    external: [...forNode.external, 'marked', 'entities'],
     define: { 'import.meta.dirname': '__dirname' },
   });
 }

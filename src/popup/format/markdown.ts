@@ -1,5 +1,5 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { plainText } from '../../text/text.ts';
+import { lexMarkdown } from '../../client/markdown.ts';
 import type { Layout } from '../terminal/line.ts';
 import {
   fitWidth,
@@ -22,8 +22,8 @@ const INLINE_STYLES = { strong: STYLE.strong, em: STYLE.emphasis, del: STYLE.str
 
 export async function markdownLayout(source: string): Promise<Layout> {
   // Imported late, since loading the parser would slow every opening of the popup.
-  const { Lexer } = await import('marked');
-  const tokens = new Lexer({ gfm: true, breaks: true }).lex(plainText(source));
+  const [marked, { decodeHTMLStrict }] = await Promise.all([import('marked'), import('entities/decode')]);
+  const tokens = lexMarkdown(source, { marked, decode: decodeHTMLStrict });
   return (width) => blocks(tokens, width, true);
 }
 
