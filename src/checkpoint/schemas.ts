@@ -33,6 +33,7 @@ export const checkpointSchema = v.object({
     log_id: v.pipe(v.string(), v.regex(/^[\da-f]{12}$/)),
     events_seq: count,
     seen_seq: count,
+    earlier_unread: v.optional(v.object({ from: v.string(), through_seq: count })),
     events: v.array(eventSchema),
   }),
   state_since: v.number(),

@@ -1,8 +1,9 @@
 import { AGENT_INFO } from '../agents/registry.ts';
-import { NEED_LABELS, paneAddress } from '../client/describe.ts';
+import { NEED_LABELS } from '../client/describe.ts';
 import { formatAge, formatClock } from '../client/format.ts';
 import { Tools } from '../client/tools.ts';
 import { NEEDS } from '../log/need.ts';
+import { paneAddress } from '../protocol/pane-names.ts';
 import type { Milestone, PaneDigest, SummaryResponse } from '../protocol/responses.ts';
 import { oneLine } from '../text/text.ts';
 

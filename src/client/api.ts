@@ -76,8 +76,8 @@ export class Api {
     return this.#call(panePath(pane, 'snapshots', id));
   }
 
-  seen(pane: string, seq: number, log_id: string): Promise<unknown> {
-    return this.#call(panePath(pane, 'seen'), { body: { seq, log_id } });
+  seen(pane: string, seq: number, log_id: string, unread_from?: string): Promise<unknown> {
+    return this.#call(panePath(pane, 'seen'), { body: { seq, log_id, unread_from } });
   }
 
   summary(pane: string, before?: string, after?: number): Promise<Json.SummaryResponse> {

@@ -20,6 +20,7 @@ export class Client extends Observable {
   #connection: Connection = 'connecting';
   #isStale = false;
   #feeds = new Set<Feed>();
+  #forgetListeners = new Set<(paneId: string) => void>();
   #transport: Transport;
 
   constructor(options: HttpOptions) {
@@ -49,6 +50,12 @@ export class Client extends Observable {
     if (this.#connection === 'open') this.#takeConnection('connecting');
   }
 
+  /** Tells of each pane whose past may have been forgotten or hidden: whatever was fetched of it must be let go. */
+  onForget(listener: (paneId: string) => void): () => void {
+    this.#forgetListeners.add(listener);
+    return () => this.#forgetListeners.delete(listener);
+  }
+
   openFeed(paneId: string): Feed {
     const feed = new Feed(this, `%${bareId(paneId)}`);
     this.#changeFeeds(() => this.#feeds.add(feed));
@@ -74,27 +81,47 @@ export class Client extends Observable {
   }
 
   #takeState({ panes, stale, agents }: StateResponse): void {
+    const before = [...this.panes.values()];
     this.tools = new Tools(agents);
     this.panes.clear();
     for (const pane of panes) this.panes.set(pane.pane_id, pane);
     this.#isStale = stale;
     this.isReady = true;
+    for (const { pane_id, log_id } of before) if (this.panes.get(pane_id)?.log_id !== log_id) this.#forget(pane_id);
     for (const feed of this.#feeds) feed.reload();
     this.changed();
   }
 
   #takeMessage(message: StreamMessage): void {
     for (const feed of this.#feeds) feed.take(message);
-    if (message.type === 'pane') this.panes.set(message.data.pane_id, message.data);
-    else if (message.type === 'removed') this.panes.delete(message.data.pane_id);
+    if (message.type === 'pane') this.#takePane(message.data);
+    else if (message.type === 'removed') this.#takeRemoval(message.data.pane_id);
     else if (message.type === 'status') this.#isStale = message.data.stale;
     else return;
     this.changed();
   }
 
+  #takePane(pane: Pane): void {
+    const before = this.panes.get(pane.pane_id);
+    this.panes.set(pane.pane_id, pane);
+    if (before && before.log_id !== pane.log_id) this.#forget(pane.pane_id);
+  }
+
+  #takeRemoval(paneId: string): void {
+    this.panes.delete(paneId);
+    this.#forget(paneId);
+  }
+
+  #forget(paneId: string): void {
+    for (const listener of this.#forgetListeners) listener(paneId);
+  }
+
   #takeConnection(connection: Connection): void {
     this.#connection = connection;
-    for (const feed of this.#feeds) if (connection === 'open' && feed.error) feed.reload();
+    for (const feed of this.#feeds) {
+      if (connection !== 'open') feed.lookAway();
+      else if (feed.error) feed.reload();
+    }
     this.changed();
   }
 }

@@ -21,11 +21,6 @@ export const LIVENESS_LABELS: Record<Liveness, string> = {
   unpaired: 'Not paired',
 };
 
-/** As tmux's status line has it: `work:2`. */
-export function paneAddress({ session, window_index }: PaneLocation): string {
-  return `${session}:${window_index}`;
-}
-
 export function folderName({ cwd }: PaneLocation): string {
   return cwd.split('/').at(-1) || cwd;
 }

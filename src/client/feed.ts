@@ -1,18 +1,19 @@
 import { byOrder } from '../log/order.ts';
-import { isUnread } from '../log/pane-log.ts';
 import { messageOf } from '../protocol/refusal.ts';
-import type { EarlierResponse, EventsResponse, HistoryEnd } from '../protocol/responses.ts';
+import type { EarlierResponse, EarlierUnread, EventsResponse, HistoryEnd } from '../protocol/responses.ts';
 import type { EventWithBody, LogEvent, Pane, StreamMessage } from '../protocol/types.ts';
 import type { Api } from './api.ts';
+import type { Liveness } from './client.ts';
 import { hasStatus } from './http.ts';
 import { Observable } from './observable.ts';
+import { Reading, type ReadPosition, type Sight } from './reading.ts';
 import { eventAt } from './target.ts';
 import { Throttle } from './timing.ts';
 
 /** Past this many, a feed that follows the end starts again from the daemon's log. */
 const MAX_FOLLOWED_EVENTS = 20_000;
-/** How far to page back to join a log that rotated while we were away to the events that we hold. */
-const MAX_BRIDGE_PAGES = 10;
+/** How far to page back from a log that has rotated: to the events that we hold, or to the first unread one. */
+const BRIDGE = { pages: 15, eventsEach: 1000 };
 const MAX_SOUGHT_PAGES = 100;
 const RELOAD_REST_MS = 100;
 const SEEN_REST_MS = 1000;
@@ -20,6 +21,7 @@ const SEEN_REST_MS = 1000;
 interface Source {
   api: Api;
   panes: ReadonlyMap<string, Pane>;
+  liveness: Liveness;
 }
 
 /** One pane's events: its log, what has since rotated out of it, and the earlier pages that were asked for. */
@@ -33,20 +35,23 @@ export class Feed extends Observable {
   isLoadingEarlier = false;
   /** Why the last load failed. */
   error = '';
-  /** The event before which the "new since" divider goes. It stays put while the feed is read. */
-  firstNewId: string | undefined;
-  /** The read position that the divider stands for. */
-  newAfter = 0;
+  /** The `events_seq` that `events` are current to. */
+  seq = 0;
+  /** A new one for each log. */
+  reading = new Reading(this);
   /** The renderer clears this while the reader has scrolled up, and then nothing is dropped. */
   isFollowing = true;
 
-  #seq = 0;
+  /** From when a load is needed until one has come. Meanwhile a streamed event might have others missing before it. */
+  #isBehind = true;
+  /** What was streamed since the load that is under way began, unless that load is already outdated. */
   #arrivals: LogEvent[] | undefined;
   #reloading = new Throttle(RELOAD_REST_MS, () => this.#load());
   #reporting = new Throttle(SEEN_REST_MS, () => this.#reportSeen());
   #paging = Promise.resolve();
-  #seenSeq = 0;
-  #revisitedAt: number | undefined;
+  #loaded: Pick<EventsResponse, 'seen_seq' | 'earlier_unread'> = { seen_seq: 0 };
+  #position: ReadPosition = { seq: 0 };
+  #isReported = true;
 
   constructor(
     private readonly source: Source,
@@ -59,7 +64,20 @@ export class Feed extends Observable {
     return this.source.panes.get(this.paneId);
   }
 
+  /** The read position, with what this client has yet to report. */
+  get seenSeq(): number {
+    const shared = this.pane?.log_id === this.logId ? this.pane.seen_seq : 0;
+    return Math.max(shared, this.#loaded.seen_seq, this.#position.seq);
+  }
+
+  get earlierUnread(): EarlierUnread | undefined {
+    const unread = this.#loaded.earlier_unread;
+    return unread && unread.through_seq > this.seenSeq ? unread : undefined;
+  }
+
   reload(): void {
+    this.#isBehind = true;
+    this.#arrivals = undefined;
     this.#reloading.request();
   }
 
@@ -78,6 +96,13 @@ export class Feed extends Observable {
     }
   }
 
+  /** A sentence for when `find` has found nothing. */
+  get whyNotFound(): string {
+    if (this.error) return this.error;
+    if (this.earlier !== null) return 'That event is too far back to show in the feed.';
+    return `That event is gone. ${this.end?.message ?? ''}`.trim();
+  }
+
   /** The event with its body, or as it is if the daemon has no more of it. */
   async withBody(event: LogEvent): Promise<EventWithBody> {
     try {
@@ -88,35 +113,43 @@ export class Feed extends Observable {
     }
   }
 
-  /** Moves the read position, which every client shares, past what is loaded. */
-  markSeen(): void {
-    if (this.#seq <= this.#readThrough) return;
-    this.#seenSeq = this.#seq;
-    this.#reporting.request();
+  /** The renderer says what is on a visible screen. Nothing else moves the read position, which every client shares. */
+  look(sight: Sight): void {
+    const isLive = this.source.liveness === 'live' && !this.#isBehind;
+    this.#changeReading(() => this.#moveTo(this.reading.look(sight, isLive)));
   }
 
-  /** The reader is back: moves the divider to whatever happened meanwhile. */
-  revisit(): void {
-    this.#revisitedAt = this.#readThrough;
-    this.reload();
+  /** The feed is out of sight, or out of touch. */
+  lookAway(): void {
+    this.#changeReading(() => this.reading.lookAway());
+  }
+
+  /** The reader asks for all that is loaded to count as read, shown or not. */
+  markAllRead(): void {
+    this.#moveTo({ seq: this.seq });
+    this.changed();
   }
 
   take({ type, data }: StreamMessage): void {
     if (type === 'status' || data.pane_id !== this.paneId) return;
     if (type === 'event') this.#takeEvent(data.event);
-    if (type === 'reset' || (type === 'pane' && data.log_id !== this.logId && !this.#arrivals)) this.reload();
+    if (type === 'removed') this.#clear();
+    const isOutdated = type === 'pane' && (this.#isBehind || data.log_id !== this.logId);
+    if (type === 'reset' || type === 'removed' || (isOutdated && !this.#arrivals)) this.reload();
   }
 
   dispose(): void {
     this.#reloading.stop();
     this.#reporting.stop();
+    void this.#reportSeen();
   }
 
   #takeEvent(event: LogEvent): void {
     this.#arrivals?.push(event);
-    if (!this.logId) return;
+    if (this.#isBehind) return;
     this.#upsert(event);
-    if (this.#isOverfull && !this.#arrivals) this.reload();
+    this.reading.placeDivider();
+    if (this.#isOverfull) this.reload();
     this.changed();
   }
 
@@ -124,24 +157,13 @@ export class Feed extends Observable {
     return this.isFollowing && this.events.length > MAX_FOLLOWED_EVENTS;
   }
 
-  get #readThrough(): number {
-    return Math.max(this.#seenSeq, this.pane?.seen_seq ?? 0);
-  }
-
-  #placeDivider(seenSeq: number | undefined): void {
-    if (seenSeq === undefined) return;
-    this.newAfter = seenSeq;
-    this.firstNewId = this.events.find((event) => isUnread(event, seenSeq))?.id;
-    this.#revisitedAt = undefined;
-  }
-
   #upsert(event: LogEvent): void {
-    if (event.seq <= this.#seq) return;
-    this.#seq = event.seq;
-    let index = this.events.findLastIndex(({ order }) => order <= event.order);
-    const isRevision = this.events[index]?.id === event.id;
-    if (!isRevision) index++;
-    this.events = this.events.toSpliced(index, isRevision ? 1 : 0, event);
+    if (event.seq <= this.seq) return;
+    this.seq = event.seq;
+    const index = this.events.findLastIndex(({ order }) => order <= event.order);
+    const revised = this.events[index]?.id === event.id ? this.events[index] : undefined;
+    if (revised) this.reading.noteRevision(revised, event);
+    this.events = revised ? this.events.with(index, event) : this.events.toSpliced(index + 1, 0, event);
   }
 
   async #load(): Promise<void> {
@@ -149,20 +171,40 @@ export class Feed extends Observable {
     this.#arrivals = arrivals;
     try {
       const log = await this.source.api.events(this.paneId);
-      const isSameLog = log.log_id === this.logId;
-      this.#show(isSameLog && !this.#isOverfull ? this.#withHeld(await this.#bridge(log)) : log);
-      this.logId = log.log_id;
-      this.#seq = log.events_seq;
+      const isContinued = log.log_id === this.logId && !this.#isOverfull;
+      const span = await this.#bridge(log, isContinued ? this.events.at(-1) : undefined);
+      if (log.log_id !== this.logId) this.#beginLog(log.log_id);
+      this.#show(isContinued ? this.#withHeld(span) : span);
+      this.seq = log.events_seq;
+      this.#loaded = { seen_seq: log.seen_seq, earlier_unread: log.earlier_unread };
+      // A daemon that was killed comes back with the log as it was last saved.
+      if (this.#position.seq > this.seq) this.#position = { seq: this.seq };
       this.error = '';
+      this.#isBehind = this.#arrivals !== arrivals;
       for (const event of arrivals) this.#upsert(event);
-      this.#seenSeq = isSameLog ? Math.min(this.#seenSeq, log.events_seq) : 0;
-      this.#placeDivider(isSameLog ? this.#revisitedAt : this.#readThrough);
+      this.reading.placeDivider();
     } catch (error) {
       this.error = messageOf(error);
-      if (hasStatus(error, 404)) this.#show({ events: [], earlier: null });
+      if (hasStatus(error, 404) || (this.pane && this.pane.log_id !== this.logId)) this.#clear();
     }
     this.#arrivals = undefined;
     this.changed();
+  }
+
+  /** The pane was forgotten or hidden, so nothing of it may stay on the screen. */
+  #clear(): void {
+    this.#beginLog('');
+    this.changed();
+  }
+
+  #beginLog(logId: string): void {
+    this.logId = logId;
+    this.seq = 0;
+    this.#show({ events: [], earlier: null });
+    this.reading = new Reading(this);
+    this.#loaded = { seen_seq: 0 };
+    this.#position = { seq: 0 };
+    this.#isReported = true;
   }
 
   async #loadBefore(before: string): Promise<void> {
@@ -172,6 +214,7 @@ export class Feed extends Observable {
     try {
       const page = await this.source.api.earlier(this.paneId, before);
       if (this.earlier === before) this.#show(joinPages(page, this.events));
+      this.reading.placeDivider();
     } catch (error) {
       this.error = messageOf(error);
     }
@@ -179,23 +222,35 @@ export class Feed extends Observable {
     this.changed();
   }
 
-  /** Pages back from the log until it meets the held events, so that a reader up there stays where they are. */
-  async #bridge(log: EventsResponse): Promise<EarlierResponse> {
-    const newestHeld = this.events.at(-1)?.order;
+  /** Pages back from the log as far as its first unread event, or to the held events if a reader is among them. */
+  async #bridge(log: EventsResponse, newestHeld: LogEvent | undefined): Promise<EarlierResponse> {
+    const unreadFrom = log.earlier_unread?.from;
+    const keepsHeld = newestHeld && (!this.isFollowing || (unreadFrom !== undefined && unreadFrom <= newestHeld.order));
+    const reach = keepsHeld ? newestHeld.order : unreadFrom;
     let span: EarlierResponse = log;
-    for (let pages = 0; pages < MAX_BRIDGE_PAGES && !this.isFollowing; pages++) {
-      if (!newestHeld || span.earlier === null || (span.events[0]?.order ?? '') <= newestHeld) break;
-      span = joinPages(await this.source.api.earlier(this.paneId, span.earlier), span.events);
+    for (let pages = 0; pages < BRIDGE.pages; pages++) {
+      if (reach === undefined || span.earlier === null || (span.events[0]?.order ?? '') <= reach) break;
+      // The log is of use without its past, and load earlier can try again.
+      const page = await this.source.api.earlier(this.paneId, span.earlier, BRIDGE.eventsEach).catch(() => null);
+      if (!page) break;
+      span = joinPages(page, span.events);
     }
     return span;
   }
 
   /** What we hold from before the span is kept only if it leads up to the span with nothing missing. */
   #withHeld(span: EarlierResponse): EarlierResponse {
-    const joint = this.events.findIndex(({ id }) => id === span.events[0]?.id);
+    // A page knows less of an event than we do, who had it live, so the two join as late as they can.
+    const held = new Map(this.events.map(({ id }, index) => [id, index]));
+    const start = Math.max(
+      0,
+      span.events.findLastIndex(({ id, seq }) => seq === 0 && held.has(id)),
+    );
+    const joint = held.get(span.events[start]?.id ?? '') ?? 0;
     // Events before the start of history were removed, and not rotated out. Only a reader among them keeps them.
-    if (joint <= 0 || (span.earlier === null && this.isFollowing)) return span;
-    return { events: [...this.events.slice(0, joint), ...span.events], earlier: this.earlier, end: this.end };
+    if (joint === 0 || (start === 0 && span.earlier === null && this.isFollowing)) return span;
+    const events = [...this.events.slice(0, joint), ...span.events.slice(start)];
+    return { events, earlier: this.earlier, end: this.end };
   }
 
   #show({ events, earlier, end }: EarlierResponse): void {
@@ -204,10 +259,30 @@ export class Feed extends Observable {
     this.end = end;
   }
 
+  /** Looking happens at every frame, and seldom changes what is drawn. */
+  #changeReading(change: () => void): void {
+    const drawn = () => [this.reading.firstNewId, this.reading.firstUnshown?.id].join();
+    const before = drawn();
+    change();
+    if (drawn() !== before) this.changed();
+  }
+
+  #moveTo(position: ReadPosition): void {
+    if (position.seq > this.seenSeq || (position.unread_from ?? '') > (this.#position.unread_from ?? '')) {
+      this.#position = position;
+      this.#isReported = false;
+    }
+    if (!this.#isReported && this.source.liveness !== 'offline') this.#reporting.request();
+  }
+
   async #reportSeen(): Promise<void> {
-    await this.source.api.seen(this.paneId, this.#seenSeq, this.logId).catch(() => {
-      this.#seenSeq = 0;
-    });
+    if (this.#isReported) return;
+    const position = this.#position;
+    const reported = () => {
+      this.#isReported ||= position === this.#position;
+    };
+    // After a failure, the next look tries again.
+    await this.source.api.seen(this.paneId, position.seq, this.logId, position.unread_from).then(reported, () => {});
   }
 }
 

@@ -39,7 +39,7 @@ export class Overview extends Observable {
   digestOf(paneId: string): PaneDigest | undefined {
     const pane = this.client.panes.get(paneId);
     if (!pane) return undefined;
-    const digest = this.#digests.get(paneId);
+    const digest = this.#lastDigest(pane);
     const need = digest && hasSameNeed(digest, pane) ? digest.need : needOf(pane);
     return { milestones: [], files: [], failures: [], ...digest, ...pane, need };
   }
@@ -49,10 +49,16 @@ export class Overview extends Observable {
     this.#refreshing.stop();
   }
 
+  /** A digest of another log tells of what has been forgotten. */
+  #lastDigest({ pane_id, log_id }: Pane): PaneDigest | undefined {
+    const digest = this.#digests.get(pane_id);
+    return digest?.log_id === log_id ? digest : undefined;
+  }
+
   #follow(): void {
     const isBehind = [...this.client.panes.values()].some((pane) => {
-      const digest = this.#digests.get(pane.pane_id);
-      return !digest || !hasSameNeed(digest, pane) || digest.unread !== pane.unread;
+      const digest = this.#lastDigest(pane);
+      return !digest || !hasSameNeed(digest, pane) || !hasSameNews(digest, pane);
     });
     if (this.client.isReady && (isBehind || !this.isReady)) this.#refreshing.request();
     this.changed();
@@ -68,6 +74,11 @@ export class Overview extends Observable {
     this.isReady = true;
     this.changed();
   }
+}
+
+/** An event can grow, and a full log can rotate, while the count stays the same. */
+function hasSameNews(before: Pane, now: Pane): boolean {
+  return before.unread === now.unread && (now.unread === 0 || before.events_seq === now.events_seq);
 }
 
 function hasSameNeed(before: Pane, now: Pane): boolean {

@@ -14,7 +14,7 @@ const ofKind =
 export const FILTERS = {
   all: { label: 'All', test: () => true },
   messages: { label: 'Messages', test: isMessage },
-  commands: { label: 'Commands', test: ofKind('command') },
+  commands: { label: 'Commands', test: isCommand },
   output: { label: 'Output', test: ofKind('output') },
   tools: { label: 'Tools', test: ofKind('tool') },
   edits: { label: 'Edits', test: isEdit },
@@ -89,6 +89,12 @@ export function findRow(rows: readonly Row[], key: string): number {
   return rows.findIndex((row) => row.type === 'fold' && row.events.some(({ id }) => id === eventId));
 }
 
+/** A fold that is closed stands for its events. */
+export function eventsShownBy(row: Row): LogEvent[] {
+  if (row.type === 'event') return [row.event];
+  return row.type === 'fold' && !row.isOpen ? row.events : [];
+}
+
 /** The filters that would show something. */
 export function filtersFor(events: readonly LogEvent[]): Filter[] {
   return (Object.keys(FILTERS) as Filter[]).filter((name) => name === 'all' || events.some(FILTERS[name].test));
@@ -102,6 +108,11 @@ export function describeFold(events: readonly LogEvent[]) {
     ...totalChanges(files),
     failures: events.filter(hasFailed).length,
   };
+}
+
+/** A transcript's shell call is written as one, `$ npm test`. A hook gives only the tool's name. */
+function isCommand({ kind, text, meta }: LogEvent): boolean {
+  return kind === 'command' || (kind === 'tool' && (text.startsWith('$ ') || meta?.tool === 'Bash'));
 }
 
 function isEdit({ file }: LogEvent): boolean {

@@ -24,6 +24,8 @@ export class ScreenHistory extends Observable {
 
   #chosenId: string | undefined;
   #earlier: string | undefined;
+  /** The live screen when it was last asked for. */
+  #newest = '';
   #lookAgainMs = LOOK_AGAIN_MS.first;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #refreshing = new Throttle(REFRESH_REST_MS, () => this.#attempt(() => this.#refresh()));
@@ -111,13 +113,14 @@ export class ScreenHistory extends Observable {
 
   async #refresh(): Promise<void> {
     clearTimeout(this.#timer);
-    if (!this.isLive) return;
-    const screen = await this.client.api.snapshot(this.paneId);
-    if (!this.isLive) return;
-    const isSame = screen.styled.join('\n') === this.screen?.styled.join('\n');
-    this.screen = screen;
-    this.changed();
-    if (!isSame) this.snapshots = await this.client.api.snapshots(this.paneId);
+    const { api } = this.client;
+    const screen = await api.snapshot(this.paneId);
+    // The daemon keeps a screen a moment after it is drawn, so the list can grow while the screen stays the same.
+    const snapshots = await api.snapshots(this.paneId);
+    const isSame = snapshots.at(-1)?.id === this.snapshots.at(-1)?.id && screen.styled.join('\n') === this.#newest;
+    this.#newest = screen.styled.join('\n');
+    this.snapshots = snapshots;
+    if (this.isLive) this.screen = screen;
     this.#lookAgainMs = isSame ? Math.min(this.#lookAgainMs * 1.5, LOOK_AGAIN_MS.longest) : LOOK_AGAIN_MS.first;
     if (this.#unsubscribe && this.client.liveness === 'live') {
       this.#timer = setTimeout(() => this.#refreshing.request(), this.#lookAgainMs);

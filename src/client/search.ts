@@ -1,6 +1,6 @@
 import { messageOf } from '../protocol/refusal.ts';
 import type { SearchHit } from '../protocol/responses.ts';
-import type { Api } from './api.ts';
+import type { Client } from './client.ts';
 import { Observable } from './observable.ts';
 import { pause } from './timing.ts';
 
@@ -20,9 +20,13 @@ export class Search extends Observable {
   isComplete = false;
   error = '';
   #run = new AbortController();
+  /** The query that `hits` answer. They stay up while the next one is typed, but are never taken for its own. */
+  #answered = '';
+  #unsubscribe: () => void;
 
-  constructor(private readonly api: Api) {
+  constructor(private readonly client: Pick<Client, 'api' | 'onForget'>) {
     super();
+    this.#unsubscribe = client.onForget((paneId) => this.#forget(paneId));
   }
 
   async find(query: string): Promise<void> {
@@ -48,14 +52,27 @@ export class Search extends Observable {
   cancel(): void {
     this.#run.abort();
     this.isSearching = false;
+    if (this.#answered !== this.query) this.#show([], false);
     this.changed();
+  }
+
+  dispose(): void {
+    this.#unsubscribe();
+    this.cancel();
+  }
+
+  /** An answer that is on its way may be from before, so the search starts again. */
+  #forget(paneId: string): void {
+    if (this.hits.length === 0 && !this.isSearching) return;
+    this.hits = this.hits.filter(({ pane_id }) => pane_id !== paneId);
+    void this.find(this.query);
   }
 
   async #runStages(q: string, signal: AbortSignal): Promise<void> {
     for (const { depth, waitMs } of STAGES) {
       await pause(waitMs, signal);
       signal.throwIfAborted();
-      const { hits, truncated } = await this.api.search({ q, depth }, signal);
+      const { hits, truncated } = await this.client.api.search({ q, depth }, signal);
       signal.throwIfAborted();
       this.#show(hits, truncated);
       this.changed();
@@ -64,6 +81,7 @@ export class Search extends Observable {
   }
 
   #show(hits: SearchHit[], isTruncated: boolean): void {
+    this.#answered = this.query;
     this.hits = hits;
     this.isTruncated = isTruncated;
   }

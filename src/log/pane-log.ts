@@ -1,9 +1,12 @@
+import type { EarlierUnread } from '../protocol/responses.ts';
 import type { EventDraft, LogEvent } from '../protocol/types.ts';
-import { clip, MAX_EVENT_TEXT, plainText, randomId } from '../text/text.ts';
+import { clip, detached, MAX_EVENT_TEXT, plainText, randomId } from '../text/text.ts';
+import { RecentMap } from '../util/recent-map.ts';
 import { byOrder, laterOrder, orderAfter, orderOf } from './order.ts';
 
 export const DEFAULT_MAX_EVENTS = 300;
 const BYTES_PER_EVENT = (256 * 1024) / DEFAULT_MAX_EVENTS;
+const LONG_COMMANDS = { count: 20, length: 128 * 1024 };
 
 export type LogChange = { type: 'event'; event: LogEvent } | { type: 'reset' } | { type: 'seen' };
 
@@ -14,6 +17,7 @@ interface SavedLog {
   log_id: string;
   events_seq: number;
   seen_seq: number;
+  earlier_unread?: EarlierUnread;
   events: LogEvent[];
 }
 
@@ -22,8 +26,10 @@ export class PaneLog {
   id = randomId();
   seq = 0;
   seenSeq = 0;
+  earlierUnread: EarlierUnread | undefined;
   #events: LogEvent[] = [];
   #byId = new Map<string, LogEvent>();
+  #longCommands = new RecentMap<string, string>(LONG_COMMANDS.count);
   #bytes = 0;
   #evictedThrough = '';
 
@@ -52,6 +58,11 @@ export class PaneLog {
     return this.#byId.get(id);
   }
 
+  /** All of a recent command whose text was cut. */
+  fullText(id: string): string | undefined {
+    return this.#longCommands.get(id);
+  }
+
   /** Adds an event, or revises the one with its id. A draft that changes nothing, or has aged out, is ignored. */
   put(draft: EventDraft): void {
     const isAppend = this.#byId.has(draft.id) || draft.order > (this.#events.at(-1)?.order ?? '');
@@ -75,6 +86,7 @@ export class PaneLog {
     const seqBefore = this.seq;
     for (const event of this.#events.filter(shouldRemove)) {
       this.#remove(event);
+      this.#longCommands.delete(event.id);
       this.seq++;
     }
     for (const draft of drafts.toSorted(byOrder)) {
@@ -88,7 +100,14 @@ export class PaneLog {
     const seenSeq = Math.min(seq, this.seq);
     if (seenSeq <= this.seenSeq) return;
     this.seenSeq = seenSeq;
+    if (seenSeq >= (this.earlierUnread?.through_seq ?? 0)) this.earlierUnread = undefined;
     this.onChange({ type: 'seen' });
+  }
+
+  /** Of the events that have left the log, those before an order have been read. */
+  markSeenBefore(order: string): void {
+    const unread = this.earlierUnread;
+    if (unread) this.earlierUnread = { ...unread, from: laterOrder(unread.from, order) };
   }
 
   resize(maxEvents: number): void {
@@ -97,7 +116,14 @@ export class PaneLog {
   }
 
   save(count: number): SavedLog {
-    return { log_id: this.id, events_seq: this.seq, seen_seq: this.seenSeq, events: this.#events.slice(-count) };
+    const left = this.#events.slice(0, -count);
+    return {
+      log_id: this.id,
+      events_seq: this.seq,
+      seen_seq: this.seenSeq,
+      earlier_unread: left.reduce((unread, event) => this.#including(unread, event), this.earlierUnread),
+      events: this.#events.slice(-count),
+    };
   }
 
   /** Becomes the saved log or, without one, a new and empty log. */
@@ -105,8 +131,10 @@ export class PaneLog {
     this.id = saved.log_id;
     this.seq = saved.events_seq;
     this.seenSeq = saved.seen_seq;
+    this.earlierUnread = saved.earlier_unread;
     this.#events = [];
     this.#byId.clear();
+    this.#longCommands.clear();
     this.#bytes = 0;
     this.#evictedThrough = '';
     for (const event of saved.events) this.#insert(event);
@@ -125,6 +153,8 @@ export class PaneLog {
     const hasEnded = previous?.meta?.running && !next.meta?.running;
     const event = { ...next, seq, news_seq: previous && !hasEnded ? previous.news_seq : (draft.news_seq ?? seq) };
     if (previous) this.#remove(previous);
+    const uncut = uncutCommand(draft);
+    if (uncut) this.#longCommands.set(draft.id, uncut);
     return this.#insert(event);
   }
 
@@ -150,8 +180,15 @@ export class PaneLog {
       const [oldest, next] = this.#events;
       if (!oldest || !next) return;
       this.#evictedThrough = oldest.order;
+      this.earlierUnread = this.#including(this.earlierUnread, oldest);
       this.#remove(oldest);
     }
+  }
+
+  #including(unread: EarlierUnread | undefined, leaving: LogEvent): EarlierUnread | undefined {
+    if (!isUnread(leaving, this.seenSeq)) return unread;
+    const from = unread && unread.from < leaving.order ? unread.from : leaving.order;
+    return { from, through_seq: Math.max(unread?.through_seq ?? 0, newsSeqOf(leaving)) };
   }
 }
 
@@ -162,12 +199,22 @@ function byteLength(text: string): number {
 }
 
 export function isUnread(event: LogEvent, seenSeq: number): boolean {
-  return !event.historical && (event.news_seq ?? event.seq) > seenSeq;
+  return !event.historical && newsSeqOf(event) > seenSeq;
+}
+
+export function newsSeqOf({ news_seq, seq }: LogEvent): number {
+  return news_seq ?? seq;
 }
 
 /** An event as a page of earlier history shows it. */
 export function asEarlier(draft: EventDraft): LogEvent {
   return { ...tidy(draft), historical: true, seq: 0 };
+}
+
+/** All of a command that is too long for an event's text. */
+export function uncutCommand({ kind, text }: EventDraft): string | undefined {
+  const isCut = kind === 'command' && text.length > MAX_EVENT_TEXT;
+  return isCut ? detached(clip(plainText(text), LONG_COMMANDS.length)) : undefined;
 }
 
 function tidy({ id, order, ts, kind, text, source, historical, cwd, file, meta }: EventDraft): EventDraft {

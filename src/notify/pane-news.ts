@@ -2,6 +2,7 @@ import { lineOf } from '../log/digest.ts';
 import { finalFailure, hasUnreadCrash, wasStoppedByUser } from '../log/need.ts';
 import { isUnread } from '../log/pane-log.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
+import { paneAddress } from '../protocol/pane-names.ts';
 import type { PushMessage } from '../protocol/responses.ts';
 import { isAgentName, type LogEvent, type Question } from '../protocol/types.ts';
 import { redact } from '../text/redact.ts';
@@ -95,8 +96,8 @@ export class PaneNews {
   }
 
   #message(what: string, text: string): PushMessage {
-    const { pane_id, session, window_index, window_name } = this.record.location;
-    const name = oneLine(redact(`${session}:${window_index} ${window_name}`), MAX_TITLE);
+    const { pane_id, window_name } = this.record.location;
+    const name = oneLine(redact(`${paneAddress(this.record.location)} ${window_name}`), MAX_TITLE);
     return { pane_id, title: `${name} ${what}`, body: oneLine(redact(text), MAX_BODY) };
   }
 }

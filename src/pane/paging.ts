@@ -1,9 +1,10 @@
 import { byOrder, orderOf, placeOf } from '../log/order.ts';
-import { asEarlier } from '../log/pane-log.ts';
+import { asEarlier, type PaneLog } from '../log/pane-log.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { EarlierResponse, EventsResponse, HistoryEnd, Paged, ScrollbackResponse } from '../protocol/responses.ts';
 import type { EventWithBody } from '../protocol/types.ts';
 import type { Line } from '../screen/screen.ts';
+import type { PaneHistory } from './history.ts';
 import type { WatchedPane } from './watched-pane.ts';
 
 const END_MESSAGES: Record<HistoryEnd['reason'], string> = {
@@ -23,6 +24,8 @@ export function logPage(pane: WatchedPane, afterSeq = 0): EventsResponse {
   return {
     log_id: log.id,
     events_seq: log.seq,
+    seen_seq: log.seenSeq,
+    earlier_unread: log.earlierUnread,
     events: log.events.filter(({ seq }) => seq > afterSeq),
     ...(isWhole ? ending(pane, oldest) : { earlier: cursorAt(pane, oldest) }),
   };
@@ -86,14 +89,25 @@ export async function openEvent(
   { mayAskTmux }: { mayAskTmux: boolean },
 ): Promise<EventWithBody | null> {
   const { record, history } = pane;
-  const logged = record.log.get(id);
   const shell = mayAskTmux && !record.isClosed ? history?.shell : undefined;
+  const logged = await withFullText(record.log, id, shell);
 
   const kept = record.body(id);
   if (logged && kept) return { ...logged, body: (await shell?.fullText(kept).catch(() => null)) ?? kept.text };
   if (logged?.meta?.lines === 0) return { ...logged, body: '' };
   const derived = (await history?.agents.open(id)) ?? (await shell?.open(id));
   return logged ? { ...derived, ...logged } : (derived ?? null);
+}
+
+/** The log keeps only its newest long commands whole. Scrollback may have the others. */
+async function withFullText(
+  log: PaneLog,
+  id: string,
+  shell?: PaneHistory['shell'],
+): Promise<EventWithBody | undefined> {
+  const event = log.get(id);
+  if (event?.kind !== 'command' || !event.text.endsWith('…')) return event;
+  return { ...event, full_text: log.fullText(id) ?? (await shell?.open(id).catch(() => null))?.full_text };
 }
 
 function cursorAt({ record }: WatchedPane, order: string): string {

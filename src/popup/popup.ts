@@ -38,6 +38,7 @@ export class Popup implements Host {
     this.#link = new DaemonLink(actions, this.redraw);
     this.client = this.#link.client;
     this.#workspace = new Workspace(this, paneId);
+    this.client.onForget((forgotten) => this.#closeViewsOf(forgotten));
   }
 
   run(): void {
@@ -57,6 +58,7 @@ export class Popup implements Host {
   }
 
   open(view: View): void {
+    this.#workspace.lookAway();
     this.#covers.push(view);
   }
 
@@ -88,6 +90,11 @@ export class Popup implements Host {
 
   get #top(): View {
     return this.#sheet ?? this.#covers.at(-1) ?? this.#workspace;
+  }
+
+  #closeViewsOf(paneId: string): void {
+    for (const cover of this.#covers) if (cover.paneId === paneId) this.close(cover);
+    if (this.#sheet && this.#workspace.paneId === paneId) this.close(this.#sheet);
   }
 
   /** Draws after every input, so that the next one acts on what the user is looking at. */

@@ -16,6 +16,8 @@ export interface View {
   /** While there is one, typing goes to it. */
   readonly field?: TextField;
   readonly isHelp?: boolean;
+  /** The pane that it is about. A cover closes when that pane is forgotten. */
+  readonly paneId?: string;
   dispose?(): void;
 }
 

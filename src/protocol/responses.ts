@@ -54,10 +54,18 @@ export interface EarlierResponse extends Paged {
   events: LogEvent[];
 }
 
+/** Unread events that have left the log: those from the order `from` on, until `seen_seq` reaches `through_seq`. */
+export interface EarlierUnread {
+  from: string;
+  through_seq: number;
+}
+
 /** `GET /api/panes/:id/events[?after=&log_id=]` */
 export interface EventsResponse extends EarlierResponse {
   log_id: string;
   events_seq: number;
+  seen_seq: number;
+  earlier_unread?: EarlierUnread;
 }
 
 /** `GET /api/panes/:id/scrollback[?before=&lines=]`: without `before`, the lines just above the screen. */

@@ -68,6 +68,8 @@ export interface LogEvent extends EventDraft {
 }
 
 export interface EventWithBody extends LogEvent {
+  /** All of a command whose `text` is cut. */
+  full_text?: string;
   body?: string;
   /** How to show the body; plain text when absent. */
   body_format?: 'text' | 'markdown' | 'diff';
@@ -100,6 +102,9 @@ export interface PaneLocation {
   session: string;
   window_index: number;
   window_name: string;
+  /** Its number in its window, and how many panes that has. */
+  pane_index?: number;
+  window_panes?: number;
   title: string;
   cwd: string;
 }

@@ -3,7 +3,16 @@ import { parseSettings, parseSwitch, SETTING_OPTIONS, type Settings } from './se
 
 const SERVER_FIELDS = ['pid', 'start_time', 'version', ...SETTING_OPTIONS] as const;
 // This runs for every pane, all day. It leaves out the command and the path, for which tmux reads /proc.
-const PANE_FIELDS = ['pane_id', 'pane_tty', '@panelog-watch', 'session_name', 'window_index', 'window_name'] as const;
+const PANE_FIELDS = [
+  'pane_id',
+  'pane_tty',
+  '@panelog-watch',
+  'session_name',
+  'window_index',
+  'window_name',
+  'pane_index',
+  'window_panes',
+] as const;
 const PULSE_FIELDS = ['window_activity', 'history_size', 'pane_width', 'pane_height', 'pane_dead'];
 
 export const SERVER_SCRIPT = `display-message -p ${recordFormat(SERVER_FIELDS)}`;
@@ -22,6 +31,8 @@ export interface ListedPane {
   session: string;
   windowIndex: number;
   windowName: string;
+  paneIndex: number;
+  windowPanes: number;
   isWatched: boolean;
   /** Changes when the pane may have: on output anywhere in its window (once a second at most), or on a resize. */
   pulse: string;
@@ -71,6 +82,8 @@ function parsePane(values: string[]): ListedPane {
     session: fields.session_name,
     windowIndex: Number(fields.window_index),
     windowName: fields.window_name,
+    paneIndex: Number(fields.pane_index),
+    windowPanes: Number(fields.window_panes),
     isWatched: parseSwitch(fields['@panelog-watch']) ?? true,
     pulse: values.slice(PANE_FIELDS.length).join(),
   };

@@ -99,11 +99,14 @@ export class PanePoller {
   }
 }
 
-export function locationOf({ id, session, windowIndex, windowName }: ListedPane): Omit<PaneLocation, 'title' | 'cwd'> {
+export function locationOf(listed: ListedPane): Omit<PaneLocation, 'title' | 'cwd'> {
+  const { id, session, windowIndex, windowName, paneIndex, windowPanes } = listed;
   return {
     pane_id: id,
     session: oneLine(session, MAX_LABEL),
     window_index: windowIndex,
     window_name: oneLine(windowName, MAX_LABEL),
+    pane_index: paneIndex,
+    window_panes: windowPanes,
   };
 }

@@ -23,14 +23,21 @@ function follow(delay = () => 10) {
     if (link.isUp && type !== 'seen') feed.take({ type, data: { pane_id: '%1', event } });
   });
   const api = {
-    events: () => late({ log_id: log.id, events_seq: log.seq, events: log.events, earlier: cursorBefore(log.events) }),
+    events: () =>
+      late({
+        log_id: log.id,
+        events_seq: log.seq,
+        seen_seq: log.seenSeq,
+        events: log.events,
+        earlier: cursorBefore(log.events),
+      }),
     earlier(_, before) {
       const events = all.filter(({ order }) => order < before).slice(-PAGE);
       return late({ events: events.map(asEarlier), earlier: cursorBefore(events) });
     },
     seen: async (_, seq) => log.markSeen(seq),
   };
-  const feed = new Feed({ api, panes: new Map() }, '%1');
+  const feed = new Feed({ api, panes: new Map(), liveness: 'live' }, '%1');
   const add = (count = 1) => {
     for (let made = 0; made < count; made++) {
       const order = orderField(all.length, 6);
@@ -75,7 +82,7 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8])(
 test.each([
   ['is joined up again for a reader who has scrolled up', false, 35, 40],
   ['starts afresh for a reader at the end', true, 35, PAGE],
-  ['starts afresh, with no hole, when too much was missed', false, 500, 11 * PAGE],
+  ['starts afresh, with no hole, when too much was missed', false, 500, 16 * PAGE],
 ])('a log that rotated out of sight %s', async (_, isFollowing, missed, held) => {
   const { feed, all, add, link } = follow();
   add(5);
@@ -105,17 +112,18 @@ test('the divider stays put while reading, and moves only on coming back', async
   const { feed, log, add } = follow();
   add(2);
   await settle();
-  feed.markSeen();
+  const lookAtAll = () => feed.look({ events: feed.events, isAtEnd: true, filter: 'all' });
+  lookAtAll();
   add(1);
-  feed.markSeen();
+  lookAtAll();
   await settle();
-  expect([feed.firstNewId, log.unread.length]).toEqual(['e0', 0]);
+  expect([feed.reading.firstNewId, log.unread.length]).toEqual(['e0', 0]);
 
+  feed.lookAway();
   add(2);
-  feed.revisit();
-  feed.markSeen();
+  lookAtAll();
   await settle();
-  expect(feed.firstNewId).toBe('e3');
+  expect(feed.reading.firstNewId).toBe('e3');
 });
 
 test('a failed page says why and can be asked for again', async () => {

@@ -4,13 +4,18 @@ import { formatAge, formatBytes, formatClock, formatDuration } from '../../src/c
 import { fuzzyFilter } from '../../src/client/fuzzy.ts';
 import { filtersFor, findRow, rowsOf, toggleFold } from '../../src/client/rows.ts';
 
-const tools = (...ids) => ids.map((id) => ({ id, kind: 'tool' }));
+const tools = (...ids) => ids.map((id) => ({ id, kind: 'tool', text: 'Read a.js' }));
 const keysOf = (events, options = {}) => rowsOf(events, options).map(({ key }) => key);
 
 test('three tool calls in a row fold, but not one that is still running', () => {
   const running = { id: 'g', kind: 'tool', meta: { running: true } };
   const events = [...tools('a', 'b'), { id: 'c', kind: 'reply' }, ...tools('d', 'e', 'f'), running];
   expect(keysOf(events)).toEqual(['a', 'b', 'c', 'fold:d', 'g']);
+});
+
+test('the Commands filter has the shell commands that an agent ran', () => {
+  const events = [{ id: 'a', kind: 'command' }, { id: 'b', kind: 'tool', text: '$ npm test' }, ...tools('c')];
+  expect(keysOf(events, { filter: 'commands' })).toEqual(['a', 'b']);
 });
 
 test('the divider splits a run, and stays when its event is filtered out', () => {

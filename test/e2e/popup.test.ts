@@ -56,7 +56,9 @@ test('a reader who scrolled up stays put as the log rotates, and can page back t
   expect((await desk.rows()).slice(2, -1)).toEqual(reading);
 
   await expect.poll(() => desk.user.press('g').then(() => desk.text())).toMatch('▌     ~ $ : step-1.');
-  await desk.press('G', /▌.*step-100\./);
+  await desk.press('G', /↑ new.*▌.*step-100\./s);
+  expect(await box.state(pane)).toMatchObject({ unread: 30 });
+  await desk.user.press('m');
   await expect.poll(() => box.state(pane)).toMatchObject({ unread: 0 });
 });
 

@@ -72,7 +72,7 @@ test('an event opens to its output, which stays text, grows with the command and
   await expect.poll(() => body.textContent()).toBe(`${markup}\nmore`);
   expect(await page.locator('panelog-feed img').count()).toBe(0);
 
-  await page.locator('.row.command').getByRole('button', { name: 'Copy' }).click();
+  await page.locator('.row.command').getByRole('button', { name: 'Copy', exact: true }).click();
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(`${markup}\nmore`);
 });
 

@@ -4,6 +4,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { LIVENESS_LABELS } from '../../src/client/describe.ts';
 import { hasStatus } from '../../src/client/http.ts';
 import { Overview } from '../../src/client/overview.ts';
+import { paneLabel } from '../../src/protocol/pane-names.ts';
 import { messageOf } from '../../src/protocol/refusal.ts';
 import { client, holdConnection } from '../base/connection.ts';
 import { theme } from '../base/theme.styles.ts';
@@ -40,7 +41,7 @@ export class App extends ViewElement {
   override updated(): void {
     const waiting = [...client.panes.values()].filter(({ activity, closed }) => activity === 'waiting' && !closed);
     const pane = this.route.view === 'pane' ? client.panes.get(this.route.paneId) : undefined;
-    document.title = `${waiting.length > 0 ? `(${waiting.length}) ` : ''}${pane ? `${pane.window_name} · ` : ''}panelog`;
+    document.title = `${waiting.length > 0 ? `(${waiting.length}) ` : ''}${pane ? `${paneLabel(pane)} · ` : ''}panelog`;
   }
 
   override render() {

@@ -5,7 +5,8 @@ const CLOCK_CHECK_MS = 500;
 const SLEEP_MS = 3000;
 
 /** The daemon serves this script, so the script's folder is the daemon's address, under any path prefix. */
-export const client = new Client({ url: new URL('.', import.meta.url).href });
+export const DAEMON_URL = new URL('.', import.meta.url).href;
+export const client = new Client({ url: DAEMON_URL });
 
 let holders = 0;
 let listening: AbortController | undefined;

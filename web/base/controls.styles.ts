@@ -8,6 +8,7 @@ export const controls = css`
   a { color: inherit; text-decoration: none; }
   code, pre, .mono { font: 13px/1.5 var(--mono); }
   pre { white-space: pre-wrap; overflow-wrap: anywhere; }
+  mark { border-radius: 3px; background: color-mix(in srgb, #f2b84b 45%, transparent); color: inherit; font-weight: 700; }
   svg { flex: none; width: 18px; height: 18px; }
   :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
   [tabindex='-1']:focus { outline: none; }

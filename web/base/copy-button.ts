@@ -8,11 +8,12 @@ const CONFIRMATION_MS = 1500;
 @customElement('panelog-copy')
 export class CopyButton extends ViewElement {
   @property({ attribute: false }) text = '';
+  @property({ attribute: false }) label = 'Copy';
   @state() private outcome: 'Copied' | 'Not copied' | undefined;
 
   override render() {
     return html`<button class="text-button" aria-live="polite" @click=${this.#handleClick}>
-      ${icon(this.outcome === 'Copied' ? 'answer' : 'copy')}${this.outcome ?? 'Copy'}
+      ${icon(this.outcome === 'Copied' ? 'answer' : 'copy')}${this.outcome ?? this.label}
     </button>`;
   }
 

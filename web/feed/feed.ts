@@ -2,16 +2,29 @@ import { html, nothing, type PropertyValues } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Feed } from '../../src/client/feed.ts';
-import { FILTERS, type Filter, filtersFor, type Row, rowsOf, toggleFold } from '../../src/client/rows.ts';
-import type { EventWithBody, LogEvent } from '../../src/protocol/types.ts';
-import { client, holdConnection } from '../base/connection.ts';
+import { OpenedEvent } from '../../src/client/opened-event.ts';
+import { resolvePaneTarget } from '../../src/client/pane-target.ts';
+import {
+  eventsShownBy,
+  FILTERS,
+  type Filter,
+  filtersFor,
+  type Row,
+  rowsOf,
+  toggleFold,
+} from '../../src/client/rows.ts';
+import type { Sought } from '../../src/client/target.ts';
+import type { LogEvent } from '../../src/protocol/types.ts';
+import { eventLink } from '../app/route.ts';
+import { client, DAEMON_URL, holdConnection } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
-import { Loader, problem } from '../base/loader.ts';
+import { problem } from '../base/loader.ts';
 import { theme } from '../base/theme.styles.ts';
 import { ViewElement } from '../base/view.ts';
 import '../input/reconstruct.ts';
 import { feedStyles } from './feed.styles.ts';
+import { RowSight } from './row-sight.ts';
 import { RowWindow } from './row-window.ts';
 import { rowStyles } from './rows.styles.ts';
 import { dividerRow, eventRow, foldRow } from './rows.ts';
@@ -22,7 +35,7 @@ const LOAD_EARLIER_WITHIN_PX = 400;
 /**
  * One pane's live feed.
  *
- * @attr pane - The pane's id, with or without its `%`.
+ * @attr pane - The pane's id, with or without its `%`, or its address, such as `work:0.1`.
  * @attr event - The id of an event to open and scroll to.
  * @slot status - Replaces the badge that says whether the feed is live.
  */
@@ -30,51 +43,58 @@ const LOAD_EARLIER_WITHIN_PX = 400;
 export class FeedView extends ViewElement {
   static override styles = [ViewElement.styles, theme, feedStyles, rowStyles];
 
-  @property() pane = '';
+  @property() pane: string | number = '';
   @property() event = '';
   @property({ type: Boolean, reflect: true }) override hidden = false;
   @property({ attribute: false }) hasSummarizer = false;
+  /** What to highlight in `event`. */
+  @property({ attribute: false }) sought: Sought | undefined;
   @state() private filter: Filter = 'all';
   @state() private unfolded: ReadonlySet<string> = new Set();
+  /** What became of `event`: its id once it is found, or why it was not. */
+  @state() private revealed: { id?: string; problem?: string } = {};
 
   #feed: Feed | undefined;
-  #window = new RowWindow(this);
-  #opened = new Map<string, Loader<EventWithBody>>();
-  #shown = { logId: '', dividerId: undefined as string | undefined };
+  #paneProblem = '';
+  #window = new RowWindow(this, () => this.#feed?.reading.pass(this.filter));
+  #sight = new RowSight(this, (keys) => this.#look(keys));
+  #opened = new Map<string, OpenedEvent>();
+  #logId = '';
   #derived = { inputs: [] as unknown[], rows: [] as Row[], filters: [] as Filter[] };
 
   override connectedCallback(): void {
     super.connectedCallback();
     this.onDisconnect(holdConnection());
-    this.onDisconnect(() => this.#openFeed(''));
+    this.onDisconnect(() => this.#openFeed(undefined));
     this.watch(client);
-    this.listen(document, 'visibilitychange', () => document.hidden || this.#feed?.revisit());
-    if (this.hasUpdated) this.#openFeed(this.pane);
+    this.listen(document, 'visibilitychange', () => document.hidden || this.#feed?.reload());
+    this.requestUpdate();
   }
 
   override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has('pane') && this.isConnected) this.#openFeed(this.pane);
+    if (this.isConnected && (changed.has('pane') || !this.#feed)) this.#choosePane();
     const feed = this.#feed;
-    if (!feed?.logId) return;
-    const isNewLog = feed.logId !== this.#shown.logId;
-    if (isNewLog) this.#opened.clear();
-    if (isNewLog || (this.#window.isFollowing && feed.firstNewId !== this.#shown.dividerId)) this.#goToNews(feed);
-    if (this.event && (isNewLog || changed.has('event'))) void this.#reveal(feed, this.event);
-    this.#shown = { logId: feed.logId, dividerId: feed.firstNewId };
-    this.#derive(feed);
-    this.#refreshOpened(feed);
+    const logId = feed?.logId ?? '';
+    const isNewLog = logId !== this.#logId;
+    this.#logId = logId;
+    if (isNewLog) {
+      for (const id of this.#opened.keys()) this.#close(id);
+      this.#window.follow();
+    }
+    if (isNewLog || changed.has('event') || changed.has('sought')) {
+      this.revealed = {};
+      if (feed && logId && this.event) void this.#reveal(feed, this.event);
+    }
+    this.#derive(feed?.events ?? [], feed?.reading.firstNewId);
   }
 
   override updated(): void {
-    if (!this.#feed) return;
-    this.#feed.isFollowing = this.#window.isFollowing;
-    const isRead = this.#window.isFollowing && this.filter === 'all' && !this.hidden && client.liveness === 'live';
-    if (isRead) this.#feed.markSeen();
+    if (this.#feed) this.#feed.isFollowing = this.#window.isFollowing;
   }
 
   override render() {
     const { rows, filters } = this.#derived;
-    const drawn = this.#window.slice(rows);
+    const drawn = this.#window.slice(rows, () => this.#feed?.reading.stopUnder(this.filter)?.id);
     return html`
       <div class="toolbar">
         <div class="column line">
@@ -82,6 +102,7 @@ export class FeedView extends ViewElement {
           <slot name="status"><panelog-liveness></panelog-liveness></slot>
         </div>
       </div>
+      ${this.revealed.problem ? html`<div class="missing">${problem(this.revealed.problem)}</div>` : nothing}
       <div class="scroller" tabindex="0" role="region" aria-label="Events" @scroll=${this.#handleScroll}>
         <div class="top column">${this.#top()}</div>
         <div class="above"></div>
@@ -92,16 +113,31 @@ export class FeedView extends ViewElement {
         )}</ol>
         <div class="below"></div>
       </div>
-      <button class="button primary latest" ?hidden=${this.#window.isFollowing} @click=${() => this.#window.goToEnd()}>
-        ${icon('down')}${this.#feed?.pane?.unread ? `${this.#feed.pane.unread} new` : 'Latest'}
-      </button>
+      ${this.#feed ? this.#shortcut(this.#feed) : nothing}
     `;
+  }
+
+  /** The way to the end or, once there, back to what the reader went past without seeing it. */
+  #shortcut(feed: Feed) {
+    const button = (way: 'up' | 'down', label: string, go: () => void) =>
+      html`<button class="button primary latest" @click=${go}>${icon(way)}${label}</button>`;
+    const unread = this.filter === 'all' ? feed.pane?.unread : 0;
+    if (this.#window.isFollowing) {
+      const missed = unread && !feed.reading.stopUnder('all') && feed.reading.firstUnshown;
+      return missed ? button('up', 'First unread', () => this.#window.goTo(missed.id)) : nothing;
+    }
+    return button('down', unread ? `Skip ${unread} new` : 'Latest', () => {
+      if (unread) feed.markAllRead();
+      feed.reading.pass(this.filter);
+      this.#window.follow();
+    });
   }
 
   #chip(name: Filter) {
     const choose = () => {
       this.filter = name;
-      this.#window.goToEnd();
+      this.#feed?.lookAway();
+      this.#window.follow();
     };
     return html`<button class="chip" aria-pressed=${name === this.filter} @click=${choose}>${FILTERS[name].label}</button>`;
   }
@@ -111,7 +147,7 @@ export class FeedView extends ViewElement {
     if (client.liveness === 'unpaired') {
       return problem('This browser is not paired. Open the link from “panelog pair”.');
     }
-    if (!feed) return nothing;
+    if (!feed) return problem(this.#paneProblem);
     if (!feed.logId) return feed.error ? problem(feed.error) : html`<p class="empty">Loading…</p>`;
     const holdTop = () => this.#window.holdTop();
     if (feed.earlier === null) {
@@ -131,71 +167,106 @@ export class FeedView extends ViewElement {
 
   #summary(cursor?: string, afterSeq?: number) {
     if (!this.hasSummarizer) return nothing;
-    return html`<panelog-summary .paneId=${this.pane} .cursor=${cursor} .afterSeq=${afterSeq}></panelog-summary>`;
+    return html`<panelog-summary .paneId=${this.#feed?.paneId} .cursor=${cursor} .afterSeq=${afterSeq}></panelog-summary>`;
   }
 
   #row(row: Row) {
-    if (row.type === 'divider') return dividerRow(row, this.#summary(undefined, this.#feed?.newAfter));
-    if (row.type === 'event') return eventRow(row, this.#opened.get(row.key), () => this.#toggleEvent(row.event));
+    if (row.type === 'divider') return dividerRow(row, this.#summary(undefined, this.#feed?.reading.newAfter));
+    if (row.type === 'event') return this.#eventRow(row);
     return foldRow(row, () => {
       this.#window.hold();
       this.unfolded = toggleFold(this.unfolded, row);
     });
   }
 
-  #openFeed(pane: string): void {
+  #eventRow(row: Row & { type: 'event' }) {
+    const opened = this.#opened.get(row.key);
+    const link = opened && this.#feed && DAEMON_URL + eventLink(this.#feed.paneId, row.key);
+    const sought = row.key === this.revealed.id ? this.sought : undefined;
+    return eventRow(row, opened, () => this.#toggleEvent(row.event), { link, sought });
+  }
+
+  /** An address is looked up once it can be, and the feed then stays with that pane wherever it moves. */
+  #choosePane(): void {
+    const target = String(this.pane ?? '').trim();
+    const found = resolvePaneTarget(target, client.panes.values());
+    this.#paneProblem = 'problem' in found && target && client.isReady ? found.problem : '';
+    this.#openFeed('paneId' in found ? found.paneId : undefined);
+  }
+
+  #openFeed(paneId: string | undefined): void {
+    if (paneId === this.#feed?.paneId) return;
     if (this.#feed) client.closeFeed(this.#feed);
-    this.#feed = pane ? client.openFeed(pane) : undefined;
+    for (const id of this.#opened.keys()) this.#close(id);
+    this.#feed = paneId === undefined ? undefined : client.openFeed(paneId);
     this.#feed?.subscribe(() => this.requestUpdate());
-    this.#shown.logId = '';
-    this.#derived = { inputs: [], rows: [], filters: [] };
-    this.requestUpdate();
   }
 
   /** Scrolling renders too, and must not walk ten thousand events each time. */
-  #derive({ events, firstNewId }: Feed): void {
+  #derive(events: readonly LogEvent[], firstNewId: string | undefined): void {
     const { filter, unfolded } = this;
     const inputs = [events, firstNewId, filter, unfolded];
     if (inputs.every((input, index) => input === this.#derived.inputs[index])) return;
-    const filters = [...new Set([...filtersFor(events), filter])];
+    const filters = this.#logId ? [...new Set([...filtersFor(events), filter])] : [];
     this.#derived = { inputs, filters, rows: rowsOf(events, { filter, firstNewId, unfolded }) };
   }
 
-  #goToNews({ firstNewId }: Feed): void {
-    if (firstNewId) this.#window.goTo('divider');
-    else this.#window.goToEnd();
+  #look(keys: string[]): void {
+    const rows = this.#window.drawn.filter(({ key }) => keys.includes(key));
+    const last = this.#derived.rows.findLast(({ type }) => type !== 'divider');
+    const isAtEnd = last !== undefined && keys.includes(last.key);
+    if (rows.length === 0) this.#feed?.lookAway();
+    else this.#feed?.look({ events: rows.flatMap(eventsShownBy), isAtEnd, filter: this.filter });
   }
 
   async #reveal(feed: Feed, target: string): Promise<void> {
     const event = await feed.find(target);
-    if (!event || feed !== this.#feed || target !== this.event) return;
-    const { id } = event;
+    if (feed !== this.#feed || target !== this.event) return;
+    this.revealed = event ? { id: event.id } : { problem: feed.whyNotFound };
+    if (!event) return;
     this.filter = 'all';
-    this.unfolded = new Set([...this.unfolded, id]);
-    if (!this.#opened.has(id)) void this.#toggleEvent(event);
-    this.#window.goTo(id);
+    this.unfolded = new Set([...this.unfolded, event.id]);
+    this.#close(event.id);
+    this.#open(feed, event);
+    this.#window.goTo(event.id);
   }
 
-  async #toggleEvent(event: LogEvent): Promise<void> {
+  #toggleEvent(event: LogEvent): void {
     this.#window.hold();
-    if (this.#opened.delete(event.id) || !this.#feed) return;
-    const details = new Loader<EventWithBody>(this);
-    this.#opened.set(event.id, details);
-    await details.load(this.#feed.withBody(event).finally(() => this.#window.hold()));
-    await this.updateComplete;
-    this.renderRoot.querySelector(`[data-key="${CSS.escape(event.id)}"]`)?.scrollIntoView({ block: 'nearest' });
+    if (this.#opened.has(event.id)) this.#close(event.id);
+    else if (this.#feed) this.#open(this.#feed, event);
   }
 
-  /** An open event's body grows with it. */
-  #refreshOpened(feed: Feed): void {
-    for (const [id, details] of this.#opened) {
-      if (!details.value || details.isLoading || details.error) continue;
-      const event = feed.events.findLast((candidate) => candidate.id === id);
-      if (event && event.seq > details.value.seq) void details.load(feed.withBody(event));
+  #open(feed: Feed, event: LogEvent): void {
+    const opened = new OpenedEvent(feed, event);
+    this.#opened.set(event.id, opened);
+    opened.subscribe(() => this.requestUpdate());
+    const unsubscribe = opened.subscribe(async () => {
+      unsubscribe();
+      this.#window.hold();
+      await this.updateComplete;
+      const row = this.renderRoot.querySelector(`[data-key="${CSS.escape(event.id)}"]`);
+      if (row) this.#showOpened(row);
+    });
+  }
+
+  /** As much of a row as fits, or the match in it. */
+  #showOpened(row: Element): void {
+    const mark = row.querySelector('.details mark') ?? row.querySelector('mark');
+    const block = mark?.closest('.block');
+    if (mark && block) {
+      block.scrollTop += mark.getBoundingClientRect().top - block.getBoundingClientRect().top - block.clientHeight / 3;
     }
+    this.#window.bringIntoView(mark ?? row);
+  }
+
+  #close(id: string): void {
+    this.#opened.get(id)?.dispose();
+    this.#opened.delete(id);
   }
 
   #handleScroll({ target }: Event): void {
+    this.#sight.lookSoon();
     const hasMovedUp = this.#window.handleScroll();
     if (hasMovedUp && (target as Element).scrollTop < LOAD_EARLIER_WITHIN_PX) void this.#feed?.loadEarlier();
   }

@@ -22,6 +22,8 @@ export class RowWindow implements ReactiveController {
   /** Whether the view stays at the end as rows come. */
   isFollowing = true;
   #rows: readonly Row[] = [];
+  /** The row that following must not scroll out of view, or -1. */
+  #stop = -1;
   #start = 0;
   #end = 0;
   /** Several, in case the first of them goes away. */
@@ -33,16 +35,27 @@ export class RowWindow implements ReactiveController {
   #isObserving = false;
   #resizes = new ResizeObserver(() => this.host.requestUpdate());
 
-  constructor(private readonly host: LitElement) {
+  /** `onReachEnd` is called when the view is at the end, and did not get there by following. */
+  constructor(
+    private readonly host: LitElement,
+    private readonly onReachEnd: () => void,
+  ) {
     host.addController(this);
   }
 
+  get drawn(): readonly Row[] {
+    return this.#rows.slice(this.#start, this.#end);
+  }
+
   /** The rows to draw now. The host calls this as it renders, while the page still has the old ones. */
-  slice(rows: readonly Row[]): readonly Row[] {
+  slice(rows: readonly Row[], stopKey: () => string | undefined): readonly Row[] {
     this.#followScroll();
     this.#rows = rows;
+    const key = this.isFollowing ? stopKey() : undefined;
+    const stop = key === undefined ? -1 : findRow(rows, key);
+    this.#stop = rows[stop - 1]?.type === 'divider' ? stop - 1 : stop;
     [this.#start, this.#end] = this.#wantedRange();
-    return rows.slice(this.#start, this.#end);
+    return this.drawn;
   }
 
   /** Puts a row near the top of the view. */
@@ -50,7 +63,17 @@ export class RowWindow implements ReactiveController {
     this.#place(false, [{ key, offset: SHORTEST_ROW_PX }]);
   }
 
-  goToEnd(): void {
+  /** Like `scrollIntoView`, which would also scroll the page around the host. */
+  bringIntoView(element: Element): void {
+    const scroller = this.#part('.scroller');
+    const [view, { top, bottom }] = [scroller.getBoundingClientRect(), element.getBoundingClientRect()];
+    const margin = element.matches('[data-key]') ? 0 : view.height / 3;
+    scroller.scrollTop += Math.max(0, Math.min(bottom + margin - view.bottom, top - view.top));
+    this.handleScroll();
+  }
+
+  /** Goes as far towards the end as the stop allows. */
+  follow(): void {
     this.#place(true, []);
   }
 
@@ -98,7 +121,8 @@ export class RowWindow implements ReactiveController {
     const count = this.#rows.length;
     const inView = Math.ceil(window.innerHeight / SHORTEST_ROW_PX);
     const held = this.#places.map(({ key }) => findRow(this.#rows, key)).find((index) => index >= 0);
-    const first = this.isFollowing || held === undefined ? count - inView : held;
+    const last = this.#stop >= 0 ? Math.min(this.#stop, count - inView) : count - inView;
+    const first = this.isFollowing || held === undefined ? last : held;
     const start = this.#isTopHeld ? 0 : Math.max(0, Math.floor((first - MARGIN) / STEP) * STEP);
     return [start, Math.min(count, start + inView + 2 * MARGIN + STEP)];
   }
@@ -109,9 +133,14 @@ export class RowWindow implements ReactiveController {
     const { scrollTop, clientHeight } = this.#part('.scroller');
     if (clientHeight === 0 || scrollTop === this.#scrollTop) return;
     this.#isTopHeld = false;
-    if (this.#isAtEnd) this.isFollowing = true;
+    if (this.#isAtEnd) this.#reachEnd();
     else if (scrollTop < this.#scrollTop) this.isFollowing = false;
     this.#measure();
+  }
+
+  #reachEnd(): void {
+    if (!this.isFollowing) this.onReachEnd();
+    this.isFollowing = true;
   }
 
   #measure(): void {
@@ -125,6 +154,8 @@ export class RowWindow implements ReactiveController {
       if (bottom > view.top) this.#places.push({ key: element.getAttribute('data-key') ?? '', offset: top - view.top });
     }
     const startsInBlank = this.#start > 0 && (this.#places[0]?.offset ?? 0) > 0;
+    // The divider moves, and must not take the reader along.
+    this.#places = this.#places.filter(({ key }) => key !== 'divider');
     if (this.#places.length === 0 || startsInBlank) this.#places = this.#placeInBlank(view.top);
   }
 
@@ -152,23 +183,33 @@ export class RowWindow implements ReactiveController {
     above.style.height = `${isPlausible && !this.isFollowing ? absorbing : estimate}px`;
 
     const isPinnedToEnd = this.isFollowing && !this.#isTopHeld;
-    const drift = isPinnedToEnd ? scroller.scrollHeight : this.#drift();
+    const drift = isPinnedToEnd ? this.#distanceToStop() : this.#drift();
     if (Math.abs(drift) >= 1) scroller.scrollTop += drift;
     this.#measure();
 
-    const isFollowing = this.#isAtEnd || isPinnedToEnd;
-    if (isFollowing !== this.isFollowing) this.host.requestUpdate();
-    this.isFollowing = isFollowing;
+    const wasFollowing = this.isFollowing;
+    if (this.#isAtEnd) this.#reachEnd();
+    else this.isFollowing = isPinnedToEnd && this.#stop < 0;
+    if (this.isFollowing !== wasFollowing) this.host.requestUpdate();
+  }
+
+  #distanceToStop(): number {
+    const top = this.#topOf(this.#stop);
+    return top === undefined ? this.#part('.scroller').scrollHeight : top - SHORTEST_ROW_PX;
+  }
+
+  /** How far below the top of the view a row is, if it is drawn. */
+  #topOf(index: number): number | undefined {
+    const element = this.#part('.rows').children[index - this.#start];
+    return element && element.getBoundingClientRect().top - this.#part('.scroller').getBoundingClientRect().top;
   }
 
   /** How far the reader's row is from where it was. */
   #drift(): number {
     if (this.#isTopHeld) return -this.#part('.scroller').scrollTop;
     for (const { key, offset } of this.#places) {
-      const element = this.#part('.rows').children[findRow(this.#rows, key) - this.#start];
-      if (element) {
-        return element.getBoundingClientRect().top - this.#part('.scroller').getBoundingClientRect().top - offset;
-      }
+      const top = this.#topOf(findRow(this.#rows, key));
+      if (top !== undefined) return top - offset;
     }
     return 0;
   }

@@ -12,6 +12,8 @@ export const rowStyles = css`
   .content { padding: 11px 12px 9px 0; }
   .details { grid-column: 2; padding-right: 12px; cursor: auto; }
   .verbatim { white-space: pre-wrap; overflow-wrap: anywhere; }
+  .origin { margin-top: 8px; }
+  .copies { display: flex; flex-wrap: wrap; margin-left: -10px; }
   .facts { display: flex; gap: 0 10px; }
   .outcome { flex: none; }
   .outcome[data-running] { color: var(--accent); }

@@ -2,30 +2,39 @@ import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { describeOutcome, isMessage } from '../../src/client/describe.ts';
 import { formatClock } from '../../src/client/format.ts';
+import type { OpenedEvent } from '../../src/client/opened-event.ts';
 import { describeFold, type Row } from '../../src/client/rows.ts';
 import { hasFailed } from '../../src/log/need.ts';
-import type { EventWithBody, LogEvent } from '../../src/protocol/types.ts';
+import type { LogEvent } from '../../src/protocol/types.ts';
 import { oneLine, plural } from '../../src/text/text.ts';
 import { icon } from '../base/icons.ts';
 import { lineCounts } from '../base/line-counts.ts';
-import type { Loader } from '../base/loader.ts';
-import { eventBody } from './event-body.ts';
+import { problem } from '../base/loader.ts';
+import { type BodyOptions, eventBody } from './event-body.ts';
 import { markdown } from './markdown.ts';
+import { markEvery } from './marked-text.ts';
 
 type RowOf<Type> = Row & { type: Type };
 
-/** `details` is there while the event is open. */
-export function eventRow(row: RowOf<'event'>, details: Loader<EventWithBody> | undefined, toggle: () => void) {
+/** `opened` is there while the event is open. */
+export function eventRow(
+  row: RowOf<'event'>,
+  opened: OpenedEvent | undefined,
+  toggle: () => void,
+  options: BodyOptions,
+) {
   const { event, key, isInFold } = row;
-  const isReplaced = isMessage(event) && details?.value?.body;
+  const isReplaced = isMessage(event) && opened?.value?.body;
+  const details = opened && detailsOf(opened, options);
+  const match = options.sought?.match;
   const classes = [event.kind, hasFailed(event) && 'failed', event.historical && 'historical', isInFold && 'nested'];
   return html`<li class="row event ${classes.filter(Boolean).join(' ')}" data-key=${key} @click=${onRowClick(toggle)}>
     <span class="mark" role="img" aria-label=${event.kind}>${icon(event.file?.added === undefined ? event.kind : 'edit')}</span>
     <div class="content">
-      ${toggleButton(oneLine(event.text, 60), details !== undefined, timeOf(event))}
-      ${isReplaced ? details?.render(eventBody) : guard([event, !details], () => gist(event, !details))}
+      ${toggleButton(oneLine(event.text, 60), opened !== undefined, timeOf(event))}
+      ${isReplaced ? details : guard([event, opened, opened?.value, match], () => gist(event, opened, match))}
     </div>
-    ${details && !isReplaced ? html`<div class="details">${details.render(eventBody)}</div>` : nothing}
+    ${details && !isReplaced ? html`<div class="details">${details}</div>` : nothing}
   </li>`;
 }
 
@@ -52,12 +61,18 @@ export function dividerRow({ key, ts }: RowOf<'divider'>, extra: unknown) {
   </li>`;
 }
 
-function gist(event: LogEvent, withPreview: boolean) {
-  const { kind, text, file, meta = {} } = event;
+function detailsOf({ value, error }: OpenedEvent, options: BodyOptions) {
+  if (value) return eventBody(value, options);
+  return error ? problem(error) : html`<p class="note" role="status">Loading…</p>`;
+}
+
+function gist(event: LogEvent, opened: OpenedEvent | undefined, match: string | undefined) {
+  const { kind, file, meta = {} } = event;
+  const text = opened?.value?.full_text ?? event.text;
   const outcome = describeOutcome(event);
-  const preview = withPreview && kind === 'command' ? meta.preview : undefined;
+  const preview = !opened && kind === 'command' ? meta.preview : undefined;
   const hasMore = preview !== undefined && (meta.lines ?? 0) > preview.split('\n').length;
-  return html`${kind === 'reply' ? markdown(text) : html`<p class="text verbatim">${text}</p>`}
+  return html`${kind === 'reply' ? markdown(text) : html`<p class="text verbatim">${markEvery(text, match)}</p>`}
     ${preview ? html`<pre class="preview">${preview}</pre>` : nothing}
     ${meta.options?.length ? html`<p class="small clamp">${meta.options.join(' · ')}</p>` : nothing}
     <p class="facts small">

@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
-import { folderName, paneAddress, storyOf, totalChanges } from '../../src/client/describe.ts';
+import { folderName, storyOf, totalChanges } from '../../src/client/describe.ts';
+import { paneAddress, paneLabel } from '../../src/protocol/pane-names.ts';
 import type { Milestone, PaneDigest } from '../../src/protocol/responses.ts';
 import { isAgentName, type Pane } from '../../src/protocol/types.ts';
 import { plainText, plural } from '../../src/text/text.ts';
@@ -29,7 +30,7 @@ export function card(pane: PaneDigest, state: CardState) {
   return html`<li class="card" ?data-selected=${isSelected}>
     <a class="head" href=${paneLink(pane_id)} aria-current=${isSelected ? 'page' : nothing}>
       <span class="line">
-        <h3 class="ellipsis">${plainText(pane.window_name)}</h3>
+        <h3 class="ellipsis">${plainText(paneLabel(pane))}</h3>
         <span class="small ellipsis grow">${whereabouts(pane)}</span>
         ${unread > 0 ? html`<span class="badge">${unread}<span class="unseen"> unread</span></span>` : nothing}
         ${since === null ? nothing : html`<panelog-age class="small" .since=${since}></panelog-age>`}

@@ -1,5 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { paneLabel } from '../../src/protocol/pane-names.ts';
 import type { Pane } from '../../src/protocol/types.ts';
 import { plainText } from '../../src/text/text.ts';
 import { OVERVIEW_LINK, type PaneRoute, paneLink, type RouteTab, TABS } from '../app/route.ts';
@@ -50,21 +52,22 @@ export class PaneElement extends ViewElement {
   }
 
   #body(pane: Pane) {
-    const { tab, event } = this.route;
+    const { tab, event, sought } = this.route;
     const link = ([name, label]: [string, string]) =>
       html`<a href=${paneLink(pane.pane_id, name as RouteTab)} aria-current=${name === tab ? 'page' : nothing}>${label}</a>`;
     // The feed stays behind the other tabs: it keeps its place, and tells the daemon that this pane is being viewed.
+    // The others start again with each log, so that they keep nothing that was forgotten.
     return html`<nav aria-label="Views of the pane">${Object.entries(TABS).map(link)}</nav>
-      <panelog-feed class="tab" ?hidden=${tab !== 'feed'} .pane=${pane.pane_id} .event=${event}
+      <panelog-feed class="tab" ?hidden=${tab !== 'feed'} .pane=${pane.pane_id} .event=${event} .sought=${sought}
         .hasSummarizer=${this.hasSummarizer}><span slot="status"></span></panelog-feed>
-      ${otherTab(tab, pane)}${pane.closed ? nothing : footer(pane, tab)}`;
+      ${keyed(pane.log_id, otherTab(tab, pane))}${pane.closed ? nothing : footer(pane, tab)}`;
   }
 }
 
 function heading(pane: Pane) {
   const { closed, activity, state_since } = pane;
   return html`<h2 class="line" data-tone=${closed ? 'closed' : activity}>
-      <span class="dot"></span><span class="ellipsis">${plainText(pane.window_name)}</span>
+      <span class="dot"></span><span class="ellipsis">${plainText(paneLabel(pane))}</span>
     </h2>
     <p class="small ellipsis">
       ${closed ? 'Closed' : html`${ACTIVITY_LABELS[activity]} <panelog-age .since=${state_since}></panelog-age>`}

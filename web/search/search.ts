@@ -1,10 +1,10 @@
 import { css, html, nothing, type PropertyValues } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { paneAddress } from '../../src/client/describe.ts';
 import { formatClock } from '../../src/client/format.ts';
 import { Search } from '../../src/client/search.ts';
-import { targetOf } from '../../src/client/target.ts';
+import { soughtOf, targetOf } from '../../src/client/target.ts';
+import { paneAddress, paneLabel } from '../../src/protocol/pane-names.ts';
 import type { SearchHit } from '../../src/protocol/responses.ts';
 import { plainText } from '../../src/text/text.ts';
 import { eventLink, OVERVIEW_LINK, searchLink } from '../app/route.ts';
@@ -16,7 +16,7 @@ import { ViewElement } from '../base/view.ts';
 import { listStyles } from '../pane/list.styles.ts';
 
 /** It outlives the view, so that Back from a hit finds the results as they were. */
-const search = new Search(client.api);
+const search = new Search(client);
 
 /** Searches every pane as you type. */
 @customElement('panelog-search')
@@ -32,7 +32,6 @@ export class SearchElement extends ViewElement {
       .item pre { font-size: 12px; }
       .item pre.context { color: var(--muted); overflow: hidden; text-overflow: ellipsis; white-space: pre; }
       .item .line { margin-bottom: 4px; }
-      mark { border-radius: 3px; background: color-mix(in srgb, #f2b84b 45%, transparent); color: inherit; font-weight: 700; }
       @media (min-width: 900px) {
         header.bar { padding: 0 14px; }
         header a, panelog-liveness { display: none; }
@@ -115,9 +114,9 @@ function drawHit(hit: SearchHit) {
   const facts = [pane && paneAddress(pane), pane?.closed && 'closed', source === 'log' ? kind : source];
   const piece = (from: number, to?: number) => plainText(text.slice(from, to));
   return html`<li>
-    <a class="item" href=${eventLink(pane_id, targetOf(hit))}>
+    <a class="item" href=${eventLink(pane_id, targetOf(hit), soughtOf(hit))}>
       <span class="line">
-        <b class="ellipsis">${plainText(pane?.window_name ?? pane_id)}</b>
+        <b class="ellipsis">${plainText(pane ? paneLabel(pane) : pane_id)}</b>
         <span class="small grow ellipsis">${facts.filter(Boolean).join(' · ')}</span>
         <span class="small">${ts === null ? nothing : formatClock(ts)}</span>
       </span>

@@ -1,7 +1,7 @@
 import { Api } from '../../client/api.ts';
-import { paneAddress } from '../../client/describe.ts';
 import { formatClock } from '../../client/format.ts';
 import { hasStatus } from '../../client/http.ts';
+import { paneAddress } from '../../protocol/pane-names.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { SearchHit } from '../../protocol/responses.ts';
 import type { Pane } from '../../protocol/types.ts';

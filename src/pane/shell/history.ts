@@ -1,5 +1,5 @@
 import { byOrder, orderOf, type Place, placeOf } from '../../log/order.ts';
-import { asEarlier } from '../../log/pane-log.ts';
+import { asEarlier, uncutCommand } from '../../log/pane-log.ts';
 import type { Body } from '../../log/pane-record.ts';
 import type { EventDraft, EventWithBody } from '../../protocol/types.ts';
 import type { Line } from '../../screen/screen.ts';
@@ -63,7 +63,8 @@ export class ShellHistory {
     const { drafts, bodies } = this.#derive(this.#withoutAgents(lines ?? []));
     const draft = drafts.get(id);
     const body = bodies.get(id);
-    return draft && body ? { ...asEarlier(draft), body: await this.fullText(body) } : null;
+    if (!draft || !body) return null;
+    return { ...asEarlier(draft), full_text: uncutCommand(draft), body: await this.fullText(body) };
   }
 
   /** A body with its middle put back, if scrollback still holds it. */

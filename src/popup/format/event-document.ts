@@ -36,9 +36,10 @@ function fullText(event: EventWithBody): string {
 
 /** The command, if the title bar cannot show all of it, and what is missing from its output. */
 function caption(event: EventWithBody, width: number): StyledLine[] {
-  const isCut = event.text.includes('\n') || textWidth(event.text) > width - OUTCOME_WIDTH;
+  const text = event.full_text ?? event.text;
+  const isCut = text.includes('\n') || textWidth(text) > width - OUTCOME_WIDTH;
   const note = outputNote(event);
-  return [...(isCut ? [...paragraph(event.text, width, STYLE.strong), []] : []), ...(note ? [faint(note)] : [])];
+  return [...(isCut ? [...paragraph(text, width, STYLE.strong), []] : []), ...(note ? [faint(note)] : [])];
 }
 
 function formatOf(event: EventWithBody): BodyFormat {

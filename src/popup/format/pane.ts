@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
-import { folderName, NEED_LABELS, paneAddress, storyOf, totalChanges } from '../../client/describe.ts';
+import { folderName, NEED_LABELS, storyOf, totalChanges } from '../../client/describe.ts';
 import { formatAge } from '../../client/format.ts';
 import type { Tools } from '../../client/tools.ts';
+import { paneAddress } from '../../protocol/pane-names.ts';
 import type { Need, PaneDigest } from '../../protocol/responses.ts';
 import type { Pane, Question } from '../../protocol/types.ts';
 import { plural } from '../../text/text.ts';
@@ -38,7 +39,7 @@ export function paneName(pane: Pane): string {
   return `${paneAddress(pane)} ${pane.window_name}`;
 }
 
-/** Adds its id to the name of each pane that shares a window with another. */
+/** Adds its id to the name of each pane that shares one, as a closed pane may with the pane in its place. */
 export function withDistinctNames(panes: PaneDigest[]): PaneDigest[] {
   const uses = new Map<string, number>();
   for (const name of panes.map(paneName)) uses.set(name, (uses.get(name) ?? 0) + 1);

@@ -1,6 +1,8 @@
 import { isMessage } from '../../client/describe.ts';
 import type { Feed } from '../../client/feed.ts';
-import { FILTERS, type Filter, filtersFor, findRow, toggleFold } from '../../client/rows.ts';
+import type { Observable } from '../../client/observable.ts';
+import { OpenedEvent } from '../../client/opened-event.ts';
+import { eventsShownBy, FILTERS, type Filter, filtersFor, findRow, toggleFold } from '../../client/rows.ts';
 import type { LogEvent } from '../../protocol/types.ts';
 import { eventLines, foldLine } from '../format/event.ts';
 import { eventDocument } from '../format/event-document.ts';
@@ -25,6 +27,7 @@ export class FeedTab implements Tab {
   #unfolded: ReadonlySet<string> = new Set();
   #shown: FeedRows = { rows: [], firstNew: -1 };
   #logId = '';
+  #wasFollowing = true;
   #hasFilledScreen = false;
   #isOutdated = true;
   #unsubscribe: () => void;
@@ -67,9 +70,12 @@ export class FeedTab implements Tab {
   render(size: ScreenSize, isFocused: boolean): StyledLine[] {
     if (!this.feed.logId) return placeholder(this.feed.error, size.width, STYLE.bad);
     if (this.#isOutdated) this.#refresh();
-    const lines = this.scrollable.render(size, isFocused);
-    this.feed.isFollowing = this.scrollable.isFollowing;
-    if (isFocused && this.#filter === 'all' && this.scrollable.isEndInView) this.feed.markSeen();
+    const lines = this.#renderUpToNews(size, isFocused);
+    const { inView, isEndInView, isFollowing } = this.scrollable;
+    this.feed.isFollowing = isFollowing;
+    if (isFocused)
+      this.feed.look({ events: inView.flatMap(eventsShownBy), isAtEnd: isEndInView, filter: this.#filter });
+    else this.feed.lookAway();
     if (!this.#hasFilledScreen && this.scrollable.isStartInView) void this.feed.loadEarlier();
     this.#hasFilledScreen = true;
     if (lines.length > 0) return lines;
@@ -79,8 +85,8 @@ export class FeedTab implements Tab {
 
   bindings(): KeyBinding[] {
     const row = this.scrollable.selected;
-    const { firstNew } = this.#shown;
-    const { paneId, earlier } = this.feed;
+    const firstNew = this.#firstNew;
+    const { paneId, earlier, pane } = this.feed;
     return [
       ...(row ? this.#rowBindings(row) : []),
       { keys: ['f'], help: 'Filter by kind', hint: 'filter', run: () => this.#chooseFilter() },
@@ -89,6 +95,15 @@ export class FeedTab implements Tab {
         help: 'Go to the first new event',
         hint: this.#isNewsAbove ? 'first new' : undefined,
         run: () => this.scrollable.select(firstNew, 1),
+      }),
+      ...when(pane?.unread, {
+        keys: ['m'],
+        help: 'Mark all as read, and go to the end',
+        hint: this.scrollable.isEndInView ? undefined : 'mark read',
+        run: () => {
+          this.feed.markAllRead();
+          this.scrollable.toEnd();
+        },
       }),
       ...when(earlier, {
         keys: ['S'],
@@ -103,7 +118,7 @@ export class FeedTab implements Tab {
     const { feed } = this;
     while (!feed.error && !feed.logId) await nextChange(feed);
     const eventId = (await feed.find(target))?.id;
-    if (!eventId) throw new Error(feed.error || 'That event is too far back to show in the feed.');
+    if (!eventId) throw new Error(feed.whyNotFound);
     this.#filter = 'all';
     this.#unfolded = new Set(this.#unfolded).add(eventId);
     this.#refresh();
@@ -114,8 +129,36 @@ export class FeedTab implements Tab {
     this.#unsubscribe();
   }
 
+  /** The row of the first event that has not been shown, or else the one under the divider. */
+  get #firstNew(): number {
+    const unshown = this.feed.reading.firstUnshown;
+    const index = unshown ? findRow(this.#shown.rows, unshown.id) : -1;
+    return index >= 0 ? index : this.#shown.firstNew;
+  }
+
   get #isNewsAbove(): boolean {
-    return this.#shown.firstNew >= 0 && this.#shown.firstNew < this.scrollable.firstInView;
+    return this.#firstNew >= 0 && this.#firstNew < this.scrollable.firstInView;
+  }
+
+  /** Follows the end only while that takes nothing new past the reader. */
+  #renderUpToNews(size: ScreenSize, isFocused: boolean): StyledLine[] {
+    const { scrollable, feed } = this;
+    if (scrollable.isFollowing && !this.#wasFollowing) feed.reading.pass(this.#filter);
+    let lines = scrollable.render(size, isFocused);
+    const stop = scrollable.isFollowing ? feed.reading.stopUnder(this.#filter) : undefined;
+    if (stop && !scrollable.inView.flatMap(eventsShownBy).includes(stop)) {
+      feed.lookAway();
+      this.#refresh();
+      scrollable.select(findRow(this.#shown.rows, stop.id), 0);
+      lines = scrollable.render(size, isFocused);
+    }
+    this.#wasFollowing = scrollable.isFollowing;
+    return lines;
+  }
+
+  #follow(): void {
+    this.scrollable.toEnd();
+    this.#wasFollowing = true;
   }
 
   #rowBindings(row: FeedRow): KeyBinding[] {
@@ -129,18 +172,20 @@ export class FeedTab implements Tab {
     ];
   }
 
-  /** The feed has only the start of a long prompt or reply. */
+  /** The feed has only the start of a long command, prompt or reply. */
   async #fullText(row: FeedRow, texts: string[]): Promise<string> {
-    if (row.type === 'fold' || !isMessage(row.event)) return texts.join('\n');
-    return (await this.feed.withBody(row.event)).body ?? row.event.text;
+    if (row.type === 'fold' || !(isMessage(row.event) || row.event.text.endsWith('…'))) return texts.join('\n');
+    const { body, full_text, text } = await this.feed.withBody(row.event);
+    return (isMessage(row.event) ? body : full_text) ?? text;
   }
 
   #refresh(): void {
-    const { events, firstNewId, logId } = this.feed;
+    const { events, logId } = this.feed;
+    const { firstNewId } = this.feed.reading;
     this.#isOutdated = false;
     this.#shown = feedRowsOf(events, { filter: this.#filter, firstNewId, unfolded: this.#unfolded });
     this.scrollable.setItems(this.#shown.rows);
-    if (logId !== this.#logId) this.scrollable.toEnd();
+    if (logId !== this.#logId) this.#follow();
     this.#logId = logId;
   }
 
@@ -161,17 +206,18 @@ export class FeedTab implements Tab {
   }
 
   #read(event: LogEvent): void {
-    let latest = event;
-    const reader: Reader = new Reader(this.host, {
-      load: async () => eventDocument(await this.feed.withBody(latest)),
+    const opened = new OpenedEvent(this.feed, event);
+    const reader = new Reader(this.host, {
+      paneId: this.feed.paneId,
+      load: async () => {
+        if (!opened.value && !opened.error) await nextChange(opened);
+        if (!opened.value) throw new Error(opened.error);
+        return eventDocument(opened.value);
+      },
       bindings: [jumpBinding(this.host, this.feed.paneId)],
-      onClose: this.feed.subscribe(() => {
-        const now = this.feed.events.findLast(({ id }) => id === event.id) ?? latest;
-        if (now.seq === latest.seq) return;
-        latest = now;
-        void reader.document.reload();
-      }),
+      onClose: () => opened.dispose(),
     });
+    opened.subscribe(() => void reader.document.reload());
     this.host.open(reader);
   }
 
@@ -194,7 +240,9 @@ export class FeedTab implements Tab {
       label: FILTERS[filter].label,
       run: () => {
         this.#filter = filter;
+        this.feed.lookAway();
         this.#refresh();
+        if (this.feed.reading.stopUnder(filter)) this.#follow();
       },
     }));
     this.host.openSheet(new Menu(this.host, { title: 'Show', choices, selected: filters.indexOf(this.#filter) }));
@@ -208,9 +256,9 @@ function successor(gone: FeedRow, rows: readonly FeedRow[]): number {
   return index >= 0 ? index : rows.findLastIndex((row) => (eventsOf(row)[0]?.order ?? '') <= order);
 }
 
-function nextChange(feed: Feed): Promise<void> {
+function nextChange(model: Observable): Promise<void> {
   return new Promise((resolve) => {
-    const unsubscribe = feed.subscribe(() => {
+    const unsubscribe = model.subscribe(() => {
       unsubscribe();
       resolve();
     });

@@ -29,6 +29,7 @@ export class PaneView implements View {
   #feedTab: FeedTab;
   #name: TabName = 'Feed';
   #tab: Tab;
+  #unsubscribe: () => void;
   #size: { conversation: string; loadable: Loadable<TranscriptSizeResponse> } | undefined;
 
   constructor(
@@ -38,6 +39,7 @@ export class PaneView implements View {
     this.#feed = host.client.openFeed(paneId);
     this.#feedTab = new FeedTab(host, this.#feed);
     this.#tab = this.#feedTab;
+    this.#unsubscribe = host.client.onForget((forgotten) => forgotten === paneId && this.#showFeed());
   }
 
   get scrollable() {
@@ -86,19 +88,32 @@ export class PaneView implements View {
   }
 
   showEvent(eventId: string): void {
-    if (this.#feed.pane) this.#switchTo('Feed', this.#feed.pane);
+    this.#showFeed();
     this.host.perform('Finding the event', () => this.#feedTab.reveal(eventId));
   }
 
+  /** Something else is drawn in the feed's place. */
+  lookAway(): void {
+    this.#feed.lookAway();
+  }
+
   dispose(): void {
+    this.#unsubscribe();
     this.#closeTab();
     this.#feedTab.dispose();
     this.host.client.closeFeed(this.#feed);
   }
 
+  #showFeed(): void {
+    this.#closeTab();
+    this.#name = 'Feed';
+    this.#tab = this.#feedTab;
+  }
+
   #switchTo(name: TabName | undefined, pane: Pane): void {
     if (!name || name === this.#name) return;
     this.#closeTab();
+    this.lookAway();
     this.#name = name;
     this.#tab = this.#openTab(name, pane);
   }

@@ -30,7 +30,8 @@ export function promptsTab(host: Host, paneId: string): Tab {
     bindings({ id }) {
       const load = () => api.prompt(paneId, id);
       const paste = pasteBinding(host, paneId, load);
-      const read = () => host.open(new Reader(host, { load: () => load().then(promptDocument), bindings: [paste] }));
+      const read = () =>
+        host.open(new Reader(host, { paneId, load: () => load().then(promptDocument), bindings: [paste] }));
       return [
         { keys: ['Enter', 'l', 'Right'], help: 'Read in full', hint: 'read', run: read },
         paste,

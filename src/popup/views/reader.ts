@@ -1,9 +1,9 @@
+import { findMatch, type Sought } from '../../client/target.ts';
 import { type Document, highlight } from '../format/body.ts';
 import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
 import { copyBinding } from '../pane-commands.ts';
 import type { ScreenSize, StyledLine } from '../terminal/line.ts';
-import { STYLE } from '../theme.ts';
 import type { Host, View } from '../view.ts';
 import { inset, rule, titleBar } from '../widgets/chrome.ts';
 import { Loadable } from '../widgets/loadable.ts';
@@ -12,9 +12,10 @@ import { Pager } from '../widgets/pager.ts';
 const ROWS_ABOVE_MATCH = 3;
 
 interface ReaderOptions {
+  paneId?: string;
   load(): Promise<Document>;
-  /** Marked wherever it occurs. The reader opens at the first place. */
-  match?: string;
+  /** Marked wherever it occurs. The reader opens at the place that was sought. */
+  sought?: Sought;
   bindings?: KeyBinding[];
   onClose?(): void;
 }
@@ -30,6 +31,10 @@ export class Reader implements View {
     private readonly options: ReaderOptions,
   ) {
     this.document = new Loadable(options.load, host.redraw);
+  }
+
+  get paneId(): string | undefined {
+    return this.options.paneId;
   }
 
   render({ width, height }: ScreenSize): StyledLine[] {
@@ -61,12 +66,10 @@ export class Reader implements View {
 
   #linesOf(document: Document, width: number): StyledLine[] {
     if (this.#laidOut?.document === document && this.#laidOut.width === width) return this.#laidOut.lines;
-    const { match } = this.options;
-    const lines = inset(document.layout(width - 2)).map((line) => (match ? highlight(line, match) : line));
-    if (!this.#laidOut && match) {
-      this.scrollable.top =
-        lines.findIndex((line) => line.some(({ style }) => style === STYLE.match)) - ROWS_ABOVE_MATCH;
-    }
+    const { sought } = this.options;
+    const plain = inset(document.layout(width - 2));
+    const lines = sought ? plain.map((line) => highlight(line, sought.match)) : plain;
+    if (!this.#laidOut && sought) this.scrollable.top = rowOf(sought, plain) - ROWS_ABOVE_MATCH;
     // A reader who went to the end of a growing output stays at its end.
     if (this.#laidOut && this.scrollable.top > 0 && this.scrollable.top === this.scrollable.lastTop) {
       this.scrollable.top = Infinity;
@@ -74,4 +77,9 @@ export class Reader implements View {
     this.#laidOut = { document, width, lines };
     return lines;
   }
+}
+
+function rowOf(sought: Sought, lines: readonly StyledLine[]): number {
+  const text = lines.map((line) => line.map((part) => part.text).join('')).join('\n');
+  return text.slice(0, findMatch(text, sought)?.[0] ?? 0).split('\n').length - 1;
 }

@@ -1,6 +1,6 @@
 import { formatAgo } from '../../client/format.ts';
 import { Search } from '../../client/search.ts';
-import { targetOf } from '../../client/target.ts';
+import { soughtOf, targetOf } from '../../client/target.ts';
 import type { SearchHit } from '../../protocol/responses.ts';
 import { plural } from '../../text/text.ts';
 import { type Document, layOut } from '../format/body.ts';
@@ -27,7 +27,7 @@ export class SearchView implements View {
   #search: Search;
 
   constructor(private readonly host: Host) {
-    this.#search = new Search(host.client.api);
+    this.#search = new Search(host.client);
     this.#search.subscribe(host.redraw);
     this.scrollable = new ItemList({
       keyOf: ({ pane_id, source, event_id, before, text }) => [pane_id, source, event_id, ...before, text].join('\n'),
@@ -66,7 +66,7 @@ export class SearchView implements View {
   }
 
   dispose(): void {
-    this.#search.cancel();
+    this.#search.dispose();
   }
 
   #find(): void {
@@ -103,7 +103,12 @@ export class SearchView implements View {
   #read(hit: SearchHit): void {
     const bindings = [this.#showBinding(hit), jumpBinding(this.host, hit.pane_id)];
     this.host.open(
-      new Reader(this.host, { load: () => this.#documentOf(hit), match: hit.text.slice(...hit.match), bindings }),
+      new Reader(this.host, {
+        paneId: hit.pane_id,
+        load: () => this.#documentOf(hit),
+        sought: soughtOf(hit),
+        bindings,
+      }),
     );
   }
 

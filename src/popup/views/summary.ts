@@ -18,14 +18,14 @@ export function openDigest(host: Host, pane: PaneDigest): void {
     text: [...pane.milestones.map(({ text }) => text), ...pane.files.map(({ path }) => path)].join('\n'),
     layout: (width) => digestLines(pane, width),
   };
-  host.open(new Reader(host, { load: async () => document }));
+  host.open(new Reader(host, { paneId: pane.pane_id, load: async () => document }));
 }
 
 /** Of what is unread, or of the page before an `earlier` cursor. */
 export function openGeneratedSummary(host: Host, paneId: string, before?: string): void {
   const title = before ? 'Summary of earlier events' : 'Summary of what is new';
   const load = async () => summaryDocument(title, await host.client.api.summary(paneId, before));
-  host.open(new Reader(host, { load }));
+  host.open(new Reader(host, { paneId, load }));
 }
 
 function summaryDocument(title: string, { milestones, generated, fallback_reason }: SummaryResponse): Document {

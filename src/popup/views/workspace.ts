@@ -33,6 +33,10 @@ export class Workspace implements View {
     return this.#focused.field;
   }
 
+  get paneId(): string | undefined {
+    return this.#isOnList ? this.#list.selectedId : this.#pane?.paneId;
+  }
+
   scrollableAt(column: number): Scrollable | undefined {
     if (this.#listWidth === 0) return undefined;
     return column < this.#listWidth ? this.#list.scrollable : this.#pane?.scrollable;
@@ -44,6 +48,10 @@ export class Workspace implements View {
     this.#cameFromList ||= this.#isOnList;
     this.#isOnList = false;
     if (eventId) this.#pane?.showEvent(eventId);
+  }
+
+  lookAway(): void {
+    this.#pane?.lookAway();
   }
 
   render({ width, height }: ScreenSize, isFocused: boolean): StyledLine[] {
@@ -86,6 +94,7 @@ export class Workspace implements View {
 
   #showList(): void {
     this.#isOnList = true;
+    this.lookAway();
   }
 
   #goBack(): void {

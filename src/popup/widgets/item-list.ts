@@ -32,6 +32,8 @@ export class ItemList<Item> implements Scrollable {
   isFollowing: boolean;
   /** The index of the first item that was drawn. */
   firstInView = 0;
+  /** The items whose own first row was drawn. */
+  inView: Item[] = [];
   #width = 1;
   #items: readonly Item[] = [];
   #index = 0;
@@ -115,8 +117,12 @@ export class ItemList<Item> implements Scrollable {
     while (top > 0 && first > 0) top -= this.#heightOf(--first);
     this.firstInView = first;
     const lines: StyledLine[] = [];
+    this.inView = [];
     for (const [offset, item] of this.#items.slice(first, first + height).entries()) {
-      if (top + lines.length < height) lines.push(...this.#linesOf(first + offset, item, isFocused));
+      if (top + lines.length >= height) break;
+      const bodyRow = top + lines.length + this.#draw(first + offset).above.length;
+      if (bodyRow >= 0 && bodyRow < height) this.inView.push(item);
+      lines.push(...this.#linesOf(first + offset, item, isFocused));
     }
     return lines.slice(-top, height - top);
   }

@@ -18,6 +18,7 @@ const SCROLLBACK_LINES = { usual: 200, most: 10_000 };
 const seenSchema = v.object({
   seq: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
   log_id: v.optional(v.string()),
+  unread_from: v.optional(v.pipe(v.string(), v.maxLength(400))),
 });
 
 export function paneRoutes(store: PaneStore, watcher: Watcher): Hono {
@@ -79,9 +80,10 @@ export function paneRoutes(store: PaneStore, watcher: Watcher): Hono {
     })
     .post('/panes/:id/seen', async (context) => {
       const pane = watcher.require(context.req.param('id'));
-      const { seq, log_id } = await jsonBody(context, seenSchema);
+      const { seq, log_id, unread_from } = await jsonBody(context, seenSchema);
       checkLogId(pane, log_id ?? context.req.query('log_id'));
       pane.markSeen(seq);
+      if (unread_from) pane.record.log.markSeenBefore(unread_from);
       return context.json(pane.record.toJSON());
     })
     .route('/', forgetRoutes(store, watcher));
