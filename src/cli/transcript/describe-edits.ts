@@ -76,7 +76,7 @@ function describeFault({ line, kind, message, fix }: Fault): string[] {
 
 function describeEffect(effect: Effect): string {
   const { bytes_before, bytes_after, entries_removed, entries_changed, parents_repaired, saving } = effect;
-  const sizes = `${formatBytes(bytes_before)} → ${formatBytes(bytes_after)}, about ${grouped(saving.tokens)} tokens saved`;
+  const sizes = `${formatBytes(bytes_before)} → ${formatBytes(bytes_after)}, about ${grouped(Math.abs(saving.tokens))} tokens ${saving.tokens < 0 ? 'added' : 'saved'}`;
   return `${sizes}.\n${plural(entries_removed, 'line')} removed, ${entries_changed} changed, ${plural(parents_repaired, 'parent')} repaired.`;
 }
 
