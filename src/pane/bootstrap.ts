@@ -57,7 +57,7 @@ export async function gatherBootstrap(
 
   const observation = await reader.gather(first, { historical: true });
   const { capture, foreground, resumption, agent } = observation;
-  reader.feed.lookAtCursor({ input: follower.first.input, lines: [] }, { capture: first, foreground });
+  reader.feed.lookAtCursor({ input: follower.first.input, lines: [] }, { capture: first, foreground }, null);
   if (capture !== first) follower.advance(capture, resumption);
 
   const newest = capture === first ? { excerpt: first.excerpt, origin: origin ?? FIRST_ADDRESS } : undefined;
@@ -84,7 +84,7 @@ export function applyBootstrap({ reader, observation, saved, lines, isAll }: Boo
   reader.isLogWhole = isAll && !saved;
   for (const [id, body] of bodies) if (log.get(id)) record.putBody(id, body);
 
-  if (hasAgent) reader.admitAgent(lines[launch]);
+  if (agent.detection.agent) reader.admitAgent(agent.detection.agent.name, lines.slice(launch));
   const status = hasAgent
     ? agents.apply(agent, { ...capture, ...at, historical: true }, lines.slice(launch))
     : feed.status.update(observation, follower.first.input, { historical: true });

@@ -1,14 +1,15 @@
+import { markersOf } from '../agents/markers.ts';
 import { orderField, orderOf, type Place } from '../log/order.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
 import type { HistoryEnd } from '../protocol/responses.ts';
-import type { PaneStatus } from '../protocol/types.ts';
+import type { AgentName, PaneStatus } from '../protocol/types.ts';
 import { mayHaveTrimmed } from '../screen/anchor.ts';
 import type { GapReason, Progress } from '../screen/progress.ts';
 import type { Line } from '../screen/screen.ts';
 import type { Capture } from '../tmux/capture.ts';
 import { instantOn } from '../util/clock.ts';
 import { AgentReader, type RestoredAgents } from './agent/agent-reader.ts';
-import { AgentExit } from './agent-exit.ts';
+import { AgentExit, SIGN_OFF_LINES } from './agent-exit.ts';
 import type { PaneHistory } from './history.ts';
 import type { PaneHost } from './host.ts';
 import type { Observation } from './observation.ts';
@@ -37,7 +38,8 @@ export class PaneReader implements PaneHistory {
   isLogWhole = false;
   #lastLoss: GapReason | null = null;
   #latest: Pick<Capture, 'facts' | 'screen'>;
-  #hasAgent = false;
+  /** The agent that has the pane, and the last lines that it was given. */
+  #agent: { name: AgentName; lastLines: Line[] } | null = null;
   #agentExit: AgentExit | null = null;
   #agentRuns = 0;
 
@@ -63,7 +65,7 @@ export class PaneReader implements PaneHistory {
     let detection = await this.agents.detect(capture, at.now);
     // Processes are read after the capture, so an agent that has just been found may be younger than it. Only a later
     // capture is sure to hold all that the shell did first.
-    if (detection.agent && !this.#hasAgent && !capture.screen.alternate) {
+    if (this.agents.isNewRun(detection)) {
       capture = await this.parts.capture(this.follower.rowsWanted, 0);
       at = instantOn(host.clock);
       detection = await this.agents.detect(capture, at.now, detection);
@@ -81,12 +83,14 @@ export class PaneReader implements PaneHistory {
     const { capture, resumption, agent, shellReports } = observation;
     const progress = this.follower.advance(capture, resumption);
     this.agents.notePresence(agent, observation.at);
+    if (agent.ended) this.#dismissAgent(observation.at.now);
     this.feed.noteReports(shellReports);
     if (capture.facts.pid !== this.#latest.facts.pid) this.feed.end();
     this.#latest = brief(capture);
     if (progress?.gap && LOSSES.includes(progress.gap)) this.#lastLoss = progress.gap;
-    const status = agent.detection.agent
-      ? this.#readAgent(observation, progress)
+    const present = agent.detection.agent;
+    const status = present
+      ? this.#readAgent(present.name, observation, progress)
       : this.#readShell(observation, progress);
     return { status, progress };
   }
@@ -98,10 +102,11 @@ export class PaneReader implements PaneHistory {
     return lines.findLastIndex((line) => this.agents.isLaunch(commandIn(line) ?? '')) + 1;
   }
 
-  admitAgent(firstLine: Place | undefined): void {
-    const { era, address } = firstLine ?? this.follower.tracker.end;
+  admitAgent(name: AgentName, lines: Line[]): void {
+    const { era, address } = lines[0] ?? this.follower.tracker.end;
     const { agentSpans } = this.shell;
-    this.#hasAgent = true;
+    this.#agent = { name, lastLines: [] };
+    this.#agentExit = null;
     this.isLogWhole = false;
     this.feed.yieldPane();
     if (agentSpans.push({ from: { era, address }, to: null }) > MAX_AGENT_SPANS) agentSpans.shift();
@@ -130,21 +135,29 @@ export class PaneReader implements PaneHistory {
   }
 
   #readShell(observation: Observation, progress: Progress | null): PaneStatus {
-    if (this.#hasAgent) this.#agentExit = new AgentExit(this.feed.prompts, observation.at.now);
-    this.#hasAgent = false;
     if (progress) this.feed.read(this.#withoutExitOutput(progress, observation), observation);
     return this.feed.status.update(observation, progress?.input ?? null);
   }
 
-  #readAgent(observation: Observation, progress: Progress | null): PaneStatus {
+  #readAgent(name: AgentName, observation: Observation, progress: Progress | null): PaneStatus {
     const { capture, at, agent } = observation;
-    const lines = progress?.lines ?? [];
-    const launch = this.#hasAgent ? 0 : this.linesBeforeAgent(lines, capture);
-    if (!this.#hasAgent) {
-      if (progress) this.feed.read({ ...progress, lines: lines.slice(0, launch), input: null }, observation);
-      this.admitAgent(lines[launch]);
+    let lines = progress?.lines ?? [];
+    if (!this.#agent) {
+      const launch = this.linesBeforeAgent(lines, capture);
+      const before = progress && { ...progress, lines: lines.slice(0, launch), input: null };
+      if (before) this.feed.read(this.#withoutExitOutput(before, observation), observation);
+      lines = lines.slice(launch);
+      this.admitAgent(name, lines);
     }
-    return this.agents.apply(agent, { ...capture, ...at, historical: false }, lines.slice(launch));
+    const lastLines = [...(this.#agent?.lastLines ?? []), ...lines].slice(-SIGN_OFF_LINES);
+    if (lines.length > 0) this.#agent = { name, lastLines: structuredClone(lastLines) };
+    return this.agents.apply(agent, { ...capture, ...at, historical: false }, lines);
+  }
+
+  #dismissAgent(now: number): void {
+    if (!this.#agent) return;
+    this.#agentExit = new AgentExit(this.feed.prompts, markersOf(this.#agent.name), this.#agent.lastLines, now);
+    this.#agent = null;
   }
 
   #withoutExitOutput(progress: Progress, { capture, at }: Observation): Progress {

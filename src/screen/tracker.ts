@@ -70,6 +70,11 @@ export class Tracker {
     this.#claimed = Math.max(this.#claimed, address);
   }
 
+  /** The screen was wiped. Whatever comes after the last line handed out is not what stood there before. */
+  beginEraAtEnd(): void {
+    this.#beginEra(this.end.address);
+  }
+
   /** Forgets every address and goes on from the top of an excerpt, in a new era. */
   restart(excerpt: Excerpt): Located {
     const located = { excerpt, origin: FIRST_ADDRESS };
@@ -90,7 +95,10 @@ export class Tracker {
 
     const oldEnd = this.end.address;
     const intactUntil = this.#intactUntil(located, addressOf(fromRow));
-    const resumeRow = spans.find(({ endRow }) => addressOf(endRow) > intactUntil)?.row ?? lastRow;
+    // The cursor's line may so far be only the start of the line that stood there.
+    const isHalfDrawn = (span: RowSpan): boolean =>
+      span === inputSpan && addressOf(span.endRow) < oldEnd && this.#isInsideRow(addressOf(span.endRow));
+    const resumeRow = spans.find((span) => addressOf(span.endRow) > intactUntil || isHalfDrawn(span))?.row ?? lastRow;
     const endsTooSoon = !excerpt.cursor && resumeRow === lastRow && addressOf(lastRow) < oldEnd;
     if (endsTooSoon) return { lines: [], rewoundTo: null, input: null };
 
@@ -133,6 +141,17 @@ export class Tracker {
     const keys = (from < this.#anchor.address ? [...this.#trail, ...this.#settled] : this.#settled).join('');
     const rest = keys.slice(keys.length - (this.end.address - from));
     return from + sharedLength(rest, excerpt.stream.slice(from - origin));
+  }
+
+  /** Whether an address lies in the middle of a row that was handed out. */
+  #isInsideRow(address: number): boolean {
+    let start = this.end.address;
+    for (const key of [...this.#trail, ...this.#settled].reverse()) {
+      if (start <= address) return false;
+      start -= key.length;
+      if (start < address) return true;
+    }
+    return false;
   }
 
   #moveAnchor({ excerpt, origin }: Located, rows: { fromRow: number; anchorRow: number; endRow: number }): void {

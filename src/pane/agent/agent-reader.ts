@@ -70,6 +70,11 @@ export class AgentReader {
     return this.#detector.detect(before, capture, now);
   }
 
+  /** Whether an agent has the pane that did not have it at the last poll. */
+  isNewRun({ agent }: Detection): boolean {
+    return agent !== null && !(this.#run && isSameRun(this.#run.detected, agent));
+  }
+
   /** Reads the stores of the agent that has gone and of the one that is present. It logs nothing. */
   async gather(detection: Detection, observation: AgentObservation): Promise<AgentFindings> {
     const { agent } = detection;

@@ -58,9 +58,10 @@ export class AgentQuestions {
     const { dialog } = reading;
     this.#blocks = reading.blocks ?? this.#blocks;
     if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
-    if (this.#mayBeHalfDrawn(reading, now)) return;
+    const isRedrawn = dialog !== null && this.#open?.update(dialog, screen, now);
+    if (this.#mayBeHalfDrawn(reading, now, { isReplacing: isRedrawn === false })) return;
 
-    if (dialog && this.#open?.update(dialog, screen, now)) this.#revise(this.#open);
+    if (this.#open && isRedrawn) this.#revise(this.#open);
     else if (this.#open) this.#close(this.#open, { now, date });
     else if (dialog) this.#closed = [];
     if (now - this.#closedAt.now <= VERDICT_MS) this.#writeAnswers();
@@ -104,8 +105,10 @@ export class AgentQuestions {
     return [];
   }
 
-  #mayBeHalfDrawn({ input, dialog }: AgentScreen, now: number): boolean {
-    const isClear = input !== null || (dialog !== null && !dialog.isGeneric);
+  #mayBeHalfDrawn({ input, dialog }: AgentScreen, now: number, { isReplacing = false } = {}): boolean {
+    // The next frame is drawn from the top, so for a moment the last dialog's options stand under other text.
+    const isLeftOver = isReplacing && dialog !== null && 'top' in dialog && dialog.top === 0;
+    const isClear = input !== null || (dialog !== null && !dialog.isGeneric && !isLeftOver);
     this.#unclearSince = isClear ? null : (this.#unclearSince ?? now);
     if (this.#unclearSince === null || now >= this.#unclearSince + REDRAW_MS) return false;
     this.timer.set(this.#unclearSince + REDRAW_MS);

@@ -73,6 +73,7 @@ export class Follower {
 
     const next: Step | Restart = resumption === 'moving' ? { from: excerpt, gap: 'overrun' } : resumption;
     const { located, row, gap, isErased = false } = 'from' in next ? this.#restart(next) : next;
+    if (!('from' in next) && gap === 'cleared') this.tracker.beginEraAtEnd();
     const wasWiped = isWiped(this.tracker.known, located, row);
     const advance = this.tracker.advance(located, row);
     // A backlog is found by seeking, which a large first capture would not help.

@@ -33,7 +33,10 @@ export class EventCollector implements ShellSink {
 /** The events of a stretch of scrollback. Whether its last command has ended is not known, and not said. */
 export function deriveEvents(lines: Line[], prompts: Prompts, layout: PromptLayout): EventCollector {
   const collection = new EventCollector();
-  const progress = { lines, rewoundTo: null, input: null, gap: null, mayRepaint: false };
+  // The lines may end on the first half of the prompt that the cursor is at.
+  const whole =
+    prompts.hasLearned && prompts.mayBeHeader(lines.at(-1)?.text ?? '', layout.folder) ? lines.slice(0, -1) : lines;
+  const progress = { lines: whole, rewoundTo: null, input: null, gap: null, mayRepaint: false };
   new ShellReader(prompts, collection).read(progress, {
     ...layout,
     now: null,

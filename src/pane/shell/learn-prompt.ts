@@ -6,8 +6,10 @@ import type { Foreground } from './foreground.ts';
 
 /** A script's `> `, or the shell's own under an unfinished command. */
 const ASKS_FOR_MORE = /^[a-z ]*> ?$/;
+/** A cursor that has stayed this long is not in the middle of a prompt that is being drawn. */
+const REST_MS = 300;
 
-export interface Rest {
+export interface CursorContext {
   input: InputLine;
   screen: Screen;
   foreground: Foreground;
@@ -16,25 +18,44 @@ export interface Rest {
 }
 
 /** What rests left of the cursor while a shell has the terminal is its prompt. */
-export function learnPrompt(prompts: Prompts, rest: Rest): void {
-  const { input, screen, foreground } = rest;
-  if (input.left === '' || screen.alternate || foreground.kind === 'program') return;
+export class PromptLearner {
+  #candidate: { text: string; since: number } | null = null;
 
-  const known = prompts.split(input.left, Number.POSITIVE_INFINITY);
-  if (known && known.command !== '' && prompts.hasLearned) return;
-  const prompt = known?.prompt ?? guessPrompt(prompts, rest);
-  if (prompt === null) return;
+  constructor(private readonly prompts: Prompts) {}
 
-  prompts.learn(prompt);
-  if (prompt === input.left && input.text.slice(prompt.length).startsWith('   ')) prompts.noteRightPrompt();
+  /** Whether there is text that will be taken for the prompt if the cursor stays after it. */
+  get isWaiting(): boolean {
+    return this.#candidate !== null;
+  }
+
+  /** `now` is null at first sight, when the cursor is taken to be at rest. */
+  note(context: CursorContext, now: number | null): void {
+    const { prompts } = this;
+    const { input, screen, foreground } = context;
+    const candidate = this.#candidate;
+    this.#candidate = null;
+    if (input.left === '' || screen.alternate || foreground.kind === 'program') return;
+
+    const known = prompts.split(input.left, Number.POSITIVE_INFINITY);
+    if (known && known.command !== '' && prompts.hasLearned) return;
+    if (!known && asksSomething(prompts, context)) return;
+    // A local shell's first prompt can be taken on trust, whatever it looks like.
+    const isFirst = !prompts.hasLearned && foreground.kind === 'shell';
+    const prompt = known?.prompt ?? Prompts.guess(input.left, { isTypedOn: isFirst });
+    if (prompt !== null) this.#learn(prompt, input);
+    else if (isFirst && input.left.endsWith(' ')) {
+      const since = candidate?.text === input.left ? candidate.since : now;
+      if (now === null || since === null || now - since >= REST_MS) this.#learn(input.left, input);
+      else this.#candidate = { text: input.left, since };
+    }
+  }
+
+  #learn(prompt: string, { left, text }: InputLine): void {
+    this.prompts.learn(prompt);
+    if (prompt === left && text.slice(prompt.length).startsWith('   ')) this.prompts.noteRightPrompt();
+  }
 }
 
-function guessPrompt(
-  { hasLearned }: Prompts,
-  { input: { left }, screen, foreground, isUnderCommand }: Rest,
-): string | null {
-  if (findDialog(screen) || (hasLearned && isUnderCommand && ASKS_FOR_MORE.test(left))) return null;
-  // A local shell's first prompt can be taken on trust, whatever it looks like.
-  const isFirst = !hasLearned && foreground.kind === 'shell';
-  return Prompts.guess(left, { isTypedOn: isFirst }) ?? (isFirst && left.endsWith(' ') ? left : null);
+function asksSomething({ hasLearned }: Prompts, { input, screen, isUnderCommand }: CursorContext): boolean {
+  return findDialog(screen) !== null || (hasLearned && isUnderCommand && ASKS_FOR_MORE.test(input.left));
 }

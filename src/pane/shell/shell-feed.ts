@@ -14,7 +14,7 @@ import { type Clock, dateOf, instantOn } from '../../util/clock.ts';
 import type { Observation } from '../observation.ts';
 import { EventCollector } from './derive.ts';
 import { JobTracker } from './job.ts';
-import { learnPrompt } from './learn-prompt.ts';
+import { PromptLearner } from './learn-prompt.ts';
 import { ShellStatus } from './status.ts';
 
 const MAX_ABANDONED = 200;
@@ -27,6 +27,7 @@ export class ShellFeed implements ShellSink {
   readonly abandoned: number[] = [];
   readonly #reader = new ShellReader(this.prompts, this);
   readonly status: ShellStatus;
+  readonly #learner = new PromptLearner(this.prompts);
   readonly #exitCodes = new ExitCodes();
   readonly #job = new JobTracker();
   /** The shell's reports wait here for a command to end. */
@@ -44,7 +45,7 @@ export class ShellFeed implements ShellSink {
   }
 
   get isHoldingOutput(): boolean {
-    return this.#reader.isHoldingOutput;
+    return this.#reader.isHoldingOutput || this.#learner.isWaiting;
   }
 
   /** Reads what a pane held at first sight, and gives its events instead of logging them. */
@@ -65,7 +66,7 @@ export class ShellFeed implements ShellSink {
     const { capture, foreground, at } = observation;
     const { input, lines, gap } = progress;
     if (gap !== 'ambiguous' && lines.length > 0) this.#isAmbiguityMarked = false;
-    this.lookAtCursor(progress, observation);
+    this.lookAtCursor(progress, observation, at.now);
     // Output can follow a command on its line, so only a cursor on a prompt's first row counts here.
     const isAtPrompt = this.prompts.isBefore(input) && textWidth(input?.left ?? '') < capture.screen.width;
     this.#job.note(foreground, { isAtPrompt, isCaughtUp: input !== null && !gap });
@@ -81,13 +82,14 @@ export class ShellFeed implements ShellSink {
   lookAtCursor(
     { input, lines }: Pick<Progress, 'input' | 'lines'>,
     { capture: { facts, screen }, foreground }: Pick<Observation, 'capture' | 'foreground'>,
+    now: number | null,
   ): void {
     // A remote shell cannot be named. Joining does little harm to the others, which seldom leave such a row.
     if (foreground.kind !== 'program') {
       this.prompts.wrapsByHand = foreground.kind === 'carrier' || /zsh$/.test(facts.command);
     }
     const isUnderCommand = this.#reader.running !== null || this.#reader.isContinuing || lines.length > 0;
-    if (input) learnPrompt(this.prompts, { input, screen, foreground, isUnderCommand });
+    if (input) this.#learner.note({ input, screen, foreground, isUnderCommand }, now);
   }
 
   /** An agent has the pane for now. */

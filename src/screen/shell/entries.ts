@@ -35,7 +35,7 @@ export function toEntries(
     const split: PromptLine | null = isContinued ? null : prompts.split(line.text, width);
     if (split) {
       if (split.leading !== '') entries.push({ ...line, text: withoutPartialLineMark(split.leading), isPrompt: false });
-      else trimAbovePrompt(entries, prompts.findHeader(previous, split.prompt, folder));
+      else trimAbovePrompt(entries, prompts.findHeader(previous, { ...line, ...split }, folder));
       // Output on the same line takes the line's address, so the command gets the next.
       const prompt: ShellEntry = {
         ...line,

@@ -49,6 +49,7 @@ export class Prompts {
   #hasRightPrompt = false;
   #headerVotes = 0;
   #headerStart = '';
+  #votedAt: number | null = null;
 
   /** Whether text left of a resting cursor could be a prompt, or else the prompt that it starts with. */
   static guess(left: string, { isTypedOn }: { isTypedOn: boolean }): string | null {
@@ -99,22 +100,29 @@ export class Prompts {
    * Where the first line of a two-line prompt starts in the line above it; null if the prompt has one line. Each prompt
    * seen adds to the evidence.
    */
-  findHeader(above: string | null, prompt: string, folder: string): number | null {
-    // A line that says nothing of where it is, apart from tags such as `(venv)` or `[Docker]`, leaves that to the line above.
-    const isBare = /^[└╰]/.test(prompt) || !/[\p{L}~/]/u.test(prompt.replace(/\(\S+\)|\[[\w -]+\]|λ/g, ''));
-    if (!isBare) return null;
-    const looksRight = above !== null && looksLikeHeader(above, folder);
-    this.#headerVotes = Math.max(-MAX_VOTES, Math.min(MAX_VOTES, this.#headerVotes + (looksRight ? 1 : -1)));
-    if (above === null || this.#headerVotes <= 0) return null;
+  findHeader(
+    above: string | null,
+    { prompt, address }: { prompt: string; address: number },
+    folder: string,
+  ): number | null {
+    if (!isBare(prompt) || above === null) return null;
+    const looksRight = looksLikeHeader(above, folder);
+    // A prompt is seen again with every key that is typed at it.
+    const vote = address === this.#votedAt ? 0 : looksRight ? 1 : -1;
+    this.#headerVotes = Math.max(-MAX_VOTES, Math.min(MAX_VOTES, this.#headerVotes + vote));
+    this.#votedAt = address;
+    if (this.#headerVotes <= 0) return null;
 
     const start = this.#headerStart.length === HEADER_START ? Math.max(0, above.lastIndexOf(this.#headerStart)) : 0;
     this.#headerStart = above.slice(start, start + HEADER_START);
     return start;
   }
 
-  /** Whether the prompt has two lines, and this could be the first. */
+  /** Whether the prompt may have two lines, and this could be its first. */
   mayBeHeader(text: string, folder: string): boolean {
-    return this.#headerVotes > 0 && looksLikeHeader(text, folder) && !this.split(text, Number.POSITIVE_INFINITY);
+    const [latest] = this.#learned;
+    const mayHaveTwo = this.#headerVotes > 0 || latest === undefined || (isBare(latest) && this.#headerVotes === 0);
+    return mayHaveTwo && looksLikeHeader(text, folder) && !this.split(text, Number.POSITIVE_INFINITY);
   }
 
   #withoutRightPrompt(typed: string, reachesEdge: boolean): string {
@@ -123,6 +131,11 @@ export class Prompts {
     const widest = gaps.reduce((best, gap) => (gap[0].length >= (best?.[0].length ?? 0) ? gap : best), gaps[0]);
     return typed.slice(0, widest?.index);
   }
+}
+
+/** A line that says nothing of where it is, apart from tags such as `(venv)` or `[Docker]`, leaves that to the line above. */
+function isBare(prompt: string): boolean {
+  return /^[└╰]/.test(prompt) || !/[\p{L}~/]/u.test(prompt.replace(/\(\S+\)|\[[\w -]+\]|λ/g, ''));
 }
 
 function looksLikeHeader(text: string, folder: string): boolean {

@@ -80,7 +80,7 @@ export class ShellReader {
     });
     const isIntact = ({ address }: Line): boolean => !progress.gap && (rewoundTo === null || address < rewoundTo);
     const held = [...this.#held, ...this.#header.lines].filter(isIntact);
-    const mayPrompt = input?.text === '' && !circumstances.isJobRunning;
+    const mayPrompt = input !== null && !this.prompts.isBefore(input) && !circumstances.isJobRunning;
     const ready = this.#header.pass([...held, ...lines], circumstances.folder, mayPrompt ? circumstances.now : null);
     let entries = this.#sort(ready, input, circumstances);
 
@@ -95,7 +95,8 @@ export class ShellReader {
     if (gap && gap !== 'ambiguous') this.#closeLostScreen(gap, entries, circumstances.now);
     if (gap && this.sink.gap(gap)) this.cut();
     const cause = repaintCause({ ...progress, gap });
-    if (cause && circumstances.now !== null) this.#run.repaints.expect(cause, circumstances.now);
+    const isUnderWay = cause === 'wiped' && progress.mayRepaint && rewoundTo !== null;
+    if (cause && circumstances.now !== null) this.#run.repaints.expect(cause, circumstances.now, { isUnderWay });
     this.#take(entries, input, circumstances.now);
   }
 

@@ -26,14 +26,15 @@ export class Repaints {
   #unhashed: string[] = [];
   #expected: Expectation | null = null;
 
-  expect(cause: RepaintCause, now: number): void {
+  /** With `isUnderWay`, the start of the repaint has been recognised already. */
+  expect(cause: RepaintCause, now: number, { isUnderWay = false } = {}): void {
     this.settle();
     if (cause === 'wiped' && this.#frame.size > 0) {
       const unfinished = this.#isExpected(now) ? [...this.#previousFrame] : [];
       this.#previousFrame = new Set([...unfinished, ...this.#frame].slice(-2 * MAX_REMEMBERED));
       this.#frame = new Set();
     }
-    this.#expected = { cause, endsAt: null, isUnderWay: false };
+    this.#expected = { cause, endsAt: null, isUnderWay };
   }
 
   /** Whether what is repainted takes the place of lines that were taken back. */

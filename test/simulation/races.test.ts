@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { agentSession } from './script/agent.ts';
+import { PROGRAMS } from './script/programs.ts';
+import { PROMPTS } from './script/shell.ts';
+import { playScript, Simulation, seededScript } from './simulation.ts';
+
+test('a seed repeats exactly', async () => {
+  const timeline = async () => {
+    const simulation = new Simulation(7);
+    await simulation.play(seededScript);
+    return simulation.daemon.messages.map(({ at, type, data }) => [at, type, data.event?.text]);
+  };
+  const first = await timeline();
+  expect(first.length).toBeGreaterThan(10);
+  expect(await timeline()).toEqual(first);
+});
+
+test('a pane that closes while a forget waits for tmux is forgotten', async () => {
+  const { history, faults } = await playScript(async ({ shell, machine, daemon, clock, truth }) => {
+    await PROGRAMS.builtIn(shell);
+    await shell.rest();
+    machine.stall(500);
+    const forgetting = truth.disturb('forget');
+    const forgotten = daemon.watcher.forget(machine.pane.id);
+    await clock.sleep(100);
+    machine.closePane();
+    await forgotten;
+    forgetting.doneAt = clock.now();
+  });
+  expect({ history, faults }).toEqual({ history: [], faults: [] });
+});
+
+test('closing a pane does not wait for a capture that tmux holds up', async () => {
+  await playScript(async ({ machine, daemon, clock }) => {
+    machine.stall(60_000);
+    const polled = daemon.pane.refresh();
+    await clock.sleep(10);
+    await Promise.all([daemon.pane.close(), polled]);
+    expect(clock.now()).toBeLessThan(10_000);
+    machine.closePane();
+  });
+});
+
+test.each(['a poll', 'first sight'])('a pane that closes while its agent is read at %s asks nothing', async (when) => {
+  const { faults } = await playScript(async ({ shell, machine, daemon, clock, truth }) => {
+    const { transcripts } = machine;
+    const { bind } = transcripts;
+    transcripts.bind = async (evidence) => {
+      if (!evidence.rows.join().includes('proceed?')) return bind.call(transcripts, evidence);
+      truth.disturb('close');
+      machine.closePane();
+      await clock.sleep(1000);
+      return null;
+    };
+    if (when === 'first sight') await daemon.stop();
+    const session = agentSession(shell, transcripts, 'claude', { isBound: true, asks: 1 });
+    while (!truth.events.some(({ kind }) => kind === 'question')) await clock.sleep(10);
+    await clock.sleep(300);
+    if (when === 'first sight') {
+      truth.disturb('restart').doneAt = clock.now();
+      await daemon.start();
+    } else daemon.agents.setSession(machine.pane.id, { ended: true });
+    await session;
+    expect(daemon.pane.record.toJSON()).toMatchObject({ closed: true, activity: 'idle', question: null });
+  });
+  expect(faults).toEqual([]);
+});
+
+test.each(Object.keys(PROMPTS))('wherever a capture cuts the %s prompt, none of it is output', async (name) => {
+  const prompt = PROMPTS[name];
+  for (let cut = 1; cut < prompt.length; cut++) {
+    const { history, faults } = await playScript(
+      async ({ shell }) => {
+        shell.showPrompt = async () => {
+          shell.pane.write(prompt.slice(0, cut));
+          await shell.clock.sleep(250);
+          shell.pane.write(prompt.slice(cut));
+        };
+        await PROGRAMS.builtIn(shell);
+      },
+      { prompt },
+    );
+    expect(faults).toEqual([]);
+    expect(history.map(({ body }) => body)).toEqual([expect.stringMatching(/^\w+ said$/)]);
+  }
+});

@@ -1,0 +1,82 @@
+const WIPE = '\x1b[H\x1b[2J\x1b[3J';
+
+/** Things that a person runs at a shell. Each leaves it at its prompt. */
+export const PROGRAMS = {
+  builtIn(shell) {
+    const word = shell.truth.word();
+    return shell.run(`echo ${word}`, () => shell.print([`${word} said`]), { isBuiltIn: true });
+  },
+
+  silent(shell) {
+    return shell.run(`touch ${shell.truth.word()}`);
+  },
+
+  async repeated(shell) {
+    const text = `date ${shell.truth.word()}`;
+    for (let times = shell.random.int(2, 3); times > 0; times--)
+      await shell.run(text, () => shell.print(shell.lines(1)));
+  },
+
+  burst(shell) {
+    const lines = shell.lines(shell.random.pick([3, 12, 30, 90]));
+    return shell.run(`cat ${shell.truth.word()}`, () => shell.print([...lines, `${'long '.repeat(25)}${lines[0]}s`]));
+  },
+
+  slow(shell) {
+    return shell.run(`make ${shell.truth.word()}`, async () => {
+      for (let steps = shell.random.int(2, 4); steps > 0; steps--) {
+        await shell.print(shell.lines(shell.random.int(1, 6)));
+        await shell.pause(20, 700);
+      }
+      if (shell.random.chance(0.5)) await shell.print([`Error: no water in ${shell.truth.word()}`]);
+    });
+  },
+
+  asking(shell) {
+    return shell.run(`pour ${shell.truth.word()}`, async () => {
+      const question = `Pour ${shell.truth.word()}? [y/N]`;
+      shell.truth.add('question', question);
+      const line = { text: `${question} y`, at: null };
+      shell.command.output.push(line);
+      shell.pane.write(`${question} `);
+      await shell.rest();
+      await shell.write('y\n');
+      shell.truth.noteWritten(question);
+      line.at = shell.clock.now();
+      await shell.print(shell.lines(1));
+    });
+  },
+
+  async clear(shell) {
+    await PROGRAMS.burst(shell);
+    const wipe = () => {
+      shell.truth.disturb('clear');
+      return shell.write(WIPE);
+    };
+    await shell.run('clear', wipe, { isHasty: false });
+  },
+
+  pager(shell) {
+    return shell.run(`less ${shell.truth.word()}`, async () => {
+      await shell.write(`\x1b[?1049h\x1b[H${shell.lines(10).join('\n')}\n:`);
+      await shell.pause(10, 1200);
+      await shell.write('\x1b[?1049l');
+    });
+  },
+
+  /** Prints all its lines again when the pane is resized, as many programs with an inline interface do. */
+  repainting(shell) {
+    return shell.run(`board ${shell.truth.word()}`, async () => {
+      const lines = shell.lines(shell.random.pick([8, 40]));
+      await shell.print(lines);
+      await shell.rest();
+      await shell.rest();
+      const { width, height } = shell.pane.terminal.size;
+      shell.pane.terminal.resize(width === 80 ? 70 : 80, height);
+      shell.truth.disturb('clear');
+      shell.pane.write(WIPE);
+      await shell.write(lines.map((line) => `${line}\n`).join(''));
+      await shell.rest();
+    });
+  },
+};

@@ -1,0 +1,86 @@
+export const PROMPTS = {
+  debian: 'dev@box:~/tea$ ',
+  bare: '$ ',
+  fedora: '[dev@box tea]$ ',
+  kali: '\n┌──(dev㉿box)-[~/tea]\n└─$ ',
+  twoLines: 'dev@box ~/tea\n$ ',
+  starship: '\n~/tea on main\n❯ ',
+};
+
+/** How long a program may pause in the middle of drawing something, in ms. */
+const CUT_PAUSES = [1, 2, 5, 15, 40, 110];
+
+/** A person at a shell in the pane, and the output of what they run. */
+export class Shell {
+  /** Nobody pauses between lines, as when a script sends the keys. */
+  isHasty = false;
+  /** The last command, as the truth has it. */
+  command = null;
+
+  constructor({ clock, random, truth, pane }, prompt) {
+    Object.assign(this, { clock, random, truth, pane, prompt });
+  }
+
+  /** Writes in a few pieces, so that a capture can fall anywhere in the text. */
+  async write(text) {
+    const { random } = this;
+    const cuts = Array.from({ length: random.pick([0, 0, 1, 2]) }, () => this.#cutIn(text));
+    let from = 0;
+    for (const cut of cuts.sort((left, right) => left - right)) {
+      this.pane.write(text.slice(from, cut));
+      from = cut;
+      await this.clock.sleep(random.pick(CUT_PAUSES));
+    }
+    this.pane.write(text.slice(from));
+    this.truth.noteWritten(text);
+  }
+
+  pause(minMs, maxMs) {
+    return this.clock.sleep(this.random.int(minMs, maxMs));
+  }
+
+  /** Waits long enough for the daemon to see the screen, if tmux answers. */
+  rest() {
+    return this.pause(900, 1300);
+  }
+
+  showPrompt() {
+    return this.write(this.prompt);
+  }
+
+  /** Enters a command, runs `program` as its job, and shows the next prompt. */
+  async run(text, program = async () => {}, { isBuiltIn = false, isHasty = this.isHasty } = {}) {
+    await (isHasty ? this.pause(0, 10) : this.pause(50, 400));
+    await this.write(text);
+    if (!isHasty) await this.rest();
+    if (!this.pane.isOpen) return;
+    this.command = this.truth.add('command', text);
+    this.truth.noteWritten(text);
+    this.pane.write('\n');
+    await this.pause(0, 4);
+    if (!isBuiltIn) this.pane.startJob(text.split(' '));
+    await program();
+    this.pane.endJob();
+    await this.pause(0, 4);
+    await this.showPrompt();
+  }
+
+  /** Prints lines as the running command's output. */
+  async print(lines) {
+    const printed = lines.map((text) => ({ text, at: null }));
+    this.command.output.push(...printed);
+    await this.write(lines.map((line) => `${line}\n`).join(''));
+    for (const line of printed) line.at = this.clock.now();
+  }
+
+  lines(count) {
+    return Array.from({ length: count }, () => `steeping ${this.truth.word()}`);
+  }
+
+  /** Cuts near an end are the ones that leave a reader the least to go by. */
+  #cutIn(text) {
+    const { random } = this;
+    const nearEnd = random.int(0, Math.min(text.length, 50));
+    return random.pick([random.int(0, text.length), nearEnd, text.length - nearEnd]);
+  }
+}
