@@ -1,11 +1,13 @@
 import { defineConfig } from 'vitest/config';
 import { PATIENCE_MS } from './test/support/patience.ts';
+import { IS_MACOS_FORCED, MACOS_PRELOAD } from './test/support/platform.ts';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/real-agents/**', 'test/install/**', 'test/bench/**', 'test/long/**'],
     globalSetup: 'test/support/build.ts',
+    execArgv: IS_MACOS_FORCED ? ['--require', MACOS_PRELOAD] : [],
     // Most tests wait on tmux or a browser, so more workers than cores pays off.
     maxWorkers: 3,
     testTimeout: 3 * PATIENCE_MS,

@@ -33,11 +33,7 @@ find_tmux() {
   server=${TMUX-}
   server=${server%,*}
   server=${server##*,}
-  if [ "$(command -p uname)" = Darwin ]; then
-    program=$(command -p ps -o comm= -p "$server" 2>/dev/null)
-  else
-    program=$(command -p readlink "/proc/$server/exe")
-  fi
+  program=$(command -p readlink "/proc/$server/exe" || command -p ps -o comm= -p "$server" 2>/dev/null)
   for folder in "${program%/*}" "${HOMEBREW_PREFIX:-/opt/homebrew}/bin" /usr/local/bin /opt/local/bin \
     /home/linuxbrew/.linuxbrew/bin "$HOME/.nix-profile/bin" /usr/bin; do
     case $folder in /*) ;; *) continue ;; esac

@@ -7,7 +7,8 @@ export async function readForeground(
   limit: number,
   table: ProcessTable = processes,
 ): Promise<ForegroundGroup> {
-  const group = (await table.info(panePid))?.foreground ?? 0;
+  const tree = (await table.onTerminalOf?.(panePid)) ?? table;
+  const group = (await tree.info(panePid))?.foreground ?? 0;
   if (group <= 0) return { group: null, members: [] };
 
   const members: ForegroundProcess[] = [];
@@ -18,9 +19,9 @@ export async function readForeground(
     for (const { pid, ancestors } of queue) {
       if (visited.has(pid) || visited.size === limit) continue;
       visited.add(pid);
-      const info = await table.info(pid);
-      if (info?.group === group) members.push({ ...info, argv: await table.argv(pid), ancestors });
-      const children = visited.size < limit ? await table.children(pid) : [];
+      const info = await tree.info(pid);
+      if (info?.group === group) members.push({ ...info, argv: await tree.argv(pid), ancestors });
+      const children = visited.size < limit ? await tree.children(pid) : [];
       queue.push(...children.slice(0, limit).map((child) => ({ pid: child, ancestors: [...ancestors, pid] })));
     }
   }

@@ -9,16 +9,19 @@ export interface ProcessInfo {
   startTicks?: string;
 }
 
-/** What the system says of its processes. One that has ended, or is another user's, gives nothing. */
-export interface ProcessTable {
+export interface ProcessTree {
   info(pid: number): Promise<ProcessInfo | null>;
   children(pid: number): Promise<number[]>;
   argv(pid: number): Promise<string[]>;
+}
+
+/** What the system says of its processes now. One that has ended, or is another user's, gives nothing. */
+export interface ProcessTable extends ProcessTree {
+  /** One reading of the processes that share a terminal with this one, from a table in which each question is costly. */
+  onTerminalOf?(pid: number): Promise<ProcessTree>;
   /** `NAME=value` strings. */
   environment(pid: number): Promise<string[]>;
-  /** The path of its executable, where that is cheap to learn. */
   executable(pid: number): Promise<string | null>;
-  /** The files that it holds open, where that is cheap to learn. */
   openFiles(pid: number): Promise<string[]>;
 }
 

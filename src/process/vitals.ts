@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readProcStat } from './proc-stat.ts';
+import { systemEnvironment } from './system-programs.ts';
 
 interface Vitals {
   state: string;
@@ -24,7 +25,7 @@ function vitalsOf(pid: number): Vitals | null {
 }
 
 function fromPs(pid: number): Vitals | null {
-  const env = { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' };
+  const env = { ...systemEnvironment(), TZ: 'UTC' };
   try {
     const line = execFileSync('ps', ['-o', 'stat=,lstart=', '-p', String(pid)], { encoding: 'utf8', env });
     const [, state, birth] = /^\s*(\S+)\s+(.+)/.exec(line) ?? [];

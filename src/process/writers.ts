@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { constants, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt } from '../util/attempt.ts';
+import { systemEnvironment } from './system-programs.ts';
 
 /** The pid of a process that has the file open for writing. Readers, such as `tail -f`, lose nothing by an edit. */
 export function findWriter(file: string): number | undefined {
@@ -23,7 +24,11 @@ function askProc(file: string): number | undefined {
 }
 
 function askLsof(file: string): number | undefined {
-  const { stdout } = spawnSync('/usr/sbin/lsof', ['-w', '-F', 'pa', '--', file], { encoding: 'utf8', timeout: 10_000 });
+  const { stdout } = spawnSync('lsof', ['-w', '-F', 'pa', '--', file], {
+    env: systemEnvironment(),
+    encoding: 'utf8',
+    timeout: 10_000,
+  });
   // A `p` line opens each process, and an `a` line gives the access of each of its descriptors.
   const writer = stdout?.split(/^p/m).find((fields) => /^a[wu]$/m.test(fields));
   return writer ? Number.parseInt(writer, 10) : undefined;

@@ -5,6 +5,7 @@ import { undoFile } from '../../src/editor/editor.ts';
 import { bash, conversation, image, numbered, read, SESSION, text } from '../editor/support/conversation.ts';
 import { cleanAt, cluttered, store } from '../editor/support/files.ts';
 import { clean } from '../editor/support/plans.ts';
+import { preloading } from '../support/platform.ts';
 import { CLI, panePath, ROOT, sandbox } from '../support/sandbox.ts';
 
 function swollen() {
@@ -120,7 +121,7 @@ test('a kill at any step leaves the old file or the new one, and the next edit t
     const file = store(cluttered());
     const env = {
       KILL_AT_STEP: String(step),
-      NODE_OPTIONS: `--require "${ROOT}/test/editor/support/kill-at-step.cjs"`,
+      ...preloading(`${ROOT}/test/editor/support/kill-at-step.cjs`),
     };
     wasKilled = (await box.panelog(['transcript', 'clean', file], { env })).signal === 'SIGKILL';
     if (wasKilled) left.add(readFileSync(file, 'utf8'));

@@ -6,6 +6,7 @@ import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
 import { readDaemonAddress } from '../../src/state/daemon-address.ts';
 import { PATIENCE_MS } from './patience.ts';
+import { PLATFORM_ENV } from './platform.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
@@ -32,6 +33,7 @@ export class Sandbox {
       LANG: 'C.UTF-8',
       TERM: 'xterm-256color',
       SHELL: '/bin/sh',
+      ...PLATFORM_ENV,
       ...env,
     };
   }

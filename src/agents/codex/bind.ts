@@ -49,11 +49,9 @@ export async function bindCodex(evidence: Evidence): Promise<Binding | null> {
 
 /** Without the shared server, Codex holds its rollout open, along with those it has left through /new. */
 async function openRollouts(pids: number[]): Promise<Rollout[]> {
-  const paths: string[] = [];
-  for (const pid of pids) {
-    if (!(await processes.argv(pid)).includes('app-server')) paths.push(...(await processes.openFiles(pid)));
-  }
-  return rolloutsAmong(paths);
+  const filesOf = async (pid: number) =>
+    (await processes.argv(pid)).includes('app-server') ? [] : processes.openFiles(pid);
+  return rolloutsAmong((await Promise.all(pids.map(filesOf))).flat());
 }
 
 function chooseHeld({ title, hook }: Evidence, held: StoredConversation[]): Binding | null {
