@@ -28,7 +28,7 @@ export type Capability = 'conversations' | 'editor';
 
 /** `GET /api/health`: how each open pane is watched. */
 export interface HealthResponse {
-  panes: { pane_id: string; woken: boolean; bootstrapped: boolean }[];
+  panes: { pane_id: string; armed: boolean; woken: boolean; bootstrapped: boolean }[];
 }
 
 /** `GET /api/poll?cursor=[&pane=]` */

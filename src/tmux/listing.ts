@@ -6,6 +6,7 @@ const SERVER_FIELDS = ['pid', 'start_time', 'version', ...SETTING_OPTIONS] as co
 const PANE_FIELDS = [
   'pane_id',
   'pane_tty',
+  'pane_dead',
   '@panelog-watch',
   'session_name',
   'window_index',
@@ -28,6 +29,7 @@ export interface ServerIdentity {
 export interface ListedPane {
   id: string;
   tty: string;
+  isDead: boolean;
   session: string;
   windowIndex: number;
   windowName: string;
@@ -79,6 +81,7 @@ function parsePane(values: string[]): ListedPane {
   return {
     id: fields.pane_id,
     tty: fields.pane_tty,
+    isDead: fields.pane_dead === '1',
     session: fields.session_name,
     windowIndex: Number(fields.window_index),
     windowName: fields.window_name,

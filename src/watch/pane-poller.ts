@@ -23,18 +23,21 @@ const RESTING: Pace = { revisitMs: null, restMs: SPINNER_REST_MS };
 export interface PollerParts extends HostParts {
   budget: CaptureBudget;
   mayWake(): boolean;
+  /** A system may accept a watch and stay silent, so all panes are polled until one of them has been woken. */
+  wakeUps: { areProved: boolean };
   onGone(): void;
 }
 
 /** Polls one pane whenever it may have changed. */
 export class PanePoller {
   readonly pane: WatchedPane;
-  /** Whether writes to the pane's tty wake the poller; if not, it polls on a beat. */
-  isWoken = false;
+  /** Whether the pane's tty is watched, or is dead and needs no watch. */
+  isArmed = false;
   readonly #scheduler: CaptureScheduler;
   readonly #tty: ReturnType<System['watchTty']>;
   #listed: ListedPane;
   #pulsedAt: number;
+  #hasFired = false;
   #steadyPolls = 0;
   #floodPolls = 0;
 
@@ -48,16 +51,24 @@ export class PanePoller {
     this.#listed = listed;
     this.#pulsedAt = system.clock.now();
     this.#scheduler = new CaptureScheduler((isRoutine) => this.#poll(isRoutine), budget, system.clock);
-    this.#tty = system.watchTty(() => this.#scheduler.wake());
+    this.#tty = system.watchTty(() => {
+      this.#hasFired = true;
+      this.#scheduler.wake();
+    });
     this.pane = new WatchedPane(record, paneHost(listed.id, this.#scheduler, parts), isNew);
     void this.#scheduler.pollNow();
+  }
+
+  /** Whether writes to the pane's tty wake the poller; if not, it polls on a beat. */
+  get isWoken(): boolean {
+    return this.isArmed && this.parts.wakeUps.areProved;
   }
 
   /** Takes what a sweep says about the pane. */
   sweep(listed: ListedPane): void {
     if (listed !== this.#listed) {
       if (listed.pulse !== this.#listed.pulse) this.#pulsedAt = this.parts.system.clock.now();
-      if (listed.tty !== this.#listed.tty) this.#tty.disarm();
+      if (listed.tty !== this.#listed.tty || listed.isDead) this.#tty.disarm();
       this.#listed = listed;
       this.pane.record.move(locationOf(listed));
     }
@@ -70,13 +81,16 @@ export class PanePoller {
   }
 
   async #poll(isRoutine: boolean): Promise<Pace> {
-    const { system, mayWake, onGone, onError } = this.parts;
-    // Armed before the capture, or a write just after it would go unseen.
-    this.isWoken = mayWake() && this.#tty.arm(this.#listed.tty);
-    if (!this.isWoken) this.#tty.disarm();
+    const { system, mayWake, wakeUps, onGone, onError } = this.parts;
+    const hasFired = this.#hasFired;
+    // Armed before the capture, or a write just after it would go unseen. A dead pane's tty may be another's by now.
+    this.isArmed = mayWake() && (this.#listed.isDead || this.#tty.arm(this.#listed.tty));
+    if (!this.isArmed) this.#tty.disarm();
     try {
       if (isRoutine && this.#steadyPolls >= STEADY_POLLS && (await this.pane.isOnlySpinning())) return RESTING;
       const outcome = await this.pane.poll();
+      // A watch also fires as its pane closes, and then the poll throws.
+      wakeUps.areProved ||= hasFired;
       return outcome ? this.#paceAfter(outcome) : RESTING;
     } catch (error) {
       if (isPaneClosed(error)) onGone();

@@ -2,7 +2,7 @@ import { sleepsOf } from '../process/proc-stat.ts';
 
 const QUIET_SWEEPS = 3;
 /** A change in the instant between a listing and the count that follows it goes unseen, so some sweeps always list. */
-const LIST_EVERY = 5;
+const LIST_EVERY_MS = 10_000;
 
 /** Tells that the tmux server has slept since it was last listed. Nothing in it can have changed then. */
 export class ServerIdleCheck {
@@ -12,13 +12,13 @@ export class ServerIdleCheck {
 
   constructor(private readonly serverPid: number) {}
 
-  /** Whether this sweep can do without a listing. If not, call `noteListing` after it. */
-  isIdle(): boolean {
+  /** Whether this sweep, of one every `sweepMs`, can do without a listing. If not, call `noteListing` after it. */
+  isIdle(sweepMs: number): boolean {
     const sleeps = sleepsOf(this.serverPid);
     const hasSlept = sleeps?.isAsleep && sleeps.count === this.#countAfterListing;
     this.#countAtSweep = sleeps?.count;
     this.#sweeps = hasSlept ? this.#sweeps + 1 : 0;
-    return this.#sweeps >= QUIET_SWEEPS && this.#sweeps % LIST_EVERY !== 0;
+    return this.#sweeps >= QUIET_SWEEPS && this.#sweeps % Math.ceil(LIST_EVERY_MS / sweepMs) !== 0;
   }
 
   noteListing(): void {

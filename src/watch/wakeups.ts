@@ -1,10 +1,11 @@
-import { type FSWatcher, readdirSync, watch } from 'node:fs';
+import { closeSync, constants, type FSWatcher, openSync, readdirSync, watch } from 'node:fs';
+import { attempt } from '../util/attempt.ts';
 
 const TERMINALS = '/dev/pts';
 const RECHECK_MS = 200;
 
 /**
- * Tells when a pane's program writes, by inotify on its tty: the device is not opened, and tmux does not know.
+ * Tells when a pane's program writes, by a watch on its tty: nothing is read, and tmux does not know.
  * It fires once and must then be armed again, which is what keeps a flood cheap.
  */
 export class TtyWatch {
@@ -12,12 +13,13 @@ export class TtyWatch {
 
   constructor(private readonly onWrite: () => void) {}
 
-  /** False when the system cannot or will not watch it. */
+  /** False when the system cannot or will not watch it. True is no promise that it will ever fire. */
   arm(tty: string): boolean {
-    this.#watcher ??= watchOnce(tty, () => {
-      this.#watcher = null;
+    const fire = (): void => {
+      this.disarm();
       this.onWrite();
-    });
+    };
+    this.#watcher ??= attempt(() => watchDevice(tty, fire).on('error', fire));
     return this.#watcher !== null;
   }
 
@@ -27,7 +29,7 @@ export class TtyWatch {
   }
 }
 
-/** Tells when a terminal appears or goes, which is when a pane may have. */
+/** Tells when a terminal appears or goes, which is when a pane may have. Only Linux keeps them in a folder. */
 export class TerminalsWatch {
   // Some kernels report every write to a terminal to its folder too, so this one also rests between events.
   readonly #alarm = new TtyWatch(() => {
@@ -41,7 +43,7 @@ export class TerminalsWatch {
 
   arm(): void {
     clearTimeout(this.#timer);
-    if (this.#alarm.arm(TERMINALS)) this.#compare();
+    if (process.platform === 'linux' && this.#alarm.arm(TERMINALS)) this.#compare();
   }
 
   disarm(): void {
@@ -56,16 +58,16 @@ export class TerminalsWatch {
   }
 }
 
-function watchOnce(path: string, onEvent: () => void): FSWatcher | null {
-  if (process.platform !== 'linux') return null;
+/**
+ * inotify needs only the path. For kqueue libuv opens it, in a way that can block and can make the tty the daemon's own
+ * terminal. So it is given a descriptor that is already open, which it merely duplicates.
+ */
+function watchDevice(path: string, onEvent: () => void): FSWatcher {
+  if (process.platform === 'linux') return watch(path, onEvent);
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
   try {
-    const fire = (): void => {
-      watcher.close();
-      onEvent();
-    };
-    const watcher = watch(path, fire).on('error', fire);
-    return watcher;
-  } catch {
-    return null;
+    return watch(`/dev/fd/${descriptor}`, onEvent);
+  } finally {
+    closeSync(descriptor);
   }
 }

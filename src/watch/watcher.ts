@@ -62,6 +62,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
       deepReads: new Queue(),
       budget: new CaptureBudget(),
       mayWake: () => this.settings.wake,
+      wakeUps: { areProved: false },
       onGone: () => void this.sweep(),
       onChange: (paneId) => this.#saveSoon(paneId),
     };
@@ -76,9 +77,10 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     return this.#pollers.get(paneId)?.pane;
   }
 
-  /** Whether writes to a pane's tty wake its poller. */
-  isWoken(paneId: string): boolean {
-    return this.#pollers.get(paneId)?.isWoken ?? false;
+  /** Whether a pane's tty is watched, and whether such a watch has proved that it works. */
+  wakeUpsOf(paneId: string): { armed: boolean; woken: boolean } {
+    const poller = this.#pollers.get(paneId);
+    return { armed: poller?.isArmed ?? false, woken: poller?.isWoken ?? false };
   }
 
   /** Whether `@panelog-watch` is off for a pane. */
@@ -149,6 +151,10 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     if (pane) this.#checkpointer.noteChange(pane);
   }
 
+  get #sweepMs(): number {
+    return this.#pollerParts.wakeUps.areProved ? SWEEP_MS.woken : SWEEP_MS.polled;
+  }
+
   #sweepInTurn(): Promise<void> {
     return this.#sweeps.share(() => this.#sweepOnce());
   }
@@ -158,7 +164,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     const { server, clock } = this.#system;
     if (this.#isStopped) return;
     this.#cancelSweep?.();
-    const listing = this.#system.idleCheck.isIdle() ? this.#listing : await this.#list();
+    const listing = this.#system.idleCheck.isIdle(this.#sweepMs) ? this.#listing : await this.#list();
     if (this.#isStopped) return;
 
     // A client that is older than its server also says that the server has gone, so only its process is believed.
@@ -166,9 +172,9 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     else if (listing) await this.#apply(listing).catch(onError);
     store.setStale(listing === null);
 
-    const isWoken = [...this.#pollers.values()].every(({ isWoken, pane }) => isWoken || pane.record.isClosed);
+    const isArmed = [...this.#pollers.values()].every(({ isArmed, pane }) => isArmed || pane.record.isClosed);
     if (this.#isStopped) return;
-    if (listing && isWoken) this.#cancelSweep = clock.after(SWEEP_MS.woken, () => this.#sweepInTurn());
+    if (listing && isArmed) this.#cancelSweep = clock.after(this.#sweepMs, () => this.#sweepInTurn());
     else this.#cancelSweep = clock.after(SWEEP_MS.polled, () => this.sweep());
   }
 

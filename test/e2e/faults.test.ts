@@ -7,6 +7,7 @@ import { describe, test } from 'vitest';
 import { Client } from '../../src/client/client.ts';
 import { stateFolder } from '../../src/state/paths.ts';
 import { bodyOf, openStream } from '../support/history.ts';
+import { preloading } from '../support/platform.ts';
 import { daemonsOf, processesOf } from '../support/processes.ts';
 import { seededRandom } from '../support/random.ts';
 import { BASH, PROMPT, sandbox, until } from '../support/sandbox.ts';
@@ -17,7 +18,7 @@ async function shellToBreak(context, { options = {}, preload = '' } = {}) {
   const { expect } = context;
   const start = ({ folder }) => {
     writeFileSync(join(folder, 'preload.cjs'), `if (process.argv.includes('serve')) { ${preload} }`);
-    return { env: { NODE_OPTIONS: `--require ${join(folder, 'preload.cjs')}` } };
+    return { env: preloading(join(folder, 'preload.cjs')) };
   };
   const { box, pane } = await watchedShell(context, { options, start });
   const expectFollowed = async (command = 'echo still here') => {
@@ -114,14 +115,6 @@ describe.concurrent('the daemon', () => {
     process.kill(broker.pid, 'SIGKILL');
     await expectFollowed();
     await context.expect.poll(() => shells().map(({ pid }) => pid === lifeline.pid)).toEqual([false, false]);
-  });
-
-  test('polls when inotify is refused', async (context) => {
-    const preload = `require('fs').watch = () => { throw Object.assign(new Error('no watches left'), { code: 'ENOSPC' }); };
-      require('module').syncBuiltinESMExports();`;
-    const { box, pane, expectFollowed } = await shellToBreak(context, { preload });
-    await expectFollowed();
-    context.expect((await box.get('api/health')).panes).toMatchObject([{ pane_id: pane, woken: false }]);
   });
 
   test('keeps serving when the disk fills up', async (context) => {

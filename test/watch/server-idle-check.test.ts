@@ -10,7 +10,7 @@ async function quietServer() {
   const [pid, tty] = (await box.tmux('display', '-p', '-t', pane, '#{pid} #{pane_tty}')).split(' ');
   const idleCheck = new ServerIdleCheck(Number(pid));
   const sweep = async () => {
-    if (idleCheck.isIdle()) return false;
+    if (idleCheck.isIdle(2000)) return false;
     await box.tmux('list-panes', '-a');
     idleCheck.noteListing();
     return true;
@@ -34,7 +34,7 @@ test.for([
   const { count } = sleepsOf(server.pid);
   await disturb(server);
   await expect.poll(() => sleepsOf(server.pid)?.count).not.toBe(count);
-  const holds = server.idleCheck.isIdle();
+  const holds = server.idleCheck.isIdle(2000);
   if (name === 'being stopped') process.kill(server.pid, 'SIGCONT');
   expect(holds).toBe(false);
 });
@@ -42,14 +42,14 @@ test.for([
 test('a idleCheck ends on request', async () => {
   const { idleCheck } = await quietServer();
   idleCheck.end();
-  expect(idleCheck.isIdle()).toBe(false);
+  expect(idleCheck.isIdle(2000)).toBe(false);
 });
 
 test('a count that listings do not move is not believed', async () => {
   const { pid } = await quietServer();
   const idleCheck = new ServerIdleCheck(pid);
   for (let count = 0; count < 10; count++) {
-    expect(idleCheck.isIdle()).toBe(false);
+    expect(idleCheck.isIdle(2000)).toBe(false);
     idleCheck.noteListing();
   }
 });

@@ -52,15 +52,14 @@ function checkPort({ url, asked }: DaemonRun, { host, port }: Settings): CheckRe
 
 function checkWakeUps({ panes }: HealthResponse, { wake }: Settings): CheckResult {
   if (!wake) return ok('wake-ups', 'polling, as @panelog-wake is off');
-  if (process.platform !== 'linux') return ok('wake-ups', 'polling; only Linux has wake-ups');
-  const polled = panes.filter(({ woken }) => !woken).length;
-  if (polled === 0) return ok('wake-ups', 'inotify, on every pane');
-  const detail = `${polled} of ${panes.length} panes are polled, because inotify refused to watch them.`;
-  return warning(
-    'wake-ups',
-    detail,
-    'Raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl.',
-  );
+  const refused = panes.filter(({ armed }) => armed === false).length;
+  if (refused > 0) {
+    const detail = `${refused} of ${panes.length} panes are polled, because the system refused to watch them.`;
+    const limits = 'fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl';
+    return warning('wake-ups', detail, `Raise ${process.platform === 'linux' ? limits : '"ulimit -n" for tmux'}.`);
+  }
+  const areProved = panes.every(({ woken }) => woken);
+  return ok('wake-ups', areProved ? 'on every pane' : 'polling, as no output has woken the daemon yet');
 }
 
 function checkBinding({ pane_id, tool, conversation }: Pane): CheckResult {

@@ -34,7 +34,7 @@ export function paneRoutes(store: PaneStore, watcher: Watcher): Hono {
       const open = watcher.panes.filter(({ record }) => !record.isClosed);
       const panes = open.map(({ id, history }) => ({
         pane_id: id,
-        woken: watcher.isWoken(id),
+        ...watcher.wakeUpsOf(id),
         bootstrapped: history !== null,
       }));
       return context.json({ panes } satisfies HealthResponse);

@@ -1,0 +1,66 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'vitest';
+import { preloading } from '../support/platform.ts';
+import { watchedShell } from '../support/watched-shell.ts';
+
+/** A daemon in which `fs.watch` is this function, given as source. It can call the real one as `watch`. */
+async function withWatch(context, replacement) {
+  const start = ({ folder }) => {
+    const script = `const fs = require('fs'), { watch } = fs; fs.watch = ${replacement}; require('module').syncBuiltinESMExports();`;
+    writeFileSync(join(folder, 'preload.cjs'), script);
+    return { env: preloading(join(folder, 'preload.cjs')) };
+  };
+  const shell = await watchedShell(context, { start });
+  const health = async () => (await shell.box.get('api/health')).panes.map(({ armed, woken }) => ({ armed, woken }));
+  const doctor = async () =>
+    JSON.parse((await shell.box.panelog(['doctor', '--json'])).stdout).findings.find(
+      ({ check }) => check === 'wake-ups',
+    );
+  return { ...shell, health, doctor };
+}
+
+describe.concurrent('a pane', () => {
+  test('is polled until output has woken the daemon, and then no longer', async (context) => {
+    const { run, health, doctor } = await withWatch(context, 'watch');
+    context.expect(await health()).toEqual([{ armed: true, woken: false }]);
+    await run('echo proof');
+    await context.expect.poll(health).toEqual([{ armed: true, woken: true }]);
+    context.expect(await doctor()).toMatchObject({ status: 'ok', detail: 'on every pane' });
+  });
+
+  test('stays polled where a watch is accepted and never fires', async (context) => {
+    const { run, health, doctor } = await withWatch(context, '(path) => watch(path)');
+    for (const command of ['echo one', 'echo two']) await run(command);
+    context.expect(await health()).toEqual([{ armed: true, woken: false }]);
+    context.expect(await doctor()).toMatchObject({ status: 'ok', detail: context.expect.stringContaining('polling') });
+  });
+
+  test('is polled where watches are refused', async (context) => {
+    const { run, health, doctor } = await withWatch(context, "() => { throw new Error('ENOSPC: no watches left'); }");
+    await run('echo one');
+    context.expect(await health()).toEqual([{ armed: false, woken: false }]);
+    context.expect(await doctor()).toMatchObject({ status: 'warning' });
+  });
+
+  test('that is dead is not watched, until it is respawned', async (context) => {
+    const logged =
+      "(path, ...rest) => (fs.appendFileSync(process.env.HOME + '/watched', path + '\\n'), watch(path, ...rest))";
+    const { box, pane, run } = await withWatch(context, logged);
+    const ttyWatches = () => readFileSync(join(box.home, 'watched'), 'utf8').match(/^\/dev\/\w+\/\w+/gm).length;
+    await box.tmux('set', '-g', 'remain-on-exit', 'on');
+    await box.type(pane, 'exit');
+    await box.shows(pane, 'Pane is dead');
+    // Its tty is free now, and a hidden pane is likely to get it.
+    await box.tmux('new-window', '-d', 'cat', ';', 'set', '-p', '-t', '%1', '@panelog-watch', 'off');
+    await box.tmux('rename-window', '-t', pane, 'listed');
+    await context.expect.poll(() => box.state(pane)).toMatchObject({ window_name: 'listed' });
+
+    const before = ttyWatches();
+    await box.panelog(['forget', pane]);
+    context.expect(ttyWatches()).toBe(before);
+    await box.tmux('respawn-pane', '-t', pane);
+    await context.expect.poll(ttyWatches).toBeGreaterThan(before);
+    await run('echo back');
+  });
+});
