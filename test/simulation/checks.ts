@@ -2,6 +2,8 @@ import { wordsIn } from './script/truth.ts';
 
 /** What happens this shortly before a pane closes, or its screen is wiped, may never be captured. */
 const UNSEEN_MS = 800;
+/** A command that began this long before tmux stalled may still print, or be wiped, during the stall. */
+const STALL_REACH_MS = 3000;
 const TOLD_KINDS = ['command', 'question', 'prompt', 'reply'];
 
 /** Compares what the daemon streamed and serves with what really happened. Gives a sentence for each fault. */
@@ -95,17 +97,12 @@ function* losses(pairs, history, truth) {
 }
 
 /** What leaves no trace in tmux while nobody can look, or is from a log that a restart could not carry on. */
-function mayGoUnseen({ kind, text, at, isBound }, { disturbances }) {
-  const isOnlyOnScreen = kind !== 'command' && !isBound;
-  return disturbances.some((disturbance) => {
-    const { kind: cause, at: start, doneAt } = disturbance;
-    if (cause === 'stall') {
-      const isClosed = disturbances.some((other) => other.kind === 'close');
-      return at > start - 3000 && at < doneAt && (isOnlyOnScreen || isClosed || text === 'clear');
-    }
-    const wasWiped = disturbances.some((other) => other.kind === 'clear' && other.at > at);
-    const isClosed = disturbances.some((other) => other.kind === 'close');
-    return cause === 'restart' && at < doneAt + UNSEEN_MS && (kind !== 'command' || wasWiped || isClosed);
+function mayGoUnseen({ kind, at, isBound }, { disturbances }) {
+  const isGoneLater = disturbances.some((other) => ['clear', 'close'].includes(other.kind) && other.at >= at);
+  return disturbances.some(({ kind: cause, at: start, doneAt }) => {
+    if (cause === 'restart') return at < doneAt + UNSEEN_MS && (kind !== 'command' || isGoneLater);
+    const isOnlyOnScreen = kind !== 'command' && !isBound;
+    return cause === 'stall' && at > start - STALL_REACH_MS && at < doneAt && (isOnlyOnScreen || isGoneLater);
   });
 }
 
