@@ -36,6 +36,12 @@ export class OpenDialog {
     return true;
   }
 
+  /** The next frame is drawn from the top, so for a moment this dialog's lower rows stand under other text. */
+  mayHaveLeft({ text, top }: Dialog & { top?: number }): boolean {
+    const known = this.dialog.text.split('\n');
+    return top === 0 || text.split('\n').every((line) => known.includes(line));
+  }
+
   /** panelog itself is about to choose this option. */
   choose(option: number): void {
     this.#chosen = this.dialog.options[option];

@@ -59,7 +59,8 @@ export class AgentQuestions {
     this.#blocks = reading.blocks ?? this.#blocks;
     if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
     const isRedrawn = dialog !== null && this.#open?.update(dialog, screen, now);
-    if (this.#mayBeHalfDrawn(reading, now, { isReplacing: isRedrawn === false })) return;
+    const isRemnant = dialog !== null && !isRedrawn && this.#open?.mayHaveLeft(dialog);
+    if (this.#mayBeHalfDrawn(reading, now, { isRemnant })) return;
 
     if (this.#open && isRedrawn) this.#revise(this.#open);
     else if (this.#open) this.#close(this.#open, { now, date });
@@ -105,10 +106,8 @@ export class AgentQuestions {
     return [];
   }
 
-  #mayBeHalfDrawn({ input, dialog }: AgentScreen, now: number, { isReplacing = false } = {}): boolean {
-    // The next frame is drawn from the top, so for a moment the last dialog's options stand under other text.
-    const isLeftOver = isReplacing && dialog !== null && 'top' in dialog && dialog.top === 0;
-    const isClear = input !== null || (dialog !== null && !dialog.isGeneric && !isLeftOver);
+  #mayBeHalfDrawn({ input, dialog }: AgentScreen, now: number, { isRemnant = false } = {}): boolean {
+    const isClear = input !== null || (dialog !== null && !dialog.isGeneric && !isRemnant);
     this.#unclearSince = isClear ? null : (this.#unclearSince ?? now);
     if (this.#unclearSince === null || now >= this.#unclearSince + REDRAW_MS) return false;
     this.timer.set(this.#unclearSince + REDRAW_MS);
