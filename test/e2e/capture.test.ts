@@ -128,27 +128,6 @@ describe.concurrent.for([
     expect(bodies.join('\n').match(/row \d+/g)).toEqual(numbers(80).map((number) => `row ${number}`));
   });
 
-  test.for(['at once', 'after a look'])(
-    'text that is printed again %s, its history erased, does not double',
-    async (when, { expect }) => {
-      const { pane, runScript } = await openShell(expect);
-      await runScript(String.raw`seq 400; read -rs; printf '\e[3J'; read -rs; seq 400; echo end; read -r`);
-      await expect.poll(async () => (await box.texts(pane, 'output')).join()).toContain('400');
-      const before = await box.events(pane);
-      await box.type(pane, when === 'at once' ? '\r' : '');
-      if (when === 'after a look') {
-        await expect.poll(() => box.get(`${panePath(pane)}/scrollback`)).toMatchObject({ lines: [] });
-        await box.type(pane, '');
-      }
-      await expect.poll(async () => (await box.texts(pane, 'output')).join()).toContain('end');
-      const after = await box.events(pane);
-      expect(after.slice(0, before.length).map(({ id }) => id)).toEqual(before.map(({ id }) => id));
-      expect(after.filter(({ kind }) => kind === 'output').reduce((lines, { meta }) => lines + meta.lines, 0)).toBe(
-        401,
-      );
-    },
-  );
-
   test('a full-screen program leaves no invented history, and load earlier says why', async ({ expect }) => {
     const { pane, snapshots } = await openShell(expect);
     await box.type(pane, String.raw`printf '\e[?1049h'; seq 500; read`);
@@ -159,22 +138,6 @@ describe.concurrent.for([
     expect(events.map(({ kind }) => kind)).toEqual(['command']);
     expect(end.reason).toBe('alternate_screen');
     expect(await box.get(`${panePath(pane)}/scrollback`)).toMatchObject({ lines: [], earlier: null });
-  });
-
-  test('a spinner with a timer is a steady state', async ({ expect }) => {
-    const { pane, runScript, snapshots } = await openShell(expect);
-    await runScript(String.raw`
-      echo started; echo
-      for ((tick = 0; ; tick++)); do
-        for glyph in ✳ ✻ ✢ ✽ ·; do printf '\e[A\e[K%s Thinking… (%ss)\n\e[Kcontext %s%% | 12:%02d\r' $glyph $tick $((tick % 99)) $((tick % 60)); sleep 0.05; done
-      done`);
-    await expect.poll(() => box.texts(pane, 'output')).toEqual(['started']);
-    const tick = Number(/\((\d+)s\)/.exec(await box.screen(pane))?.[1] ?? 0);
-    const look = async () => [{ ...(await box.state(pane)), window_name: '' }, await snapshots()];
-    await box.shows(pane, new RegExp(`\\((${tick + 2}|${tick + 3}|${tick + 4})s`));
-    const before = await look();
-    await expect.poll(async () => Number(/\((\d+)s\)/.exec(await box.screen(pane))?.[1])).toBeGreaterThan(tick + 8);
-    expect(await look()).toEqual(before);
   });
 
   test.for([

@@ -5,14 +5,14 @@ import { PROMPTS } from './script/shell.ts';
 import { playScript, Simulation, seededScript } from './simulation.ts';
 
 test('a seed repeats exactly', async () => {
-  const timeline = async () => {
-    const simulation = new Simulation(7);
+  const timeline = async (seed) => {
+    const simulation = new Simulation(seed);
     await simulation.play(seededScript);
     return simulation.daemon.messages.map(({ at, type, data }) => [at, type, data.event?.text]);
   };
-  const first = await timeline();
-  expect(first.length).toBeGreaterThan(10);
-  expect(await timeline()).toEqual(first);
+  const first = await timeline(7);
+  expect(await timeline(7)).toEqual(first);
+  expect(await timeline(8)).not.toEqual(first);
 });
 
 test('a pane that closes while a forget waits for tmux is forgotten', async () => {

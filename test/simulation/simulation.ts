@@ -53,8 +53,9 @@ export class Simulation {
 }
 
 /** Plays a written script, at a shell that the daemon has already seen. */
-export function playScript(script, { seed = 1, prompt = PROMPTS.debian, size = undefined } = {}) {
+export function playScript(script, { seed = 1, prompt = PROMPTS.debian, size = undefined, hasWakeUps = true } = {}) {
   return new Simulation(seed).play(async (simulation) => {
+    simulation.machine.hasWakeUps = hasWakeUps;
     await simulation.daemon.start();
     await (await simulation.openShell(prompt, size)).rest();
     await script(simulation);

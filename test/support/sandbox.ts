@@ -1,3 +1,4 @@
+import { ok } from 'node:assert';
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -5,6 +6,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
 import { readDaemonAddress } from '../../src/state/daemon-address.ts';
+import { lockHolder } from '../../src/state/daemon-lock.ts';
+import { stateFolder } from '../../src/state/paths.ts';
+import { attempt } from '../../src/util/attempt.ts';
 import { PATIENCE_MS } from './patience.ts';
 import { PLATFORM_ENV } from './platform.ts';
 
@@ -127,7 +131,7 @@ export class Sandbox {
 
   async close() {
     if (existsSync(this.socket)) {
-      await this.panelog(['stop']);
+      await stopDaemonIn(stateFolder(this.socket, this.env));
       await this.tmux('kill-server').catch(() => {});
     }
     // A program that is hung up on may still be writing its history.
@@ -155,4 +159,12 @@ export async function until(check) {
 
 export function panePath(pane) {
   return `api/panes/${pane.replace('%', '')}`;
+}
+
+/** As `panelog stop` does, without the cost of starting it. */
+async function stopDaemonIn(folder) {
+  const pid = lockHolder(folder);
+  if (pid === null) return;
+  for (const signal of ['SIGCONT', 'SIGTERM']) attempt(() => process.kill(pid, signal));
+  await until(() => ok(lockHolder(folder) !== pid, `The daemon (pid ${pid}) will not stop.`));
 }

@@ -141,6 +141,7 @@ test('any text gives events that are in order and distinct', () => {
     '^C',
     'x'.repeat(79),
   ];
+  const dialogs = [];
   for (let seed = 1; seed <= 300; seed++) {
     const random = seededRandom(seed);
     const noise = (count) => Array.from({ length: count }, () => random.pick(pieces)).join('');
@@ -150,7 +151,9 @@ test('any text gives events that are in order and distinct', () => {
 
     const rows = text.split('\n');
     const dialog = findDialog({ rows, width: 80, cursor: { x: random.int(0, 80), y: random.int(0, rows.length - 1) } });
-    expect(dialog?.keys.length).toBe(dialog?.options.length);
+    if (dialog) dialogs.push(dialog);
     expect(fingerprint(rows)).toBe(fingerprint([...rows, '']));
   }
+  expect(dialogs.filter(({ options }) => options.length > 0).length).toBeGreaterThan(0);
+  for (const { keys, options } of dialogs) expect(keys).toHaveLength(options.length);
 });

@@ -21,6 +21,7 @@ export class Daemon {
   start() {
     const { machine } = this;
     const store = new PaneStore();
+    this.store = store;
     store.subscribe((messages) => {
       for (const message of messages) this.messages.push({ ...message, at: machine.clock.now() });
     });
