@@ -4,47 +4,61 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 import { describeRun } from './report.ts';
 import { Simulation, seededScript } from './simulation.ts';
 
-const MAX_SHOWN = 20;
-const USAGE = 'Usage: npm run simulate -- [--seeds COUNT] [--from FIRST] [--seed SEED], each a whole number above 0.';
+const USAGE = 'Usage: npm run simulate -- [--seeds COUNT] [--from FIRST] [--bail] | --seed SEED';
+const OPTIONS = {
+  seed: { type: 'string' },
+  seeds: { type: 'string', default: '1000' },
+  from: { type: 'string', default: '1' },
+  bail: { type: 'boolean' },
+};
 
-if (isMainThread) await main();
-else parentPort.postMessage(await failuresAmong(workerData));
+const totals = { passed: 0, failed: 0 };
 
-async function main() {
-  const options = { seed: { type: 'string' }, seeds: { type: 'string' }, from: { type: 'string' } };
-  const { seed, seeds = '1000', from = '1' } = parseArgs({ options }).values;
+if (isMainThread) await main(parseArgs({ options: OPTIONS }).values);
+else for (const seed of workerData) parentPort.postMessage({ seed, faults: (await play(seed)).faults });
+
+async function main({ seed, seeds, from, bail }) {
   if (![seed ?? '1', seeds, from].every((text) => /^[1-9]\d*$/.test(text))) {
-    console.error(USAGE);
+    console.error(`${USAGE}\nEach number is a whole one above 0.`);
     process.exit(2);
   }
-
-  const all = seed ? [Number(seed)] : Array.from({ length: Number(seeds) }, (_, index) => Number(from) + index);
-  const failures = await (seed ? failuresAmong(all, { isTold: true }) : onEveryCore(all));
-  for (const { seed, faults } of failures.slice(0, MAX_SHOWN)) {
-    console.log(`Seed ${seed}: ${faults.join('\n  ')}\n  Replay it with: npm run simulate -- --seed ${seed}`);
+  if (seed) {
+    const { simulation, history, faults } = await play(Number(seed));
+    console.log(describeRun(simulation, history));
+    count({ seed, faults });
+  } else {
+    const all = Array.from({ length: Number(seeds) }, (_, index) => Number(from) + index);
+    await onEveryCore(all, (result) => count(result) || (bail && finish()));
   }
-  console.log(`Simulated in ${(performance.now() / 1000).toFixed(1)} s`);
-  console.log(`${all.length - failures.length} passed, ${failures.length} failed`);
-  process.exitCode = failures.length > 0 ? 1 : 0;
+  finish();
 }
 
-async function onEveryCore(seeds) {
+async function play(seed) {
+  const simulation = new Simulation(seed);
+  const result = await simulation.play(seededScript).catch((error) => ({ history: [], faults: [error.stack] }));
+  return { simulation, ...result };
+}
+
+function onEveryCore(seeds, onResult) {
   const cores = availableParallelism();
-  const shares = Array.from({ length: cores }, (_, core) => seeds.filter((seed) => seed % cores === core));
-  const inWorker = (share) =>
+  const inWorker = (_, core) =>
     new Promise((resolve, reject) => {
-      new Worker(import.meta.filename, { workerData: share }).on('message', resolve).on('error', reject);
+      const workerData = seeds.filter((seed) => seed % cores === core);
+      new Worker(import.meta.filename, { workerData }).on('message', onResult).on('exit', resolve).on('error', reject);
     });
-  return (await Promise.all(shares.map(inWorker))).flat().sort((left, right) => left.seed - right.seed);
+  return Promise.all(Array.from({ length: cores }, inWorker));
 }
 
-async function failuresAmong(seeds, { isTold = false } = {}) {
-  const failures = [];
-  for (const seed of seeds) {
-    const simulation = new Simulation(seed);
-    const { history = [], faults } = await simulation.play(seededScript).catch((error) => ({ faults: [error.stack] }));
-    if (isTold) console.log(describeRun(simulation, history));
-    if (faults.length > 0) failures.push({ seed, faults });
-  }
-  return failures;
+/** Says whether the seed passed. */
+function count({ seed, faults }) {
+  totals[faults.length === 0 ? 'passed' : 'failed']++;
+  if (faults.length === 0) return true;
+  console.log(`Seed ${seed}: ${faults.join('\n  ')}\n  Replay it with: npm run simulate -- --seed ${seed}`);
+  return false;
+}
+
+function finish() {
+  console.log(`Simulated in ${(performance.now() / 1000).toFixed(1)} s`);
+  console.log(`${totals.passed} passed, ${totals.failed} failed`);
+  process.exit(totals.failed > 0 ? 1 : 0);
 }
