@@ -1,8 +1,8 @@
 import { markersOf } from '../agents/markers.ts';
 import { type AgentName, isAgentName, type PaneStatus } from '../protocol/types.ts';
 import { type AgentScreen, readAgentScreen } from '../screen/agent/read.ts';
-import { findDialog } from '../screen/dialog.ts';
 import { fingerprint } from '../screen/fingerprint.ts';
+import { findRequest } from '../screen/request.ts';
 import type { Screen } from '../screen/screen.ts';
 
 export function agentOf({ tool }: PaneStatus): AgentName | undefined {
@@ -16,7 +16,10 @@ export function readAgent(screen: Screen, status: PaneStatus): AgentScreen | und
 
 export function dialogOn(screen: Screen, status: PaneStatus): AgentScreen['dialog'] {
   const reading = readAgent(screen, status);
-  return reading ? reading.dialog : findDialog(screen);
+  if (reading) return reading.dialog;
+  const request = findRequest(screen);
+  // Most text could be a question, until the pane's process has said whether it is.
+  return request && (status.question || request.clarity === 'plain') ? request.dialog : null;
 }
 
 /** Exactly the same text and cursor. */

@@ -3,8 +3,10 @@ import type { PaneCheckpoint, PaneMarks } from '../checkpoint/schemas.ts';
 import type { ForegroundGroup } from '../process/table.ts';
 import type { ExitReport } from '../screen/shell/exit-codes.ts';
 import type { Capture } from '../tmux/capture.ts';
+import type { PaneFacts } from '../tmux/facts.ts';
 import type { Clock } from '../util/clock.ts';
 import type { AgentServices } from './agent/context.ts';
+import type { TerminalUse } from './shell/asking.ts';
 
 /** All that one pane knows of the outside world. `watch/` has the real one. */
 export interface PaneHost {
@@ -17,6 +19,8 @@ export interface PaneHost {
 
   /** The group that has the pane's terminal, with its leader alone. */
   foreground(panePid: number): Promise<ForegroundGroup>;
+  /** The modes of the pane's terminal, and whether its programs wait for input. It may start a process. */
+  terminal(facts: PaneFacts): Promise<TerminalUse>;
   findAgent(panePid: number): Promise<AgentProcess | null>;
   /** What the shell integration has reported since the last call. */
   takeShellReports(): ExitReport[];

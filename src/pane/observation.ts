@@ -3,6 +3,7 @@ import type { Capture } from '../tmux/capture.ts';
 import type { Instant } from '../util/clock.ts';
 import type { AgentFindings } from './agent/agent-reader.ts';
 import type { Resumption } from './scrollback/follower.ts';
+import type { TerminalUse } from './shell/asking.ts';
 import type { Foreground } from './shell/foreground.ts';
 
 /** All that one poll has read of the outside world. Gathering it changes nothing in the pane. */
@@ -11,6 +12,8 @@ export interface Observation {
   /** When the capture came. */
   at: Instant;
   foreground: Foreground;
+  /** Read only when the screen may be asking something. */
+  terminal: TerminalUse | null;
   /** Where the capture goes on from the last one. */
   resumption: Resumption;
   shellReports: ExitReport[];

@@ -52,7 +52,7 @@ export class PaneReader implements PaneHistory {
     const { record, host } = parts;
     this.#latest = brief(first);
     this.scrollback = new Scrollback(follower);
-    this.feed = new ShellFeed(record, follower.tracker, host.clock);
+    this.feed = new ShellFeed(record, follower.tracker, host);
     this.shell = new ShellHistory(this.scrollback, this.feed, () => layoutOf(this.#latest));
     this.agents = new AgentReader({ host, log: record.log, place: () => this.#placeForAgent() }, restored);
   }
@@ -72,10 +72,12 @@ export class PaneReader implements PaneHistory {
     }
 
     const foreground = foregroundOf(capture.facts, await host.foreground(capture.facts.pid));
+    const needsTerminal = !detection.agent && this.feed.status.needsTerminal(capture, historical ? null : at.now);
+    const terminal = needsTerminal ? await host.terminal(capture.facts) : null;
     const resumption = await this.follower.locate(capture);
     // These two hand out each thing once, so they come after all that can fail.
     const agent = await this.agents.gather(detection, { ...capture, ...at, historical });
-    return { capture, at, foreground, resumption, agent, shellReports: host.takeShellReports() };
+    return { capture, at, foreground, terminal, resumption, agent, shellReports: host.takeShellReports() };
   }
 
   /** Logs what an observation shows. `progress` is null when the main screen could not be followed this time. */
@@ -114,6 +116,7 @@ export class PaneReader implements PaneHistory {
 
   close(): void {
     this.feed.end();
+    this.feed.status.close(this.parts.host.clock.date());
     this.agents.close();
   }
 

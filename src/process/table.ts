@@ -38,3 +38,21 @@ export interface ForegroundGroup {
   /** The leader's descendants come first, and parents before their children. */
   members: ForegroundProcess[];
 }
+
+/**
+ * What the programs that have a terminal do about its input. One that is `reading` is blocked on the terminal alone,
+ * and one that is `listening` waits on it among other things.
+ */
+export type InputWait = 'reading' | 'listening' | 'none' | 'unknown';
+
+export interface TerminalModes {
+  /** `icanon`: the program gets whole lines, rather than each key. */
+  readsLines: boolean;
+  echoes: boolean;
+}
+
+export interface TerminalState {
+  input: InputWait;
+  /** Null when they could not be read, or nothing waits for input. */
+  modes: TerminalModes | null;
+}

@@ -1,11 +1,15 @@
+import { asksForSecret } from '../text/secrets/typed.ts';
 import { textWidth } from '../text/width.ts';
 import { textLeftOf } from './cells.ts';
 import type { Dialog, Screen } from './screen.ts';
 
 const PASSWORD = /\b(?:password|passphrase|passcode|pin|verification code|one-time code)\b.{0,200}[:?] ?[*•]*$/i;
 const CONFIRM = /[[(](y(?:es)?(?: ?[/,|] ?[\w?[\]]{1,16}){1,16})[\])][\s?:]{0,4}(?:y|n|yes|no)?$/i;
+/** In other languages: `[J/n]`, or after a question mark `(oui/non)` and `[Д/н]`. */
+const TRANSLATED_CONFIRM =
+  /(?:[[(](\p{L}\/n)[\])]|[?？].{0,40}[[(](\p{L}{1,4}(?:\/\p{L}{1,8}){1,4})[\])])[\s?？:：]{0,4}\p{L}{0,4}$/iu;
 const DEFAULTS_TO_YES = /\? \((?:y|yes)\)\s*(?:y|n|yes|no)?$/i;
-const PLAIN_QUESTION = /\p{L}.*\? $/u;
+const PLAIN_QUESTION = /\p{L}.*(?:\? |？ ?)$/u;
 const PRESS_A_KEY = /\b(?:press|hit) (?:any key|\[?(?:enter|return)\]?) to (?:continue|proceed)/i;
 const MENU_INPUT = /^(.*[:?>#\]]) ?\d{0,3}$/;
 const OPTION = /^([❯›>▶→●]\s*)?(?:\[(\d{1,2})\]|(\d{1,2})[.):])\s+(\S.*)$/;
@@ -29,7 +33,7 @@ export function findDialog(screen: Screen): Dialog | null {
 }
 
 /** The cursor's line up to the cursor, with the full rows above it taken as wrapped. */
-function textBeforeCursor({ rows, cursor, width }: Screen): { typed: string; firstRow: number } {
+export function textBeforeCursor({ rows, cursor, width }: Screen): { typed: string; firstRow: number } {
   let typed = textLeftOf(rows[cursor.y] ?? '', cursor.x);
   let firstRow = cursor.y;
   for (; typed !== '' && firstRow > 0 && cursor.y - firstRow < 4; firstRow--) {
@@ -42,17 +46,18 @@ function textBeforeCursor({ rows, cursor, width }: Screen): { typed: string; fir
 }
 
 function findPassword(typed: string): Dialog | null {
-  if (!PASSWORD.test(typed)) return null;
+  if (!PASSWORD.test(typed) && !(/[:：] ?[*•]*$/.test(typed) && asksForSecret(typed))) return null;
   return { kind: 'password', text: typed.replace(/[\s*•]+$/, '').trim(), options: [], selected: null, keys: [] };
 }
 
 function findConfirm(line: string): Dialog | null {
-  const choices = CONFIRM.exec(line.trimEnd())?.[1] ?? (DEFAULTS_TO_YES.test(line) ? 'y/n' : null);
+  const [, short, long] = CONFIRM.exec(line.trimEnd()) ?? TRANSLATED_CONFIRM.exec(line.trimEnd()) ?? [];
+  const choices = short ?? long ?? (DEFAULTS_TO_YES.test(line) ? 'y/n' : null);
   if (choices === null) return null;
-  const answers = choices.split(/ ?[/,|] ?/).filter((answer) => /^\w+$/.test(answer));
+  const answers = choices.split(/ ?[/,|] ?/).filter((answer) => /^[\p{L}\d]+$/u.test(answer));
   // In `[y/N]` the capital marks the default; in `[y,n,j,J]` it is another answer.
   const options = answers.length <= 3 ? answers.map((answer) => answer.toLowerCase()) : answers;
-  const text = line.trim().replace(/(?<=[\])?:])\s*(?:y|n|yes|no)$/i, '');
+  const text = line.trim().replace(/(?<=[\])?:：？])\s*\p{L}{1,4}$/u, '');
   return { kind: 'confirm', text, options, selected: null, keys: options.map((option) => [...option, 'Enter']) };
 }
 
@@ -92,11 +97,20 @@ function findPointerMenu(rows: string[]): Dialog | null {
     text: menu.heading.join('\n') || 'Choose an option',
     options: menu.options.map(({ label }) => label),
     selected,
-    keys: menu.options.map((_, index) => [
-      ...Array<string>(Math.abs(index - selected)).fill(index > selected ? 'Down' : 'Up'),
-      'Enter',
-    ]),
+    keys: pointerKeys(menu.options.length, selected),
   };
+}
+
+/** For each option, the keys that move the pointer to it and take it. */
+export function pointerKeys(count: number, selected: number, take = 'Enter'): string[][] {
+  return Array.from({ length: count }, (_, index) => [
+    ...Array<string>(Math.abs(index - selected)).fill(index > selected ? 'Down' : 'Up'),
+    take,
+  ]);
+}
+
+export function withoutFrame(row: string): string {
+  return row.replace(FRAME, '');
 }
 
 interface MenuOption {
@@ -108,7 +122,7 @@ interface MenuOption {
 
 /** The lowest run of options numbered from 0 or 1, in one column or several. */
 function lastMenu(framed: string[]): { options: MenuOption[]; heading: string[]; rowsBelow: number } | null {
-  const rows = framed.map((row) => row.replace(FRAME, '')).filter((row) => !RULE.test(row));
+  const rows = framed.map(withoutFrame).filter((row) => !RULE.test(row));
   const found: MenuOption[] = [];
   for (const option of rows.flatMap(optionsIn).reverse()) {
     const isApart = (found.at(-1)?.row ?? option.row) - option.row > ROWS_BETWEEN_OPTIONS;

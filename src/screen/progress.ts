@@ -7,6 +7,7 @@ export const GAP_TEXT = {
   redrawn: 'The scrollback was redrawn. Some lines may have been missed.',
   respawned: 'The pane was respawned. Anything printed just before that was not seen.',
   restarted: 'panelog was not running. Some lines may have been missed.',
+  closed: 'The pane closed with its program, so its last lines may be missing.',
 } as const;
 
 export type GapReason = keyof typeof GAP_TEXT;

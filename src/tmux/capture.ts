@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import { alignRows, type CapturedRow, Excerpt, keyOf } from '../screen/excerpt.ts';
 import type { Screen } from '../screen/screen.ts';
 import { plainText } from '../text/text.ts';
@@ -12,7 +13,10 @@ const FIELDS = [
   'pane_pid',
   'pane_current_command',
   'pane_current_path',
+  'pane_tty',
   'pane_dead',
+  'pane_dead_status',
+  'pane_dead_signal',
   'pane_title',
   'pane_width',
   'pane_height',
@@ -104,7 +108,9 @@ function assemble(request: RowRequest, fields: Fields<(typeof FIELDS)[number]>, 
       pid: Number(fields.pane_pid),
       command: fields.pane_current_command,
       cwd: fields.pane_current_path,
+      tty: fields.pane_tty,
       dead: fields.pane_dead === '1',
+      exitCode: exitCodeOf(fields),
     },
     screen: {
       rows: shown.map((row) => row.trimEnd()),
@@ -123,6 +129,19 @@ function assemble(request: RowRequest, fields: Fields<(typeof FIELDS)[number]>, 
             column: caret.x,
           }),
   };
+}
+
+/** tmux gives a signal from 3.3 on: by its number or, where the C library has names for them, by its name. */
+function exitCodeOf({
+  pane_dead,
+  pane_dead_status,
+  pane_dead_signal,
+}: Fields<(typeof FIELDS)[number]>): number | undefined {
+  if (pane_dead !== '1') return undefined;
+  if (pane_dead_status !== '') return Number(pane_dead_status);
+  const signal =
+    Number(pane_dead_signal) || constants.signals[`SIG${pane_dead_signal.toUpperCase()}` as NodeJS.Signals];
+  return signal ? 128 + signal : undefined;
 }
 
 /** Older ways into the alternate screen save no cursor; it was then most likely under the last text. */

@@ -1,14 +1,37 @@
+import { nameFields, parseRecords, recordFormat } from './fields.ts';
 import { runTmux } from './run.ts';
 
 const IN_USE_SECONDS = 60;
-const FORMAT = '#{client_activity} #{?window_zoomed_flag,#{pane_id},#{P:#{pane_id} }}';
+const SHOWN_PANES = '?window_zoomed_flag,#{pane_id},#{P:#{pane_id} }';
+const FIELDS = ['client_pid', 'client_created', 'client_activity', SHOWN_PANES] as const;
 
-/** The panes on the screens of the clients that had a key pressed lately. Empty when nobody is at a terminal. */
+export const CLIENTS_COMMAND = `list-clients -F ${recordFormat(FIELDS)}`;
+
+export interface ListedClient {
+  pid: number;
+  /** When it attached, and when a key was last pressed in it after that, in Unix seconds. */
+  attachedAt: number;
+  keyAt: number | null;
+  /** The panes on its screen. */
+  panes: string[];
+}
+
+export function parseClient(values: readonly string[]): ListedClient {
+  const fields = nameFields(FIELDS, values);
+  const attachedAt = Number(fields.client_created);
+  const activeAt = Number(fields.client_activity);
+  return {
+    pid: Number(fields.client_pid),
+    attachedAt,
+    keyAt: activeAt > attachedAt ? activeAt : null,
+    panes: fields[SHOWN_PANES].trim().split(' '),
+  };
+}
+
+/** The panes on the screens of the clients that were used lately. Empty when nobody is at a terminal. */
 export async function panesInSight(socket: string): Promise<Set<string>> {
-  const clients = (await runTmux(socket, [['list-clients', '-F', FORMAT]])).split('\n');
-  const panes = clients.flatMap((client) => {
-    const [activeAt, ...paneIds] = client.trim().split(' ');
-    return Date.now() / 1000 - Number(activeAt) <= IN_USE_SECONDS ? paneIds : [];
-  });
-  return new Set(panes);
+  const output = await runTmux(socket, [['list-clients', '-F', recordFormat(FIELDS).slice(1, -1)]]);
+  const clients = parseRecords(output).map(({ values }) => parseClient(values));
+  const inUse = clients.filter(({ attachedAt, keyAt }) => Date.now() / 1000 - (keyAt ?? attachedAt) <= IN_USE_SECONDS);
+  return new Set(inUse.flatMap(({ panes }) => panes));
 }

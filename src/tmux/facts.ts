@@ -6,6 +6,9 @@ export interface PaneFacts {
   /** The name of the foreground process group's leader. */
   command: string;
   cwd: string;
+  tty: string;
   /** The process has ended and `remain-on-exit` keeps the pane. */
   dead: boolean;
+  /** How it ended, once tmux knows. A signal counts as in a shell: 128 and its number. */
+  exitCode?: number;
 }

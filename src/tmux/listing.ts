@@ -1,3 +1,4 @@
+import { CLIENTS_COMMAND, type ListedClient, parseClient } from './clients.ts';
 import { nameFields, parseRecords, recordFormat } from './fields.ts';
 import { parseSettings, parseSwitch, SETTING_OPTIONS, type Settings } from './settings.ts';
 
@@ -8,16 +9,21 @@ const PANE_FIELDS = [
   'pane_tty',
   'pane_dead',
   '@panelog-watch',
+  'session_attached',
   'session_name',
   'window_index',
   'window_name',
   'pane_index',
   'window_panes',
 ] as const;
-const PULSE_FIELDS = ['window_activity', 'history_size', 'pane_width', 'pane_height', 'pane_dead'];
+const PULSE_FIELDS = ['window_activity', 'history_size', 'pane_width', 'pane_height', 'pane_dead', 'pane_dead_status'];
 
 export const SERVER_SCRIPT = `display-message -p ${recordFormat(SERVER_FIELDS)}`;
-export const LISTING_COMMANDS = [SERVER_SCRIPT, `list-panes -a -F ${recordFormat([...PANE_FIELDS, ...PULSE_FIELDS])}`];
+export const LISTING_COMMANDS = [
+  SERVER_SCRIPT,
+  `list-panes -a -F ${recordFormat([...PANE_FIELDS, ...PULSE_FIELDS])}`,
+  CLIENTS_COMMAND,
+];
 
 /** Pane ids start again with every server, so whatever is stored about a pane is keyed by this too. */
 export interface ServerIdentity {
@@ -36,6 +42,8 @@ export interface ListedPane {
   paneIndex: number;
   windowPanes: number;
   isWatched: boolean;
+  /** Whether a client is attached to `session`. */
+  isAttached: boolean;
   /** Changes when the pane may have: on output anywhere in its window (once a second at most), or on a resize. */
   pulse: string;
 }
@@ -45,6 +53,7 @@ export interface Listing {
   version: string;
   settings: Settings;
   panes: ListedPane[];
+  clients: ListedClient[];
 }
 
 /** Null when the server did not answer. */
@@ -53,18 +62,22 @@ export function parseListing(output: string): Listing | null {
   if (!first) return null;
   const fields = nameFields(SERVER_FIELDS, first.values);
 
-  // A window that is linked into several sessions is listed under each.
+  const records = rest.map(({ values }) => values);
+  const isPane = ([id = '']: string[]): boolean => id.startsWith('%');
+
+  // A window of a session group, or a linked one, is listed under each of its sessions. The one in use names it.
   const panes = new Map<string, ListedPane>();
-  for (const pane of rest.map(({ values }) => parsePane(values))) {
-    const earlier = panes.get(pane.id);
-    if (earlier) earlier.isWatched &&= pane.isWatched;
-    else panes.set(pane.id, pane);
+  for (const pane of records.filter(isPane).map(parsePane)) {
+    const earlier = panes.get(pane.id) ?? pane;
+    const named = pane.isAttached && !earlier.isAttached ? pane : earlier;
+    panes.set(pane.id, { ...named, isWatched: earlier.isWatched && pane.isWatched });
   }
   return {
     server: { pid: Number(fields.pid), startTime: Number(fields.start_time) },
     version: fields.version,
     settings: parseSettings(fields),
     panes: [...panes.values()],
+    clients: records.filter((values) => !isPane(values)).map(parseClient),
   };
 }
 
@@ -87,6 +100,7 @@ function parsePane(values: string[]): ListedPane {
     windowName: fields.window_name,
     paneIndex: Number(fields.pane_index),
     windowPanes: Number(fields.window_panes),
+    isAttached: Number(fields.session_attached) > 0,
     isWatched: parseSwitch(fields['@panelog-watch']) ?? true,
     pulse: values.slice(PANE_FIELDS.length).join(),
   };

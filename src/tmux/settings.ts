@@ -15,6 +15,7 @@ export const SETTING_OPTIONS = [
   '@panelog-push-contact',
   '@panelog-status-line',
   '@panelog-wake',
+  '@panelog-read-at-desk',
 ] as const;
 
 type OptionName = (typeof SETTING_OPTIONS)[number];
@@ -34,6 +35,8 @@ export interface Settings {
   statusLine: boolean;
   /** Wake on writes to a pane's tty, where the system can; otherwise poll. */
   wake: boolean;
+  /** A key pressed in a client marks the panes on its screen as read. */
+  readAtDesk: boolean;
   /** A sentence for each option that was ignored because its value makes no sense. */
   problems: string[];
 }
@@ -87,6 +90,7 @@ export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
       parseContact(text('@panelog-push-contact')) ?? reject('@panelog-push-contact', 'an email or https address') ?? '',
     statusLine: onOff('@panelog-status-line') ?? false,
     wake: onOff('@panelog-wake') ?? true,
+    readAtDesk: onOff('@panelog-read-at-desk') ?? true,
     problems,
   };
 }

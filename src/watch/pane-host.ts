@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { findAgent } from '../agents/recognise.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { PaneHost } from '../pane/host.ts';
@@ -5,6 +6,8 @@ import { readForeground } from '../process/foreground.ts';
 import type { Queue } from '../util/queue.ts';
 import type { CaptureScheduler } from './capture-scheduler.ts';
 import type { System } from './system.ts';
+
+const MAX_FOREGROUND_PROCESSES = 32;
 
 /** What the hosts of all panes share. */
 export interface HostParts {
@@ -25,6 +28,11 @@ export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: Hos
     capture: (rows, skip) => tmux.capture({ pane: paneId, rows, skip }),
     inTurn: (work) => deepReads.run(work),
     foreground: (panePid) => readForeground(panePid, 1, processes),
+    async terminal({ pid, tty }) {
+      const { members } = await readForeground(pid, MAX_FOREGROUND_PROCESSES, processes);
+      const programs = members.map(({ argv }) => basename(argv[0] ?? ''));
+      return { ...(await system.readTerminal(tty, members)), programs };
+    },
     findAgent: (panePid) => findAgent(panePid, processes),
     takeShellReports: () => shellReports.takeNew(),
     transcripts,

@@ -4,6 +4,7 @@ import { Checkpoints } from '../checkpoint/checkpoint.ts';
 import { Marks } from '../checkpoint/marks.ts';
 import type { TranscriptAccess } from '../pane/host.ts';
 import { processes } from '../process/system.ts';
+import { readTerminal } from '../process/terminal.ts';
 import { processBirth } from '../process/vitals.ts';
 import { shellReportsFolder } from '../state/paths.ts';
 import type { ServerIdentity } from '../tmux/listing.ts';
@@ -29,6 +30,7 @@ export function realSystem(tmux: TmuxReader, server: ServerIdentity, stateFolder
     isServerAlive: () => processBirth(server.pid) !== null,
     idleCheck: new ServerIdleCheck(server.pid),
     processes,
+    readTerminal,
     transcripts: realTranscripts,
     checkpoints: new Checkpoints(stateFolder, server),
     marks: new Marks(stateFolder, server),

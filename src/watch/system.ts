@@ -1,7 +1,7 @@
 import type { Checkpoints } from '../checkpoint/checkpoint.ts';
 import type { Marks } from '../checkpoint/marks.ts';
 import type { TranscriptAccess } from '../pane/host.ts';
-import type { ProcessTable } from '../process/table.ts';
+import type { ForegroundProcess, ProcessTable, TerminalState } from '../process/table.ts';
 import type { ServerIdentity } from '../tmux/listing.ts';
 import type { TmuxReader } from '../tmux/reader.ts';
 import type { Clock } from '../util/clock.ts';
@@ -20,6 +20,7 @@ export interface System {
   isServerAlive(): boolean;
   idleCheck: Like<ServerIdleCheck>;
   processes: ProcessTable;
+  readTerminal(tty: string, members: readonly ForegroundProcess[]): Promise<TerminalState>;
   transcripts: TranscriptAccess;
   checkpoints: Like<Checkpoints>;
   marks: Like<Marks>;

@@ -10,6 +10,7 @@ import { TIMED_OUT, within } from '../util/deadline.ts';
 import { Queue } from '../util/queue.ts';
 import { CaptureBudget } from './capture-scheduler.ts';
 import { locationOf, PanePoller, type PollerParts } from './pane-poller.ts';
+import { logPositions, ReadAtDesk } from './read-at-desk.ts';
 import type { System } from './system.ts';
 
 const SWEEP_MS = { woken: 2000, polled: 300 };
@@ -43,6 +44,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   readonly #terminals: ReturnType<System['watchTerminals']>;
   readonly #pollerParts: PollerParts;
   readonly #checkpointer: Checkpointer;
+  readonly #readAtDesk: ReadAtDesk;
   readonly #sweeps = new Queue();
   #hidden = new Set<string>();
   #listing: Listing | null = null;
@@ -55,6 +57,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#system = system;
     this.#terminals = system.watchTerminals(() => void this.sweep());
     this.#checkpointer = new Checkpointer(system.checkpoints, system.clock, onError);
+    this.#readAtDesk = new ReadAtDesk(system.clock, () => void this.sweep());
     this.#pollerParts = {
       system,
       agents,
@@ -108,6 +111,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     await this.#system.marks.load();
     this.options.store.subscribe((messages) => {
       for (const { type, data } of messages) if (type === 'pane') this.#saveSoon(data.pane_id);
+      for (const message of messages) this.#readAtDesk.noteMessage(message);
     });
     await this.sweep();
   }
@@ -179,10 +183,12 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   }
 
   async #list(): Promise<Listing | null> {
+    const positions = logPositions(this.panes);
     const asked = this.#system.tmux.list().catch(() => null);
     if ((await this.#waitBriefly(asked)) === TIMED_OUT) this.options.store.setStale(true);
     const listing = await asked;
     this.#system.idleCheck.noteListing();
+    if (listing) this.#readAtDesk.noteListing(listing, positions);
     return listing;
   }
 

@@ -17,9 +17,13 @@ export interface Foreground {
 }
 
 export function foregroundOf({ command }: PaneFacts, { group, members: [leader] }: ForegroundGroup): Foreground {
-  if (!SHELLS.test(command)) return { kind: CARRIERS.has(command) ? 'carrier' : 'program', group };
+  if (!isShell(command)) return { kind: CARRIERS.has(command) ? 'carrier' : 'program', group };
 
   const args = leader?.argv.slice(1) ?? [];
   const isScript = /^[^-+]/.test(args[0] ?? '') || args.some((arg) => /^-[a-z]*c$/.test(arg));
   return { kind: isScript ? 'program' : 'shell', group };
+}
+
+export function isShell(name: string): boolean {
+  return SHELLS.test(name);
 }

@@ -49,10 +49,11 @@ export class ShellQuestions {
 
     const look = appearanceOf({ ...asking, line });
     const isResized = look.size !== previous?.look.size;
-    const same =
-      previous?.look.wording === look.wording && (isResized || look.subject === previous.look.subject)
-        ? previous
-        : null;
+    const isAlike =
+      previous?.look.wording === look.wording &&
+      (isResized || look.subject === previous.look.subject) &&
+      offersAlike(asking.dialog, previous.question);
+    const same = isAlike ? previous : null;
     const { text, ...meta } = describe(asking.dialog);
     const event = same ? { ...same.event, text } : this.#logNew(text, meta, now);
     let question = same?.question ?? { id: event.id, text, ...meta };
@@ -68,7 +69,8 @@ export class ShellQuestions {
   noteAnswer(lines: readonly Line[], now: number): void {
     const { question, line: asked } = this.#open ?? {};
     if (!question || question.secret || !asked?.text) return;
-    const stem = /^.*[\])?:>#]/.exec(asked.text)?.[0] ?? asked.text;
+    const isOwnLine = asked.text.startsWith(question.text);
+    const stem = isOwnLine ? question.text : (/^.*[\])?:>#]/.exec(asked.text)?.[0] ?? asked.text);
     const answered = lines.find(({ address, text }) => address === asked.address && text.startsWith(stem));
     const typed = answered?.text.slice(stem.length).trim();
     if (!typed) return;
@@ -92,13 +94,18 @@ function describe({ kind, text, options }: Dialog): Omit<Question, 'id'> {
   };
 }
 
+/** A list may scroll under its pointer, reword the option at it or tick a box, and stay the same question. */
+function offersAlike({ selected, options }: Dialog, asked: Question): boolean {
+  return selected === null || options.some((option) => asked.options.includes(clip(option, MAX_OPTION_TEXT)));
+}
+
 /** `Proceed? [y/N]` can be redrawn in place about something else, which only the rows above it show. */
 function appearanceOf({ dialog, screen: { rows, cursor, width, height }, line }: ShownDialog): Appearance {
   const words = [...dialog.text.split('\n'), ...dialog.options];
   const above = dialog.selected === null ? rows.slice(Math.max(0, cursor.y - SUBJECT_ROWS), cursor.y) : [];
   return {
     size: `${width}x${height}`,
-    wording: `${line?.era} ${line?.address} ${fingerprint(words)}`,
+    wording: `${line?.era} ${line?.address} ${fingerprint(dialog.selected === null ? words : [dialog.text])}`,
     subject: fingerprint(above),
     exact: hashText([...above, ...words].map((row) => (startsWithSpinner(row) ? steadyText(row) : row)).join('\n')),
   };

@@ -10,7 +10,8 @@ import { ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
 import type { InputLine, Tracker } from '../../screen/tracker.ts';
 import { textWidth } from '../../text/width.ts';
 import type { Capture } from '../../tmux/capture.ts';
-import { type Clock, dateOf, instantOn } from '../../util/clock.ts';
+import { dateOf, instantOn } from '../../util/clock.ts';
+import type { PaneHost } from '../host.ts';
 import type { Observation } from '../observation.ts';
 import { EventCollector } from './derive.ts';
 import { JobTracker } from './job.ts';
@@ -39,9 +40,9 @@ export class ShellFeed implements ShellSink {
   constructor(
     private readonly record: PaneRecord,
     private readonly tracker: Tracker,
-    private readonly clock: Clock,
+    private readonly host: Pick<PaneHost, 'clock' | 'pollSoon'>,
   ) {
-    this.status = new ShellStatus(record.log, this.#reader);
+    this.status = new ShellStatus(record.log, this.#reader, this.prompts, host);
   }
 
   get isHoldingOutput(): boolean {
@@ -122,7 +123,7 @@ export class ShellFeed implements ShellSink {
   }
 
   dateOf(time: number): number {
-    return dateOf(time, instantOn(this.clock));
+    return dateOf(time, instantOn(this.host.clock));
   }
 
   abandon(address: number): void {
@@ -139,7 +140,7 @@ export class ShellFeed implements ShellSink {
     const start = log.events.length === 0 ? orderOf(this.tracker.eras.placeAt(0)) : undefined;
     log.append(
       {
-        ts: this.clock.date(),
+        ts: this.host.clock.date(),
         kind: 'gap',
         text: GAP_TEXT[reason],
         source: 'screen',

@@ -1,0 +1,128 @@
+import { findDialog, pointerKeys, textBeforeCursor, withoutFrame } from './dialog.ts';
+import { startsWithSpinner } from './fingerprint.ts';
+import type { Dialog, Screen } from './screen.ts';
+
+/** What a screen would be asking, if its program waits for input. */
+export interface InputRequest {
+  dialog: Dialog;
+  /**
+   * How much the screen says by itself. Nothing but a question looks `plain`. One that is `likely` looks like a label
+   * too, as in `Building: `. `possible` is any other text that the cursor rests at.
+   */
+  clarity: 'plain' | 'likely' | 'possible';
+}
+
+const POINTED = /^(\s*[❯›>»▶▸→●]\s+)(\S.*)$/;
+const UNPOINTED = /^(\s*(?:○\s+)?)(\S.*)$/;
+const TICK_BOX = /^(?:[◯◉○●◻◼☐☑✓✔]|\[[ x*]\])\s/;
+const ROWS_UNDER_LIST = 2;
+const HEADING = /^[?◆] |\p{L} ?[?？]|[:：]$/u;
+/** Libraries drop this hint at the first key, which must not make it another question. */
+const LIST_HINT = /\s*(?:[›»…]\s*)?(?:- Use arrow.*|\((?:Use arrow|Press <).*)?$/;
+const BUTTONS = /^(?:<\s*\p{L}[\p{L} ]*>\s*)+$/u;
+const MAX_BOX_ROWS = 12;
+
+/** A debugger stops the program by itself, unlike the other programs that show a prompt for commands. */
+const DEBUGGER = /^(?:\(+[\w+:]{2,12}\)+|i?pdb>|debug>|\s*DB<+\d+>+|\[\d+\] pry\(.*\)>) /;
+const HAS_DEFAULT = /\p{L} ?(?:\[[^\]]{0,80}\] ?[:：?]|[:：] \([^)]{0,80}\)) $/u;
+const INVITES = /^(?:\? |(?:please|enter|type|choose|select)\b.*[:>] ?$)/i;
+const ENDS_ASKING = /[:：?？›»>] ?$/;
+/** The question, where an answer has been begun after it. */
+const BEFORE_ANSWER = /^.*?(?:[:：?？›»>\])] )+(?=\S[^:?]*$)/;
+const PROGRESS = /\d ?%|[▁-▏░-▓━■]{2,}|\[[#=>. -]{5,}\]|\d\/\d.*\d|(?:\.\.\.|…) *$|\s{3,}$/;
+const PAGER = /^(?::$|\(END\)|--\s?\p{L}+\s?--)|\blines? \d+[-/]\d+/u;
+const KEY_HINT =
+  /\b(?:press|hit|type) .{1,24} (?:to|for) (?:quit|exit|stop|show|help|re-?run|restart|reload)|\bctrl[-+ ]?[cd]\b|\bwatch(?:ing| usage)\b|\bfor (?:file )?changes\b/i;
+
+/** Words give a question its text and options. Whether it is being asked is for the process to say. */
+export function findRequest(screen: Screen): InputRequest | null {
+  const dialog = findDialog(screen) ?? findButtons(screen);
+  if (dialog) return { dialog, clarity: 'plain' };
+  return findList(screen) ?? findFramedField(screen) ?? (screen.alternate ? null : findField(screen));
+}
+
+/** A list without numbers, in which the arrow keys move a pointer. */
+function findList({ rows: all, alternate }: Screen): InputRequest | null {
+  const rows = all.map((row) => row.replace(/^[│┃]/, ' '));
+  const pointed = rows.findLastIndex((row) => POINTED.test(row));
+  const column = POINTED.exec(rows[pointed] ?? '')?.[1]?.length;
+  if (column === undefined) return null;
+
+  // A tick box may stand where a plain option's label does.
+  const labelIn = (row = ''): string | null => {
+    const [, lead = '', label = null] = UNPOINTED.exec(row) ?? [];
+    return lead.length === column && !POINTED.test(row) ? label : null;
+  };
+  let [first, last] = [pointed, pointed];
+  while (labelIn(rows[first - 1]) !== null) first--;
+  while (labelIn(rows[last + 1]) !== null) last++;
+  const heading = rows.slice(Math.max(0, first - 2), first).findLast((row) => row.trim() !== '') ?? '';
+  const below = rows.slice(last + 1).filter((row) => row.trim() !== '');
+  const isAsked = HEADING.test(heading);
+  if (first === last || below.length > ROWS_UNDER_LIST || below.some((row) => KEY_HINT.test(row) && !isAsked))
+    return null;
+  if (!isAsked && (alternate || POINTED.test(heading))) return null;
+
+  const options = rows.slice(first, last + 1).map((row) => row.slice(column));
+  const selected = pointed - first;
+  const choose = options.every((option) => TICK_BOX.test(option)) ? 'Space' : 'Enter';
+  const text =
+    heading
+      .replace(/^[?◆] +/, '')
+      .replace(LIST_HINT, '')
+      .trim() || 'Choose an option';
+  const dialog: Dialog = { kind: 'menu', text, options, selected, keys: pointerKeys(options.length, selected, choose) };
+  return { dialog, clarity: isAsked ? 'plain' : 'possible' };
+}
+
+/** A box with a row of buttons, as whiptail and dialog draw for installers. */
+function findButtons({ rows }: Screen): Dialog | null {
+  const buttons = rows.findLastIndex((row) => /^\s*[│x]/.test(row) && BUTTONS.test(insideBox(row)));
+  if (buttons === -1) return null;
+  const top = rows.slice(0, buttons).findLastIndex((row) => /^\s*(?:┌|lq)/.test(row));
+  const text = rows
+    .slice(top + 1, buttons)
+    .map(insideBox)
+    .filter((row) => /\p{L}/u.test(row));
+  return field([...text.slice(0, MAX_BOX_ROWS), insideBox(rows[buttons] ?? '').replace(/\s+/g, ' ')].join('\n'));
+}
+
+/** Outside UTF-8, tmux gives a box's side as the letter that draws it. */
+function insideBox(row: string): string {
+  return withoutFrame(row.replace(/^\s*x(.*)x\s*$/, '$1'));
+}
+
+/** A field of the kind that draws its own cursor: `◆  Name?`, then the text, then `└`. */
+function findFramedField({ rows }: Screen): InputRequest | null {
+  const shown = rows.filter((row) => row !== '');
+  const top = shown.findLastIndex((row) => /^[◆▲] /.test(row));
+  const inside = shown.slice(top + 1, -1);
+  if (top === -1 || !shown.at(-1)?.startsWith('└') || !inside.every((row) => row.startsWith('│'))) return null;
+  return { dialog: field(shown[top]?.slice(1) ?? ''), clarity: 'plain' };
+}
+
+/** Text that the cursor rests after or, when it ends its line, just under. */
+function findField(screen: Screen): InputRequest | null {
+  const { typed, firstRow } = textBeforeCursor(screen);
+  const above = screen.rows[firstRow - 1] ?? '';
+  const text = /\p{L}/u.test(typed) ? typed : above;
+  const isUnfit = [PROGRESS, PAGER, KEY_HINT].some((pattern) => pattern.test(typed) || pattern.test(text));
+  if (isUnfit || !/\p{L}/u.test(text) || startsWithSpinner(text)) return null;
+  if (text !== typed) return { dialog: field(text), clarity: /[?？:：]$/.test(text) ? 'likely' : 'possible' };
+
+  const prompt = DEBUGGER.exec(text)?.[0];
+  if (prompt) return { dialog: field(prompt), clarity: 'plain' };
+  if (HAS_DEFAULT.test(text) || (INVITES.test(text) && /\s$/.test(text)))
+    return { dialog: field(text), clarity: 'plain' };
+  if (ENDS_ASKING.test(text)) return { dialog: field(text), clarity: 'likely' };
+  const begun = text.endsWith(' ') ? undefined : BEFORE_ANSWER.exec(text)?.[0];
+  return { dialog: field(begun ?? text), clarity: 'possible' };
+}
+
+export function isDebuggerPrompt(text: string): boolean {
+  return DEBUGGER.test(text);
+}
+
+function field(text: string): Dialog {
+  return { kind: 'input', text: text.trim(), options: [], selected: null, keys: [] };
+}

@@ -1,0 +1,61 @@
+import type { WatchedPane } from '../pane/watched-pane.ts';
+import type { StreamMessage } from '../protocol/types.ts';
+import type { ListedClient } from '../tmux/clients.ts';
+import type { Listing } from '../tmux/listing.ts';
+import type { Clock } from '../util/clock.ts';
+
+/** The least time between two listings that news asks for. */
+const REST_MS = 500;
+
+/** How far each pane's log had come at one moment. */
+export type LogPositions = Map<WatchedPane, { logId: string; seq: number }>;
+
+export function logPositions(panes: readonly WatchedPane[]): LogPositions {
+  return new Map(panes.map((pane) => [pane, { logId: pane.record.log.id, seq: pane.record.log.seq }]));
+}
+
+/**
+ * Marks as read what someone at a terminal had in front of them when they pressed a key. tmux dates a key only to the
+ * second, too roughly to tell Enter from a key after the failure that it caused. But a key that one listing shows, and
+ * the one before did not, came after all that was logged before that one. So news in sight asks for a listing.
+ */
+export class ReadAtDesk {
+  #last: { clients: readonly ListedClient[]; positions: LogPositions } | null = null;
+  #restsUntil = Number.NEGATIVE_INFINITY;
+  #isListingDue = false;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly askForListing: () => void,
+  ) {}
+
+  /** `positions` are from just before tmux was asked. */
+  noteListing({ clients, settings }: Pick<Listing, 'clients' | 'settings'>, positions: LogPositions): void {
+    const last = this.#last;
+    this.#last = settings.readAtDesk ? { clients, positions } : null;
+    if (!last || !settings.readAtDesk) return;
+    const inSight = new Set(
+      clients.flatMap(({ pid, keyAt, panes }) => {
+        const before = last.clients.find((client) => client.pid === pid);
+        // The key may be the one that left a window, or came to it.
+        return keyAt === null || keyAt === before?.keyAt ? [] : [...panes, ...(before?.panes ?? [])];
+      }),
+    );
+    for (const [pane, { logId, seq }] of last.positions) {
+      if (!inSight.has(pane.id)) continue;
+      const { log } = pane.record;
+      if (log.id === logId && log.unread.length > 0) pane.markSeen(seq);
+    }
+  }
+
+  noteMessage({ type, data }: StreamMessage): void {
+    if (type !== 'event' || data.event.news_seq !== data.event.seq || this.#isListingDue) return;
+    if (!this.#last?.clients.some(({ panes }) => panes.includes(data.pane_id))) return;
+    this.#isListingDue = true;
+    this.clock.after(Math.max(0, this.#restsUntil - this.clock.now()), () => {
+      this.#isListingDue = false;
+      this.#restsUntil = this.clock.now() + REST_MS;
+      this.askForListing();
+    });
+  }
+}
