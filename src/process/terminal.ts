@@ -1,17 +1,14 @@
 import { execFile } from 'node:child_process';
 import { readInputWait } from './input-wait.ts';
+import { systemEnvironment } from './system-programs.ts';
 import type { ForegroundProcess, TerminalModes, TerminalState } from './table.ts';
 
 const STTY_TIMEOUT_MS = 2000;
 
 /** Looks at a terminal without changing it. Only `/proc` tells what its programs wait for. */
-export async function readTerminal(
-  tty: string,
-  members: readonly ForegroundProcess[],
-  hasProc = process.platform === 'linux',
-): Promise<TerminalState> {
+export async function readTerminal(tty: string, members: readonly ForegroundProcess[]): Promise<TerminalState> {
   const pids = members.map(({ pid }) => pid);
-  const input = hasProc ? readInputWait(tty, pids) : 'unknown';
+  const input = process.platform === 'linux' ? readInputWait(tty, pids) : 'unknown';
   return { input, modes: input === 'none' ? null : await readModes(tty) };
 }
 
@@ -19,7 +16,7 @@ export async function readTerminal(
 function readModes(tty: string): Promise<TerminalModes | null> {
   const args = [process.platform === 'darwin' ? '-f' : '-F', tty, '-a'];
   return new Promise((resolve) => {
-    execFile('stty', args, { timeout: STTY_TIMEOUT_MS }, (error, settings) => {
+    execFile('stty', args, { env: systemEnvironment(), timeout: STTY_TIMEOUT_MS }, (error, settings) => {
       resolve(error ? null : { readsLines: /\sicanon\s/.test(settings), echoes: /\secho\s/.test(settings) });
     });
   });

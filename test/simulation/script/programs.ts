@@ -1,3 +1,5 @@
+import { WAITS } from '../world/pane.ts';
+
 const WIPE = '\x1b[H\x1b[2J\x1b[3J';
 
 /** Things that a person runs at a shell. Each leaves it at its prompt. */
@@ -34,16 +36,32 @@ export const PROGRAMS = {
 
   asking(shell) {
     return shell.run(`pour ${shell.truth.word()}`, async () => {
-      const question = `Pour ${shell.truth.word()}? [y/N]`;
+      const word = shell.truth.word();
+      const question = shell.random.pick([`Pour ${word}? [y/N]`, `${word} eingießen [J/n]`, `Nom de ${word} :`]);
       shell.truth.add('question', question);
       const line = { text: `${question} y`, at: null };
       shell.command.output.push(line);
       shell.pane.write(`${question} `);
+      shell.pane.job.wait = WAITS.line;
       await shell.rest();
+      shell.pane.job.wait = WAITS.busy;
       await shell.write('y\n');
       shell.truth.noteWritten(question);
       line.at = shell.clock.now();
       await shell.print(shell.lines(1));
+    });
+  },
+
+  /** Rests after text that only looks like a question. */
+  labelling(shell) {
+    return shell.run(`brew ${shell.truth.word()}`, async () => {
+      const label = shell.random.pick([`Brewing ${shell.truth.word()}:`, `Brew ${shell.truth.word()}? [y/N]`]);
+      const line = { text: `${label} assumed`, at: null };
+      shell.command.output.push(line);
+      await shell.write(`${label} `);
+      await shell.rest();
+      await shell.write('assumed\n');
+      line.at = shell.clock.now();
     });
   },
 

@@ -17,6 +17,11 @@ export class Machine {
   hasWakeUps = true;
   /** The longest that a read takes, in ms. */
   load = 3;
+  /** tmux's options and attached clients. */
+  options = {};
+  clients = [];
+  /** How often the terminal's state was asked for. */
+  terminalReads = 0;
   /** The state folder, which outlives a daemon. */
   files = new Map();
   #calls = new Queue();
@@ -54,8 +59,9 @@ export class Machine {
       this.#askTmux(() => ({
         server: SERVER,
         version: '3.3a',
-        settings: parseSettings({}),
+        settings: parseSettings(this.options),
         panes: this.pane?.isOpen ? [this.pane.listing()] : [],
+        clients: structuredClone(this.clients),
       })),
   };
 
@@ -71,6 +77,12 @@ export class Machine {
     executable: async () => null,
     openFiles: async () => [],
   };
+
+  async readTerminal() {
+    this.terminalReads++;
+    await this.#wait();
+    return this.pane.terminalState;
+  }
 
   checkpoints = {
     load: async (id) => (this.files.has(id) ? v.parse(checkpointSchema, JSON.parse(this.files.get(id))) : null),

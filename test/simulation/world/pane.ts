@@ -1,6 +1,17 @@
 import { basename } from 'node:path';
 import { Terminal } from './terminal.ts';
 
+const LINES = { readsLines: true, echoes: true };
+const KEYS = { readsLines: false, echoes: false };
+
+/** What a job can be doing about its terminal. */
+export const WAITS = {
+  busy: { input: 'none', modes: LINES },
+  line: { input: 'reading', modes: LINES },
+  password: { input: 'reading', modes: { ...LINES, echoes: false } },
+  keys: { input: 'listening', modes: KEYS },
+};
+
 /** A tmux pane: a terminal, the shell in it, and the job that the shell has given the terminal to. */
 export class Pane {
   id = '%0';
@@ -8,6 +19,8 @@ export class Pane {
   isOpen = true;
   shell;
   job = null;
+  /** Set once the shell has ended, and `remain-on-exit` keeps the pane. */
+  exitCode = undefined;
   /** What the shell integration has written and the daemon has not taken. */
   shellReports = [];
   /** When each capture was taken, and the rows that it ended on. */
@@ -28,7 +41,11 @@ export class Pane {
   }
 
   startJob(argv) {
-    this.job = this.#process(argv);
+    this.job = { ...this.#process(argv), wait: WAITS.busy };
+  }
+
+  get terminalState() {
+    return this.job?.wait ?? WAITS.keys;
   }
 
   endJob() {
@@ -46,7 +63,8 @@ export class Pane {
 
   capture(request) {
     const command = basename(this.foreground.argv[0]);
-    const facts = { id: this.id, pid: this.shell.pid, command, cwd: this.cwd, dead: false };
+    const { id, cwd, exitCode } = this;
+    const facts = { id, pid: this.shell.pid, command, cwd, dead: exitCode !== undefined, exitCode };
     const { screen, excerpt } = this.terminal.capture(request);
     const rows = screen.rows.slice(Math.max(0, screen.cursor.y - 1), screen.cursor.y + 1);
     this.captures.push({ at: this.clock.now(), text: `${command}, row ${screen.cursor.y}: ${rows.join(' ⏎ ')}` });
