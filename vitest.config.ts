@@ -5,7 +5,14 @@ import { IS_MACOS_FORCED, MACOS_PRELOAD } from './test/support/platform.ts';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/real-agents/**', 'test/install/**', 'test/bench/**', 'test/long/**', 'test/webkit/**'],
+    exclude: [
+      'test/real-agents/**',
+      'test/install/**',
+      'test/bench/**',
+      'test/long/**',
+      'test/macos/**',
+      'test/webkit/**',
+    ],
     globalSetup: 'test/support/build.ts',
     execArgv: IS_MACOS_FORCED ? ['--require', MACOS_PRELOAD] : [],
     // Most tests wait on tmux or a browser, so more workers than cores pays off.

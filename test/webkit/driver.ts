@@ -57,7 +57,6 @@ export async function startWebKit(home) {
     type: async (selector, text) => post(`${await find(selector)}/value`, { text }),
     property: async (selector, name) =>
       request('GET', `/session/${sessionId}/${await find(selector)}/property/${name}`),
-    screenshot: () => request('GET', `/session/${sessionId}/screenshot`),
     async close() {
       await request('DELETE', `/session/${sessionId}`).finally(() => driver.kill());
       await driver;

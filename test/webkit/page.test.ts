@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { routeOf } from '../support/browser.ts';
 import { BASH, Sandbox } from '../support/sandbox.ts';
@@ -35,7 +34,6 @@ test('the feed is live, lasts through a reload, and opens an event to its output
   await page.reload();
   await page.click('.row.command .text', 'seq 4200 4230');
   await page.find('*', '4214\n4215');
-  writeFileSync('/tmp/platforms-webkit.png', await page.screenshot(), 'base64');
 });
 
 test('a question is answered from the overview', async () => {

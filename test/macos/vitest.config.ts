@@ -1,0 +1,18 @@
+import { defineConfig } from 'vitest/config';
+import base from '../../vitest.config.ts';
+
+/** The tests whose path differs on macOS. `npm run test:macos` runs them with the switch in ../support/macos.cjs. */
+export default defineConfig({
+  test: {
+    ...base.test,
+    exclude: [],
+    include: [
+      'test/macos/switch.test.ts',
+      'test/process/*.test.ts',
+      'test/watch/file-watch.test.ts',
+      'test/agents/{bind,recognise}.test.ts',
+      'test/control/{probe,send}.test.ts',
+      'test/e2e/{agent-panes,scripts,shells,wakeups}.test.ts',
+    ],
+  },
+});
