@@ -10,8 +10,10 @@ export interface Agent {
   label: string;
   /** The ways in which it draws itself, for the screen reader. */
   markers: [Markers, ...Markers[]];
-  /** Whether a program is the agent's interactive interface. `claude -p` is an ordinary command. */
-  recognises(program: Program): boolean;
+  /** Matches the path of its program, where that does not end in its `name`. */
+  installedAs?: RegExp;
+  /** Subcommands that open its interface. Any other is an ordinary command until the input box is drawn. */
+  sessionCommands?: string[];
   /** Without one, the agent is known only by its screen. */
   store?: AgentStore;
   hook?: AgentHook;
@@ -28,6 +30,8 @@ export interface AgentStore {
    * is how /clear, /resume, forks and moves are followed.
    */
   bind(evidence: Evidence): Promise<Binding | null>;
+  /** Whether these processes have said in the store that a person is talking to them. */
+  hasSession?(process: Pick<AgentProcess, 'pids' | 'env'>): Promise<boolean>;
   /** Its conversations in these directories, or with null in all, in no order. What cannot be read is left out. */
   list(directories: string[] | null, env: Environment): Promise<StoredConversation[]>;
   /** Opens nothing until a method is called, and holds nothing open between calls. */
@@ -53,7 +57,7 @@ export interface Program {
   args: string[];
 }
 
-/** An agent in the foreground of a pane, as `findAgent` in `recognise.ts` gives it. */
+/** An agent's program in the foreground of a pane, as `findAgent` gives it. It may be running a mere subcommand. */
 export interface AgentProcess {
   agent: Agent;
   /** The outermost of its processes. With `startedAt`, it tells one run from the next. */
@@ -65,6 +69,14 @@ export interface AgentProcess {
   startedAt: number;
   /** Its HOME and its store's `variables`. */
   env: Environment;
+  /** `job`: the shell started it. `wrapped`: the job did. `relayed`: it has a terminal of a wrapper's making, or none. */
+  launch: 'job' | 'wrapped' | 'relayed';
+  /** Its working directory, where that may not be the pane's and the system says. */
+  cwd?: string;
+  /** Its arguments could make it print and exit. */
+  mayBeCommand?: boolean;
+  /** See `AgentStore.hasSession`. */
+  hasSession?: boolean;
 }
 
 export interface Evidence {

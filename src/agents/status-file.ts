@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { pidsOf } from '../process/proc-stat.ts';
 import { processes } from '../process/system.ts';
 import { isSafeId } from './ids.ts';
 import { readJson } from './store/files.ts';
@@ -20,8 +21,10 @@ export async function readStatusFile<Status extends StatusFile>(
   pids: number[],
 ): Promise<Status | null> {
   for (const pid of pids) {
-    const status = await readJson<Status>(join(folder, `${pid}.json`));
-    if (status && isSafeId(status.sessionId) && (await isWrittenBy(pid, status))) return status;
+    for (const known of pidsOf(pid)) {
+      const status = await readJson<Status>(join(folder, `${known}.json`));
+      if (status && isSafeId(status.sessionId) && (await isWrittenBy(pid, status))) return status;
+    }
   }
   return null;
 }

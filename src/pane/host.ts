@@ -1,6 +1,7 @@
 import type { AgentProcess, Binding, ConversationRef, Evidence, Transcript } from '../agents/agent.ts';
 import type { PaneCheckpoint, PaneMarks } from '../checkpoint/schemas.ts';
 import type { ForegroundGroup } from '../process/table.ts';
+import type { AgentName } from '../protocol/types.ts';
 import type { ExitReport } from '../screen/shell/exit-codes.ts';
 import type { Capture } from '../tmux/capture.ts';
 import type { PaneFacts } from '../tmux/facts.ts';
@@ -21,7 +22,8 @@ export interface PaneHost {
   foreground(panePid: number): Promise<ForegroundGroup>;
   /** The modes of the pane's terminal, and whether its programs wait for input. It may start a process. */
   terminal(facts: PaneFacts): Promise<TerminalUse>;
-  findAgent(panePid: number): Promise<AgentProcess | null>;
+  /** `shown` is the agent that the screen shows. */
+  findAgent(panePid: number, shown: AgentName | null): Promise<AgentProcess | null>;
   /** What the shell integration has reported since the last call. */
   takeShellReports(): ExitReport[];
 

@@ -27,3 +27,29 @@ export async function readForeground(
   }
   return { group, members };
 }
+
+/**
+ * The processes that a foreground group may be relaying: its descendants that have another terminal, as under `script`,
+ * or that have left its session, as in a sandbox. Background jobs are left out. It looks at no more than `limit`.
+ */
+export async function readRelayed(
+  { group, members }: ForegroundGroup,
+  limit: number,
+  table: ProcessTable = processes,
+): Promise<ForegroundProcess[]> {
+  const tree = (await table.whole?.()) ?? table;
+  const relayed: ForegroundProcess[] = [];
+  const queue = members.map(({ pid, ancestors }) => [...ancestors, pid]);
+  let remaining = limit;
+  for (const ancestors of queue) {
+    for (const pid of await tree.children(ancestors.at(-1) as number)) {
+      if (remaining-- === 0) return relayed;
+      const info = await tree.info(pid);
+      if (!info || info.foreground === group) continue;
+      const isInFront = info.foreground <= 0 || info.foreground === info.group;
+      if (isInFront) relayed.push({ ...info, argv: await tree.argv(pid), ancestors });
+      queue.push([...ancestors, pid]);
+    }
+  }
+  return relayed;
+}

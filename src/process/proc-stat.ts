@@ -35,3 +35,13 @@ export function sleepsOf(pid: number): { count: number; isAsleep: boolean } | nu
     return null;
   }
 }
+
+/** A process's pid, and the one that it knows itself by if a sandbox gave it a namespace of its own. */
+export function pidsOf(pid: number): number[] {
+  try {
+    const inner = /^NSpid:.*\t(\d+)$/m.exec(readFileSync(`/proc/${pid}/status`, 'latin1'))?.[1];
+    return [...new Set([pid, Number(inner ?? pid)])];
+  } catch {
+    return [pid];
+  }
+}

@@ -37,6 +37,10 @@ export const procTable: ProcessTable = {
     return attempt(() => readlinkSync(`/proc/${pid}/exe`));
   },
 
+  async directory(pid) {
+    return attempt(() => readlinkSync(`/proc/${pid}/cwd`));
+  },
+
   async openFiles(pid) {
     return pathsIn(`/proc/${pid}/fd`).flatMap((link) => attempt(() => readlinkSync(link)) ?? []);
   },

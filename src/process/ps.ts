@@ -26,6 +26,8 @@ export const psTable: ProcessTable = {
   argv: async (pid) => treeOf(await listByPid(pid)).argv(pid),
   children: async (pid) => treeOf(await list('-A')).children(pid),
 
+  whole: async () => treeOf(await list('-A')),
+
   /** Listing one terminal costs far less than listing every process. */
   async onTerminalOf(pid) {
     const known = terminals.get(pid);

@@ -19,8 +19,12 @@ export interface ProcessTree {
 export interface ProcessTable extends ProcessTree {
   /** One reading of the processes that share a terminal with this one, from a table in which each question is costly. */
   onTerminalOf?(pid: number): Promise<ProcessTree>;
+  /** Likewise, one reading of all processes. */
+  whole?(): Promise<ProcessTree>;
   /** `NAME=value` strings. */
   environment(pid: number): Promise<string[]>;
+  /** Its working directory, where that is cheap to learn. */
+  directory?(pid: number): Promise<string | null>;
   executable(pid: number): Promise<string | null>;
   openFiles(pid: number): Promise<string[]>;
 }

@@ -33,7 +33,7 @@ export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: Hos
       const programs = members.map(({ argv }) => basename(argv[0] ?? ''));
       return { ...(await system.readTerminal(tty, members)), programs };
     },
-    findAgent: (panePid) => findAgent(panePid, processes),
+    findAgent: (panePid, shown) => findAgent(panePid, processes, shown),
     takeShellReports: () => shellReports.takeNew(),
     transcripts,
     agents: agents.servicesFor(paneId),

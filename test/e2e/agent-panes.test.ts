@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { AGENT_NAMES } from '../../src/agents/registry.ts';
 import { converse } from '../agents/stores/index.ts';
@@ -9,7 +10,7 @@ import { linesFor, turns } from '../pane/agent/fixture.ts';
 import { LOOKS } from '../screen/agent/looks.ts';
 import { wholeHistory } from '../support/history.ts';
 import { painter } from '../support/painter.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { panePath, Sandbox } from '../support/sandbox.ts';
 
 const [PROMPT] = turns(1);
 const box = new Sandbox();
@@ -25,10 +26,10 @@ beforeAll(async () => {
 
 afterAll(() => box.close());
 
-async function startClaude(beats, { before = [] } = {}) {
+async function startClaude(beats, { before = [], wrap = (command) => command } = {}) {
   const conversation = converse('claude', box.home, { cwd: box.home, beats, time: Date.now() - 3_600_000 });
   const pane = await box.pane();
-  for (const command of [...before, `./claude ${conversation.id}`]) await box.type(pane, command);
+  for (const command of [...before, wrap(`./claude ${conversation.id}`)]) await box.type(pane, command);
   await box.shows(pane, 'started');
   const paint = await painter(box, pane, 'claude');
   paint([]);
@@ -74,6 +75,30 @@ test('load earlier goes back to the first prompt, and on into the scrollback abo
     expect.stringMatching(/^command: .\/claude/),
     ...linesFor(turns(40)),
   ]);
+});
+
+test('an agent under a wrapper with a terminal of its own is bound', async () => {
+  const isApple = execaSync('uname').stdout === 'Darwin';
+  const wrap = (command) => (isApple ? `script -q /dev/null ${command}` : `script -qc '${command}' /dev/null`);
+  const { pane } = await startClaude([PROMPT], { wrap });
+  await expect.poll(() => box.events(pane, 'prompt')).toMatchObject([{ text: PROMPT.prompt, source: 'transcript' }]);
+});
+
+test.each(['codex frobnicate', 'codex'])('"%s", which draws no interface, keeps its output and error', async (line) => {
+  const script = '#!/bin/sh\necho Looking for updates\nread -r _\necho "Error: no network"\nexit 1\n';
+  writeFileSync(join(box.home, 'codex'), script, { mode: 0o700 });
+  const pane = await box.pane();
+  await reaches(pane, { tool: 'shell' });
+  await box.type(pane, `./${line}`);
+  await reaches(pane, { activity: 'running', headline: expect.stringContaining('codex') });
+  await box.type(pane, '');
+  await expect.poll(() => box.texts(pane, 'error')).toEqual(['Error: no network']);
+  const [{ id }] = await box.events(pane, 'command');
+  expect((await box.get(`${panePath(pane)}/events/${id}`)).body).toContain('Looking for updates');
+});
+
+test('a prompt that reads like a subcommand and flags, as `ps` shows it, does not hide a session', async () => {
+  await startClaude([PROMPT], { wrap: (command) => `${command} update the docs for -p and --help` });
 });
 
 test('a turn that Esc ends, with no word from any hook, does not stay running', async () => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Activity } from '../../protocol/types.ts';
-import type { Binding, Evidence } from '../agent.ts';
+import type { AgentProcess, Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { inferBinding } from '../binding/infer.ts';
 import { spellingsOf } from '../directories.ts';
@@ -12,6 +12,7 @@ import { claudeRoot, listClaude, transcriptPath } from './store.ts';
 
 interface ClaudeStatus extends StatusFile {
   status?: string;
+  entrypoint?: string;
   parkedJobId?: string;
   jobId?: string;
 }
@@ -39,6 +40,12 @@ export async function bindClaude(evidence: Evidence): Promise<Binding | null> {
     (conversation) => conversation.id === resumed || isTitle(title, conversation.title),
   );
   return inferBinding(evidence, conversations, named);
+}
+
+/** `claude -p` keeps a status file too, but with the SDK as its entry point. */
+export async function hasSession({ env, pids }: Pick<AgentProcess, 'env' | 'pids'>): Promise<boolean> {
+  const status = await readStatusFile<ClaudeStatus>(join(claudeRoot(env), 'sessions'), pids);
+  return status !== null && (status.entrypoint ?? 'cli') === 'cli';
 }
 
 /** A conversation sent to the background goes on in the same pane, under the id in its job's own status file. */

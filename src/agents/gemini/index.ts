@@ -3,7 +3,7 @@ import { inferBinding } from '../binding/infer.ts';
 import { spellingsOf } from '../directories.ts';
 import { sessionStartSettings } from '../hook-settings.ts';
 import { isSafeId } from '../ids.ts';
-import { argumentAfter, isInteractive } from '../program.ts';
+import { argumentAfter } from '../program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
 import { geminiMarkers } from './markers.ts';
@@ -11,13 +11,12 @@ import { createGeminiDecoder } from './records.ts';
 import { documentEntries, everyConversation, listGemini } from './store.ts';
 
 const INSTALLED = /\/gemini-cli\/(dist|bundle)\//;
-const BATCH = '-p --prompt --acp --experimental-acp --list-sessions --delete-session extensions hooks mcp skills';
 
 export const gemini: Agent = {
   name: 'gemini',
   label: 'Gemini CLI',
   markers: [geminiMarkers],
-  recognises: (program) => (program.name === 'gemini' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
+  installedAs: INSTALLED,
   store: {
     variables: ['GEMINI_CLI_HOME'],
     bind,

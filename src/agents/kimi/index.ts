@@ -2,14 +2,12 @@ import type { Agent, Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { inferBinding } from '../binding/infer.ts';
 import { spellingsOf } from '../directories.ts';
-import { isInteractive } from '../program.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { kimiMarkers } from './markers.ts';
 import { decodeKimi } from './records.ts';
 import { listKimi, wirePath } from './store.ts';
 
-const INSTALLED = /\/kimi-code\/dist\/main\.mjs$/;
-const BATCH = '-p --prompt acp doctor export login provider server session upgrade web';
+const INSTALLED = /(^|\/)kimi-code(\/dist\/main\.mjs)?$/;
 /** The banner's first line, or the hint that an earlier run left on exit. */
 const RUN_BOUNDARY = /^\s*(│.*Welcome to Kimi|To resume this session: kimi)/;
 const REPLY = /^\s*● /;
@@ -19,8 +17,7 @@ export const kimi: Agent = {
   name: 'kimi',
   label: 'Kimi Code',
   markers: [kimiMarkers],
-  recognises: (program) =>
-    (/^kimi(-code)?$/.test(program.name) || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
+  installedAs: INSTALLED,
   store: {
     variables: ['KIMI_CODE_HOME'],
     bind,

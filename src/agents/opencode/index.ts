@@ -2,12 +2,11 @@ import type { Agent, Binding, Evidence } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { bindingOf, inferBinding } from '../binding/infer.ts';
 import { spellingsOf } from '../directories.ts';
-import { argumentAfter, isInteractive } from '../program.ts';
+import { argumentAfter } from '../program.ts';
 import { RevisedTranscript } from '../transcript/revised-transcript.ts';
 import { opencodeMarkers, opencodeMiniMarkers } from './markers.ts';
 import { entriesOf, listOpencode } from './store.ts';
 
-const BATCH = 'run serve web acp auth db debug export github import mcp models session stats upgrade';
 const HOME_SCREEN_TITLE = 'OpenCode';
 const TITLE_PREFIX = 'OC | ';
 
@@ -15,7 +14,7 @@ export const opencode: Agent = {
   name: 'opencode',
   label: 'opencode',
   markers: [opencodeMarkers, opencodeMiniMarkers],
-  recognises: (program) => program.name === 'opencode' && isInteractive(program, BATCH),
+  sessionCommands: ['attach'],
   store: {
     variables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
     bind,

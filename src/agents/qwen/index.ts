@@ -4,7 +4,7 @@ import { inferBinding } from '../binding/infer.ts';
 import { spellingsOf } from '../directories.ts';
 import { sessionStartSettings } from '../hook-settings.ts';
 import { isSafeId } from '../ids.ts';
-import { argumentAfter, isInteractive } from '../program.ts';
+import { argumentAfter } from '../program.ts';
 import { readStatusFile } from '../status-file.ts';
 import { configFolder, pathsIn } from '../store/files.ts';
 import { directoryOf, findTranscript, projectFolders } from '../store/project-folders.ts';
@@ -14,13 +14,12 @@ import { qwenMarkers } from './markers.ts';
 import { decodeQwen, type QwenRecord } from './records.ts';
 
 const INSTALLED = /\/qwen-code\/(dist\/)?(cli|cli-entry|index)\.js$/;
-const BATCH = '-p --prompt --acp --experimental-acp auth extensions hooks mcp serve sessions';
 
 export const qwen: Agent = {
   name: 'qwen',
   label: 'Qwen Code',
   markers: [qwenMarkers],
-  recognises: (program) => (program.name === 'qwen' || INSTALLED.test(program.path)) && isInteractive(program, BATCH),
+  installedAs: INSTALLED,
   store: {
     variables: ['QWEN_HOME', 'QWEN_RUNTIME_DIR'],
     bind,

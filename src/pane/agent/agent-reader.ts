@@ -48,7 +48,7 @@ export class AgentReader {
   readonly #screen: ScreenFeed;
   readonly #spans: TranscriptSpan[];
   #savedRun: Saved['stay'];
-  #detection = NO_DETECTION;
+  #detection: Detection;
   #run: AgentRun | null = null;
   #leftAt = Number.NEGATIVE_INFINITY;
 
@@ -57,6 +57,7 @@ export class AgentReader {
     restored?: RestoredAgents,
   ) {
     ({ chapters: this.#spans, stay: this.#savedRun } = parseSaved(restored?.saved));
+    this.#detection = { ...NO_DETECTION, sessionPid: this.#savedRun?.pid };
     this.#timer = new PollTimer(context.host);
     this.#detector = new AgentDetector(context.host);
     this.#screen = new ScreenFeed(context, restored?.events ?? []);
@@ -100,7 +101,8 @@ export class AgentReader {
       this.#run = null;
       this.#leftAt = now;
     }
-    if (detection.agent) return;
+    // What hooks report of an agent that is still starting waits for its run.
+    if (detection.agent || (detection.tree.process && !detection.tree.process.mayBeCommand)) return;
     this.#savedRun = null;
     this.#logReports(now - this.#leftAt < HOOK_LAG_MS ? 'transcript' : 'none');
   }
@@ -203,7 +205,7 @@ export class AgentReader {
       session && !session.ended && (session.agent ?? name) === name && session.ts >= process.startedAt - CLOCK_SLACK_MS;
     const hook = isOwn ? session : undefined;
     return {
-      clues: { process, cwd: facts.cwd, title: screen.title, rows: screen.rows, prompts, hook },
+      clues: { process, cwd: process.cwd ?? facts.cwd, title: screen.title, rows: screen.rows, prompts, hook },
       isNewTurn: hasNew || (reading.input !== null && reading.isRunning !== wasRunning),
     };
   }

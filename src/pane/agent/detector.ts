@@ -1,7 +1,8 @@
 import type { AgentProcess } from '../../agents/agent.ts';
 import { ALL_MARKERS, markersOf } from '../../agents/markers.ts';
 import type { AgentName } from '../../protocol/types.ts';
-import { hasLeft, recogniseAgent } from '../../screen/agent/recognise.ts';
+import { readAgentScreen } from '../../screen/agent/read.ts';
+import { hasLeft, recogniseAgent, showsInputBox } from '../../screen/agent/recognise.ts';
 import type { Screen } from '../../screen/screen.ts';
 import type { Capture } from '../../tmux/capture.ts';
 import type { PaneHost } from '../host.ts';
@@ -22,6 +23,8 @@ export interface DetectedAgent {
 export interface Detection {
   agent: DetectedAgent | null;
   tree: TreeCheck;
+  /** The process that has shown itself to be an interactive agent. */
+  sessionPid?: number | null;
   /** The agent is not on screen, and will be taken for gone at this time. */
   goneAt?: number;
   /** The command that took over from an agent's process. What that agent left on screen is not live. */
@@ -55,23 +58,48 @@ export class AgentDetector {
     let { tree } = before;
     const foreground = `${facts.pid} ${facts.command} ${screen.alternate}`;
     // A command name may stay the same from a wrapper to the agent, or from one run to the next.
-    const drawn = tree.process ? null : recogniseAgent(screen, ALL_MARKERS);
-    const isLeaving = tree.process && hasLeft(screen, markersOf(tree.process.agent.name)) !== 'no';
+    const known = isKnownSession(tree.process, before) ? tree.process : null;
+    const drawn = known ? null : recogniseAgent(screen, ALL_MARKERS);
+    const isLeaving = known && hasLeft(screen, known.agent.markers) !== 'no';
     const isDue = foreground !== tree.foreground || now >= tree.recheckAt;
-    if (isDue || isLeaving || (drawn && !before.agent)) tree = await this.#readTree(tree, facts.pid, foreground, now);
-    if (tree.process) return { agent: { name: tree.process.agent.name, process: tree.process }, tree };
+    const isOpening = !drawn && !before.agent && tree.process && showsSession(tree.process, screen);
+    if (isDue || isLeaving || (drawn && !before.agent) || isOpening) {
+      const process = await this.host.findAgent(facts.pid, drawn ?? before.agent?.name ?? null);
+      tree = checked(tree, process, foreground, now);
+    }
+    const { process } = tree;
+    if (process) {
+      const agent = { name: process.agent.name, process };
+      const isSession = isKnownSession(process, before) || drawn === agent.name || showsSession(process, screen);
+      if (isSession) return { agent, tree, sessionPid: process.pid };
+      if (before.agent?.process?.pid === process.pid) return { ...unlessGone(before, screen, now), tree };
+    }
 
     const successor = before.agent?.process ? facts.command : before.successor;
     if (successor === facts.command && (before.agent || drawn)) return { agent: null, tree, successor };
     return { ...(drawn ? { agent: { name: drawn, process: null } } : unlessGone(before, screen, now)), tree };
   }
+}
 
-  async #readTree(last: TreeCheck, panePid: number, foreground: string, now: number): Promise<TreeCheck> {
-    const process = await this.host.findAgent(panePid);
-    const intervalMs = foreground === last.foreground ? last.nextIntervalMs : FIRST_RECHECK_MS;
-    const nextIntervalMs = Math.min(intervalMs * 2, process ? 4 * FIRST_RECHECK_MS : LAST_RECHECK_MS);
-    return { process, foreground, recheckAt: now + intervalMs, nextIntervalMs };
-  }
+function checked(last: TreeCheck, process: AgentProcess | null, foreground: string, now: number): TreeCheck {
+  const intervalMs = foreground === last.foreground ? last.nextIntervalMs : FIRST_RECHECK_MS;
+  const nextIntervalMs = Math.min(intervalMs * 2, process ? 4 * FIRST_RECHECK_MS : LAST_RECHECK_MS);
+  return { process, foreground, recheckAt: now + intervalMs, nextIntervalMs };
+}
+
+/** A session stays one whatever it draws later, unless a wrapper, such as an editor, may have put it out of sight. */
+function isKnownSession(process: AgentProcess | null, { sessionPid }: Detection): boolean {
+  return process !== null && process.pid === sessionPid && process.launch !== 'relayed';
+}
+
+/** Whether an agent's process shows itself to be interactive. Until it does, it is a command, and its output is kept. */
+function showsSession({ agent, launch, hasSession, mayBeCommand }: AgentProcess, screen: Screen): boolean {
+  if (showsInputBox(screen, agent.markers)) return true;
+  if (launch === 'relayed') return false;
+  if (hasSession) return true;
+  // Subcommands have menus too.
+  if (mayBeCommand) return false;
+  return (launch === 'job' && screen.alternate) || readAgentScreen(screen, agent.markers).dialog !== null;
 }
 
 function unlessGone(before: Detection, screen: Screen, now: number): Pick<Detection, 'agent' | 'goneAt'> {

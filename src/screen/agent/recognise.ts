@@ -13,17 +13,22 @@ export function recogniseAgent(screen: Screen, known: readonly Markers[]): Agent
   return signed?.markers.agent ?? null;
 }
 
+/** Whether an input box that is drawn in one of these ways takes keys now. */
+export function showsInputBox(screen: Screen, ways: readonly Markers[]): boolean {
+  return ways.map((markers) => layoutOf(screen, markers)).some((layout) => layout.input && isLive(layout, screen));
+}
+
 /**
  * Whether the agent that was on a screen is gone. `likely` may also be a frame half drawn, so look again to be sure.
  */
-export function hasLeft(screen: Screen, looks: readonly Markers[]): 'no' | 'likely' | 'surely' {
-  const layouts = looks.map((markers) => layoutOf(screen, markers));
+export function hasLeft(screen: Screen, ways: readonly Markers[]): 'no' | 'likely' | 'surely' {
+  const layouts = ways.map((markers) => layoutOf(screen, markers));
   if (layouts.some((layout) => isLive(layout, screen))) return 'no';
   const { rows, cursor } = screen;
   if (rows.slice(cursor.y + 1).some(Boolean)) return 'no';
   const lastWords = rows.slice(Math.max(0, cursor.y - 6), cursor.y + 1).join('\n');
-  if (looks.some(({ exitText }) => exitText.test(lastWords))) return 'surely';
-  return screen.alternate && looks.some(({ title }) => title?.test(screen.title)) ? 'no' : 'likely';
+  if (ways.some(({ exitText }) => exitText.test(lastWords))) return 'surely';
+  return screen.alternate && ways.some(({ title }) => title?.test(screen.title)) ? 'no' : 'likely';
 }
 
 /** An agent that exits may leave its last frame behind, but then the cursor is under it, after other words. */

@@ -41,7 +41,9 @@ test.each([
   { age: 'old', kind: 'full-screen', opening: '\\033[?1049h' },
 ])('an agent that starts just after a capture takes no command with it: $kind, $age pane', async ({ age, opening }) => {
   const box = sandbox();
-  writeFileSync(join(box.home, 'claude'), `#!/bin/sh\nprintf '${opening}started\\n'\nread -r _\n`, { mode: 0o700 });
+  const status = `mkdir -p ~/.claude/sessions; echo '{"sessionId":"new"}' > ~/.claude/sessions/$$.json`;
+  const script = `#!/bin/sh\n${status}\nprintf '${opening}started\\n'\nread -r _\n`;
+  writeFileSync(join(box.home, 'claude'), script, { mode: 0o700 });
   const first = await box.pane();
   if (age === 'new') await box.tmux('set', '-p', '-t', first, '@panelog-watch', 'off');
   const { watcher, table } = await slowWatcher(box);

@@ -86,7 +86,7 @@ class Pane {
   }
 
   launch() {
-    const run = { pid: 4_000_000 + ++this.#runs, pids: [], args: [], startedAt: Date.now() - 3_600_000 };
+    const run = { pid: 4_000_000 + ++this.#runs, pids: [], args: [], launch: 'job', startedAt: Date.now() - 3_600_000 };
     this.process = this.isRemote ? null : { ...run, agent: agentNamed(this.agent), env: { HOME: this.fixture.home } };
     this.command = this.isRemote ? 'ssh' : this.agent;
     this.screen = draw(this.agent, []).screen;
