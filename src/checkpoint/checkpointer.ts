@@ -37,6 +37,11 @@ export class Checkpointer {
     return this.#enqueue(() => this.checkpoints.remove(paneId));
   }
 
+  /** As `remove`, but it fails if the file stays. */
+  erase(paneId: string): Promise<void> {
+    return this.#queue.run(() => this.checkpoints.remove(paneId));
+  }
+
   flush(): Promise<void> {
     this.#cancelTimer?.();
     this.#cancelTimer = null;

@@ -48,8 +48,21 @@ export const checkpointSchema = v.object({
 
 export type PaneCheckpoint = v.InferOutput<typeof checkpointSchema>;
 
+const openLineSchema = v.object({ offset: count, length: count, check: v.string(), prompt: v.tuple([count, count]) });
+const forgetSchema = v.object({
+  at: v.number(),
+  bookmarks: v.array(bookmarkSchema),
+  open_lines: v.optional(v.array(openLineSchema)),
+  /** A few digits of a hash of the pane's title. */
+  title: v.optional(v.string()),
+  /** Set until the pane has been seen without the question that it asked then. */
+  may_be_asking: v.optional(v.boolean()),
+});
+
+export type ForgetMark = v.InferOutput<typeof forgetSchema>;
+
 export const marksSchema = v.object({
-  forgotten: v.optional(v.object({ at: v.number(), bookmarks: v.array(bookmarkSchema) })),
+  forgotten: v.optional(forgetSchema),
   seen: v.optional(v.object({ at: v.number(), log_id: v.string(), seq: v.number() })),
 });
 

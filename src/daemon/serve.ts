@@ -11,7 +11,7 @@ import { createApp } from '../server/app.ts';
 import { paneRoutes } from '../server/routes/panes.ts';
 import { streamRoutes } from '../server/routes/stream.ts';
 import { CappedLog } from '../state/capped-log.ts';
-import { takeLock } from '../state/daemon-lock.ts';
+import { keepsLock, takeLock } from '../state/daemon-lock.ts';
 import { DIST } from '../state/install-paths.ts';
 import { socketName, stateFolder as stateFolderOf } from '../state/paths.ts';
 import { TokenStore } from '../state/token.ts';
@@ -36,6 +36,7 @@ import { currentBuild, type DaemonRun, runFile } from './run-file.ts';
 const FEATURES = [hooks, conversations, editor, control, catchUp, notifications, history];
 const TMUX_PATIENCE_MS = 10_000;
 const STOP_PATIENCE_MS = 3000;
+const LOCK_CHECK_MS = 1000;
 /** Left alone, V8 lets the heap grow to four times what is in use. */
 const V8_FLAGS = ['--optimize-for-size', '--semi-space-growth-factor=1'];
 
@@ -67,12 +68,14 @@ export async function serve(socket: string): Promise<string> {
     routes: [paneRoutes(store, watcher), streamRoutes(store, access), ...routes],
   });
   const http = createAdaptorServer({ fetch: app.fetch }) as Server;
+  endWithLock(stateFolder, http);
   // Longer than the idle time of the usual proxies, which would otherwise reuse a connection as it closes.
   http.keepAliveTimeout = 95_000;
 
   watcher.on('settings', ({ problems }) => {
     for (const problem of problems) report(daemon, problem);
   });
+  watcher.on('problem', (problem) => report(daemon, problem));
   store.setStale(!isAnswering);
   const started = watcher.start().then(() => Promise.all(attachments.map((attachment) => attachment.start?.())));
   await within(isAnswering ? TMUX_PATIENCE_MS : 0, started.catch(onError));
@@ -129,6 +132,18 @@ function endWithServerOrSignal({ watcher, log, onError }: Daemon, attachments: A
     onError(error);
     void end('an internal error', 1);
   });
+}
+
+/**
+ * Without its lock a daemon cannot be found, stopped or given a new token, and another may take its place. It ends at
+ * once, since all that it would save on the way out is no longer its to write.
+ */
+function endWithLock(stateFolder: string, http: Server): void {
+  const check = (): void => {
+    if (!keepsLock(stateFolder)) process.exit(1);
+  };
+  setInterval(check, LOCK_CHECK_MS).unref();
+  http.prependListener('request', check);
 }
 
 /** The listeners that `atomically` has added take any signal for the end, and delete the files being written. */

@@ -73,14 +73,20 @@ export class HookService {
     });
   }
 
-  forget(paneId: string): Promise<void> {
-    return this.#attempt(paneId, (store) => store.forget());
+  /** Says whether anything was stored. */
+  forget(paneId: string): Promise<boolean> {
+    const store = this.#storeOf(paneId);
+    return store.queue.run(async () => {
+      const isStored = (await this.#files.paneIds()).includes(paneId);
+      await store.forget();
+      return isStored;
+    });
   }
 
   /** Also wipes the panes that are long gone, and those of earlier servers. */
   async forgetAll(): Promise<void> {
     await Promise.all([...this.#stores.keys()].map((paneId) => this.forget(paneId)));
-    await this.#prune(Number.NEGATIVE_INFINITY);
+    await this.#files.prune((paneId) => this.host.hasPane(paneId), Number.POSITIVE_INFINITY);
   }
 
   /** Leaves word for the hook of what it must not write. */
@@ -147,11 +153,11 @@ export class HookService {
     await store.history.record(sightings.filter(({ ts }) => (ts ?? 0) >= since));
   }
 
-  async #prune(keepMs = KEEP_GONE_MS): Promise<void> {
+  async #prune(): Promise<void> {
     const isPresent = (paneId: string) => this.host.hasPane(paneId);
     for (const paneId of this.#stores.keys()) if (!isPresent(paneId)) this.#stores.delete(paneId);
     await this.#files
-      .prune(isPresent, Date.now() - keepMs)
+      .prune(isPresent, Date.now() - KEEP_GONE_MS)
       .catch((error) => this.host.logError(`Cannot prune prompt histories: ${messageOf(error)}`));
   }
 

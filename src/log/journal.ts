@@ -12,6 +12,8 @@ export interface JournalEntry {
   json: string;
   /** The pane of an `event` message, for readers that want only one pane's. */
   eventOf: string | null;
+  /** The pane whose text it may hold. */
+  textOf: string | null;
 }
 
 /** The newest stream messages, so that a reader can resume exactly where it stopped. */
@@ -38,7 +40,17 @@ export class StreamJournal {
 
   /** A message for one reader, at the present cursor. */
   entryFor({ type, data }: StreamMessage): JournalEntry {
-    return { cursor: this.cursor, type, json: JSON.stringify(data), eventOf: type === 'event' ? data.pane_id : null };
+    const textOf = type === 'event' || type === 'pane' ? data.pane_id : null;
+    return { cursor: this.cursor, type, json: JSON.stringify(data), eventOf: type === 'event' ? textOf : null, textOf };
+  }
+
+  /** Each message with a pane's text becomes a `reset` of that pane, so that every cursor still holds. */
+  forget(paneId: string): void {
+    const reset = this.entryFor({ type: 'reset', data: { pane_id: paneId } });
+    this.#entries = this.#entries.map((entry) =>
+      entry.textOf === paneId ? { ...reset, cursor: entry.cursor } : entry,
+    );
+    this.#characters = this.#entries.reduce((sum, { json }) => sum + json.length, 0);
   }
 
   /** What a reader at a cursor has missed: a `reset` if the cursor has aged out or is from another run. */

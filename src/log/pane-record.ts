@@ -29,7 +29,7 @@ interface Budgets {
   snapshots: ByteBudget;
 }
 
-export type RecordChange = LogChange | { type: 'pane' };
+export type RecordChange = LogChange | { type: 'pane' } | { type: 'forgotten' };
 
 /** Everything that is kept about one pane. */
 export class PaneRecord {
@@ -86,6 +86,11 @@ export class PaneRecord {
   dropBodiesAndSnapshots(): void {
     this.#bodies.clear();
     this.snapshots.clear();
+  }
+
+  /** Says that what the pane was until now must not be told to anyone who has yet to hear it. */
+  noteForgotten(): void {
+    this.onChange({ type: 'forgotten' });
   }
 
   toJSON(): Pane {

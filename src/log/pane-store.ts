@@ -42,16 +42,28 @@ export class PaneStore {
     const record = new PaneRecord(location, maxEvents, openedAt, this.#budgets, (change) =>
       this.#onChange(record, change),
     );
-    this.#records.set(record.id, record);
-    this.#queue({ type: 'pane', data: record.toJSON() });
+    this.release(record);
     return record;
   }
 
   remove(record: PaneRecord): void {
     record.dropBodiesAndSnapshots();
-    this.#records.delete(record.id);
-    this.#changed.delete(record);
-    this.#queue({ type: 'removed', data: { pane_id: record.id } });
+    this.withhold(record.id);
+  }
+
+  /** To readers the pane is gone, as is all that the stream has said of it. Its record stays whole. */
+  withhold(paneId: string): void {
+    const record = this.#records.get(paneId);
+    if (record) this.#changed.delete(record);
+    this.#records.delete(paneId);
+    this.#takeBackMessages(paneId);
+    this.#queue({ type: 'removed', data: { pane_id: paneId } });
+  }
+
+  /** Undoes `withhold`. */
+  release(record: PaneRecord): void {
+    this.#records.set(record.id, record);
+    this.#queue({ type: 'pane', data: record.toJSON() });
   }
 
   setStale(stale: boolean): void {
@@ -92,8 +104,16 @@ export class PaneStore {
     if (this.#records.get(record.id) !== record) return;
     if (change.type === 'event') this.#queue({ type: 'event', data: { pane_id: record.id, event: change.event } });
     if (change.type === 'reset') this.#queue({ type: 'reset', data: { pane_id: record.id } });
+    if (change.type === 'forgotten') this.#takeBackMessages(record.id);
     this.#flushSoon();
     this.#changed.add(record);
+  }
+
+  #takeBackMessages(paneId: string): void {
+    this.journal.forget(paneId);
+    this.#queued = this.#queued.filter(
+      ({ type, data }) => (type !== 'event' && type !== 'pane') || data.pane_id !== paneId,
+    );
   }
 
   #queue(message: StreamMessage): void {

@@ -2,7 +2,7 @@ import type { PaneCheckpoint } from '../checkpoint/schemas.ts';
 import { orderOf } from '../log/order.ts';
 import type { PaneLog } from '../log/pane-log.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
-import type { EventDraft } from '../protocol/types.ts';
+import type { EventDraft, PaneStatus } from '../protocol/types.ts';
 import { findBookmark } from '../screen/bookmark.ts';
 import { Eras } from '../screen/eras.ts';
 import { Excerpt, type Located } from '../screen/excerpt.ts';
@@ -53,7 +53,9 @@ export async function gatherBootstrap(
   if (origin === null) follower.tracker.eras.beginAt(0);
   const restored = saved ? { saved: saved.tenant, events: saved.log.events } : undefined;
   const reader = new PaneReader(follower, first, parts, restored);
-  reader.scrollback.floorBookmarks = host.storage.marks().forgotten?.bookmarks ?? [];
+  const { forgotten } = host.storage.marks();
+  reader.scrollback.floorBookmarks = forgotten?.bookmarks ?? [];
+  reader.scrollback.openLines = forgotten?.open_lines ?? [];
 
   const observation = await reader.gather(first, { historical: true });
   const { capture, foreground, resumption, agent } = observation;
@@ -68,7 +70,11 @@ export async function gatherBootstrap(
 }
 
 /** Fills a pane's log from the checkpoint, or else from scrollback. */
-export function applyBootstrap({ reader, observation, saved, lines, isAll }: Bootstrap, record: PaneRecord): void {
+export function applyBootstrap(
+  { reader, observation, saved, lines, isAll }: Bootstrap,
+  record: PaneRecord,
+  setStatus: (status: PaneStatus) => void,
+): void {
   const { capture, at, agent, shellReports } = observation;
   const { feed, agents, follower } = reader;
   const { log } = record;
@@ -88,7 +94,7 @@ export function applyBootstrap({ reader, observation, saved, lines, isAll }: Boo
   const status = hasAgent
     ? agents.apply(agent, { ...capture, ...at, historical: true }, lines.slice(launch))
     : feed.status.update(observation, follower.first.input, { historical: true });
-  record.setStatus(status, at.date);
+  setStatus(status);
   if (!saved) return;
   record.setClocks({ stateSince: saved.checkpoint.state_since, lastActivityAt: saved.checkpoint.last_activity_at });
 }

@@ -84,6 +84,7 @@ export class PaneReader implements PaneHistory {
   apply(observation: Observation): { status: PaneStatus; progress: Progress | null } {
     const { capture, resumption, agent, shellReports } = observation;
     const progress = this.follower.advance(capture, resumption);
+    if (progress) progress.lines = progress.lines.map((line) => this.scrollback.withoutForgotten(line));
     this.agents.notePresence(agent, observation.at);
     if (agent.ended) this.#dismissAgent(observation.at.now);
     this.feed.noteReports(shellReports);

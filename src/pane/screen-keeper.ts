@@ -1,6 +1,6 @@
 import type { SnapshotRing } from '../log/snapshot-ring.ts';
 import { fingerprint, hashRows, steadyText } from '../screen/fingerprint.ts';
-import { ForgottenRows } from '../screen/forgotten-rows.ts';
+import type { Screen } from '../screen/screen.ts';
 import type { Capture } from '../tmux/capture.ts';
 
 /** Puts each distinct screen of a pane in its ring. */
@@ -8,7 +8,6 @@ export class ScreenKeeper {
   /** Of the last screen seen. */
   fingerprint = '';
   #parts = '';
-  #forgotten: ForgottenRows | null = null;
   #last: { otherRows: string; cursorRow: string } | null = null;
 
   constructor(private readonly ring: SnapshotRing) {}
@@ -18,8 +17,8 @@ export class ScreenKeeper {
     return settingOf(capture) === this.#parts && fingerprint(capture.screen.rows) === this.fingerprint;
   }
 
-  /** Says whether the screen was a new one. */
-  note(capture: Capture, now: number): boolean {
+  /** Says whether the screen was a new one. `keepable` gives as much of it as may be kept. */
+  note(capture: Capture, now: number, keepable = (): Screen => capture.screen): boolean {
     const { screen } = capture;
     this.#parts = settingOf(capture);
     const steady = screen.rows.map(steadyText);
@@ -33,14 +32,8 @@ export class ScreenKeeper {
     const otherRows = hashRows(steady.filter((_, y) => y !== cursor.y));
     if (otherRows === this.#last?.otherRows && cursorRow.startsWith(this.#last.cursorRow)) this.ring.dropNewest();
     this.#last = { otherRows, cursorRow };
-    this.ring.add(this.#forgotten?.without(screen) ?? screen, now);
+    this.ring.add(keepable(), now);
     return true;
-  }
-
-  /** Empties the ring, and keeps what a capture shows out of it from now on. */
-  forget({ screen }: Capture): void {
-    this.ring.clear();
-    this.#forgotten = new ForgottenRows(screen);
   }
 }
 

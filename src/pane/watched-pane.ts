@@ -1,13 +1,15 @@
-import type { PaneCheckpoint } from '../checkpoint/schemas.ts';
+import type { ForgetMark, PaneCheckpoint } from '../checkpoint/schemas.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
 import { Refusal } from '../protocol/refusal.ts';
-import { bookmarkAt, lastingBookmarks } from '../screen/bookmark.ts';
+import type { PaneStatus } from '../protocol/types.ts';
+import { bookmarkAt } from '../screen/bookmark.ts';
 import { steadyText } from '../screen/fingerprint.ts';
 import { oneLine } from '../text/text.ts';
 import type { Capture } from '../tmux/capture.ts';
 import { unlessAborted } from '../util/abort.ts';
 import { Queue } from '../util/queue.ts';
 import { applyBootstrap, gatherBootstrap, readerForNewPane } from './bootstrap.ts';
+import { forgetMarkAt, Leftovers, MARK_ROWS } from './forgetting.ts';
 import type { PaneHistory } from './history.ts';
 import type { PaneHost } from './host.ts';
 import type { Observation } from './observation.ts';
@@ -32,12 +34,16 @@ export interface PollOutcome {
  * then applies, which makes every change and never waits. Polls, forgetting, suspending and closing take turns.
  */
 export class WatchedPane {
+  /** While it is set the pane is not read, and stays as it is. */
+  isPaused = false;
   readonly #turns = new Queue();
   readonly #closing = new AbortController();
   readonly #screens: ScreenKeeper;
   readonly #parts: ReaderParts;
   /** Null until the pane has been bootstrapped, and again just after it is forgotten. */
   #reader: PaneReader | null = null;
+  /** Null unless the pane has ever been forgotten. */
+  #leftovers: Leftovers | null = null;
   /** Null until the first poll. */
   #pid: number | null = null;
   #suspensions = 0;
@@ -50,6 +56,7 @@ export class WatchedPane {
   ) {
     this.#screens = new ScreenKeeper(record.snapshots);
     this.#parts = { record, host, capture: (rows, skip) => this.#capture(rows, skip) };
+    record.log.censor = (draft) => this.#leftovers?.event(draft) ?? draft;
   }
 
   get id(): string {
@@ -123,13 +130,16 @@ export class WatchedPane {
   /** Starts a new log in which nothing from before now can appear. */
   async forget(): Promise<void> {
     const { stored } = await this.#turns.run(async () => {
-      try {
-        await this.#poll();
-      } catch (error) {
-        // What a closed pane showed cannot come back, so there is no need to know where it ends.
-        if (!isPaneClosed(error)) throw error;
-      }
-      return { stored: this.#wipe() };
+      // What a closed pane showed cannot come back, so there is no need to know where it ends.
+      const capture = await this.#capture(MARK_ROWS, 0).catch((error) =>
+        isPaneClosed(error) ? null : Promise.reject(error),
+      );
+      const at = this.host.clock.date();
+      // The next poll is no longer the first, which would load the checkpoint or take all that it sees for new.
+      this.#pid ??= capture?.facts.pid ?? null;
+      return {
+        stored: this.#wipe(capture ? forgetMarkAt(capture, at, this.#reader?.feed.prompts) : { at, bookmarks: [] }),
+      };
     });
     await Promise.all([stored, this.refresh()]);
   }
@@ -164,7 +174,7 @@ export class WatchedPane {
   }
 
   async #poll(): Promise<PollOutcome | null> {
-    if (this.#suspensions > 0) return null;
+    if (this.#suspensions > 0 || this.isPaused) return null;
     const { signal } = this.#closing;
     const apply = await unlessAborted(signal, () => this.#gather());
     signal.throwIfAborted();
@@ -186,9 +196,11 @@ export class WatchedPane {
     return () => {
       const { forgotten, seen } = this.host.storage.marks();
       this.#setReader(bootstrap.reader);
-      this.#noteScreen(capture, bootstrap.observation.at.date);
-      if (forgotten) this.#screens.forget(capture);
-      applyBootstrap(bootstrap, this.record);
+      this.#leftovers = forgotten ? new Leftovers(forgotten, bootstrap.reader, capture, this.host.storage) : null;
+      this.#noteScreen(capture, bootstrap.observation.at.date, {
+        isFollowed: capture === bootstrap.observation.capture,
+      });
+      applyBootstrap(bootstrap, this.record, (status) => this.#setStatus(status, bootstrap.observation.at.date));
       if (seen?.log_id === this.record.log.id) this.record.log.markSeen(seen.seq);
       this.host.storage.saveSoon();
       return { isChanged: true, isFlooding: false, isBehind: false };
@@ -200,10 +212,12 @@ export class WatchedPane {
     const { capture, at } = observation;
     const seqBefore = record.log.seq;
     this.#setReader(reader);
+    this.#leftovers?.note(capture);
     const { status, progress } = reader.apply(observation);
-    record.setStatus(status, at.date);
+    this.#setStatus(status, at.date);
 
-    const isChanged = this.#noteScreen(capture, at.date) || record.log.seq !== seqBefore;
+    const isChanged =
+      this.#noteScreen(capture, at.date, { isFollowed: Boolean(progress?.input) }) || record.log.seq !== seqBefore;
     if (isChanged) record.setClocks({ lastActivityAt: at.date });
     if (isChanged || progress?.lines.length) this.host.storage.saveSoon();
     return {
@@ -213,29 +227,30 @@ export class WatchedPane {
     };
   }
 
+  #setStatus(status: PaneStatus, date: number): void {
+    this.record.setStatus(this.#leftovers?.status(status) ?? status, date);
+  }
+
   /** Says whether the screen is a new one. */
-  #noteScreen(capture: Capture, date: number): boolean {
+  #noteScreen(capture: Capture, date: number, progress: { isFollowed: boolean }): boolean {
     const { facts, screen } = capture;
-    const title = oneLine(screen.title, MAX_LABEL);
+    const title = oneLine(this.#leftovers?.title(screen.title) ?? screen.title, MAX_LABEL);
     const isNewTitle = steadyText(title) !== steadyText(this.record.location.title);
     this.record.move({ cwd: facts.cwd || this.record.location.cwd, ...(isNewTitle && { title }) });
     this.#pid = facts.pid;
-    return this.#screens.note(capture, date);
+    return this.#screens.note(capture, date, () => this.#leftovers?.screen(capture, progress) ?? screen);
   }
 
   /** Takes effect at once; the promise says whether the mark was also stored. */
-  #wipe(): Promise<void> {
+  #wipe(forgotten: ForgetMark): Promise<void> {
     const { record, host } = this;
-    const tracker = this.#reader?.follower.tracker;
-    const at = host.clock.date();
-    const bookmarks = tracker
-      ? lastingBookmarks(tracker.anchor, tracker.known.screen)
-      : (host.storage.marks().forgotten?.bookmarks ?? []);
     this.#setReader(null);
     record.log.restore();
     record.dropBodiesAndSnapshots();
-    record.setStatus({ ...record.status, headline: '', question: null }, at);
-    return host.storage.setMarks({ forgotten: { at, bookmarks }, seen: undefined });
+    record.setStatus({ ...record.status, headline: '', question: null }, forgotten.at);
+    record.move({ title: '' });
+    record.noteForgotten();
+    return host.storage.setMarks({ forgotten, seen: undefined });
   }
 
   #setReader(reader: PaneReader | null): void {

@@ -1,4 +1,4 @@
-type RefusalStatus = 400 | 401 | 403 | 404 | 409 | 413 | 429 | 503;
+type RefusalStatus = 400 | 401 | 403 | 404 | 409 | 413 | 429 | 503 | 507;
 
 /** A request that cannot be met, with a message fit to show. The server sends it as `{error: {code, message}}`. */
 export class Refusal extends Error {

@@ -9,6 +9,8 @@ import { createOnce } from './create-once.ts';
  * unlocked, so a kill leaves nothing to clean up.
  */
 
+const LOCK_NAME = /^lock\.\d+$/;
+
 /** The pid of the live daemon that holds a state folder, ready or still starting. */
 export function lockHolder(folder: string): number | null {
   return holderOf(folder, Math.max(0, ...generations(folder)));
@@ -27,9 +29,20 @@ export function takeLock(folder: string): boolean {
   return true;
 }
 
+/** Whether the lock that this process took is still there, and still its own. Its folder may have been deleted. */
+export function keepsLock(folder: string): boolean {
+  try {
+    const names = readdirSync(folder).filter((name) => LOCK_NAME.test(name));
+    return names.some((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')).pid === process.pid);
+  } catch (error) {
+    // To run out of descriptors is not to lose the lock.
+    return !['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+  }
+}
+
 function generations(folder: string): number[] {
   const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => /^lock\.\d+$/.test(name)).map((name) => Number(name.slice('lock.'.length)));
+  return names.filter((name) => LOCK_NAME.test(name)).map((name) => Number(name.slice('lock.'.length)));
 }
 
 function holderOf(folder: string, generation: number): number | null {

@@ -1,6 +1,14 @@
 import { CLIENTS_COMMAND, type ListedClient, parseClient } from './clients.ts';
 import { nameFields, parseRecords, recordFormat } from './fields.ts';
-import { parseSettings, parseSwitch, SETTING_OPTIONS, type Settings } from './settings.ts';
+import {
+  PANE_SWITCHES,
+  type PrivacySwitch,
+  parsePrivacySwitch,
+  parseSettings,
+  SETTING_OPTIONS,
+  type Settings,
+  switchProblems,
+} from './settings.ts';
 
 const SERVER_FIELDS = ['pid', 'start_time', 'version', ...SETTING_OPTIONS] as const;
 // This runs for every pane, all day. It leaves out the command and the path, for which tmux reads /proc.
@@ -8,7 +16,7 @@ const PANE_FIELDS = [
   'pane_id',
   'pane_tty',
   'pane_dead',
-  '@panelog-watch',
+  ...PANE_SWITCHES,
   'session_attached',
   'session_name',
   'window_index',
@@ -41,7 +49,9 @@ export interface ListedPane {
   windowName: string;
   paneIndex: number;
   windowPanes: number;
-  isWatched: boolean;
+  watch: PrivacySwitch;
+  /** A sentence for each of its privacy options whose value makes no sense. */
+  problems: string[];
   /** Whether a client is attached to `session`. */
   isAttached: boolean;
   /** Changes when the pane may have: on output anywhere in its window (once a second at most), or on a resize. */
@@ -68,9 +78,8 @@ export function parseListing(output: string): Listing | null {
   // A window of a session group, or a linked one, is listed under each of its sessions. The one in use names it.
   const panes = new Map<string, ListedPane>();
   for (const pane of records.filter(isPane).map(parsePane)) {
-    const earlier = panes.get(pane.id) ?? pane;
-    const named = pane.isAttached && !earlier.isAttached ? pane : earlier;
-    panes.set(pane.id, { ...named, isWatched: earlier.isWatched && pane.isWatched });
+    const earlier = panes.get(pane.id);
+    panes.set(pane.id, earlier ? inBothSessions(earlier, pane) : pane);
   }
   return {
     server: { pid: Number(fields.pid), startTime: Number(fields.start_time) },
@@ -89,6 +98,12 @@ export function isSameServer(left: ServerIdentity, right: ServerIdentity): boole
   return left.pid === right.pid && left.startTime === right.startTime;
 }
 
+function inBothSessions(first: ListedPane, second: ListedPane): ListedPane {
+  const watch = first.watch === 'off' || second.watch === 'on' ? first.watch : second.watch;
+  const named = second.isAttached && !first.isAttached ? second : first;
+  return { ...named, watch, problems: [...first.problems, ...second.problems] };
+}
+
 function parsePane(values: string[]): ListedPane {
   const fields = nameFields(PANE_FIELDS, values);
   return {
@@ -101,7 +116,8 @@ function parsePane(values: string[]): ListedPane {
     paneIndex: Number(fields.pane_index),
     windowPanes: Number(fields.window_panes),
     isAttached: Number(fields.session_attached) > 0,
-    isWatched: parseSwitch(fields['@panelog-watch']) ?? true,
+    watch: parsePrivacySwitch(fields['@panelog-watch']),
+    problems: switchProblems(fields),
     pulse: values.slice(PANE_FIELDS.length).join(),
   };
 }

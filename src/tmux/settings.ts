@@ -63,6 +63,22 @@ function parseContact(value: string): string | null {
   return email ? `mailto:${email}` : null;
 }
 
+/** What holds for a pane while one of its privacy options makes no sense. */
+const MEANWHILE = {
+  '@panelog-watch': 'the pane is neither recorded nor served, and nothing is deleted',
+  '@panelog-archive': 'the pane is not archived, and nothing is deleted',
+  '@panelog-allow-input': 'it is off',
+  '@panelog-allow-probe': 'it is off',
+};
+
+export const PANE_SWITCHES = Object.keys(MEANWHILE) as (keyof typeof MEANWHILE)[];
+
+export function switchProblems(options: Fields<keyof typeof MEANWHILE>): string[] {
+  return PANE_SWITCHES.filter((name) => parsePrivacySwitch(options[name]) === 'unclear').map(
+    (name) => `${name} must be on or off, not "${options[name].trim()}". Until then ${MEANWHILE[name]}.`,
+  );
+}
+
 export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
   const problems: string[] = [];
   const text = (name: OptionName): string => options[name]?.trim() ?? '';
@@ -83,7 +99,7 @@ export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
     url: text('@panelog-url'),
     maxEvents: integer('@panelog-max-events', 1, 20_000) ?? DEFAULT_MAX_EVENTS,
     keepClosedSeconds: integer('@panelog-keep-closed', 0, 30 * 86_400) ?? 1800,
-    recordPrompts: onOff('@panelog-record-prompts') ?? true,
+    recordPrompts: onOff('@panelog-record-prompts') ?? text('@panelog-record-prompts') === '',
     summarizer: text('@panelog-summarizer'),
     notifyCommand: text('@panelog-notify-command'),
     pushContact:

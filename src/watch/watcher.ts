@@ -2,10 +2,12 @@ import { EventEmitter } from 'node:events';
 import { Checkpointer } from '../checkpoint/checkpointer.ts';
 import type { PaneStore } from '../log/pane-store.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
+import { forgetMarkAt, MARK_ROWS } from '../pane/forgetting.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { isSameServer, type ListedPane, type Listing } from '../tmux/listing.ts';
 import { parseSettings, type Settings } from '../tmux/settings.ts';
+import { allOrFirstFailure } from '../util/all-settled.ts';
 import { TIMED_OUT, within } from '../util/deadline.ts';
 import { Queue } from '../util/queue.ts';
 import { CaptureBudget } from './capture-scheduler.ts';
@@ -26,7 +28,12 @@ interface WatcherOptions {
 
 interface WatcherEvents {
   settings: [Settings];
-  /** The user asked for a pane to be forgotten, or hid it: whatever is kept about it must go. */
+  /** A pane's privacy option has just been seen to make no sense. */
+  problem: [sentence: string];
+  /**
+   * The user asked for a pane to be forgotten, or hid it: whatever is kept about it must go. A listener may give a
+   * promise, which is waited for. It says by a truthy value that something was kept.
+   */
   wipe: [paneId: string];
   /** The same for everything, including panes that are long gone. */
   wipeAll: [];
@@ -47,6 +54,10 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   readonly #readAtDesk: ReadAtDesk;
   readonly #sweeps = new Queue();
   #hidden = new Set<string>();
+  /** The panes whose `@panelog-watch` makes no sense. One that closes meanwhile stays among them. */
+  #withheld = new Set<string>();
+  /** tmux numbers panes as it opens them, so one with a higher number than any that was listed never existed. */
+  #newestPane = -1;
   #listing: Listing | null = null;
   #cancelSweep: (() => void) | undefined;
   #isStopped = false;
@@ -73,11 +84,11 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   /** Open and recently closed panes; never the hidden ones. */
   get panes(): WatchedPane[] {
-    return [...this.#pollers.values()].map(({ pane }) => pane);
+    return [...this.#pollers.keys()].flatMap((id) => this.get(id) ?? []);
   }
 
   get(paneId: string): WatchedPane | undefined {
-    return this.#pollers.get(paneId)?.pane;
+    return this.#withheld.has(paneId) ? undefined : this.#pollers.get(paneId)?.pane;
   }
 
   /** Whether a pane's tty is watched, and whether such a watch has proved that it works. */
@@ -86,9 +97,9 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     return { armed: poller?.isArmed ?? false, woken: poller?.isWoken ?? false };
   }
 
-  /** Whether `@panelog-watch` is off for a pane. */
-  isHidden(paneId: string): boolean {
-    return this.#hidden.has(paneId);
+  /** The panes that are neither recorded nor served, because `@panelog-watch` is off or makes no sense. */
+  get unwatched(): string[] {
+    return [...this.#hidden, ...this.#withheld];
   }
 
   /** The pane that a client names. */
@@ -122,19 +133,26 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     return this.#sweepInTurn();
   }
 
-  /** A pane that is long gone has no log, but may have left prompts. */
+  /** Erases all that it can, even if some of it fails. A pane that is long gone has no log, but may have left files. */
   async forget(paneId: string): Promise<void> {
-    const pane = this.get(paneId);
-    if (pane && !pane.record.isClosed) await pane.forget();
-    // It may also have closed meanwhile.
-    if (pane?.record.isClosed) await this.#drop(paneId);
-    this.emit('wipe', paneId);
-    await this.#checkpointer.remove(paneId);
+    const marked = this.#forgetLog(paneId);
+    await marked.catch(() => {});
+    // Readers may hold text of a pane that the store lost long ago.
+    if (!this.#pollers.has(paneId)) this.options.store.withhold(paneId);
+    const kept = await this.#wipe(paneId);
+    // On a full disk, what was erased may have made room for the mark.
+    await marked.catch(() => this.#forgetLog(paneId));
+    if (!kept.some(Boolean) && Number(paneId.slice(1)) > this.#newestPane) {
+      throw new Refusal(404, 'unknown_pane', `There is no pane ${paneId}, and nothing is kept of one.`);
+    }
   }
 
   async forgetAll(): Promise<void> {
-    await Promise.all(this.panes.map(({ id }) => this.forget(id)));
-    this.emit('wipeAll');
+    const forgotten = allOrFirstFailure(
+      [...new Set([...this.#pollers.keys(), ...this.unwatched])].map((id) => this.forget(id)),
+    );
+    await forgotten.catch(() => {});
+    await allOrFirstFailure<unknown>([...this.listeners('wipeAll').map(async (wipe) => wipe()), forgotten]);
   }
 
   async stop(): Promise<void> {
@@ -143,7 +161,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#terminals.disarm();
     await this.#checkpointer.flush();
     for (const poller of this.#pollers.values()) poller.stop();
-    await Promise.all(this.panes.map((pane) => pane.dispose()));
+    await Promise.all([...this.#pollers.values()].map(({ pane }) => pane.dispose()));
   }
 
   #waitBriefly<Result>(work: Promise<Result>): Promise<Result | typeof TIMED_OUT> {
@@ -223,10 +241,32 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     for (const [id, poller] of this.#pollers) if (!present.has(id) && !this.#closed.has(id)) await this.#close(poller);
 
     const wasHidden = this.#hidden;
-    this.#hidden = new Set(listed.filter(({ isWatched }) => !isWatched).map(({ id }) => id));
-    for (const id of this.#hidden) if (!wasHidden.has(id)) await this.#hide(id);
-    for (const pane of listed.filter(({ id, isWatched }) => isWatched && !this.#pollers.has(id))) {
-      this.#open(pane, previous !== null && !wasHidden.has(pane.id));
+    const wasUnwatched = new Set(this.unwatched);
+    this.#hidden = new Set(listed.filter(({ watch }) => watch === 'off').map(({ id }) => id));
+    for (const pane of listed) {
+      this.#newestPane = Math.max(this.#newestPane, Number(pane.id.slice(1)));
+      if (pane.watch === 'off' && !wasHidden.has(pane.id)) await this.#hide(pane.id);
+      this.#setWithheld(pane.id, pane.watch === 'unclear');
+      if (pane.watch === 'on' && !this.#pollers.has(pane.id))
+        this.#open(pane, previous !== null && !wasUnwatched.has(pane.id));
+    }
+    const reported = new Set(previous?.panes.flatMap(({ problems }) => problems));
+    for (const problem of new Set(listed.flatMap(({ problems }) => problems))) {
+      if (!reported.has(problem)) this.emit('problem', problem);
+    }
+  }
+
+  #setWithheld(paneId: string, isWithheld: boolean): void {
+    if (isWithheld === this.#withheld.has(paneId)) return;
+    const pane = this.#pollers.get(paneId)?.pane;
+    if (pane) pane.isPaused = isWithheld;
+    if (isWithheld) {
+      this.#withheld.add(paneId);
+      this.options.store.withhold(paneId);
+    } else {
+      this.#withheld.delete(paneId);
+      if (pane) this.options.store.release(pane.record);
+      void pane?.refresh();
     }
   }
 
@@ -247,8 +287,24 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   async #hide(paneId: string): Promise<void> {
     await this.#drop(paneId);
-    this.emit('wipe', paneId);
-    void this.#checkpointer.remove(paneId);
+    await this.#wipe(paneId).catch(this.options.onError);
+  }
+
+  /** A pane that is not watched has no log, but would be read again from its scrollback. */
+  async #forgetLog(paneId: string): Promise<void> {
+    const { tmux, marks, clock } = this.#system;
+    const pane = this.get(paneId);
+    if (pane && !pane.record.isClosed) await pane.forget();
+    // It may also have closed meanwhile.
+    if (pane && !pane.record.isClosed) return;
+    await this.#drop(paneId);
+    const capture = this.unwatched.includes(paneId) && (await tmux.capture({ pane: paneId, rows: MARK_ROWS, skip: 0 }));
+    if (capture) await marks.set(paneId, { forgotten: forgetMarkAt(capture, clock.date()), seen: undefined });
+  }
+
+  #wipe(paneId: string): Promise<unknown[]> {
+    const wipes = this.listeners('wipe').map(async (wipe) => wipe(paneId));
+    return allOrFirstFailure([...wipes, this.#checkpointer.erase(paneId)]);
   }
 
   async #drop(paneId: string): Promise<void> {
@@ -257,7 +313,10 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#pollers.delete(paneId);
     poller.stop();
     await poller.pane.dispose();
-    if (this.#closed.delete(paneId)) this.#system.marks.drop(paneId);
+    if (this.#closed.delete(paneId)) {
+      this.#system.marks.drop(paneId);
+      this.#withheld.delete(paneId);
+    }
     this.options.store.remove(poller.pane.record);
   }
 }

@@ -1,5 +1,7 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { mkdirSync, rmSync } from 'node:fs';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
+import { filesIn, statePath } from '../support/hook.ts';
 import { CLI, panePath, Sandbox, until } from '../support/sandbox.ts';
 
 const box = new Sandbox();
@@ -23,6 +25,32 @@ test.for(['', ' ', ':', ':.'])('the target %j is refused', async (target) => {
     stderr: expect.stringContaining('names no pane'),
   });
   await expectKept();
+});
+
+test('a pane that never existed is refused, but one that has gone is not', async () => {
+  expect(await box.panelog(['forget', '%99'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('There is no pane %99'),
+  });
+  const closed = await box.pane('cat');
+  await box.events(closed);
+  await box.tmux('kill-pane', '-t', closed);
+  for (const _ of ['kept', 'gone']) expect((await box.post(`${panePath(closed)}/forget`)).status).toBe(200);
+  await expectKept();
+});
+
+test('a mark that cannot be stored is a loud failure, and the rest is still erased', async () => {
+  const other = await box.pane();
+  await box.type(other, 'echo heron');
+  await until(() => expect(filesIn(statePath(box)).join()).toContain('heron'));
+  rmSync(statePath(box, 'marks.json'), { force: true });
+  mkdirSync(statePath(box, 'marks.json'));
+  onTestFinished(() => rmSync(statePath(box, 'marks.json'), { recursive: true }));
+  expect(await box.panelog(['forget', other])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/Could not finish forgetting \(EISDIR/),
+  });
+  expect(filesIn(statePath(box)).join() + (await box.texts(other))).not.toContain('heron');
 });
 
 test('a request that means less than its route does is refused', async () => {

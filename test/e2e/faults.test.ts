@@ -64,6 +64,7 @@ describe.concurrent('the daemon', () => {
     process.kill(serverPid, 'SIGSTOP');
     try {
       await expect.poll(() => messages.findLast(({ type }) => type === 'status').data).toEqual({ stale: true });
+      expect((await box.request('api/panes/0/consent')).status).toBe(503);
       close();
       expect((await box.request('api/panes/0/scrollback')).status).toBe(503);
       for (let restart = 0; restart < 20; restart++) {

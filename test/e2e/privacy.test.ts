@@ -4,6 +4,7 @@ import { boundAgent } from '../support/bound-agent.ts';
 import { wholeHistory } from '../support/history.ts';
 import { callHook, filesIn, paneEnv, promptPayload, statePath } from '../support/hook.ts';
 import { panePath, until } from '../support/sandbox.ts';
+import { AttachedClient } from '../support/terminal.ts';
 import { watchedShell } from '../support/watched-shell.ts';
 
 // Put together here, so that no scanner takes this file for a leak.
@@ -119,6 +120,44 @@ describe.concurrent('privacy', () => {
     expect((await box.get('api/digest')).panes).toEqual([]);
     expect((await box.get('api/search?q=walrus')).hits).toEqual([]);
     expect((await box.post(`${panePath(pane)}/summary`)).status).toBe(404);
+  });
+
+  test('a switch that makes no sense is reported, and the pane is withheld with nothing deleted', async (context) => {
+    const { box, pane, run } = await watchedShell(context);
+    const hook = async (prompt) => callHook(box, await paneEnv(box, pane), promptPayload(prompt));
+    await run('echo walrus');
+    await hook('Feed the walrus');
+    await until(() => expect(stored(box)).toMatch(/Feed the walrus/));
+    const before = await box.events(pane, 'command');
+
+    const user = await AttachedClient.attach(box, pane, { width: 80, height: 25 });
+    context.onTestFinished(() => user.close());
+    await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'disabled');
+    await user.shows(/@panelog-watch must be on or off/);
+    await until(async () => expect((await box.get('api/state')).panes).toEqual([]));
+    await box.type(pane, 'echo heron');
+    await hook('Feed the heron');
+    const complaint = '@panelog-watch must be on or off, not "disabled"';
+    expect(await box.panelog(['doctor'])).toMatchObject({ exitCode: 1, stdout: expect.stringContaining(complaint) });
+    for (const route of ['api/search?q=walrus', 'api/history', `${panePath(pane)}/prompts`]) {
+      expect(await (await box.request(route)).text()).not.toContain('walrus');
+    }
+    expect(stored(box)).toContain('Feed the walrus');
+    expect(stored(box)).not.toContain('heron');
+
+    await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'on');
+    await until(async () => expect(await box.texts(pane, 'command')).toEqual(['echo walrus', 'echo heron']));
+    expect((await box.events(pane, 'command'))[0]).toEqual(before[0]);
+  });
+
+  test('a daemon whose state folder is deleted ends, and its token with it', async (context) => {
+    const { box } = await watchedShell(context);
+    const { url, token } = box;
+    rmSync(statePath(box), { recursive: true, maxRetries: 5 });
+    await box.start();
+    await box.panelog(['token', '--rotate']);
+    const asked = fetch(`${url}api/state`, { headers: { authorization: `Bearer ${token}` } });
+    await expect(asked).rejects.toThrow('fetch failed');
   });
 
   test('the read position outlasts a restart, and a checkpoint that no longer fits', async (context) => {

@@ -20,3 +20,10 @@ test('a value that makes no sense is named, and the default applies', () => {
     ],
   });
 });
+
+test('a privacy option that makes no sense is off', () => {
+  expect(parseSettings({ '@panelog-record-prompts': 'never' })).toMatchObject({
+    recordPrompts: false,
+    problems: [expect.stringContaining('"never"')],
+  });
+});

@@ -14,6 +14,7 @@ import '../pane/pane.ts';
 import '../search/search.ts';
 import { appStyles } from './app.styles.ts';
 import { tokenIn } from './pairing.ts';
+import { closeNotificationOf } from './push.ts';
 import { OVERVIEW_LINK, parseRoute, searchLink } from './route.ts';
 
 /** The whole page: pairing, routing, and the overview beside or beneath a pane or a search. */
@@ -28,6 +29,7 @@ export class App extends ViewElement {
   override connectedCallback(): void {
     super.connectedCallback();
     this.watch(this.#overview);
+    this.onDisconnect(client.onForget((paneId) => void closeNotificationOf(paneId).catch(() => {})));
     this.listen(window, 'hashchange', () => this.#followLocation());
     this.listen(window, 'keydown', (event: KeyboardEvent) => this.#handleKeydown(event));
     void this.#followLocation().then(() => this.onDisconnect(holdConnection()));

@@ -45,3 +45,8 @@ async function register(): Promise<void> {
   });
   await client.api.subscribeToPush(subscription.toJSON());
 }
+
+export async function closeNotificationOf(paneId: string): Promise<void> {
+  const shown = await (await navigator.serviceWorker?.getRegistration())?.getNotifications();
+  for (const notification of shown ?? []) if (notification.data === paneId) notification.close();
+}

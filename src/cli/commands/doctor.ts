@@ -29,7 +29,7 @@ function checkNode(): CheckResult {
 
 async function checkServer(socket: string): Promise<CheckResult[]> {
   try {
-    const server = await describeServer(socket);
+    const server = await describeServer(socket, { withPanes: true });
     return [...(await checkTmux(socket, server)), ...(await checkDaemon(socket, server.settings))];
   } catch (error) {
     return [

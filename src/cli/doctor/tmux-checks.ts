@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { ROOT } from '../../state/install-paths.ts';
-import type { Listing } from '../../tmux/listing.ts';
+import type { ListedPane, Listing } from '../../tmux/listing.ts';
 import { globalOption } from '../../tmux/options.ts';
 import { runTmux } from '../../tmux/run.ts';
 import { type CheckResult, ok, problem, warning } from './finding.ts';
@@ -11,16 +11,26 @@ const KEYS = [
   { check: 'overview key', note: 'panelog: all panes', option: '@panelog-overview-key', key: 'O' },
 ];
 
-export async function checkTmux(socket: string, { version, settings }: Listing): Promise<CheckResult[]> {
+export async function checkTmux(socket: string, { version, settings, panes }: Listing): Promise<CheckResult[]> {
   const isOld = /^(?:[12]\.|3\.[01](?!\d))/.test(version);
   return [
     isOld
       ? problem('tmux', `${version} is too old.`, 'Install tmux 3.2 or later.')
       : ok('tmux', `${version} at ${socket}`),
-    ...settings.problems.map((detail) => warning('options', detail, 'Correct it; the default applies until then.')),
+    ...settings.problems.map((detail) =>
+      warning('options', detail, 'Correct it. Until then the default applies, or for a privacy option, off.'),
+    ),
+    ...checkPaneSwitches(panes),
     ...(await Promise.all(KEYS.map((key) => checkKey(socket, key)))),
     await checkHistoryLimit(socket),
   ];
+}
+
+function checkPaneSwitches(panes: ListedPane[]): CheckResult[] {
+  return [...new Set(panes.flatMap(({ problems }) => problems))].map((detail) => {
+    const ids = panes.filter(({ problems }) => problems.includes(detail)).map(({ id }) => id);
+    return problem('options', detail, `Correct it where it is set. It applies to ${ids.join(', ')}.`);
+  });
 }
 
 async function checkKey(socket: string, { check, note, option, key }: (typeof KEYS)[number]): Promise<CheckResult> {

@@ -1,13 +1,55 @@
 import type { Environment } from '../../agents/agent.ts';
+import { listConversations } from '../../agents/conversations.ts';
 import { findAgent } from '../../agents/recognise.ts';
 import { openConversation } from '../../control/open-conversation.ts';
 import type { WatchedPane } from '../../pane/watched-pane.ts';
+import type { Conversation } from '../../protocol/responses.ts';
+import type { Pane } from '../../protocol/types.ts';
 import { conversationRoutes } from '../../server/routes/conversations.ts';
+import { ForgottenTitles } from '../../state/forgotten-titles.ts';
+import { serverName } from '../../tmux/listing.ts';
+import { RecentMap } from '../../util/recent-map.ts';
 import type { Daemon, Feature } from '../feature.ts';
 
-export const conversations: Feature = (daemon) => ({
-  routes: conversationRoutes(daemon.watcher, (pane) => storeVariables(daemon, pane)),
-});
+const MAX_UNBOUND = 200;
+const FORGOTTEN_TITLE = '(forgotten)';
+
+export const conversations: Feature = (daemon) => {
+  const { watcher, store, server, onError } = daemon;
+  const titles = new ForgottenTitles(daemon.stateFolder);
+  const keyOf = (paneId: string) => `${serverName(server)} ${paneId}`;
+  /** The panes with an agent whose conversation is not known, and which may have any of those in its directory. */
+  const unbound = new RecentMap<string, Pick<Pane, 'tool' | 'cwd'>>(MAX_UNBOUND);
+
+  store.subscribe((messages) => {
+    for (const { type, data } of messages) {
+      if (type !== 'pane' || data.tool === 'shell' || data.tool === 'other') continue;
+      if (data.conversation) {
+        unbound.delete(data.pane_id);
+        titles.note(keyOf(data.pane_id), [data.conversation]).catch(onError);
+      } else unbound.set(data.pane_id, { tool: data.tool, cwd: data.cwd });
+    }
+  });
+  watcher.on('wipeAll', () => titles.forget());
+  watcher.on('wipe', async (paneId) => {
+    const pane = unbound.get(paneId);
+    unbound.delete(paneId);
+    const { conversations = [] } = pane?.cwd ? await listConversations([pane.cwd], process.env) : {};
+    await titles.note(
+      keyOf(paneId),
+      conversations.filter(({ agent }) => agent === pane?.tool).map(({ id }) => id),
+    );
+    await titles.forget(keyOf(paneId));
+  });
+
+  const list = async (pane: WatchedPane): Promise<Conversation[]> => {
+    const { cwd } = pane.record.location;
+    const { conversations } = await listConversations(cwd ? [cwd] : [], await storeVariables(daemon, pane));
+    const forgotten = await titles.forgotten();
+    return conversations.map((found) => (forgotten.has(found.id) ? { ...found, title: FORGOTTEN_TITLE } : found));
+  };
+  return { routes: conversationRoutes(watcher, list) };
+};
 
 /** Reopens one of the conversations that a pane lists, in its session, and gives the new pane's id. */
 export async function resumeBeside(

@@ -8,22 +8,18 @@ const TMUX_PATIENCE_MS = 1000;
 
 export const hooks: Feature = (daemon) => {
   const { watcher, store, agents } = daemon;
-  const hidden = new Set<string>();
-  const service = new HookService(hostOf(daemon, hidden));
+  const service = new HookService(hostOf(daemon));
   const optionsKnown = once(watcher, 'settings');
 
   agents.onPrompts((paneId, prompts) => service.notePrompts(paneId, prompts));
   watcher.on('settings', () => service.publishMutes());
   watcher.on('wipeAll', () => service.forgetAll());
   watcher.on('wipe', (paneId) => {
-    if (watcher.isHidden(paneId)) hidden.add(paneId);
     service.publishMutes();
-    void service.forget(paneId);
+    return service.forget(paneId);
   });
-  // A pane that is watched again shows up in the store.
-  store.subscribe(() => {
-    for (const paneId of hidden) if (!watcher.isHidden(paneId) && hidden.delete(paneId)) service.publishMutes();
-  });
+  // A pane leaves the store when it is no longer watched, and shows up there when it is again.
+  void optionsKnown.then(() => store.subscribe(() => service.publishMutes()));
 
   return {
     routes: promptRoutes(watcher, service),
@@ -32,7 +28,7 @@ export const hooks: Feature = (daemon) => {
   };
 };
 
-function hostOf({ watcher, store, agents, log, server, stateFolder }: Daemon, hidden: Set<string>): HookHost {
+function hostOf({ watcher, store, agents, log, server, stateFolder }: Daemon): HookHost {
   return {
     stateFolder,
     server,
@@ -40,8 +36,8 @@ function hostOf({ watcher, store, agents, log, server, stateFolder }: Daemon, hi
       if (!store.isStale) await within(TMUX_PATIENCE_MS, watcher.sweep());
     },
     recordsPrompts: () => watcher.settings.recordPrompts,
-    hiddenPanes: () => [...hidden].filter((paneId) => watcher.isHidden(paneId)),
-    hasPane: (paneId) => watcher.get(paneId) !== undefined,
+    hiddenPanes: () => watcher.unwatched,
+    hasPane: (paneId) => watcher.get(paneId) !== undefined || watcher.unwatched.includes(paneId),
     forgottenAt: (paneId) => watcher.get(paneId)?.forgottenAt ?? null,
     onSession: (paneId, record) => agents.setSession(paneId, record),
     onEvent: (paneId, event, historical) => agents.report(paneId, event, historical),

@@ -3,6 +3,7 @@ import { Refusal } from '../../protocol/refusal.ts';
 import { type Anchor, anchorAt, CONTEXT_ROWS } from '../../screen/anchor.ts';
 import { type Bookmark, findBookmark } from '../../screen/bookmark.ts';
 import type { Located } from '../../screen/excerpt.ts';
+import { type OpenLine, withoutOpenLines } from '../../screen/forgotten-lines.ts';
 import type { Line } from '../../screen/screen.ts';
 import { firstWholeRow } from '../../screen/tracker.ts';
 import { MAX_ROWS_PER_CALL } from '../../tmux/capture.ts';
@@ -18,10 +19,22 @@ export class Scrollback {
   #floor: Place | null = null;
   /** Where the floor is, for as long as its address is not known. */
   floorBookmarks: Bookmark[] = [];
+  /** The forgotten parts of lines at the floor and below it. */
+  openLines: OpenLine[] = [];
   /** Anchors left by earlier walks, so that a deep page costs no more than the first. */
   #marks: (Anchor & Place)[] = [];
 
   constructor(private readonly follower: Follower) {}
+
+  /** The address below which lines were forgotten, or 0. */
+  get floor(): number {
+    return (this.#floor && this.follower.tracker.eras.limitOf(this.#floor)) ?? 0;
+  }
+
+  withoutForgotten<Some extends Pick<Line, 'address' | 'text'>>(line: Some): Some {
+    if (!this.#floor || this.openLines.length === 0) return line;
+    return { ...line, text: withoutOpenLines(line.text, line.address - this.#floor.address, this.openLines) };
+  }
 
   /**
    * The lines that start at or above a place: in batches from the newest to the oldest, each batch oldest first.
@@ -38,7 +51,7 @@ export class Scrollback {
     while (located && eras.limitOf(place) !== null) {
       const { excerpt, origin } = located;
       this.#findFloor(located);
-      const floor = (this.#floor && eras.limitOf(this.#floor)) ?? 0;
+      const { floor } = this;
       const topRow = firstWholeRow(excerpt);
       const top = origin + excerpt.offsetOf(topRow);
       const isLast = topRow === 0 || top <= floor;
@@ -48,7 +61,7 @@ export class Scrollback {
         const limit = until;
         yield excerpt
           .linesFrom(topRow)
-          .map(({ row, text }) => ({ ...eras.placeAt(origin + excerpt.offsetOf(row)), text }))
+          .map(({ row, text }) => this.withoutForgotten({ ...eras.placeAt(origin + excerpt.offsetOf(row)), text }))
           .filter(({ address }) => address >= floor && address <= limit);
         until = top - 1;
       }
@@ -104,8 +117,10 @@ export class Scrollback {
     for (const bookmark of this.floorBookmarks) {
       const row = findBookmark(bookmark, excerpt);
       if (row === null) continue;
-      const { eras, end } = this.follower.tracker;
-      this.#floor = eras.placeAt(Math.min(end.address, origin + excerpt.offsetOf(row)));
+      const { tracker } = this.follower;
+      this.#floor = tracker.eras.placeAt(Math.min(tracker.end.address, origin + excerpt.offsetOf(row)));
+      // What is drawn over forgotten lines is new, which its era must then say.
+      tracker.claim(this.#floor.address - 1);
       this.floorBookmarks = [];
       return;
     }

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import * as v from 'valibot';
 import type { PaneStore } from '../../log/pane-store.ts';
-import { Refusal } from '../../protocol/refusal.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { parsePaneId, type Watcher } from '../../watch/watcher.ts';
 import { jsonBody } from '../input.ts';
 import { requireTmux } from '../require-tmux.ts';
@@ -13,14 +13,14 @@ export function forgetRoutes(store: PaneStore, watcher: Watcher): Hono {
       await refuseNarrowing(context, `all of pane ${paneId}`);
       requireTmux(store);
       await watcher.sweep();
-      await watcher.forget(paneId);
+      await watcher.forget(paneId).catch(sayWhatFailed);
       return context.json({ forgotten: true });
     })
     .post('/forget', async (context) => {
       await refuseNarrowing(context, 'every pane', ' For one pane, use POST /api/panes/:id/forget.');
       requireTmux(store);
       await watcher.sweep();
-      await watcher.forgetAll();
+      await watcher.forgetAll().catch(sayWhatFailed);
       return context.json({ forgotten: true });
     });
 }
@@ -32,4 +32,10 @@ async function refuseNarrowing(context: Context, scope: string, advice = ''): Pr
   if (field === undefined) return;
   const cause = `This route forgets ${scope} and takes no "${field.slice(0, 40)}", so nothing was forgotten.`;
   throw new Refusal(400, 'bad_body', cause + advice);
+}
+
+function sayWhatFailed(error: unknown): never {
+  if (error instanceof Refusal) throw error;
+  const advice = 'Some of it may remain, or come back after a restart. Mend that, and forget again.';
+  throw new Refusal(507, 'not_forgotten', `Could not finish forgetting (${messageOf(error)}). ${advice}`);
 }

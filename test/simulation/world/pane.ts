@@ -75,7 +75,7 @@ export class Pane {
     const { size, historySize } = this.terminal;
     const pulse = [Math.floor(this.wroteAt / 1000), historySize, size.width, size.height].join();
     const place = { session: 'work', windowIndex: 0, windowName: 'tea' };
-    return { id: this.id, tty: '/dev/pts/0', ...place, isWatched: true, pulse };
+    return { id: this.id, tty: '/dev/pts/0', ...place, watch: 'on', problems: [], pulse };
   }
 
   #process(argv) {
