@@ -3,6 +3,9 @@ import { plainText } from './text.ts';
 /** A number in the 256-colour palette, or `#rrggbb`. */
 export type Colour = number | string;
 
+/** Bright black, the colour cube's greys, and the middle of the grey ramp. */
+const GREYS = new Set([8, 59, 102, 145, ...Array.from({ length: 12 }, (_, step) => 238 + step)]);
+
 export interface Style {
   foreground?: Colour;
   background?: Colour;
@@ -100,4 +103,12 @@ export function hexColour(channels: number[]): string {
 /** A captured row without its text. */
 export function stylesOnly(row: string): string {
   return row.match(new RegExp(SGR, 'g'))?.join('') ?? '';
+}
+
+/** Whether text in this style is dim, or of a grey well short of black and white, as hints and suggestions are. */
+export function isGrey({ dim, foreground }: Style): boolean {
+  if (typeof foreground !== 'string') return Boolean(dim) || GREYS.has(foreground ?? 0);
+  const channels = [1, 3, 5].map((at) => Number.parseInt(foreground.slice(at, at + 2), 16));
+  const [low, high] = [Math.min(...channels), Math.max(...channels)];
+  return Boolean(dim) || (high - low <= 40 && high >= 80 && high <= 180);
 }

@@ -27,7 +27,8 @@ export const claudeMarkers: Markers = {
     { kind: 'spinner', start: /^[·✢✳✶✻✽*] (?=[^·\n]*…|Waiting for \d|.* retrying in)/ },
     {
       kind: 'refusal',
-      start: /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|User (?:rejected|declined)))|^[●⏺] (?=User declined)/,
+      start:
+        /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|User (?:rejected|declined)))|^[●⏺] (?=User declined|Declined to answer)/,
     },
     { kind: 'answer', start: /^ {2}(?:⎿ +| {3})· (?:.|\n {5})*?→\s+(?<answer>.+)/ },
     { kind: 'error', start: /^(?:∷| {2}⎿ ) (?=API Error)/ },
@@ -53,6 +54,17 @@ export const claudeMarkers: Markers = {
       noise: /^ +Ask(?: ·| ) /,
       review: /^Submit answers$/m,
     },
-    { ...MENU, option: /^ (?:(?<pointer>❯)| ) (?<label>\S.*)/ },
+    { ...MENU, option: /^ (?:(?<pointer>❯)| ) (?<label>\S.*)/, question: 'asking' },
+    { ...MENU, option: /^ {2}(?:(?<pointer>❯)| ) (?<label>\S.*)/, question: 'asking' },
+  ],
+  words: [
+    {
+      option: /^No$|^No, |^and tell Claude what to do differently$/,
+      sign: /tab to amend/i,
+      opens: 'Tab',
+      field: /❯ \d+\. No, (?<typed>.*)[\s\S]*\n esc to cancel$/i,
+      isRefusal: true,
+    },
+    { option: /^Type (?:something|here)/, field: /❯ \d+\. +(?<typed>.*)[\s\S]*enter to submit/i },
   ],
 };

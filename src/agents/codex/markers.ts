@@ -48,5 +48,12 @@ export const codexMarkers: Markers = {
     },
     { sign: /^ {2}enter submit /, top: /^• Queued follow-up.*/, option: OPTION, question: 'last' },
     { sign: /shift\+← to answer/, top: /^\? /, option: /^ {2}• (?<label>.+)/, question: 'first', enter: ['S-Left'] },
+    // Before it starts: trust, sign-in, updates, hooks and new models. These fill the screen.
+    {
+      sign: /^ {2}(?:enter \w+.* · esc |Press enter to continue|Use ↑\/↓ to move)/,
+      option: /^ *(?<pointer>[›>])? *(?<number>\d+)\. +(?<label>.+)/,
+      question: 'asking',
+    },
   ],
+  words: [{ option: /^No, and tell Codex/, isRefusal: true }],
 };

@@ -33,5 +33,11 @@ export const geminiMarkers: Markers = {
   dialogs: [
     { ...BOXED, sign: /Enter to select|Esc to cancel/, noise: /^ Answer Questions$/, review: /Review your answers/ },
     { ...BOXED, sign: /^ +(?:● )?\d\. No, suggest changes/, noise: /^ Redirection detected/ },
+    // Before it starts: trust, terms and editors.
+    { ...BOXED, sign: /^ +● \d\. /, top: /^ ╭─+╮$/, border: /^ │|│$/g, question: 'asking' },
+  ],
+  words: [
+    { option: /^Enter a custom value/, field: /● \d+\. +(?<typed>.*)[\s\S]*Enter to submit/ },
+    { option: /^No, suggest changes/, isRefusal: true },
   ],
 };

@@ -25,7 +25,7 @@ export const kimiMarkers: Markers = {
   ],
   dialogs: [
     {
-      sign: /↑\/↓ select/,
+      sign: /↑\/↓ select|Type feedback · /,
       top: TOP,
       option: /^ +(?<pointer>▶)? *(?<number>\d+)\. (?<label>.+)/,
       question: 'first',
@@ -37,8 +37,26 @@ export const kimiMarkers: Markers = {
       option: /^ +(?<pointer>→)? *\[(?<number>\d+)\] (?<label>.+)/,
       question: 'last',
       border: /(?<=^ {2})\? /,
-      noise: /^ {2}question$| {3}Submit$/,
+      noise: /^ {2}question$| {3}Submit$|^ +Type your answer, then/,
       review: /Ready to submit your answers/,
+    },
+    // Before it starts: trust and sign-in.
+    {
+      sign: /^ {3}❯ /,
+      top: TOP,
+      option: /^ {3}(?:(?<pointer>❯)| ) (?<label>\S.*)/,
+      isSpaced: true,
+      question: 'first',
+      noise: /↑↓ navigate/,
+    },
+  ],
+  words: [
+    { option: /^Other:?$/, opens: 'Enter', field: /→ \[\d+\] Other:(?<typed>.*)[\s\S]*↵ save/ },
+    {
+      option: /^Reject with feedback/,
+      opens: 'Enter',
+      field: /▶ \d+\. Reject with feedback(?<typed>.*)[\s\S]*Type feedback/,
+      isRefusal: true,
     },
   ],
 };

@@ -1,4 +1,4 @@
-import type { DialogRule, Markers } from '../../screen/agent/markers.ts';
+import type { DialogRule, Markers, WordsRule } from '../../screen/agent/markers.ts';
 
 const GUTTER = /^ {2}┃ {0,2}/;
 
@@ -9,6 +9,7 @@ const PERMISSION: DialogRule = {
   isRow: true,
   isHighlighted: true,
   question: 'first',
+  fullAt: 12,
   border: /^ *┃/,
   margin: 3,
 };
@@ -22,6 +23,11 @@ const QUESTION: DialogRule = {
   border: /^ *┃/,
   margin: 3,
 };
+
+const WORDS: WordsRule[] = [
+  { option: /^Type your own answer/, opens: 'Enter', field: /\d\. Type your own answer\n +(?<typed>\S.*)/ },
+  { option: /^Reject$/, isRefusal: true },
+];
 
 export const opencodeMarkers: Markers = {
   agent: 'opencode',
@@ -52,6 +58,7 @@ export const opencodeMarkers: Markers = {
     { kind: 'reply', start: /^ {5}/, isUnmarked: true },
   ],
   dialogs: [PERMISSION, QUESTION],
+  words: WORDS,
 };
 
 /** `opencode --mini` draws inline, with no borders and no indents. */
@@ -71,4 +78,5 @@ export const opencodeMiniMarkers: Markers = {
     { kind: 'reply', start: /^/, isUnmarked: true },
   ],
   dialogs: [PERMISSION, QUESTION],
+  words: WORDS,
 };

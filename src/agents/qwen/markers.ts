@@ -29,5 +29,19 @@ export const qwenMarkers: Markers = {
       border: / ←$/,
       review: /^Submit answers$/m,
     },
+    // Before it starts: providers and trust, in a box.
+    {
+      sign: /^ +› /,
+      top: /^ *[┌╭]─+[┐╮]$/,
+      option: /^ (?:(?<pointer>›)| ) (?:\d+\. )?(?<label>\S.*)/,
+      isSpaced: true,
+      question: 'asking',
+      border: /^ *│|│$/g,
+      margin: 6,
+    },
+  ],
+  words: [
+    { option: /^(?:> )?Type something/, field: /❯ \d+\. > (?<typed>.*)/ },
+    { option: /^No, suggest changes/, isRefusal: true },
   ],
 };

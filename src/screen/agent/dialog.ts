@@ -1,21 +1,31 @@
 import { textWidth } from '../../text/width.ts';
 import type { Dialog } from '../screen.ts';
-import type { DialogRule } from './markers.ts';
+import type { DialogRule, WordsRule } from './markers.ts';
+import { findWordsOption, type WordsOption } from './own-words.ts';
 import { type AgentPage, styleOf } from './rows.ts';
 import { unwrap } from './wording.ts';
 
-/** How many rows of text may follow a dialog's sign. */
+/** How many rows of text may follow a dialog's sign and options. */
 const FOOTER_ROWS = 8;
-const DIVIDER = /^[─━╌▔╭╮╰╯▲▼ ]*$/;
+const DIVIDER = /^[─━╌▔╭╮╰╯┌┐└┘▲▼ ]*$/;
 const SHORTCUT_OR_TICK = / (?:\((?:esc|shift\+tab|[a-z])\)|✓)$/;
 const CHECKBOX = /^\[(.)\] +/;
-const DESCRIPTION = / {2,}\S[\s\S]*$/;
+/** Stands for rows that a dialog has no room for. */
+export const ELISION =
+  /(?:\.{3}|…) ?(?:first |last |\+)?\d+ (?:more )?(?:lines|hidden)|^ *[↑↓] \d+ more lines|\d+ (?:more )?lines? hidden/;
 
 export interface AgentDialog extends Dialog {
   /** Its first row, and the row of its last option or hint. */
   top: number;
   bottom: number;
   isReview: boolean;
+  /** What it says about each option, or an empty string. */
+  descriptions: string[];
+  /** Some of what it is about is out of sight. */
+  isCut: boolean;
+  words: WordsOption | null;
+  /** The input box under it is live, and takes an answer in words. */
+  isAboveInput: boolean;
 }
 
 interface Option {
@@ -23,34 +33,41 @@ interface Option {
   /** Where its label starts, in a list. */
   column?: number;
   label: string;
+  description: string;
   hasPointer: boolean;
 }
 
-export function findAgentDialog(page: AgentPage, rule: DialogRule): AgentDialog | null {
+export function findAgentDialog(page: AgentPage, rule: DialogRule, wordsRules: WordsRule[]): AgentDialog | null {
   const { border = /^/ } = rule;
   const rows = page.rows.map((row) => row.replace(border, '').trimEnd());
   const bottom = rows.findLastIndex((row) => rule.sign.test(row));
-  if (bottom < 0 || rows.slice(bottom + 1).filter(Boolean).length > FOOTER_ROWS) return null;
+  if (bottom < 0) return null;
 
-  const options = rule.isRow ? optionsInRow(rows, rule) : optionsInList(rows, page, rule);
+  const find = rule.isRow ? optionsInRow : rule.isSpaced ? optionsAroundPointer : optionsInList;
+  const options = find(rows, rule, page);
   const [first] = options;
-  if (!first || options.length < 2) return null;
+  const footer = rows.slice(Math.max(bottom, options.at(-1)?.row ?? 0) + 1).filter(Boolean);
+  if (!first || options.length < 2 || footer.length > FOOTER_ROWS) return null;
   const selected = rule.enter ? 0 : selectedOf(options, page, rule, bottom);
   if (selected < 0) return null;
 
   const above = page.rows.slice(0, page.rows.slice(0, first.row).findLastIndex(Boolean) + 1);
-  const top = Math.max(
-    0,
-    above.findLastIndex((row) => rule.top.test(row)),
-  );
-  const heading = rows.slice(top, first.row).map((row, index) => (index === 0 ? row.replace(rule.top, '') : row));
+  const topInSight = rule.top ? above.findLastIndex((row) => rule.top?.test(row)) : 0;
+  const top = Math.max(0, topInSight);
+  const heading = rows.slice(top, first.row).map((row, index) => (index === 0 ? row.replace(rule.top ?? '', '') : row));
   const text = textOf(heading, rule, page.width - (rule.margin ?? 0));
+  const labels = options.map(({ label }) => label.replace(CHECKBOX, (_, mark) => (mark === ' ' ? '' : '✔ ')));
+  const isFull = heading.length >= (rule.fullAt ?? Number.POSITIVE_INFINITY);
   return {
     kind: 'menu',
     text,
-    options: options.map(({ label }) => label.replace(CHECKBOX, (_, mark) => (mark === ' ' ? '' : '✔ '))),
+    options: labels,
+    descriptions: options.map(({ description }) => description),
+    isCut: topInSight < 0 || isFull || rows.slice(top).some((row) => ELISION.test(row)),
+    words: findWordsOption({ rows: rows.slice(first.row), labels, selected }, wordsRules),
     selected,
     keys: options.map(({ label }, index) => keysFor(label, index - selected, rule)),
+    isAboveInput: rule.enter !== undefined,
     top,
     bottom,
     isReview: Boolean(rule.review?.test(`${text}\n${first.label}`)),
@@ -60,37 +77,62 @@ export function findAgentDialog(page: AgentPage, rule: DialogRule): AgentDialog 
 function optionsInRow(rows: string[], { option }: DialogRule): Option[] {
   const row = rows.findLastIndex((text) => option.test(text));
   const labels = option.exec(rows[row] ?? '')?.groups?.label?.split(/ {2,}/) ?? [];
-  return labels.map((label) => ({ row, label, hasPointer: false }));
+  return labels.map((label) => ({ row, label, description: '', hasPointer: false }));
 }
 
 /**
  * The lowest run of options in the dialog. Numbered ones count down, so that a number in a description is not one.
  * Others start under the first row that is less indented than their labels.
  */
-function optionsInList(rows: string[], page: AgentPage, rule: DialogRule): Option[] {
+function optionsInList(rows: string[], rule: DialogRule, page: AgentPage): Option[] {
   const options: Option[] = [];
   let expected: number | undefined;
   for (let row = rows.length - 1; row >= 0 && expected !== 0; row--) {
     const text = rows[row] ?? '';
-    if (options.length > 0 && rule.top.test(page.rows[row] ?? '')) break;
+    if (options.length > 0 && rule.top?.test(page.rows[row] ?? '')) break;
     const groups = (rule.option.exec(text) ?? rule.finish?.exec(text))?.groups;
     if (!groups && expected === undefined && text.search(/\S/) < (options[0]?.column ?? -1)) break;
     if (!groups || (expected !== undefined && Number(groups.number) !== expected)) continue;
     if (groups.number) expected = Number(groups.number) - 1;
     const start = groups.label ?? '';
     const column = textWidth(text) - textWidth(start);
-    const label = labelOf(start, column, rows.slice(row + 1, options[0]?.row), page.width - (rule.margin ?? 0));
-    options.unshift({ row, column, label, hasPointer: Boolean(groups.pointer) });
+    const wording = wordingOf(start, column, rows.slice(row + 1, options[0]?.row), page.width - (rule.margin ?? 0));
+    options.unshift({ row, column, ...wording, hasPointer: Boolean(groups.pointer) });
   }
   return options;
 }
 
+/** The rows around the pointer that are indented like its label. */
+function optionsAroundPointer(rows: string[], { option }: DialogRule): Option[] {
+  const matches = rows.map((row) => option.exec(row)?.groups);
+  const pointer = matches.findLastIndex((groups) => groups?.pointer);
+  const isOutside = (row: string, index: number) => row !== '' && !matches[index];
+  const start = rows.findLastIndex((row, index) => index < pointer && isOutside(row, index)) + 1;
+  const end = rows.findIndex((row, index) => index > pointer && isOutside(row, index));
+  const listed = matches.slice(0, end < 0 ? undefined : end).flatMap((groups, row): Option[] => {
+    const { label = '', pointer } = groups ?? {};
+    return label && row >= start ? [{ row, label, description: '', hasPointer: Boolean(pointer) }] : [];
+  });
+
+  const heads = listed.filter(({ row }, index) => listed[index - 1]?.row !== row - 1);
+  if (heads.length < 2) return listed;
+  return heads.map((head, index) => {
+    const under = listed.filter(({ row }) => row > head.row && row < (heads[index + 1]?.row ?? rows.length));
+    return { ...head, description: under.map(({ label }) => label).join(' ') };
+  });
+}
+
 /** The rows under an option continue its label if it was wrapped, and describe it if not. */
-function labelOf(start: string, indent: number, below: string[], width: number): string {
+function wordingOf(
+  start: string,
+  indent: number,
+  below: string[],
+  width: number,
+): Pick<Option, 'label' | 'description'> {
   const gap = below.findIndex((row) => row.search(/\S/) < indent);
   const rest = below.slice(0, gap < 0 ? undefined : gap).map((row) => row.trim());
-  const [label = ''] = unwrap([start, ...rest], width - indent).split('\n', 1);
-  return label.replace(DESCRIPTION, '').replace(SHORTCUT_OR_TICK, '');
+  const [label = '', ...description] = unwrap([start, ...rest], width - indent).split(/\n| {2,}/);
+  return { label: label.replace(SHORTCUT_OR_TICK, ''), description: description.join(' ') };
 }
 
 /** Where no pointer is drawn, the selected option has a background that neither the sign nor another option has. */
@@ -111,7 +153,11 @@ function textOf(rows: string[], rule: DialogRule, width: number): string {
     .split(/\n{2,}/)
     .map((paragraph) => unwrapIndented(paragraph.split('\n').filter(Boolean), width))
     .filter(Boolean);
-  if (rule.question === 'last') paragraphs.unshift(...paragraphs.splice(-1));
+  const asking = Math.max(
+    0,
+    paragraphs.findIndex((paragraph) => /\?(?:\s|$)/.test(paragraph)),
+  );
+  paragraphs.unshift(...paragraphs.splice({ first: 0, last: -1, asking }[rule.question], 1));
   return paragraphs.join('\n');
 }
 

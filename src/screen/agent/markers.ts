@@ -26,6 +26,8 @@ export interface Markers {
   /** The first rule that fits a row starts a block there. A row that fits none continues the block above. */
   blocks: BlockRule[];
   dialogs: DialogRule[];
+  /** The options of its dialogs that take the user's own words. A menu with none of them takes no text. */
+  words: WordsRule[];
   /** A menu that the user opened, which asks nothing of them. */
   picker?: RegExp;
   /** Shown while the user has scrolled back. */
@@ -62,18 +64,22 @@ export interface BlockRule {
 export interface DialogRule {
   /** A row near the bottom that is there for as long as the dialog is open. */
   sign: RegExp;
-  /** Its first row, looked for upwards from the options. What it matches is not part of the text. */
-  top: RegExp;
+  /** Its first row, looked for upwards from the options, unless it fills the screen. What it matches is left out. */
+  top?: RegExp;
   /** One option, with the groups `label` and, where they are drawn, `number` and `pointer`. */
   option: RegExp;
   /** An unnumbered last option, which ends a multiple choice. It has the same groups. */
   finish?: RegExp;
+  /** Its options have no numbers. Where blank rows part them, the rows under each describe it. */
+  isSpaced?: boolean;
   /** Only its background marks the selected option. */
   isHighlighted?: boolean;
   /** The options stand side by side on one row. */
   isRow?: boolean;
-  /** Which paragraph above the options is the question. */
-  question: 'first' | 'last';
+  /** Which paragraph above the options is the question: `asking` is the first with a question mark. */
+  question: 'first' | 'last' | 'asking';
+  /** With this many rows above the options it is full, and leaves out the rest without saying so. */
+  fullAt?: number;
   /** A border to take off each row. */
   border?: RegExp;
   /** The columns that the border takes. */
@@ -84,4 +90,20 @@ export interface DialogRule {
   review?: RegExp;
   /** The dialog stands above a live input box, and these keys move into it. */
   enter?: string[];
+}
+
+export interface WordsRule {
+  /** The option's label, and what its field shows while it is empty. */
+  option: RegExp;
+  /** What the dialog must also show, where the label alone does not tell. */
+  sign?: RegExp;
+  /** The key that opens its field, once the pointer is on it. Without one, the pointer does. */
+  opens?: string;
+  /**
+   * The dialog's rows while the field has the keyboard, with what it holds in the group `typed`. An option that has no
+   * field closes the dialog, and the words follow as a prompt.
+   */
+  field?: RegExp;
+  /** The option says no to a request, and the words say why. */
+  isRefusal?: boolean;
 }

@@ -12,12 +12,15 @@ interface Message extends Block {
   kind: MessageKind;
 }
 
+/** A dialog that its markers know, or a generic one that any program might draw. */
+export type ShownDialog = Dialog & Partial<AgentDialog> & { isGeneric?: boolean };
+
 /** What an agent's screen says at one moment. */
 export interface AgentScreen {
   markers: Markers;
-  dialog: (Dialog & { isReview?: boolean; isGeneric?: boolean }) | null;
+  dialog: ShownDialog | null;
   /** Null when no input box is in sight. */
-  input: Pick<InputBox, 'isEmpty' | 'isCompleting'> | null;
+  input: InputBox | null;
   isRunning: boolean;
   /**
    * The conversation above the input box or dialog. Rows count from the screen's top, so those of `scrolled` are negative.
@@ -68,7 +71,7 @@ export function layoutOf(screen: Screen, markers: Markers): AgentLayout {
 
   const input = findInputBox(page, markers, screen.cursor);
   for (const rule of markers.dialogs) {
-    const dialog = findAgentDialog(page, rule);
+    const dialog = findAgentDialog(page, rule, markers.words);
     if (dialog && rule.enter) return { markers, page, input, dialog };
     // Above an input box, a dialog is only quoted.
     if (dialog && (!input || input.top < dialog.bottom)) return { markers, page, input: null, dialog };
