@@ -59,6 +59,14 @@ describe.concurrent('less', () => {
     expect(await Promise.all(events.map((event) => bodyOf(box, pane, event)))).toEqual([TEXT]);
   });
 
+  test.for([
+    ['seq 1000 | less +G', '(END)', /^Read part of .*without what is over 40 pages above/],
+    [`(printf '%0200d\\n' 1; seq 30) | less -S`, /^:$/m, /^Read part of .*, without the ends of lines/],
+  ])('says what it did not read of %s', async ([command, shows, message], { expect }) => {
+    const pane = await open(command, { allow, shows, height: 6 });
+    expect((await act(pane, 'probe')).message).toMatch(message);
+  });
+
   test('puts back a short text, which less moves at the first key', async ({ expect }) => {
     await probeCleanly(await running('echo short | less', '(END)'), expect);
   });

@@ -62,9 +62,10 @@ async function firstObstacle({ preconditions }: Recipe, subject: Subject): Promi
   return null;
 }
 
-function describe({ reads }: Recipe, { cutShort, failure }: ProbeReport): string {
+function describe({ reads }: Recipe, { cutShort, unread, failure }: ProbeReport): string {
   if (failure) return `Stopped reading ${reads}. The pane may NOT be as it was: look at it before you type. ${failure}`;
-  return cutShort ? `Read part of ${reads}, until ${cutShort}.` : `Read ${reads}.`;
+  const limits = [cutShort && `until ${cutShort}`, unread && `without ${unread}`].filter(Boolean);
+  return limits.length > 0 ? `Read part of ${reads}, ${limits.join(', ')}.` : `Read ${reads}.`;
 }
 
 function whyNoneSuits({ status }: Subject): string {

@@ -26,8 +26,8 @@ export interface Recipe {
   backdrop?(found: Screen): string;
   /** Terminal output that puts back something which the program draws only once. */
   retouch?(found: Screen, now: Screen): string;
-  /** `hasGap` says that some of what was seen could not be joined to the rest. */
-  harvest(trail: Trail): Findings & { hasGap?: boolean };
+  /** `hasGap` says that some of what was seen could not be joined to the rest. `unread` follows "without". */
+  harvest(trail: Trail): Findings & { hasGap?: boolean; unread?: string };
 }
 
 /** A pane as a probe finds it. */

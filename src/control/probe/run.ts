@@ -17,6 +17,8 @@ export interface ProbeReport {
   findings: Findings;
   /** Why it turned back before the end. */
   cutShort: string | null;
+  /** What it is known not to have read. */
+  unread?: string;
   /** Why the pane is not as it was found. */
   failure: string | null;
 }
@@ -41,7 +43,8 @@ export class ProbeRun {
   async run(): Promise<ProbeReport> {
     const failure = await this.#goAndReturn().then(() => null, messageOf);
     const findings = this.recipe.harvest(this.#trail);
-    return { findings, cutShort: findings.hasGap ? 'two pages did not overlap' : this.#cutShort, failure };
+    const cutShort = findings.hasGap ? 'two pages did not overlap' : this.#cutShort;
+    return { findings, cutShort, unread: findings.unread, failure };
   }
 
   async #goAndReturn(): Promise<void> {
@@ -82,7 +85,8 @@ export class ProbeRun {
         if (this.#isDisturbed) this.#cutShort = 'someone used the terminal';
         if (performance.now() > deadline) this.#cutShort = 'its time was up';
         if (this.keyboard.shouldStop) this.#cutShort = 'the daemon was stopped';
-        if (++presses === step.limit) this.#cutShort = 'it reached its limit';
+        if (++presses === step.limit && !step.until?.(this.#screen, this.#trail))
+          this.#cutShort = 'it reached its limit';
         if (this.#cutShort) return;
       }
     }

@@ -37,6 +37,7 @@ export const less: Recipe = {
   steps: [
     { press: { typed: `m${MARK}` } },
     { press: (trail) => ({ typed: `${PAGES_BACK * pageHeight(trail)}k` }) },
+    { press: { typed: 'k' } },
     // Unlike Space, J moves a whole page at the end too, so pages never overlap.
     { press: (trail) => ({ typed: `${pageHeight(trail)}J` }), until: isAtEnd, limit: PAGES, patience: 3 },
   ],
@@ -47,8 +48,29 @@ export const less: Recipe = {
     const first = found.rows.findIndex((row, y) => row !== now.rows[y]);
     return first < 0 ? '' : repaint(found, first);
   },
-  harvest: ({ frames }) => ({ lines: joinPages(frames.slice(1)) }),
+  harvest({ frames: [, farBack, ...pages] }) {
+    return { lines: joinPages(pages), unread: farBack && unreadPart(farBack, pages) };
+  },
 };
+
+/** Less says where a text ends, but not where it starts: there, a step back does nothing. */
+function unreadPart(farBack: Screen, pages: Screen[]): string | undefined {
+  const [first] = pages;
+  const last = pages.at(-1);
+  if (!first || !last) return undefined;
+  const hasEnded = isAtEnd(last) || textOf(last).length < last.height - 1;
+  const parts = [
+    textOf(first).join('\n') !== textOf(farBack).join('\n') && `what is over ${PAGES_BACK} pages above`,
+    !hasEnded && 'its end',
+    pages.some(hasChoppedLine) && 'the ends of lines that are wider than the pane',
+  ];
+  return parts.filter(Boolean).join(' and ') || undefined;
+}
+
+function hasChoppedLine({ styled, height }: Screen): boolean {
+  const rows = spansOf(styled).slice(0, height - 1);
+  return rows.some((spans) => spans.length > 1 && spans.at(-1)?.text === '>' && spans.at(-1)?.style.inverse);
+}
 
 function pagerOf({ members }: ProbedProgram): Member | undefined {
   return members.find(({ name }) => name === 'less');
