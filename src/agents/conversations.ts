@@ -39,6 +39,19 @@ export async function findConversation(
   return (await findIn(pathsOf([near]))) ?? findIn(null);
 }
 
+/** The conversations whose id starts so, newest first and each once. An exact id is the only one. */
+export async function conversationsStarting(
+  store: AgentStore,
+  start: string,
+  near: string,
+  env: Environment,
+): Promise<StoredConversation[]> {
+  const exact = await findConversation(store, start, near, env);
+  if (exact) return [exact];
+  const all = (await store.list(null, env)).filter(({ id }) => id.startsWith(start) && isSafeId(id)).sort(byLastUse);
+  return all.filter(({ id }, index) => all.findIndex((other) => other.id === id) === index);
+}
+
 /** A conversation can be stored twice, such as under two names of its directory. */
 function newestOfEach(stored: StoredConversation[]): Conversation[] {
   const sound = stored.filter(({ id, last_used }) => isSafeId(id) && Number.isFinite(last_used));

@@ -25,7 +25,9 @@ export async function actOnPane<Result>(
     if (options.json) printJson(result);
     return result;
   } catch (error) {
-    if (options.json && error instanceof ApiError) printJson({ error: { code: error.code, message: error.message } });
+    if (options.json && error instanceof ApiError) {
+      printJson({ error: { code: error.code, message: error.message, ...error.details } });
+    }
     throw error;
   }
 }

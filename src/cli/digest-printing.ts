@@ -1,10 +1,13 @@
 import { AGENT_INFO } from '../agents/registry.ts';
 import { NEED_LABELS } from '../client/describe.ts';
 import { formatAge, formatClock } from '../client/format.ts';
+import { wordingOf } from '../client/question.ts';
 import { Tools } from '../client/tools.ts';
 import { NEEDS } from '../log/need.ts';
 import { paneAddress } from '../protocol/pane-names.ts';
 import type { Milestone, PaneDigest, SummaryResponse } from '../protocol/responses.ts';
+import type { Question } from '../protocol/types.ts';
+import { shellQuote } from '../text/shell-quote.ts';
 import { oneLine } from '../text/text.ts';
 
 export type Summarized = PaneDigest & { summary?: SummaryResponse };
@@ -23,12 +26,21 @@ function paneLines(pane: Summarized): string[] {
     Boolean,
   );
   const details = [
-    oneLine(question?.text ?? headline),
-    ...(question?.options ?? []).map((option, index) => `  ${index + 1}. ${oneLine(option)}`),
+    ...(question ? questionLines(pane_id, question) : [oneLine(headline)]),
     ...storyLines(pane),
     ...pane.files.map(({ path, added, removed }) => `± ${oneLine(path)} +${added} -${removed}`),
   ];
   return [`${pane_id} ${paneAddress(pane)} ${window_name} (${facts.join(', ')})`, ...indent(details.filter(Boolean))];
+}
+
+function questionLines(paneId: string, question: Question): string[] {
+  const { asked, about, warning } = wordingOf(question);
+  const options = question.options.map((label, index) => {
+    return oneLine([`${index + 1}. ${label}`, question.descriptions?.[index]].filter(Boolean).join(' – '));
+  });
+  const answer = options.length > 0 ? '--choose N' : '--text -';
+  const toCopy = `Answer: panelog send ${paneId} --question ${shellQuote(question.id)} ${answer}`;
+  return [asked, ...indent([...(about ? about.split('\n') : []), ...(warning ? [warning] : []), ...options]), toCopy];
 }
 
 function storyLines({ milestones, failures, summary }: Summarized): string[] {

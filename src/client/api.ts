@@ -108,8 +108,8 @@ export class Api {
     return this.#call(panePath(pane, 'consent'));
   }
 
-  send(pane: string, body: Json.SendRequest): Promise<Json.SendResponse> {
-    return this.#call(panePath(pane, 'send'), { body });
+  send(pane: string, body: Json.SendRequest, signal?: AbortSignal): Promise<Json.SendResponse> {
+    return this.#call(panePath(pane, 'send'), { body, signal });
   }
 
   probe(pane: string): Promise<Json.ProbeResponse> {

@@ -1,3 +1,4 @@
+import type { RefusalDetails } from '../protocol/refusal.ts';
 import type { ErrorResponse } from '../protocol/responses.ts';
 
 const UNREACHABLE = 'unreachable';
@@ -39,6 +40,7 @@ export class ApiError extends Error {
     readonly status: number,
     readonly code: string,
     message: string,
+    readonly details: RefusalDetails = {},
   ) {
     super(message);
   }
@@ -96,7 +98,8 @@ function throwUnreachable(): never {
 async function errorIn(response: FetchResponse): Promise<ApiError> {
   try {
     const { error }: ErrorResponse = JSON.parse(await response.text());
-    return new ApiError(response.status, error.code, error.message);
+    const { code, message, ...details } = error;
+    return new ApiError(response.status, code, message, details);
   } catch {
     return new ApiError(response.status, UNREACHABLE, `Cannot reach panelog (HTTP ${response.status}).`);
   }

@@ -6,6 +6,7 @@ import type { PaneStatus } from '../protocol/types.ts';
 import type { Screen } from '../screen/screen.ts';
 import type { InputState } from '../tmux/input-state.ts';
 import { deliver, type PaneInput } from '../tmux/keyboard.ts';
+import type { Landmarks } from '../tmux/landmarks.ts';
 import { requireConsent, requireInputState } from './consent.ts';
 
 const POLL_MS = 20;
@@ -22,6 +23,7 @@ export class PaneKeyboard {
   hasSent = false;
   /** The daemon is stopping, so a long action should wind up. */
   shouldStop = false;
+  #cancellation: Refusal | null = null;
 
   /** `consent` is null for someone who has shown that they are at the tmux server. */
   constructor(
@@ -50,10 +52,22 @@ export class PaneKeyboard {
     const inputState = await this.checkWayIsClear();
     const screen = await this.capture();
     const input = decide(screen, inputState);
-    if (!input) return screen;
-    if (!(await deliver(this.socket, this.pane.id, input))) throw unsafe(`Pane ${this.pane.id} stopped taking keys.`);
-    this.hasSent = true;
+    if (input) await this.deliver(input);
     return screen;
+  }
+
+  /** For a caller that has just checked the way. False, with nothing sent, if the screen has lost the landmarks. */
+  async deliver(input: PaneInput, landmarks?: Landmarks): Promise<boolean> {
+    if (this.#cancellation) throw this.#cancellation;
+    const hindrance = await deliver(this.socket, this.pane.id, input, landmarks);
+    if (hindrance === 'obstructed') throw unsafe(`Pane ${this.pane.id} stopped taking keys.`);
+    this.hasSent ||= hindrance === null;
+    return hindrance === null;
+  }
+
+  /** Ends its waits, and has every further key refused with `reason`. */
+  cancel(reason: Refusal): void {
+    this.#cancellation ??= reason;
   }
 
   async capture(): Promise<Screen> {
@@ -62,7 +76,7 @@ export class PaneKeyboard {
 
   /** The first screen that passes a test, or null if none does in time. */
   waitFor(test: (screen: Screen) => boolean, timeoutMs: number): Promise<Screen | null> {
-    return poll(() => this.capture(), test, timeoutMs);
+    return this.#poll(() => this.capture(), test, timeoutMs);
   }
 
   /** The same, for what the watcher makes of the screen. */
@@ -71,20 +85,20 @@ export class PaneKeyboard {
       await this.pane.refresh();
       return this.pane.record.status;
     };
-    return (await poll(read, test, timeoutMs)) !== null;
+    return (await this.#poll(read, test, timeoutMs)) !== null;
   }
-}
 
-async function poll<Value>(read: () => Promise<Value>, test: (value: Value) => boolean, timeoutMs: number) {
-  const deadline = performance.now() + timeoutMs;
-  for (let isLate = false; !isLate; ) {
-    await delay(POLL_MS);
-    // The last read starts after the deadline, so that a slow one cannot use up the time.
-    isLate = performance.now() > deadline;
-    const value = await read();
-    if (test(value)) return value;
+  async #poll<Value>(read: () => Promise<Value>, test: (value: Value) => boolean, timeoutMs: number) {
+    const deadline = performance.now() + timeoutMs;
+    for (let isLate = false; !isLate && !this.#cancellation; ) {
+      await delay(POLL_MS);
+      // The last read starts after the deadline, so that a slow one cannot use up the time.
+      isLate = performance.now() > deadline;
+      const value = await read();
+      if (test(value)) return value;
+    }
+    return null;
   }
-  return null;
 }
 
 export function unsafe(message: string): Refusal {

@@ -1,5 +1,7 @@
 import { constants, writeFile } from 'node:fs/promises';
 import { execa } from 'execa';
+import { systemEnvironment } from '../process/system-programs.ts';
+import { readModes } from '../process/terminal.ts';
 import type { Screen } from '../screen/screen.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: an SGR sequence starts with ESC
@@ -25,13 +27,22 @@ export function styledRows({ styled }: Screen, from: number, to?: number): strin
   return styled.slice(from, to).map((row, index) => (index === 0 ? `\x1b[m${carried}${row}` : row));
 }
 
-export async function readsKeys(tty: string): Promise<boolean> {
-  return /-icanon\b/.test(await stty(tty, '-a'));
+/** A pane's terminal, as its program has set it up. */
+export interface Tty {
+  tty: string;
+  /** Its program takes keys one by one, rather than lines that the terminal edits. */
+  readsKeys: boolean;
+  echoes: boolean;
+}
+
+export async function readTty(tty: string): Promise<Tty> {
+  const { readsLines, echoes } = (await readModes(tty)) ?? { readsLines: true, echoes: true };
+  return { tty, readsKeys: !readsLines, echoes };
 }
 
 /** Stops the terminal from showing what is typed during `work`, which must end before the program gets its line. */
-export async function withoutEcho<Result>(tty: string, work: () => Promise<Result>): Promise<Result> {
-  if (!/\secho\s/.test(await stty(tty, '-a'))) return work();
+export async function withoutEcho<Result>({ tty, echoes }: Tty, work: () => Promise<Result>): Promise<Result> {
+  if (!echoes) return work();
   await stty(tty, '-echo');
   try {
     return await work();
@@ -40,6 +51,7 @@ export async function withoutEcho<Result>(tty: string, work: () => Promise<Resul
   }
 }
 
-async function stty(tty: string, setting: string): Promise<string> {
-  return (await execa('stty', [process.platform === 'darwin' ? '-f' : '-F', tty, setting], { reject: false })).stdout;
+async function stty(tty: string, setting: string): Promise<void> {
+  const args = [process.platform === 'darwin' ? '-f' : '-F', tty, setting];
+  await execa('stty', args, { env: systemEnvironment(), reject: false });
 }

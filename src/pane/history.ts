@@ -1,6 +1,7 @@
 import type { Place } from '../log/order.ts';
 import type { HistoryEnd } from '../protocol/responses.ts';
 import type { Line } from '../screen/screen.ts';
+import type { Prompts } from '../screen/shell/prompts.ts';
 import type { AgentReader } from './agent/agent-reader.ts';
 import type { ShellHistory } from './shell/history.ts';
 
@@ -10,8 +11,9 @@ export interface PaneHistory {
   readonly isLogWhole: boolean;
   /** The place of the screen's first line. */
   readonly screenTop: Place;
+  readonly prompts: Pick<Prompts, 'split'>;
   readonly shell: Pick<ShellHistory, 'earlier' | 'open' | 'fullText' | 'agentSpans'>;
-  readonly agents: Pick<AgentReader, 'earlier' | 'open'>;
+  readonly agents: Pick<AgentReader, 'dialog' | 'earlier' | 'open'>;
   /** The lines at or above a place, or all of them: in batches from the newest to the oldest, each oldest first. */
   linesUpFrom(place?: Place): AsyncGenerator<Line[]>;
   /** Why tmux holds nothing above a place. */

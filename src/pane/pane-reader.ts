@@ -121,6 +121,10 @@ export class PaneReader implements PaneHistory {
     this.agents.close();
   }
 
+  get prompts(): PaneHistory['prompts'] {
+    return this.feed.prompts;
+  }
+
   get screenTop(): Place {
     const { eras, anchor } = this.follower.tracker;
     return eras.placeAt(anchor.address);

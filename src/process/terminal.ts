@@ -13,7 +13,7 @@ export async function readTerminal(tty: string, members: readonly ForegroundProc
 }
 
 /** Node has no call that reads the modes. */
-function readModes(tty: string): Promise<TerminalModes | null> {
+export function readModes(tty: string): Promise<TerminalModes | null> {
   const args = [process.platform === 'darwin' ? '-f' : '-F', tty, '-a'];
   return new Promise((resolve) => {
     execFile('stty', args, { env: systemEnvironment(), timeout: STTY_TIMEOUT_MS }, (error, settings) => {

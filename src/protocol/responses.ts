@@ -1,11 +1,12 @@
 /** The JSON that the daemon's routes take and give. docs/api.md describes each one. */
+import type { RefusalDetails } from './refusal.ts';
 import type { AgentName, EventKind, LogEvent, Pane, StreamMessage } from './types.ts';
 
 /** An idle stream sends a comment this often. */
 export const HEARTBEAT_MS = 10_000;
 
 export interface ErrorResponse {
-  error: { code: string; message: string };
+  error: { code: string; message: string } & RefusalDetails;
 }
 
 /** `GET /api/state` */
@@ -184,16 +185,31 @@ export interface ConsentResponse {
   commands: Record<Consent, string>;
 }
 
+/** The daemon gives up on a send after this long, and presses no key for it afterwards. */
+export const SEND_DEADLINE_MS = 15_000;
+
+/** Which question some input is for. */
+export type Addressed = { question: string } | { no_question: true };
+
 /** `POST /api/panes/:id/send`. A repeated `request_id` is answered again without sending. */
-export type SendRequest = { request_id?: string } & (
-  | { text: string; question?: string }
-  | { keys: string[]; question?: string }
-  | { question: string; option: number }
-);
+export type SendRequest = {
+  request_id?: string;
+  /** Any name. Text that a client left unsent with `enter: false` does not hold up that client's next. */
+  client?: string;
+  /** What to do about text that stands unsent in the pane: with `typed`, only if it is that text. */
+  if_typed?: 'replace' | 'append';
+  typed?: string;
+} & ((Addressed & ({ text: string } | { keys: string[] })) | { question: string; option: number });
 
 export interface SendResponse {
   /** Whether the screen showed that the pane took it. */
   taken: boolean;
+  /** Text that was to be submitted was not. It may stand in the pane. */
+  submitted?: false;
+  /** What happened, where that is not what was asked for. */
+  message?: string;
+  /** The request had come before, and nothing was sent this time. */
+  repeated?: true;
 }
 
 /** `POST /api/panes/:id/probe` */
@@ -206,6 +222,8 @@ export interface ProbeResponse {
 /** `POST /api/panes/:id/resume` `{agent, id}`: the pane that was opened. */
 export interface ResumeResponse {
   pane_id: string;
+  /** The conversation was open in that pane, so no window was made. */
+  already_open?: true;
 }
 
 /** `GET /api/push`. `POST /api/push/subscribe` takes a PushSubscription, and `…/unsubscribe` its `{endpoint}`. */

@@ -82,6 +82,14 @@ export interface Question {
   options: string[];
   /** The answer is a password: it must be neither shown nor logged. */
   secret?: boolean;
+  /** What is said about each option, or an empty string. */
+  descriptions?: string[];
+  /** All that is known of it, in place of what follows the first line of `text`. */
+  detail?: string;
+  /** Some of what it is about is neither on screen nor in a transcript. */
+  incomplete?: boolean;
+  /** In a menu, what text does: it is the `answer`, it is a `refusal` and says why, or the menu takes `none`. */
+  words?: 'answer' | 'refusal' | 'none';
 }
 
 /** What the program in a pane is doing now. */

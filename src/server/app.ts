@@ -1,6 +1,6 @@
 import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { Refusal } from '../protocol/refusal.ts';
+import { Refusal, type RefusalDetails } from '../protocol/refusal.ts';
 import type { ErrorResponse } from '../protocol/responses.ts';
 import type { Access } from './access.ts';
 import { pageRoutes } from './page.ts';
@@ -43,7 +43,8 @@ export function createApp({ access, routes, pageFolder, onError }: AppParts): Ho
     context.json(errorBody('not_found', `There is no such route for ${context.req.method}.`), 404),
   );
   app.onError((error, context) => {
-    if (error instanceof Refusal) return context.json(errorBody(error.code, error.message), error.status);
+    if (error instanceof Refusal)
+      return context.json(errorBody(error.code, error.message, error.details), error.status);
     onError(error);
     return context.json(errorBody('internal', 'panelog failed. "panelog doctor" says where its log is.'), 500);
   });
@@ -66,6 +67,6 @@ function setHeaders(headers: Record<string, string>): MiddlewareHandler {
   };
 }
 
-function errorBody(code: string, message: string): ErrorResponse {
-  return { error: { code, message } };
+function errorBody(code: string, message: string, details?: RefusalDetails): ErrorResponse {
+  return { error: { code, message, ...details } };
 }

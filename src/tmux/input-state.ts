@@ -53,3 +53,20 @@ export async function readInputState(socket: string, pane: string): Promise<Inpu
     userActivity: records.at(-1)?.trailing.match(/\d+/g)?.join() ?? '',
   };
 }
+
+/** What stands in for a closed pane: its session or, if that has ended too, the server. */
+export interface SessionState {
+  /** The session's id, or null for the server. */
+  id: string | null;
+  /** Where a new window goes. */
+  target: string;
+  allowsInput: boolean;
+}
+
+export async function readSessionState(socket: string, name: string): Promise<SessionState> {
+  const listing = await runTmux(socket, [['list-sessions', '-F', '#{session_id} #{session_name}']]);
+  const sessions = [...listing.matchAll(/^(?<id>\S+) (?<name>.*)$/gm)].map(({ groups }) => groups);
+  const id = sessions.find((session) => session?.name === name)?.id ?? null;
+  const value = await runTmux(socket, [['show-options', '-Aqv', ...(id ? ['-t', id] : ['-g']), CONSENTS[0]]]);
+  return { id, target: `${id ?? sessions[0]?.id}:`, allowsInput: Boolean(parseSwitch(value)) };
+}

@@ -79,7 +79,10 @@ describe.concurrent('text', () => {
   test('does not choose from a menu that ignores it', async ({ expect }) => {
     const { pane, answers, question } = await menuAbout('rm -r src');
     expect(await send(pane, { text: 'no, stop' })).toMatchObject({ status: 409, code: 'unsafe' });
-    expect(await send(pane, { text: 'no, stop', question: question.id })).toEqual({ status: 200, taken: false });
+    expect(await send(pane, { text: 'no, stop', question: question.id })).toMatchObject({
+      status: 409,
+      code: 'no_text',
+    });
     expect(answers()).toBe('');
   });
 });

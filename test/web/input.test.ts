@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { converse } from '../agents/stores/index.ts';
@@ -43,7 +43,10 @@ test('the text box appears with consent, and text and keys arrive as typed and i
   await expect.poll(() => text.inputValue()).toBe('');
 
   await box.tmux('send-keys', '-t', pane, 'cat -v', 'Enter');
-  for (const key of ['Up', 'Left', 'Esc', 'Enter']) await button(page, key).click();
+  for (const key of ['Up', 'Left']) await button(page, key).click();
+  // On a slow machine Esc would overtake them.
+  await box.shows(pane, /^\^\[\[A\^\[\[D/m);
+  for (const key of ['Esc', 'Enter']) await button(page, key).click();
   await box.shows(pane, /^\^\[\[A\^\[\[D\^\[\n\^\[\[A\^\[\[D\^\[$/m);
   await button(page, 'Ctrl-C').click();
   await box.shows(pane, /\^C\n.*\$\s*$/);
@@ -115,4 +118,91 @@ test('an agent’s pane shows its size, prompts and conversations, and resumes o
   await button(page, 'Resume Buy a teapot').click();
   await page.waitForURL(/#\/pane\/\d+$/);
   await expect.poll(() => box.state(`%${page.url().split('/').at(-1)}`)).toMatchObject({ conversation: older.id });
+});
+
+test('a draft stays with the question at which it was begun, through Back, a reload and a stalled stream', async () => {
+  const { pane, route } = await shell(ALLOWED);
+  const page = await open(route);
+  const text = page.getByLabel('Text for the pane');
+  await box.type(pane, 'for n in 1 2 3; do read -p "Remove $n? [y/N] " a; echo "got $n:$a."; done');
+  await page.locator('panelog-pane panelog-question').getByText('Remove 1?').waitFor();
+  await text.fill('y');
+  await box.type(pane, 'n');
+  await page.getByLabel('All panes').click();
+  await page.goBack();
+  await page.reload();
+  await button(page, 'Send').click();
+  await page.getByText('The question changed after you began').waitFor();
+  expect(await text.inputValue()).toBe('y');
+
+  await box.tmux('send-keys', '-t', pane, 'n');
+  await box.shows(pane, /Remove 2.* n$/m);
+  await button(page, 'Answer this question with it').click();
+  await expect.poll(() => page.locator('.typed').textContent()).toBe('n');
+  await button(page, 'Replace it').click();
+  await page.locator('panelog-pane panelog-question').getByText('Remove 3?').waitFor();
+  await expect.poll(() => text.inputValue()).toBe('');
+
+  await page.route(/\/(stream|poll|state)\b/, () => {});
+  await page.evaluate(() => window.dispatchEvent(new Event('online')));
+  await box.type(pane, 'n');
+  await box.type(pane, 'read -p "Remove 4? [y/N] " a; echo "got 4:$a."');
+  await box.shows(pane, /^Remove 4/m);
+  await button(page, 'Enter').click();
+  await page.getByText('That question is no longer on screen').waitFor();
+  await box.type(pane, 'n');
+  await box.shows(pane, /got 1:n\..*got 2:y\..*got 3:n\..*got 4:n\./s);
+});
+
+test('on a small phone a long request can be read whole, with every option in sight', async () => {
+  const command = Array.from({ length: 30 }, (_, index) => ` rm -r cache/of-the-build-number-${index + 1}`);
+  const options = [' ❯ 1. Yes', `   2. Yes, and don't ask again for rm commands in /srv/tea/shop`, '   3. No'];
+  const rows = [
+    '─'.repeat(80),
+    ...command,
+    '',
+    ' Do you want to proceed?',
+    ...options,
+    '',
+    ' tab to amend · esc to cancel',
+  ];
+  writeFileSync(join(box.home, 'request'), rows.join('\n'));
+  const pane = await box.pane('cat request; exec sleep 600', { height: 50 });
+  await box.tmux('set', '-p', '-t', pane, '@panelog-allow-input', 'on');
+  await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'waiting' });
+
+  const page = await open(routeOf(pane), { viewport: { width: 320, height: 568 } });
+  await page.getByPlaceholder('Say no, and tell it why').waitFor();
+  const [no, composer] = [await button(page, 'No').boundingBox(), await page.locator('panelog-composer').boundingBox()];
+  expect(no.y + no.height).toBeLessThanOrEqual(composer.y);
+  expect(no.x + no.width).toBeLessThanOrEqual(320);
+  expect(composer.y + composer.height).toBeLessThanOrEqual(568);
+  await button(page, 'Show all (30 lines)').click();
+  const text = page.locator('panelog-pane panelog-question .text.whole');
+  expect(await text.textContent()).toContain('number-30');
+  expect(await text.evaluate(({ scrollHeight, clientHeight }) => scrollHeight - clientHeight)).toBe(0);
+  await box.tmux('kill-pane', '-t', pane);
+});
+
+test('the text box is not corrected, grows, stays above a keyboard, and leaves an IME its Enter', async () => {
+  const { route } = await shell(ALLOWED);
+  const page = await open(route, DESK);
+  const text = page.getByLabel('Text for the pane');
+  expect(await text.evaluate(({ spellcheck }) => spellcheck)).toBe(false);
+  const { height } = await text.boundingBox();
+  await text.fill('one\ntwo\nthree');
+  await expect.poll(async () => (await text.boundingBox()).height).toBeGreaterThan(height * 1.5);
+
+  const isTaken = await text.evaluate((field) => {
+    const enter = new KeyboardEvent('keydown', { key: 'Enter', keyCode: 229, cancelable: true });
+    return !field.dispatchEvent(enter);
+  });
+  expect(isTaken).toBe(false);
+
+  await page.evaluate(() => {
+    Object.defineProperty(visualViewport, 'height', { value: 500 });
+    visualViewport.dispatchEvent(new Event('resize'));
+  });
+  const keys = await button(page, 'Esc').boundingBox();
+  expect(keys.y + keys.height).toBeLessThanOrEqual(500);
 });

@@ -3,7 +3,7 @@ import { css } from 'lit';
 export const appStyles = css`
   :host {
     position: fixed;
-    inset: 0;
+    inset: var(--covered-top, 0) 0 var(--covered-bottom, 0);
     display: flex;
     flex-direction: column;
     padding: env(safe-area-inset-top) env(safe-area-inset-right) 0 env(safe-area-inset-left);

@@ -1,42 +1,84 @@
-import { html, nothing, type ReactiveControllerHost } from 'lit';
-import type { SendRequest, SendResponse } from '../../src/protocol/responses.ts';
+import { css, html, nothing, type ReactiveController, type ReactiveControllerHost } from 'lit';
+import { hasStatus } from '../../src/client/http.ts';
+import { isFor, isOvertaken, Outbox, type Outcome, remediesFor } from '../../src/client/outbox.ts';
+import type { SendRequest } from '../../src/protocol/responses.ts';
+import type { Question } from '../../src/protocol/types.ts';
+import { plainText } from '../../src/text/text.ts';
 import { client } from '../base/connection.ts';
-import { Loader } from '../base/loader.ts';
+import { problem } from '../base/loader.ts';
 import { refusal } from './consent-hint.ts';
-import { once } from './once.ts';
 
-/** Sends input to a pane, one request at a time, and says what came of it. */
-export class SendController {
-  #sending: Loader<SendResponse>;
+type SendHost = ReactiveControllerHost & { paneId: string; question: Question | null };
 
-  constructor(private readonly host: ReactiveControllerHost & { paneId: string }) {
-    this.#sending = new Loader(host);
+export const outcomeStyles = css`
+  .typed { max-height: 4.5em; padding: 4px 8px; overflow-y: auto; border-radius: 6px; background: var(--sunken); }
+  .remedies { flex-wrap: wrap; gap: 6px; padding: 6px 0; }
+`;
+
+/** Sends input to a pane, and says what came of it for as long as that is about the question on screen. */
+export class SendController implements ReactiveController {
+  readonly #outbox = new Outbox((request, signal) => client.api.send(this.host.paneId, request, signal));
+  #question: Question | null = null;
+
+  /** `retry` sends a request again with a way past text that stood in the pane. */
+  constructor(
+    private readonly host: SendHost,
+    private readonly retry: (request: SendRequest) => unknown = (request) => this.send(request),
+  ) {
+    host.addController(this);
+    this.#outbox.subscribe(() => host.requestUpdate());
   }
 
   get isBusy(): boolean {
-    return this.#sending.isLoading;
+    return this.#outbox.isBusy;
+  }
+
+  /** It shows ways past text that stood in the pane. */
+  get isOffering(): boolean {
+    return this.#outbox.outcome?.typed !== undefined;
+  }
+
+  hostUpdate(): void {
+    const { outcome } = this.#outbox;
+    // The refusal may come before the news that explains it.
+    const isExplained = outcome && isOvertaken(outcome) && isFor(outcome.request, this.#question);
+    if (this.host.question?.id !== this.#question?.id && !isExplained) this.#outbox.outcome = null;
+    this.#question = this.host.question;
   }
 
   /** Gives whether it was sent. */
   async send(request: SendRequest): Promise<boolean> {
-    if (this.isBusy) return false;
-    const { paneId } = this.host;
-    this.#sending.clear();
-    await this.#sending.load(
-      once([paneId, request], (request_id) => client.api.send(paneId, { ...request, request_id })),
-    );
-    return !this.#sending.error;
+    const isSent = await this.#outbox.send(request);
+    const { outcome } = this.#outbox;
+    // The daemon knows more than the page does, so the stream may have stalled.
+    if (outcome && isOvertaken(outcome) && isFor(request, this.host.question)) client.start();
+    return isSent;
   }
 
-  /** Forgets the last outcome, unless a request is under way. */
-  reset(): void {
-    if (!this.isBusy) this.#sending.clear();
+  clear(): void {
+    this.#outbox.clear();
   }
 
   outcome(): unknown {
-    const { error, value } = this.#sending;
-    if (!value) return error ? refusal(error, this.host.paneId, 'input') : nothing;
-    if (value.taken) return html`<p class="unseen" role="status">The pane took it.</p>`;
-    return html`<p class="note" role="status">Sent, but the pane has not reacted.</p>`;
+    const { outcome } = this.#outbox;
+    const { question, paneId } = this.host;
+    if (!outcome || (outcome.isSent && question && !isFor(outcome.request, question))) return nothing;
+    if (outcome.typed !== undefined) return this.#remedies(outcome);
+    if (hasStatus(outcome.error, 403)) return refusal(outcome.error, paneId, 'input');
+    if (!outcome.isSent) return problem(outcome.message);
+    return html`<p class=${outcome.isFine ? 'unseen' : 'note'} role="status">${outcome.message}</p>`;
+  }
+
+  #remedies(outcome: Outcome) {
+    return html`<div role="alert">
+        <p class="note problem">Nothing was sent. This is already typed there:</p>
+        <pre class="typed">${plainText(outcome.typed ?? '')}</pre>
+      </div>
+      <div class="line remedies">
+        ${remediesFor(outcome).map(
+          ({ label, request }) => html`<button class="button" @click=${() => this.retry(request)}>${label}</button>`,
+        )}
+        <button class="text-button" @click=${() => this.clear()}>Leave it</button>
+      </div>`;
   }
 }

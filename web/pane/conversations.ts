@@ -1,12 +1,12 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { formatAgo } from '../../src/client/format.ts';
+import { RequestIds } from '../../src/client/outbox.ts';
 import type { Conversation, ResumeResponse } from '../../src/protocol/responses.ts';
 import { paneLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { Loader } from '../base/loader.ts';
 import { refusal } from '../input/consent-hint.ts';
-import { once } from '../input/once.ts';
 import { FilteredList } from './filtered-list.ts';
 import './transcript-size.ts';
 
@@ -15,6 +15,7 @@ import './transcript-size.ts';
 export class Conversations extends FilteredList<Conversation> {
   protected readonly noun = 'conversations';
   #resuming = new Loader<ResumeResponse>(this);
+  #requestIds = new RequestIds();
   #chosenId = '';
 
   override connectedCallback(): void {
@@ -57,7 +58,7 @@ export class Conversations extends FilteredList<Conversation> {
   #resume({ agent, id }: Conversation): void {
     this.#chosenId = id;
     void this.#resuming.load(
-      once([agent, id], (requestId) => client.api.resume(this.pane.pane_id, agent, id, requestId)),
+      this.#requestIds.once([agent, id], (requestId) => client.api.resume(this.pane.pane_id, agent, id, requestId)),
     );
   }
 }

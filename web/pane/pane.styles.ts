@@ -6,11 +6,14 @@ export const paneStyles = css`
   nav { display: flex; flex: none; padding: 0 4px; overflow-x: auto; box-shadow: inset 0 -1px var(--line); scrollbar-width: none; }
   nav a { flex: auto; padding: 0 12px; color: var(--muted); font-size: 14px; font-weight: 550; line-height: 44px; text-align: center; }
   nav a[aria-current] { color: var(--text); box-shadow: inset 0 -2px var(--accent); }
-  .tab { flex: 1; height: auto; min-height: 0; }
+  .tab { flex: 1; height: auto; min-height: 0; overflow: hidden; }
   footer { flex: none; max-height: 62%; padding-bottom: env(safe-area-inset-bottom); overflow-y: auto; border-top: 1px solid var(--line); }
   footer .column { padding: 0 12px; }
   .asking { border-top-color: var(--amber); box-shadow: inset 0 1px var(--amber); }
-  .asking panelog-question { padding-top: 10px; }
+  /* A question may take the feed's room, so that all of its options are in sight. */
+  footer.asking:not([hidden]) { display: flex; flex: 0 1 auto; flex-direction: column; min-height: 0; max-height: none; }
+  .asking .column { display: flex; flex-direction: column; min-height: 0; }
+  .asking panelog-question { min-height: 0; padding-top: 10px; overflow-y: auto; }
 
   @media (min-width: 900px) {
     header.bar { padding-left: 20px; }

@@ -1,9 +1,12 @@
+import { ApiError } from '../../client/http.ts';
 import type { Actions } from '../../popup/actions.ts';
 import type { SendRequest } from '../../protocol/responses.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { CLI_BUNDLE } from '../../state/install-paths.ts';
 import { popupCommands } from '../../tmux/popup-commands.ts';
 import type { ProcessOutcome } from './subprocess.ts';
+
+const CLIENT = '--client=popup';
 
 /** The popup's actions, each done by tmux or by a `panelog` subcommand. */
 export function actionsFor(socket: string): Actions {
@@ -18,7 +21,8 @@ export function actionsFor(socket: string): Actions {
 
     send: (pane, request) =>
       report(['send', pane, '--force', ...sendFlags(request)], 'text' in request ? request.text : ''),
-    paste: (pane, text) => report(['send', pane, '--force', '--text', '-', '--no-enter'], text),
+    paste: (pane, text) =>
+      report(['send', pane, '--force', CLIENT, '--no-question', '--append', '--text', '-', '--no-enter'], text),
     probe: (pane) => report(['probe', pane, '--force']),
     resume: ({ agent, id }, directory) => panelog(['resume', `--dir=${directory}`, '--', agent, id]).then(check),
 
@@ -35,10 +39,15 @@ async function run(file: string, args: string[], input?: string): Promise<Proces
 }
 
 function sendFlags(request: SendRequest): string[] {
-  const question = request.question ? [`--question=${request.question}`] : [];
-  if ('text' in request) return [...question, '--text', '-'];
-  if ('keys' in request) return [...question, '--keys', request.keys.join(',')];
-  return [...question, '--option', String(request.option)];
+  const { if_typed, typed } = request;
+  const common = [
+    CLIENT,
+    'question' in request ? `--question=${request.question}` : '--no-question',
+    ...(if_typed ? [`--${if_typed}`, `--typed=${typed}`] : []),
+  ];
+  if ('text' in request) return [...common, '--text', '-'];
+  if ('keys' in request) return [...common, '--keys', request.keys.join(',')];
+  return [...common, '--option', String(request.option)];
 }
 
 function flag(name: string, isSet: boolean): string[] {
@@ -48,7 +57,7 @@ function flag(name: string, isSet: boolean): string[] {
 /** A report counts even with a failing exit code, as when a probe could not put the pane back. */
 function reportIn(outcome: ProcessOutcome) {
   const report = outcome.stdout ? JSON.parse(outcome.stdout) : undefined;
-  if (report?.error) throw new Error(report.error.message);
+  if (report?.error) throw new ApiError(0, report.error.code, report.error.message, { typed: report.error.typed });
   if (!report) check(outcome);
   return report;
 }

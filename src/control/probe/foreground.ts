@@ -3,7 +3,7 @@ import { readForeground } from '../../process/foreground.ts';
 import { processes } from '../../process/system.ts';
 import type { ForegroundProcess } from '../../process/table.ts';
 import type { InputState } from '../../tmux/input-state.ts';
-import { readsKeys } from '../tty.ts';
+import { readTty } from '../tty.ts';
 
 const MAX_PROCESSES = 200;
 
@@ -29,7 +29,7 @@ export interface Member {
 export async function findForeground({ pid: panePid, tty }: InputState): Promise<ProbedProgram> {
   const { members } = await readForeground(panePid, MAX_PROCESSES);
   const alive = members.filter(({ argv }) => argv.length > 0);
-  return { panePid, members: await Promise.all(alive.map(describe)), readsKeys: await readsKeys(tty) };
+  return { panePid, members: await Promise.all(alive.map(describe)), readsKeys: (await readTty(tty)).readsKeys };
 }
 
 async function describe({ pid, argv: [command = '', ...args], ancestors }: ForegroundProcess): Promise<Member> {

@@ -1,27 +1,31 @@
-import { Refusal } from '../../protocol/refusal.ts';
+import { followsQuestion } from '../../screen/cursor-line.ts';
 import type { Dialog, Screen } from '../../screen/screen.ts';
-import type { PaneKeyboard } from '../pane-keyboard.ts';
-import { dialogOn, isSameScreen } from '../reading.ts';
-import { readsKeys } from '../tty.ts';
+import { dialogOn } from '../reading.ts';
+import { readTty, type Tty } from '../tty.ts';
+import { type Binding, questionChanged } from './binding.ts';
+import type { Field } from './field.ts';
+import { alreadyTyped } from './typed.ts';
 
 const MOVE_MS = 3000;
 const ECHO_MS = 1000;
 const MAX_MOVES = 40;
 
-/** Chooses an option of the dialog on screen, for as long as it stays that dialog. False if its pointer would not move. */
-export async function choose(keyboard: PaneKeyboard, dialog: Dialog, option: number): Promise<boolean> {
-  if (dialog.selected !== null) return pointAtChoice(keyboard, dialog, option);
-  await typeChoice(keyboard, dialog, option);
-  return true;
+interface Choosing {
+  dialog: Dialog;
+  option: number;
+  /** The key to press on the option in place of the one that chooses it, or null for none. */
+  lastKey?: string | null;
+  /** Called just before that key. */
+  onChoose?(): void;
 }
 
-export function questionChanged(): Refusal {
-  return new Refusal(409, 'question_changed', 'That question is no longer on screen, so it was not answered.');
-}
-
-/** Each key is worked out from the screen that the last one left, so Enter is pressed only on the right option. */
-async function pointAtChoice(keyboard: PaneKeyboard, asked: Dialog, option: number): Promise<boolean> {
-  const { status } = keyboard.pane.record;
+/**
+ * Moves a menu's pointer to an option and chooses it. Each key is worked out from the screen that the last one left, so
+ * Enter is pressed only on the right option. False if the pointer would not move.
+ */
+export async function pointAt(binding: Binding, choosing: Choosing): Promise<boolean> {
+  const { dialog: asked, option, lastKey, onChoose } = choosing;
+  const { status } = binding;
   const keysOn = (screen: Screen): string[] => {
     const dialog = dialogOn(screen, status);
     if (dialog?.text !== asked.text) return [];
@@ -29,16 +33,18 @@ async function pointAtChoice(keyboard: PaneKeyboard, asked: Dialog, option: numb
   };
 
   for (let moves = 0; moves < MAX_MOVES; moves++) {
-    const before = await keyboard.send((screen) => {
-      const [key] = keysOn(screen);
+    const before = await binding.send((screen) => {
+      const [key, ...later] = keysOn(screen);
       if (key === undefined) throw questionChanged();
-      return { key };
+      if (later.length > 0) return { key };
+      onChoose?.();
+      return lastKey === null ? null : { key: lastKey ?? key };
     });
     const keys = keysOn(before);
     if (keys.length === 1) return true;
     // Pressing again for a program that is only slow would overshoot.
     const hasMoved = (screen: Screen) => keysOn(screen).length > 0 && keysOn(screen).join() !== keys.join();
-    if (!(await keyboard.waitFor(hasMoved, MOVE_MS))) break;
+    if (!(await binding.keyboard.waitFor(hasMoved, MOVE_MS))) break;
   }
   return false;
 }
@@ -50,19 +56,25 @@ function indexNow(asked: string[], option: number, now: string[]): number {
 }
 
 /** Some programs act on the first key. An Enter after it would go to whatever asks next. */
-async function typeChoice(keyboard: PaneKeyboard, asked: Dialog, option: number): Promise<void> {
-  const isAsking = (screen: Screen) => dialogOn(screen, keyboard.pane.record.status)?.text === asked.text;
-  const typed = (asked.keys[option] ?? []).filter((key) => key !== 'Enter').join('');
-  const { tty } = await keyboard.checkWayIsClear();
-  const readsLines = !(await readsKeys(tty));
-
-  const before = await keyboard.send((screen) => {
-    if (!isAsking(screen)) throw questionChanged();
-    return { typed: readsLines ? `${typed}\r` : typed };
+export async function typeChoice(
+  binding: Binding,
+  { dialog, option }: Choosing,
+  { field, modes }: { field: Field; modes: Tty },
+): Promise<void> {
+  const answer = (dialog.keys[option] ?? []).filter((key) => key !== 'Enter').join('');
+  const before = await binding.send((screen) => {
+    if (field.typedOn(screen)) throw alreadyTyped(field.typedOn(screen));
+    // The terminal may hold a part of a line that it does not show.
+    return { typed: modes.readsKeys ? answer.charAt(0) : `${field.erase}${answer}\r` };
   });
-  if (readsLines) return;
+  if (!modes.readsKeys) return;
 
-  await keyboard.waitFor((screen) => !isSameScreen(screen, before), ECHO_MS);
-  if (!(await readsKeys(tty))) return;
-  await keyboard.send((screen) => (isAsking(screen) && screen.cursor.x > before.cursor.x ? { key: 'Enter' } : null));
+  let sent = answer.charAt(0);
+  for (const next of [answer.slice(1), '\r'].filter(Boolean)) {
+    const hasArrived = (screen: Screen) => followsQuestion(before, screen, sent);
+    await binding.keyboard.waitFor((screen) => hasArrived(screen) || screen.cursor.x < before.cursor.x, ECHO_MS);
+    if (!(await readTty(modes.tty)).readsKeys) return;
+    if (!hasArrived(await binding.sendUnchecked((screen) => (hasArrived(screen) ? { typed: next } : null)))) return;
+    sent += next;
+  }
 }

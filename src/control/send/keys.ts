@@ -1,21 +1,36 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Screen } from '../../screen/screen.ts';
-import type { PaneKeyboard } from '../pane-keyboard.ts';
 import { hasReacted } from '../reading.ts';
+import { ANY, type Binding } from './binding.ts';
 
 /** Closer together, Escape and the next key would be read as one. */
 const GAP_MS = 100;
 const REACTION_MS = 700;
 
-/** Says whether the screen showed any of them. */
-export async function pressKeys(keyboard: PaneKeyboard, keys: string[]): Promise<boolean> {
+/** Says whether the screen showed any of them. `onPress` is told of each key just before it goes. */
+export async function pressKeys(
+  binding: Binding,
+  keys: string[],
+  onPress: (key: string, screen: Screen) => void,
+): Promise<boolean> {
+  const { keyboard } = binding;
   const screens: Screen[] = [];
+  const showsKey = (since: Screen[]) => (now: Screen) =>
+    since.some((before) => hasReacted(before, now) || isRestyled(before, now));
+
   for (const key of keys) {
-    if (keyboard.hasSent) await delay(GAP_MS);
-    screens.push(await keyboard.send(() => ({ key })));
+    if (screens.length > 0) {
+      await delay(GAP_MS);
+      // The last key may have answered the question, which shows only when the program has drawn.
+      if (binding.meant !== ANY) await keyboard.waitFor(showsKey(screens.slice(-1)), REACTION_MS);
+    }
+    const before = await binding.send((screen) => {
+      onPress(key, screen);
+      return { key };
+    });
+    screens.push(before);
   }
-  const hasChanged = (now: Screen) => screens.some((before) => hasReacted(before, now) || isRestyled(before, now));
-  return (await keyboard.waitFor(hasChanged, REACTION_MS)) !== null;
+  return (await keyboard.waitFor(showsKey(screens), REACTION_MS)) !== null;
 }
 
 /** An arrow may move nothing but a highlight. */

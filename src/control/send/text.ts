@@ -1,57 +1,111 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { PaneStatus } from '../../protocol/types.ts';
+import type { SendResponse } from '../../protocol/responses.ts';
 import type { Screen } from '../../screen/screen.ts';
-import { type PaneKeyboard, unsafe } from '../pane-keyboard.ts';
-import { agentOf, dialogOn, hasReacted, readAgent } from '../reading.ts';
-import type { TextIntent } from '../request.ts';
-import { withoutEcho } from '../tty.ts';
+import { agentOf, hasReacted } from '../reading.ts';
+import { type Tty, withoutEcho } from '../tty.ts';
+import { ANY, type Binding } from './binding.ts';
+import type { Field } from './field.ts';
+import { alreadyTyped } from './typed.ts';
 
-const ECHO_MS = 1000;
+const ECHO_MS = { shown: 3000, hidden: 1000 };
 /** Agents take an Enter that follows text within about 120 ms for part of it. */
 const PAUSE_MS = 300;
 /** An agent may take seconds over its first prompt. */
 const REACTION_MS = { agent: 6000, other: 2000 };
 
-interface Typing {
-  isSubmitted: boolean;
-  taken: boolean;
+const NOT_SEEN = 'The pane did not show the text, so Enter was not pressed.';
+const MOVED_ON = 'The pane moved on after the text arrived, so Enter was not pressed.';
+const STILL_THERE = 'The text was typed, but Enter did not submit it.';
+const ONE_KEY = 'The program acted on the first character, so the rest was not sent.';
+
+export interface Typing {
+  text: string;
+  enter: boolean;
+  field: Field;
+  modes: Tty;
+  /** What the field is known to hold. */
+  typed: string;
+  /** Called just before Enter. */
+  onSubmit?(): void;
 }
 
-export async function typeText(keyboard: PaneKeyboard, intent: TextIntent): Promise<Typing> {
-  const { status } = keyboard.pane.record;
+/** Pastes text, and presses Enter only where the text has arrived. */
+export async function typeText(binding: Binding, typing: Typing): Promise<SendResponse> {
+  const { keyboard, status } = binding;
+  const { field, modes, enter } = typing;
+  const text = enter ? field.forEnter(typing.text) : typing.text;
   // A careless script asks for a password with echo on, and what is on screen gets logged.
-  const { before, isShown } = status.question?.secret
-    ? await withoutEcho((await keyboard.checkWayIsClear()).tty, () => paste(keyboard, intent))
-    : await paste(keyboard, intent);
-  if (!intent.enter) return { isSubmitted: false, taken: isShown };
+  const pasted = status.question?.secret
+    ? await withoutEcho(modes, () => paste(binding, typing, text))
+    : await paste(binding, typing, text);
+  const { before, isShown, isCutShort } = pasted;
+  if (isCutShort) return { taken: true, message: ONE_KEY };
+  if (!enter) return { taken: isShown };
 
   await delay(PAUSE_MS);
-  // In a menu that ignored the text, or that has opened since, Enter would choose whatever is highlighted.
-  const isSafe = (screen: Screen) => [null, isShown && menuOn(before, status)].includes(menuOn(screen, status));
-  const typed = await keyboard.send((screen) => (isSafe(screen) ? { key: 'Enter' } : null));
-  if (!isSafe(typed)) return { isSubmitted: false, taken: false };
-
-  const isTaken = (screen: Screen) => hasReacted(typed, screen) && readAgent(screen, status)?.input?.isEmpty !== false;
-  const patience = agentOf(status) ? REACTION_MS.agent : REACTION_MS.other;
-  return { isSubmitted: true, taken: (await keyboard.waitFor(isTaken, patience)) !== null };
-}
-
-async function paste(
-  keyboard: PaneKeyboard,
-  { text, question }: TextIntent,
-): Promise<{ before: Screen; isShown: boolean }> {
-  const before = await keyboard.send((screen) => {
-    if (!question && menuOn(screen, keyboard.pane.record.status) !== null) {
-      throw unsafe('A menu is open, and would take the text for its answer. Name its question, or choose an option.');
-    }
-    return text === '' ? null : { pasted: text };
+  const isHidden = text === '' || field.hides(before);
+  const mayEnter = (now: Screen) => {
+    const [asked, asking] = [status.question?.id, binding.status.question?.id];
+    if (agentOf(status)) return asking === asked && (isHidden || field.shows(text, before, now));
+    if (field.shows(text, before, now)) return true;
+    // Hidden text can only be known to be in its place by a screen that has stayed as it was.
+    if (!hasMovedOn(before, now)) return isHidden && (asking === asked || !hasReacted(before, now));
+    return isHidden && binding.meant === ANY && !asked && !asking;
+  };
+  const last = await binding.sendUnchecked((screen) => {
+    if (!mayEnter(screen)) return null;
+    typing.onSubmit?.();
+    return { key: 'Enter' };
   });
-  const isShown = text === '' || (await keyboard.waitFor((screen) => hasReacted(before, screen), ECHO_MS)) !== null;
-  return { before, isShown };
+  if (!mayEnter(last)) {
+    // A program that takes single keys, or a newline in the text, needs no Enter.
+    const hasActed = !agentOf(status) && hasMovedOn(before, last);
+    return hasActed ? { taken: true, message: MOVED_ON } : unsubmitted(isShown ? MOVED_ON : NOT_SEEN);
+  }
+
+  const isAgent = agentOf(status) !== undefined;
+  const isTaken = (screen: Screen) => hasReacted(last, screen) && !(isAgent && field.typedOn(screen));
+  if (await keyboard.waitFor(isTaken, isAgent ? REACTION_MS.agent : REACTION_MS.other)) return { taken: true };
+  return isAgent && field.typedOn(await keyboard.capture()) ? unsubmitted(STILL_THERE) : { taken: false };
 }
 
-/** The question of a menu that has the keyboard. */
-function menuOn(screen: Screen, status: PaneStatus): string | null {
-  const dialog = dialogOn(screen, status);
-  return dialog && dialog.selected !== null && !readAgent(screen, status)?.input ? dialog.text : null;
+export function unsubmitted(message: string): SendResponse {
+  return { taken: false, submitted: false, message };
+}
+
+async function paste(binding: Binding, { field, modes, typed }: Typing, text: string) {
+  const { keyboard, status } = binding;
+  // A question that takes single keys would pass the rest of a word on to the questions after it.
+  const mayTakeOneKey =
+    modes.readsKeys && !agentOf(status) && typeof binding.meant === 'string' && !status.question?.secret;
+  const [first = '', ...others] = mayTakeOneKey ? text : [text];
+
+  const before = await binding.send((screen) => {
+    if (text === '') return null;
+    if (field.typedOn(screen) !== typed) throw alreadyTyped(field.typedOn(screen));
+    return { pasted: first };
+  });
+  const echoOf = async (part: string) => {
+    const isDone = (now: Screen) => field.shows(part, before, now) || (!agentOf(status) && hasMovedOn(before, now));
+    return (await keyboard.waitFor(isDone, field.hides(before) ? ECHO_MS.hidden : ECHO_MS.shown)) !== null;
+  };
+  if (others.length === 0) return { before, isShown: text === '' || (await echoOf(text)), isCutShort: false };
+
+  await echoOf(first);
+  await delay(PAUSE_MS);
+  const wantsMore = (now: Screen) => field.shows(first, before, now) || !hasMovedOn(before, now);
+  const between = await binding.sendUnchecked((now) => (wantsMore(now) ? { pasted: others.join('') } : null));
+  if (!wantsMore(between)) return { before, isShown: true, isCutShort: true };
+  return { before, isShown: await echoOf(text), isCutShort: false };
+}
+
+/** Whether more has changed than the cursor's own row, where a password may draw its stars. */
+function hasMovedOn(before: Screen, now: Screen): boolean {
+  const { y } = before.cursor;
+  const elsewhere = (screen: Screen) => ({
+    ...screen,
+    rows: screen.rows.with(y, ''),
+    cursor: { ...screen.cursor, x: 0 },
+  });
+  return now.height !== before.height || hasReacted(elsewhere(before), elsewhere(now));
 }

@@ -3,7 +3,7 @@ import { listConversations } from '../../agents/conversations.ts';
 import { findAgent } from '../../agents/recognise.ts';
 import { openConversation } from '../../control/open-conversation.ts';
 import type { WatchedPane } from '../../pane/watched-pane.ts';
-import type { Conversation } from '../../protocol/responses.ts';
+import type { Conversation, ResumeResponse } from '../../protocol/responses.ts';
 import type { Pane } from '../../protocol/types.ts';
 import { conversationRoutes } from '../../server/routes/conversations.ts';
 import { ForgottenTitles } from '../../state/forgotten-titles.ts';
@@ -51,12 +51,12 @@ export const conversations: Feature = (daemon) => {
   return { routes: conversationRoutes(watcher, list) };
 };
 
-/** Reopens one of the conversations that a pane lists, in its session, and gives the new pane's id. */
+/** Reopens one of the conversations that a pane lists, in the session of the target `beside`. */
 export async function resumeBeside(
   daemon: Daemon,
   pane: WatchedPane,
-  { agent, id }: { agent: string; id: string },
-): Promise<string> {
+  { agent, id, beside }: { agent: string; id: string; beside: string },
+): Promise<ResumeResponse> {
   const env = await storeVariables(daemon, pane);
   return openConversation({
     socket: daemon.socket,
@@ -64,7 +64,8 @@ export async function resumeBeside(
     id,
     directory: pane.record.location.cwd,
     env,
-    beside: pane.id,
+    beside,
+    panes: daemon.store.records.map((record) => record.toJSON()),
   });
 }
 

@@ -3,7 +3,7 @@ import { markersOf } from '../../agents/markers.ts';
 import { byOrder } from '../../log/order.ts';
 import type { EventWithBody, LogEvent, PaneStatus } from '../../protocol/types.ts';
 import { readAgentScreen } from '../../screen/agent/read.ts';
-import type { Line } from '../../screen/screen.ts';
+import type { Dialog, Line } from '../../screen/screen.ts';
 import type { Capture } from '../../tmux/capture.ts';
 import type { Instant } from '../../util/clock.ts';
 import { AgentRun } from './agent-run.ts';
@@ -36,6 +36,8 @@ export interface AgentFindings {
   ended?: ConversationFindings;
   /** For the agent that is present. */
   present?: { conversations: ConversationFollower; findings: ConversationFindings };
+  /** The tool calls that its open dialog may be about. */
+  calls?: Map<string, EventWithBody | null>;
 }
 
 /**
@@ -67,6 +69,11 @@ export class AgentReader {
     return this.#run?.parts.conversations.binder.binding ?? null;
   }
 
+  /** The dialog that the pane's question stands for. */
+  get dialog(): Dialog | null {
+    return this.#run?.parts.questions.dialog ?? null;
+  }
+
   detect(capture: Pick<Capture, 'facts' | 'screen'>, now: number, before = this.#detection): Promise<Detection> {
     return this.#detector.detect(before, capture, now);
   }
@@ -89,7 +96,9 @@ export class AgentReader {
     if (!agent.process) return { detection, ended, present: { conversations, findings: {} } };
     const { clues, isNewTurn } = this.#cluesIn(observation, agent.process, run?.isRunning ?? false);
     const findings = await conversations.gather(clues, observation.now, { urgent: isNewTurn });
-    return { detection, ended, present: { conversations, findings } };
+    const calls = new Map<string, EventWithBody | null>();
+    for (const id of run?.parts.questions.wantedCalls ?? []) calls.set(id, await this.open(id).catch(() => null));
+    return { detection, ended, present: { conversations, findings }, calls };
   }
 
   /** Takes in who has the pane. It comes first in every poll. */
@@ -117,11 +126,15 @@ export class AgentReader {
    * Logs what the agent that is present has done. `lines` are the main screen's that appeared above the cursor since the
    * last poll, or at first sight since the launch. A line that was drawn over comes again.
    */
-  apply({ detection, present }: AgentFindings, observation: AgentObservation, lines: Line[]): PaneStatus {
+  apply(
+    { detection, present, calls = new Map() }: AgentFindings,
+    observation: AgentObservation,
+    lines: Line[],
+  ): PaneStatus {
     if (!detection.agent || !present) throw new Error('No agent is present.');
     this.#run ??= this.#begin(detection.agent, present.conversations, observation);
     this.#run.detected = detection.agent;
-    const status = this.#run.apply(observation, lines, present.findings);
+    const status = this.#run.apply(observation, lines, present.findings, calls);
     this.#logReports(this.#run.conversation ? 'transcript' : 'screen');
     return status;
   }
@@ -133,8 +146,8 @@ export class AgentReader {
     host.pollSoon();
   }
 
-  choose(option: number): void {
-    this.#run?.parts.questions.choose(option);
+  choose(option: number, label?: string): void {
+    this.#run?.parts.questions.choose(option, label);
   }
 
   addProbed(messages: ProbedMessage[]): LogEvent[] {

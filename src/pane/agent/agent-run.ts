@@ -1,7 +1,7 @@
 import type { ConversationRef } from '../../agents/agent.ts';
 import { markersOf } from '../../agents/markers.ts';
 import { lineOf } from '../../log/digest.ts';
-import type { Activity, PaneStatus, Question } from '../../protocol/types.ts';
+import type { Activity, EventWithBody, PaneStatus, Question } from '../../protocol/types.ts';
 import { type AgentScreen, readAgentScreen } from '../../screen/agent/read.ts';
 import type { ShownMessage } from '../../screen/agent/screen-conversation.ts';
 import { ScrolledLines } from '../../screen/agent/scrolled-lines.ts';
@@ -39,7 +39,12 @@ export class AgentRun {
     return this.parts.conversations.feed?.conversation ?? null;
   }
 
-  apply(observation: AgentObservation, lines: Line[], findings: ConversationFindings): PaneStatus {
+  apply(
+    observation: AgentObservation,
+    lines: Line[],
+    findings: ConversationFindings,
+    calls: Map<string, EventWithBody | null>,
+  ): PaneStatus {
     const { screen: screenFeed, questions, sections, conversations, timer } = this.parts;
     const { screen, now, date } = observation;
     const above = this.#scrolled.advance(lines, screen);
@@ -53,6 +58,7 @@ export class AgentRun {
     else if (!conversations.feed) screenFeed.write(shown, sections, date);
     if (this.detected.process && !findings.error) this.#planBindingCheck(reading, observation, shown, findings);
     questions.followQuestions(reading, observation);
+    questions.noteCalls(calls, now);
     if (reading.input || reading.isRunning) this.isRunning = reading.isRunning;
 
     const question = questions.current;

@@ -1,25 +1,32 @@
+import type { Question } from '../../protocol/types.ts';
 import type { Block } from '../../screen/agent/blocks.ts';
+import { ELISION } from '../../screen/agent/dialog.ts';
+import type { ShownDialog } from '../../screen/agent/read.ts';
 import { lettersOf, startAlike } from '../../screen/agent/wording.ts';
-import type { Dialog, Screen } from '../../screen/screen.ts';
+import type { Screen } from '../../screen/screen.ts';
+import { hashText } from '../../text/text.ts';
+import { callShownBy, type PendingCall, wholeQuestion } from './whole-question.ts';
 
 /** A dialog's details, such as a diff, may be drawn this long after its frame. */
 const DRAWING_MS = 700;
-/** Stands for rows that the dialog has no room for, until the user unfolds it. */
-const ELISION = /(?:\.{3}|…) (?:first |last )?\d+ (?:lines|hidden)/;
 const FOLDED_LETTERS = 40;
 const REFUSING = /^(?:No|Reject|Cancel)\b/;
 const DISMISSED = 'Dismissed';
+const UNKNOWN = 'Answered in the terminal; the choice was not seen';
 
 /** One dialog, from when it opens until its answer is known. */
 export class OpenDialog {
   #size: string;
   #chosen: string | undefined;
+  #call: PendingCall | undefined;
+  /** Tells this question from what the same dialog showed before. */
+  #revision = '';
   /** The refusals and answers that the screen showed before this one's. */
   readonly #earlier: Block[];
 
   constructor(
     readonly id: string,
-    public dialog: Dialog,
+    public dialog: ShownDialog,
     private readonly openedAt: number,
     screen: Screen,
     blocks: Block[],
@@ -28,30 +35,44 @@ export class OpenDialog {
     this.#earlier = verdictsOf(blocks);
   }
 
+  get question(): Question {
+    return wholeQuestion(this.id + this.#revision, this.dialog, this.#call);
+  }
+
+  /** Takes the calls that are under way. Two long ones may look the same in a dialog that has no room for them. */
+  noteCalls(calls: PendingCall[]): void {
+    const call = this.dialog.isCut ? callShownBy(this.dialog, calls) : undefined;
+    if (call && this.#call && call.id !== this.#call.id) this.#revise(call.id);
+    this.#call = call ?? this.#call;
+  }
+
   /** Takes a dialog that is this one drawn again, and refuses any other. */
-  update(dialog: Dialog, screen: Screen, now: number): boolean {
+  update(dialog: ShownDialog, screen: Screen, now: number): boolean {
     if (!this.#isSame(dialog, screen, now)) return false;
+    const isRecut = this.#size !== sizeOf(screen) && (isCutFrom(dialog, this.dialog) || isCutFrom(this.dialog, dialog));
+    if (!isRecut && contentOf(dialog) !== contentOf(this.dialog)) this.#revise(contentOf(dialog));
     this.dialog = dialog;
     this.#size = sizeOf(screen);
     return true;
   }
 
   /** The next frame is drawn from the top, so for a moment this dialog's lower rows stand under other text. */
-  mayHaveLeft({ text, top }: Dialog & { top?: number }): boolean {
+  mayHaveLeft({ text, top }: ShownDialog): boolean {
     const known = this.dialog.text.split('\n');
     return top === 0 || text.split('\n').every((line) => known.includes(line));
   }
 
   /** panelog itself is about to choose this option. */
-  choose(option: number): void {
-    this.#chosen = this.dialog.options[option];
+  choose(option: number, label?: string): void {
+    this.#chosen = label ?? this.dialog.options[option];
   }
 
   /**
    * The answer, by the best evidence. A key such as Esc or a digit chooses without moving the highlight, so what the
    * agent prints afterwards counts for more. `later` is how many questions of the same form were answered after this one.
+   * `isCurrent` says that the blocks were read after the dialog had closed.
    */
-  answerIn(blocks: Block[], later: number): string {
+  answerIn(blocks: Block[], { later, isCurrent }: { later: number; isCurrent: boolean }): string {
     const { options, selected } = this.dialog;
     const highlighted = options[selected ?? -1] ?? DISMISSED;
     const verdicts = withoutEach(verdictsOf(blocks), this.#earlier);
@@ -59,19 +80,36 @@ export class OpenDialog {
       this.#chosen ??= [highlighted, ...options].find((option) => REFUSING.test(option)) ?? DISMISSED;
     }
     this.#chosen = verdicts.filter(({ kind }) => kind === 'answer').at(-1 - later)?.text ?? this.#chosen;
-    return this.#chosen ?? highlighted;
+    // An agent tells of every refusal, so a request that has closed without one was allowed.
+    const wasAllowed = isCurrent && !REFUSING.test(highlighted) && options.some((option) => REFUSING.test(option));
+    return this.#chosen ?? (wasAllowed ? highlighted : UNKNOWN);
   }
 
-  #isSame({ text, options }: Dialog, screen: Screen, now: number): boolean {
+  #revise(reason: string): void {
+    this.#revision = `-${hashText(this.#revision + reason)}`;
+  }
+
+  #isSame({ text, options }: ShownDialog, screen: Screen, now: number): boolean {
     const known = this.dialog;
     const [before, after] = [lettersOf(known.text), lettersOf(text)];
-    if (before === after) return true;
+    // `rm -r build` and `rm -r build/*` have the same letters.
+    if (before === after) return this.#size !== sizeOf(screen) || contentOf({ text }) === contentOf(known);
     if (options[0] !== known.options[0] && this.#size === sizeOf(screen)) return false;
     const isReflowed = this.#size !== sizeOf(screen) && options.length === known.options.length;
     const hasGrown = (before === '' || now - this.openedAt <= DRAWING_MS) && after.startsWith(before);
     const isFolded = ELISION.test(text) !== ELISION.test(known.text) && startAlike(before, after, FOLDED_LETTERS);
     return isReflowed || hasGrown || isFolded;
   }
+}
+
+/** Without what depends on the width or moves by itself: spaces, borders and spinners. */
+function contentOf({ text }: { text: string }): string {
+  return text.replace(/[^\p{L}\p{N}!-~]/gu, '');
+}
+
+function isCutFrom(part: ShownDialog, whole: ShownDialog): boolean {
+  const lines = part.text.split('\n').filter((line) => !ELISION.test(line));
+  return Boolean(part.isCut) && lines.every((text) => contentOf(whole).includes(contentOf({ text })));
 }
 
 function sizeOf({ width, height }: Screen): string {

@@ -58,9 +58,9 @@ export class AgentPanes {
     this.#promptListeners.push(listener);
   }
 
-  /** The keys for this option of the open question are about to be sent. */
-  answering(paneId: string, option: number): void {
-    this.#readers.get(paneId)?.choose(option);
+  /** The key that chooses this option of the open question is about to be sent. `label` stands in for its own. */
+  answering(paneId: string, option: number, label?: string): void {
+    this.#readers.get(paneId)?.choose(option, label);
   }
 
   /** Gives the events that the log lacked. A bound pane lacks none. */

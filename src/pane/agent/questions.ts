@@ -1,21 +1,23 @@
 import type { PaneLog } from '../../log/pane-log.ts';
-import type { EventDraft, LogEvent, Question } from '../../protocol/types.ts';
+import type { EventDraft, EventWithBody, LogEvent, Question } from '../../protocol/types.ts';
 import type { Block } from '../../screen/agent/blocks.ts';
 import type { AgentScreen } from '../../screen/agent/read.ts';
 import { keyOf, lettersOf } from '../../screen/agent/wording.ts';
 import type { Dialog } from '../../screen/screen.ts';
-import { clip, MAX_EVENT_TEXT, randomId } from '../../text/text.ts';
+import { randomId } from '../../text/text.ts';
 import type { Instant } from '../../util/clock.ts';
 import type { AgentObservation } from './context.ts';
 import { OpenDialog } from './open-dialog.ts';
 import type { PollTimer } from './poll-timer.ts';
 import type { Sections } from './sections.ts';
+import { type PendingCall, pendingCall } from './whole-question.ts';
 
 /** How long a screen may show neither an input box nor a known dialog, and be only half drawn. */
 const REDRAW_MS = 700;
 /** How long after a dialog closes the screen may still tell how it was answered. */
 const VERDICT_MS = 2000;
 const COMPARED_LETTERS = 60;
+const MAX_CALLS = 20;
 
 type Asked = Pick<EventDraft, 'text' | 'meta'>;
 
@@ -35,6 +37,8 @@ export class AgentQuestions {
   /** The transcript's latest questions, in the order in which it will give their answers. */
   #unanswered: string[] = [];
   #wasAsking = false;
+  #areBlocksCurrent = false;
+  readonly #calls = new Map<string, PendingCall | null>();
 
   constructor(
     private readonly log: PaneLog,
@@ -43,20 +47,37 @@ export class AgentQuestions {
   ) {}
 
   get current(): Question | null {
-    if (!this.#open) return null;
-    const { id, dialog } = this.#open;
-    const secret = dialog.kind === 'password' && { secret: true };
-    return { id, text: clip(dialog.text, MAX_EVENT_TEXT), options: dialog.options, ...secret };
+    return this.#open?.question ?? null;
   }
 
-  choose(option: number): void {
-    this.#open?.choose(option);
+  /** The dialog that `current` stands for. */
+  get dialog(): Dialog | null {
+    return this.#open?.dialog ?? null;
+  }
+
+  /** The calls to read in full, since the open dialog has no room for its own. */
+  get wantedCalls(): string[] {
+    return this.#runningCalls().filter((id) => !this.#calls.has(id));
+  }
+
+  /** Takes what was read of `wantedCalls`: null for one that could not be. It goes last in a poll. */
+  noteCalls(read: Map<string, EventWithBody | null>, now: number): void {
+    const running = this.#runningCalls();
+    for (const [id, event] of read) this.#calls.set(id, event && pendingCall(event));
+    for (const id of this.#calls.keys()) if (!running.includes(id)) this.#calls.delete(id);
+    this.#open?.noteCalls([...this.#calls.values()].filter((call) => call !== null));
+    if (this.wantedCalls.length > 0) this.timer.set(now);
+  }
+
+  choose(option: number, label?: string): void {
+    this.#open?.choose(option, label);
   }
 
   /** Notes the end of a question. It goes before anything else is logged, so that the answer precedes its effects. */
   followAnswers(reading: AgentScreen, { screen, now, date }: AgentObservation): void {
     const { dialog } = reading;
     this.#blocks = reading.blocks ?? this.#blocks;
+    this.#areBlocksCurrent = reading.blocks !== null || (this.#areBlocksCurrent && !this.#open);
     if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
     const isRedrawn = dialog !== null && this.#open?.update(dialog, screen, now);
     const isRemnant = dialog !== null && !isRedrawn && this.#open?.mayHaveLeft(dialog);
@@ -147,12 +168,23 @@ export class AgentQuestions {
 
   #writeAnswers(): void {
     for (const [index, open] of this.#closed.entries()) {
-      const text = open.answerIn(this.#blocks, this.#closed.length - 1 - index);
+      const text = open.answerIn(this.#blocks, {
+        later: this.#closed.length - 1 - index,
+        isCurrent: this.#areBlocksCurrent,
+      });
       const logged = this.#answerTo(open.id);
       const draft = { ts: this.#closedAt.date, kind: 'answer', text, source: 'screen', historical: false } as const;
       if (!logged) this.log.append({ ...draft, meta: { question: open.id } }, this.sections.start);
       else if (logged.source === 'screen' && !logged.meta?.entry) this.log.put({ ...logged, text });
     }
+  }
+
+  #runningCalls(): string[] {
+    const calls = this.#open?.dialog.isCut ? this.#ofRun('tool') : [];
+    return calls
+      .filter(({ meta }) => meta?.running)
+      .slice(-MAX_CALLS)
+      .map(({ id }) => id);
   }
 
   #answerTo(question: string): LogEvent | undefined {

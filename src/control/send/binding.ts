@@ -1,0 +1,118 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { QUIET_MS } from '../../pane/shell/waiting.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { PaneStatus } from '../../protocol/types.ts';
+import { steadyText } from '../../screen/fingerprint.ts';
+import { findRequest } from '../../screen/request.ts';
+import type { Screen } from '../../screen/screen.ts';
+import type { PaneInput } from '../../tmux/keyboard.ts';
+import type { Landmarks } from '../../tmux/landmarks.ts';
+import type { PaneKeyboard } from '../pane-keyboard.ts';
+import { agentOf, readAgent } from '../reading.ts';
+
+/** Longer than the watcher takes an agent's screen for one that is only half drawn. */
+const REDRAW_MS = 800;
+const QUIET_SLACK_MS = 20;
+
+/** The id of the question that input is meant for, null for none, or `ANY` if its sender has not said. */
+export type Meant = string | null | typeof ANY;
+export const ANY = Symbol('any question');
+
+type Decision = (screen: Screen) => PaneInput | null;
+
+/**
+ * What tmux checks in the instant in which it gives a key, one for each try: the whole screen; then all but spinners
+ * and timers; and, in a pane that never stands still, only that no prompt has moved the cursor.
+ */
+const LANDMARKS: ((screen: Screen) => Landmarks)[] = [
+  (screen) => ({ screen, rows: rowsWhere(screen, Boolean), cursor: ['x', 'y'] }),
+  (screen) => ({ screen, rows: rowsWhere(screen, isSteady), cursor: ['x', 'y'] }),
+  (screen) => ({ screen, rows: [], cursor: ['x'] }),
+];
+
+/** A keyboard whose keys reach the question that they are meant for, and no other. */
+export class Binding {
+  constructor(
+    readonly keyboard: PaneKeyboard,
+    readonly meant: Meant,
+  ) {}
+
+  get status(): PaneStatus {
+    return this.keyboard.pane.record.status;
+  }
+
+  /** A fresh screen, on which the question that is meant is the open one. Refuses otherwise. */
+  async look(): Promise<Screen> {
+    const screen = await this.#read();
+    this.#check(screen);
+    return screen;
+  }
+
+  /** Sends what `decide` returns for a fresh screen, if that is still the pane's. Gives the screen. */
+  send(decide: Decision): Promise<Screen> {
+    return this.sendUnchecked((screen) => {
+      this.#check(screen);
+      return decide(screen);
+    });
+  }
+
+  /** The same without asking for the question, which typed text may hide. `decide` must know it by other means. */
+  async sendUnchecked(decide: Decision): Promise<Screen> {
+    for (let attempt = 0; ; attempt++) {
+      await this.keyboard.checkWayIsClear();
+      const screen = await this.#read();
+      const input = decide(screen);
+      if (!input || (await this.keyboard.deliver(input, LANDMARKS[attempt]?.(screen)))) return screen;
+    }
+  }
+
+  /** The watcher reads the pane after the capture, so that its status is at least as new. */
+  async #read(): Promise<Screen> {
+    const { keyboard } = this;
+    let screen = await keyboard.capture();
+    if (this.meant !== ANY && !this.#isUnderstood(screen)) {
+      screen = (await keyboard.waitFor((now) => this.#isUnderstood(now), REDRAW_MS)) ?? (await keyboard.capture());
+    }
+    await keyboard.pane.refresh();
+    if (this.meant !== null || !this.#mayTurnOutToAsk(screen)) return screen;
+
+    await delay(QUIET_MS + QUIET_SLACK_MS);
+    await keyboard.pane.refresh();
+    return screen;
+  }
+
+  /** A program that takes single keys is known to be asking only once it has gone quiet. */
+  #mayTurnOutToAsk(screen: Screen): boolean {
+    const request = this.status.activity === 'running' && !agentOf(this.status) && findRequest(screen);
+    return request ? request.clarity !== 'possible' || screen.cursor.x > 0 || request.dialog.kind === 'menu' : false;
+  }
+
+  #isUnderstood(screen: Screen): boolean {
+    const reading = readAgent(screen, this.status);
+    return !reading || reading.input !== null || (reading.dialog !== null && !reading.dialog.isGeneric);
+  }
+
+  #check(screen: Screen): void {
+    if (this.meant === ANY) return;
+    const { question } = this.status;
+    const reading = readAgent(screen, this.status);
+    if (this.meant === null && (question || reading?.dialog)) {
+      throw new Refusal(409, 'question_changed', 'The pane is now asking a question, so nothing was sent to it.');
+    }
+    // The watcher keeps a question open until it is sure that what has taken its place is not half drawn.
+    const isShown = !reading || reading.dialog?.text === this.keyboard.pane.history?.agents.dialog?.text;
+    if (this.meant !== null && (this.meant !== question?.id || !isShown)) throw questionChanged();
+  }
+}
+
+export function questionChanged(): Refusal {
+  return new Refusal(409, 'question_changed', 'That question is no longer on screen, so it was not answered.');
+}
+
+function rowsWhere({ rows }: Screen, test: (row: string) => boolean): number[] {
+  return rows.flatMap((row, index) => (test(row) ? index : []));
+}
+
+function isSteady(row: string): boolean {
+  return row !== '' && steadyText(row) === row.replace(/\s+/g, ' ').trim();
+}

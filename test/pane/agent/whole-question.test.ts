@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { OpenDialog } from '../../../src/pane/agent/open-dialog.ts';
+import { pendingCall } from '../../../src/pane/agent/whole-question.ts';
+import { screenOf } from '../../screen/agent/draw.ts';
+
+const SCREEN = screenOf(['']);
+const lines = (name, from, to) => Array.from({ length: to - from }, (_, n) => `rm -r ${name}/part-${from + n}`);
+const call = (id, command) => pendingCall({ id, text: `$ ${command.slice(0, 497)}…`, body: `$ ${command}\n` });
+const dialogOf = (about, more = {}) => ({
+  kind: 'menu',
+  text: ['Do you want to proceed?', ...about].join('\n'),
+  options: ['Yes', 'No'],
+  selected: 0,
+  ...more,
+});
+const opened = (dialog) => new OpenDialog('q', dialog, 0, SCREEN, []);
+
+test('a long request that is all on screen is given whole', () => {
+  const about = lines('cache', 0, 40);
+  expect(opened(dialogOf(about)).question).toMatchObject({ detail: about.join('\n'), words: 'none' });
+  expect(opened(dialogOf(about)).question.incomplete).toBeUndefined();
+});
+
+test('a request that is cut is completed from the one call that fits it, or says that it is cut', () => {
+  const shown = dialogOf(['... first 50 lines hidden ...', ...lines('cache', 50, 60), 'A rule says to ask.'], {
+    isCut: true,
+  });
+  const [cache, src] = ['cache', 'src'].map((name) => lines(name, 0, 60).join('\n'));
+  const questionWith = (...calls) => {
+    const open = opened(shown);
+    open.noteCalls(calls);
+    return open.question;
+  };
+
+  expect(questionWith(call('a', src), call('b', cache))).toMatchObject({
+    id: 'q',
+    detail: `$ ${cache}\nA rule says to ask.`,
+  });
+  expect(questionWith(call('b', cache)).incomplete).toBeUndefined();
+  for (const calls of [[], [call('a', src)], [call('a', `ls\n${cache}`), call('b', cache)]]) {
+    expect(questionWith(...calls).incomplete).toBe(true);
+  }
+});
+
+test('another call behind a dialog that looks the same is another question', () => {
+  const command = lines('cache', 0, 60).join('\n');
+  const open = opened(dialogOf(lines('cache', 50, 60), { isCut: true }));
+  open.noteCalls([call('a', command)]);
+  open.noteCalls([call('b', `rm -r src\n${command}`)]);
+  expect(open.question.id).not.toBe('q');
+});
+
+test('so is a command with the same letters, one that has grown, and one that came with a resize', () => {
+  expect(opened(dialogOf(['rm -r build'])).update(dialogOf(['rm -r build/*']), SCREEN, 5000)).toBe(false);
+  for (const [command, screen] of [
+    ['rm -r build src', SCREEN],
+    ['rm -r src', { ...SCREEN, width: 60 }],
+  ]) {
+    const open = opened(dialogOf(['rm -r build']));
+    open.update(dialogOf([command]), screen, 100);
+    expect(open.question.id).not.toBe('q');
+  }
+});
+
+test.each([
+  [['Yes', 'No'], 0, true, /^Yes$/],
+  [['Yes', 'No'], 0, false, /not seen/],
+  [['No, exit', 'Yes, I trust this folder'], 0, true, /not seen/],
+  [['Amber', 'Teal'], 1, true, /not seen/],
+])('%j, closed at the desk on option %i with nothing said of it', (options, selected, isCurrent, answer) => {
+  expect(opened(dialogOf([], { options, selected })).answerIn([], { later: 0, isCurrent })).toMatch(answer);
+});
