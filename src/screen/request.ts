@@ -23,7 +23,7 @@ const BUTTONS = /^(?:<\s*\p{L}[\p{L} ]*>\s*)+$/u;
 const MAX_BOX_ROWS = 12;
 
 /** A debugger stops the program by itself, unlike the other programs that show a prompt for commands. */
-const DEBUGGER = /^(?:\(+[\w+:]{2,12}\)+|i?pdb>|debug>|\s*DB<+\d+>+|\[\d+\] pry\(.*\)>) /;
+const DEBUGGER = /^(?:\(+[\w+:]{2,12}\)+|i?pdb>|debug>|\s*DB<+\d+>+|\[\d+\] pry\(.*\)>) $/;
 const HAS_DEFAULT = /\p{L} ?(?:\[[^\]]{0,80}\] ?[:：?]|[:：] \([^)]{0,80}\)) $/u;
 const INVITES = /^(?:\? |(?:please|enter|type|choose|select)\b.*[:>] ?$)/i;
 const ENDS_ASKING = /[:：?？›»>] ?$/;
@@ -110,9 +110,7 @@ function findField(screen: Screen): InputRequest | null {
   if (isUnfit || !/\p{L}/u.test(text) || startsWithSpinner(text)) return null;
   if (text !== typed) return { dialog: field(text), clarity: /[?？:：]$/.test(text) ? 'likely' : 'possible' };
 
-  const prompt = DEBUGGER.exec(text)?.[0];
-  if (prompt) return { dialog: field(prompt), clarity: 'plain' };
-  if (HAS_DEFAULT.test(text) || (INVITES.test(text) && /\s$/.test(text)))
+  if (DEBUGGER.test(text) || HAS_DEFAULT.test(text) || (INVITES.test(text) && /\s$/.test(text)))
     return { dialog: field(text), clarity: 'plain' };
   if (ENDS_ASKING.test(text)) return { dialog: field(text), clarity: 'likely' };
   const begun = text.endsWith(' ') ? undefined : BEFORE_ANSWER.exec(text)?.[0];

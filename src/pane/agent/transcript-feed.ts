@@ -1,6 +1,7 @@
 import type { ConversationRef, Entry, Transcript } from '../../agents/agent.ts';
 import type { EventDraft, LogEvent } from '../../protocol/types.ts';
 import type { TranscriptWatch } from '../host.ts';
+import { withoutApprovalWait } from './approval-wait.ts';
 import { forgottenAt, type PaneContext } from './context.ts';
 import type { AgentQuestions } from './questions.ts';
 import { replaceEvents, toldBy } from './replace-events.ts';
@@ -132,7 +133,7 @@ export class TranscriptFeed implements TranscriptCursor {
       if (isTooOld(span, entry) && !(logged && this.isStarted)) return [];
       span.until = Math.max(span.until ?? 0, entry.ts ?? 0);
       const isHistory = !this.isStarted && (entry.ts ?? 0) < liveSince;
-      return [draftOf(span, entry, logged?.historical ?? isHistory)];
+      return [withoutApprovalWait(draftOf(span, entry, logged?.historical ?? isHistory), context.log.events)];
     });
   }
 

@@ -1,4 +1,4 @@
-import type { TerminalModes, TerminalState } from '../../process/table.ts';
+import type { InputWait, TerminalModes, TerminalState } from '../../process/table.ts';
 import { textBeforeCursor } from '../../screen/dialog.ts';
 import { type InputRequest, isDebuggerPrompt } from '../../screen/request.ts';
 import type { Dialog, Screen } from '../../screen/screen.ts';
@@ -9,6 +9,7 @@ const VIEWERS = new Set([
   ...['less', 'more', 'most', 'pager', 'man', 'info', 'top', 'htop', 'btop', 'watch'],
   ...['vi', 'vim', 'view', 'vimdiff', 'nvim', 'nano', 'pico', 'emacs', 'micro', 'hx', 'kak', 'editor'],
 ]);
+const NEVER_READS = new Set(['sleep', 'tail']);
 
 /** `>>> `, `sqlite> `, `db=# `, `In [1]: `, `MariaDB [db]> `, or a shell's that is not known yet, and what is typed. */
 const COMMAND_PROMPT =
@@ -25,37 +26,65 @@ export interface Scene {
   foreground: Foreground;
   /** The name of the foreground's leader. */
   command: string;
+  /** A command has been entered, and has not ended. */
+  hasCommand: boolean;
 }
 
 /** The question that a quiet program is asking, if it is asking one. */
 export function questionAsked(request: InputRequest, scene: Scene, terminal: TerminalUse): Dialog | null {
   const { dialog, clarity } = request;
   const { modes, programs } = terminal;
-  if (terminal.input === 'none' || programs.some((name) => VIEWERS.has(name))) return null;
+  const input = inputWaitOf(terminal);
+  if (input === 'none' || programs.some((name) => VIEWERS.has(name))) return null;
   const { typed } = textBeforeCursor(scene.screen);
 
-  // A terminal that takes a line without showing it is taking a password.
-  const isHidden = modes?.readsLines && !modes.echoes && dialog.kind === 'input';
-  if (isHidden && (typed !== '' || clarity !== 'possible')) return { ...dialog, kind: 'password' };
+  if (modes?.readsLines) {
+    // A terminal that takes a line without showing it is taking a password, and one that would show it hardly is.
+    const isLabel = dialog.kind === 'input' && (typed !== '' || clarity !== 'possible');
+    if (!modes.echoes && isLabel) return { ...dialog, kind: 'password' };
+    if (modes.echoes && dialog.kind === 'password' && input === 'unknown') return null;
+  }
   if (dialog.kind === 'input' && commandPrompt(scene, modes) !== null) return null;
   if (clarity === 'plain') return dialog;
+  // A carrier reads all the time, for its far side.
+  if (!modes || scene.foreground.kind === 'carrier') return null;
+  // A shell's line editor takes keys and does its own echoing, for its prompt and its history search too.
+  const isEditingLine = scene.foreground.kind === 'shell' && !modes.readsLines && !modes.echoes;
+  if (isEditingLine) return scene.hasCommand && clarity === 'likely' && typed !== '' ? dialog : null;
+  const signs = { request, typed, input, isOnlyShell: isOnlyShell(programs) };
+  return (modes.readsLines ? asksForLine(signs) : asksForKeys(signs)) ? dialog : null;
+}
 
-  const isLikely = clarity === 'likely';
-  // A carrier reads all the time for its far side, and a shell's line editor does for itself.
-  if (scene.foreground.kind === 'carrier' || !modes) return null;
-  if (scene.foreground.kind === 'shell' && !modes.readsLines) return isLikely && typed !== '' ? dialog : null;
+interface Signs {
+  request: InputRequest;
+  /** The cursor's line, up to the cursor. */
+  typed: string;
+  input: InputWait;
+  isOnlyShell: boolean;
+}
 
-  if (dialog.kind === 'menu') return modes.readsLines ? null : dialog;
-  // With nothing else running, a shell can only be asleep in its own `read`.
-  const isShellReading = programs.length > 0 && programs.every(isShell);
-  const isReading = terminal.input === 'reading' || isShellReading;
-  if (!modes.readsLines) {
-    if (typed === '') return isShellReading ? dialog : null;
-    return isLikely || isReading || typed.endsWith(' ') || typed.trim() !== dialog.text ? dialog : null;
-  }
-  // Under a finished line, a server or `cat` may read too.
-  if (typed === '') return isShellReading || (isLikely && isReading) ? dialog : null;
-  return isReading || terminal.input === 'listening' ? dialog : null;
+function asksForLine({ request: { dialog, clarity }, typed, input, isOnlyShell }: Signs): boolean {
+  if (dialog.kind === 'menu' || input === 'unknown') return false;
+  // Under a finished line, a server or `cat` may be reading too.
+  return typed !== '' || isOnlyShell || (clarity === 'likely' && input === 'reading');
+}
+
+/** Only a program that wants keys turns off line mode. What is left to tell is whether it has asked for them. */
+function asksForKeys({ request: { dialog, clarity }, typed, input, isOnlyShell }: Signs): boolean {
+  if (dialog.kind === 'menu' || isOnlyShell) return true;
+  if (typed === '') return false;
+  return clarity === 'likely' || input === 'reading' || typed !== dialog.text;
+}
+
+/** Where the system does not say, the programs may: with nothing else running, a shell is asleep in its own `read`. */
+function inputWaitOf({ input, programs, modes }: TerminalUse): InputWait {
+  if (input !== 'unknown' || programs.length === 0) return input;
+  if (isOnlyShell(programs)) return modes?.readsLines ? 'reading' : input;
+  return programs.every((name) => isShell(name) || NEVER_READS.has(name)) ? 'none' : input;
+}
+
+function isOnlyShell(programs: readonly string[]): boolean {
+  return programs.length > 0 && programs.every(isShell);
 }
 
 /** Most programs rest under a finished line all day. Only a shell's `read` makes any such line a question. */
@@ -72,5 +101,5 @@ export function commandPrompt({ screen, command }: Scene, modes: TerminalModes |
   if (word !== undefined && command.toLowerCase().startsWith(word)) return prompt;
   // A REPL edits its own line. `Name> ` from a program that leaves that to the terminal is a question.
   const isField = modes?.readsLines && /(?<!>)> $/.test(prompt) && (word !== undefined || isShell(command));
-  return isField || isDebuggerPrompt(typed) ? null : prompt;
+  return isField || isDebuggerPrompt(prompt) ? null : prompt;
 }

@@ -54,7 +54,7 @@ export class ShellStatus {
   update(observation: Observation, input: InputLine | null, { historical = false } = {}): PaneStatus {
     const { capture, foreground, terminal, at } = observation;
     const { facts, screen } = capture;
-    const scene = { screen, foreground, command: facts.command };
+    const scene = { screen, foreground, command: facts.command, hasCommand: this.reader.running !== null };
     const line = screen.alternate ? null : input;
     const isAtPrompt = this.reader.isAtPrompt && line !== null;
     const date = historical ? null : at.date;

@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { questionAsked } from '../../../src/pane/shell/asking.ts';
+import { findRequest } from '../../../src/screen/request.ts';
+
+const LINES = { readsLines: true, echoes: true };
+const KEYS = { readsLines: false, echoes: false };
+const TERMINALS = {
+  reading: { input: 'reading', modes: LINES },
+  hiding: { input: 'reading', modes: { ...LINES, echoes: false } },
+  busy: { input: 'none', modes: null },
+  polling: { input: 'unknown', modes: LINES },
+  raw: { input: 'unknown', modes: KEYS },
+  'reading keys': { input: 'reading', modes: KEYS },
+};
+
+/** The cursor is at the end of the text. */
+function asked(command, terminal, text) {
+  const rows = text.split('\n');
+  const cursor = { x: rows.at(-1).length, y: rows.length - 1 };
+  const screen = { rows: rows.map((row) => row.trimEnd()), width: 80, cursor, alternate: false };
+  const request = findRequest(screen);
+  const scene = { screen, command, foreground: { kind: { ssh: 'carrier', bash: 'shell' }[command] ?? 'program' } };
+  return request && questionAsked(request, scene, { ...TERMINALS[terminal], programs: [command] });
+}
+
+test.for([
+  ['python3', 'reading', 'Nombre ', { kind: 'input', text: 'Nombre' }],
+  ['python3', 'reading', 'Name: Ali', { text: 'Name:' }],
+  ['python3', 'reading', 'Wie heißt du?\n> ', { text: 'Wie heißt du?' }],
+  ['perl', 'reading', 'Fichier> ', { text: 'Fichier>' }],
+  ['sudo', 'hiding', '[sudo] Geheimnis für dev: ', { kind: 'password' }],
+  ['sh', 'polling', 'Name: ', { text: 'Name:' }],
+  ['sh', 'reading', 'Bitte den Namen eingeben\n', { text: 'Bitte den Namen eingeben' }],
+  ['python3', 'raw', '-> total = 1\n(Pdb) ', { text: '(Pdb)' }],
+  ['node', 'raw', '? Tea › - Use arrow-keys. Return to submit.\n    a\n❯   b\n', { text: 'Tea', selected: 1 }],
+  ['node', 'raw', '◆  Tea\n│  ● a\n│  ○ b\n└\n', { text: 'Tea', options: ['a', 'b'] }],
+  ['node', 'raw', '? Tea\n❯ ◯ a\n  ◯ b', { keys: [['Space'], ['Down', 'Space']] }],
+  ['ssh', 'raw', 'Fortfahren? [J/n] ', { kind: 'confirm', options: ['j', 'n'] }],
+  ['ssh', 'raw', 'Продолжить? [Д/н] ', { options: ['д', 'н'] }],
+  ['ssh', 'raw', '[sudo] Passwort für dev: ', { kind: 'password' }],
+  ['ssh', 'raw', 'Full Name []: ', { kind: 'input' }],
+])('%s, %s, asks with %j', ([command, terminal, text, dialog]) => {
+  expect(asked(command, terminal, text)).toMatchObject(dialog);
+});
+
+test.for([
+  ['sleep', 'busy', 'Continue? [y/N] '],
+  ['tail', 'polling', 'Continue? [y/N] '],
+  ['journalctl', 'polling', 'Password: '],
+  ['curl', 'polling', 'Downloading: '],
+  ['ssh', 'raw', 'Building: '],
+  ['ssh', 'raw', 'Speed (km/h) '],
+  ['ssh', 'raw', 'far:~ λ '],
+  ['ssh', 'raw', 'Name:\n:'],
+  ['ssh', 'raw', '(venv) far:~ λ '],
+  ['bash', 'raw', "(reverse-i-search)`': "],
+  ['poetry', 'raw', '(app) dev@box:~/app$ git commit -m fix: '],
+  ['node', 'raw', 'Watch Usage: Press w to show more.'],
+  ['node', 'raw', 'Watch Usage\n › Press a to run all tests.\n › Press q to quit.\n'],
+  ['node', 'raw', ' ❯ a.test.ts (1 failed)\n   × adds\n FAIL  Tests failed.\n       press h to show help\n'],
+  ['java', 'reading', '<=====--------> 40% EXECUTING [3s]'],
+  ['java', 'reading', 'Server started, press Enter to stop '],
+  ['cat', 'reading', 'some notes\n'],
+  ['less', 'reading keys', 'Continue? [y/N] '],
+  ['git', 'reading keys', '--Mehr--(12%)'],
+  ['python3', 'raw', '>>> '],
+  ['sqlite3', 'reading', 'sqlite> '],
+  ['psql', 'raw', 'shop=# '],
+  ['mariadb', 'raw', 'MariaDB [shop]> '],
+  ['irb', 'raw', 'irb(main):001> '],
+  ['gdb', 'raw', '(gdb) '],
+  ['lua', 'reading', 'Lua 5.4\n> '],
+])('%s, %s, asks nothing with %j', ([command, terminal, text]) => {
+  expect(asked(command, terminal, text)).toBeNull();
+});
