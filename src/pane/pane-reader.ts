@@ -18,6 +18,7 @@ import { Scrollback } from './scrollback/scrollback.ts';
 import { foregroundOf } from './shell/foreground.ts';
 import { ShellHistory } from './shell/history.ts';
 import { layoutOf, ShellFeed } from './shell/shell-feed.ts';
+import { steadyKey } from './shell/waiting.ts';
 
 const MAX_AGENT_SPANS = 50;
 const LOSSES: GapReason[] = ['cleared', 'overrun'];
@@ -73,7 +74,7 @@ export class PaneReader implements PaneHistory {
 
     const foreground = foregroundOf(capture.facts, await host.foreground(capture.facts.pid));
     const needsTerminal = !detection.agent && this.feed.status.needsTerminal(capture, historical ? null : at.now);
-    const terminal = needsTerminal ? await host.terminal(capture.facts) : null;
+    const terminal = needsTerminal ? await this.#terminalAt(capture) : null;
     const resumption = await this.follower.locate(capture);
     // These two hand out each thing once, so they come after all that can fail.
     const agent = await this.agents.gather(detection, { ...capture, ...at, historical });
@@ -140,6 +141,14 @@ export class PaneReader implements PaneHistory {
     if (this.#lastLoss === 'cleared' && (isGone || !mayHaveTrimmed(extent))) return 'cleared';
     if (mayHaveTrimmed(extent) || this.#lastLoss === 'overrun') return 'trimmed';
     return this.#latest.screen.alternate && !this.parts.record.status.conversation ? 'alternate_screen' : 'start';
+  }
+
+  /** The terminal is read after the capture, and says nothing about it if the program has moved on meanwhile. */
+  async #terminalAt({ facts, screen }: Capture): Promise<Observation['terminal']> {
+    const terminal = await this.parts.host.terminal(facts);
+    if (terminal.input === 'none' && !this.parts.record.status.question) return terminal;
+    const later = await this.parts.capture(0, 0);
+    return later.facts.command === facts.command && steadyKey(later.screen) === steadyKey(screen) ? terminal : null;
   }
 
   #readShell(observation: Observation, progress: Progress | null): PaneStatus {

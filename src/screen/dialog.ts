@@ -32,14 +32,14 @@ export function findDialog(screen: Screen): Dialog | null {
   );
 }
 
-/** The cursor's line up to the cursor, with the full rows above it taken as wrapped. */
-export function textBeforeCursor({ rows, cursor, width }: Screen): { typed: string; firstRow: number } {
+/** The cursor's line up to the cursor, with the rows above that wrap into it. A right-hand prompt fills a row too. */
+export function textBeforeCursor({ rows, wraps, cursor, width }: Screen): { typed: string; firstRow: number } {
   let typed = textLeftOf(rows[cursor.y] ?? '', cursor.x);
   let firstRow = cursor.y;
   for (; typed !== '' && firstRow > 0 && cursor.y - firstRow < 4; firstRow--) {
     const above = rows[firstRow - 1] ?? '';
     const spare = width - textWidth(above);
-    if (spare > 1 || RULE.test(above)) break;
+    if (!(wraps?.[firstRow - 1] ?? spare <= 1) || RULE.test(above)) break;
     typed = above + ' '.repeat(Math.max(0, spare)) + typed;
   }
   return { typed, firstRow };

@@ -6,6 +6,8 @@ export interface Screen {
   rows: string[];
   /** The same rows with their SGR escapes. */
   styled: string[];
+  /** Whether each row goes on in the next, where that is known. */
+  wraps?: boolean[];
   width: number;
   height: number;
   cursor: { x: number; y: number };

@@ -115,6 +115,7 @@ function assemble(request: RowRequest, fields: Fields<(typeof FIELDS)[number]>, 
     screen: {
       rows: shown.map((row) => row.trimEnd()),
       styled,
+      wraps: request.skip > 0 ? undefined : rows.slice(historySize - firstRow).map(({ wraps }) => wraps),
       width,
       height,
       cursor,

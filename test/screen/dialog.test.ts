@@ -43,6 +43,11 @@ test('finds a question that has wrapped', () => {
   expect(findDialog(screenOf('Remove all of it? [y\n/N] ', 20))).toMatchObject({ text: 'Remove all of it? [y/N]' });
 });
 
+test('a full row above a question is no part of it, unless it wraps', () => {
+  const screen = { ...screenOf('box % ask       [0]\nPour it? [y/N] ', 20), wraps: [false, false] };
+  expect(findDialog(screen)).toMatchObject({ text: 'Pour it? [y/N]' });
+});
+
 test.for([
   'Continue? [y/N] y\n',
   'Continue? [y/N] y\nworking',

@@ -53,6 +53,17 @@ test('what is typed after a question is its answer, and no new question', () =>
     }),
   ));
 
+test('an answer that comes between a capture and the look at the terminal is not lost', () =>
+  play(({ shell, show, texts, machine, daemon }) =>
+    shell.run('brew', async () => {
+      await show('Tee: ', WAITS.line);
+      machine.readTerminal = async () => (await show('grün\n', WAITS.busy, 0)) && WAITS.busy;
+      await daemon.pane.refresh();
+      await daemon.pane.refresh();
+      expect(texts('answer')).toEqual(['grün']);
+    }),
+  ));
+
 test('a program that starts or stops reading without a word is still followed', () =>
   play(({ shell, show, clock, digest }) =>
     shell.run('unlock', async () => {

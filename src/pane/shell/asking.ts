@@ -94,12 +94,13 @@ export function isWorthALook({ clarity, dialog }: InputRequest, screen: Screen, 
 
 /** The prompt of a REPL, or of a shell that is not known by its look. The user started it, and it asks nothing. */
 export function commandPrompt({ screen, command }: Scene, modes: TerminalModes | null = null): string | null {
-  const { typed } = textBeforeCursor(screen);
+  const { typed, firstRow } = textBeforeCursor(screen);
   const prompt = screen.alternate ? undefined : COMMAND_PROMPT.exec(typed)?.[0];
   if (prompt === undefined || METER.test(prompt)) return null;
   const word = /\p{L}+/u.exec(prompt)?.[0].toLowerCase();
   if (word !== undefined && command.toLowerCase().startsWith(word)) return prompt;
   // A REPL edits its own line. `Name> ` from a program that leaves that to the terminal is a question.
-  const isField = modes?.readsLines && /(?<!>)> $/.test(prompt) && (word !== undefined || isShell(command));
+  const isLabelled = word !== undefined || isShell(command) || /[?？:：]$/.test(screen.rows[firstRow - 1] ?? '');
+  const isField = modes?.readsLines && /(?<!>)> $/.test(prompt) && isLabelled;
   return isField || isDebuggerPrompt(prompt) ? null : prompt;
 }

@@ -37,7 +37,7 @@ export class WaitingDetector {
   ): Dialog | null {
     const request = this.#requestOn(scene.screen, scene.command);
     const isQuiet = request !== null && this.#isQuiet(scene.screen, historical ? null : now);
-    this.#stillness.note(request && keyOf(scene.screen), now);
+    this.#stillness.note(request && steadyKey(scene.screen), now);
     this.#open = request && this.#judge(request, scene, terminal, isQuiet);
 
     if (terminal) this.#isHidden = terminal.modes?.echoes === false && terminal.input === 'reading';
@@ -77,10 +77,11 @@ export class WaitingDetector {
   }
 
   #isQuiet(screen: Screen, now: number | null): boolean {
-    return now === null || this.#stillness.hasLasted(keyOf(screen), now);
+    return now === null || this.#stillness.hasLasted(steadyKey(screen), now);
   }
 }
 
-function keyOf({ rows, cursor }: Screen): string {
+/** Equal for two screens that differ only in what moves by itself. */
+export function steadyKey({ rows, cursor }: Screen): string {
   return `${cursor.y} ${fingerprint(rows)}`;
 }
