@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { Refusal } from '../protocol/refusal.ts';
 import { DIST } from '../state/install-paths.ts';
 import type { LogChanges } from './changes.ts';
+import type { ForgetScope } from './erase.ts';
 import { ArchiveFault } from './faults.ts';
 import type { Archive, ArgumentsOf, OperationName, ResultOf } from './operations.ts';
 import type { ThreadMessage, ThreadRequest } from './thread-messages.ts';
@@ -36,6 +37,10 @@ export class ArchiveThread implements Archive {
 
   write(logs: LogChanges[]): Promise<void> {
     return this.#send({ id: ++this.#lastId, type: 'write', logs });
+  }
+
+  forget(scope: ForgetScope): Promise<number> {
+    return this.#send({ id: ++this.#lastId, type: 'forget', scope });
   }
 
   #send<Result>(request: ThreadRequest): Promise<Result> {

@@ -1,5 +1,5 @@
 /** What is handed to the archive to be written. */
-import type { OutputUpdate } from '../log/pane-record.ts';
+import type { OutputUpdate } from '../log/output-update.ts';
 import type { EventOrigin } from '../protocol/history.ts';
 import type { EventWithBody } from '../protocol/types.ts';
 
@@ -16,6 +16,8 @@ export interface EventChange {
   /** The ref of the command whose output it is a part of. */
   parent?: string;
   output?: OutputUpdate;
+  /** More output may follow. */
+  isGrowing?: boolean;
   /** It was printed from a saved pane, so an earlier tmux server may have had it. */
   isReplay?: boolean;
 }
@@ -25,6 +27,7 @@ export interface LogChanges {
   server: string;
   paneId: string;
   savedAt: number;
+  closedAt?: number;
   /** JSON without any of the pane's text. Left out, the last one stays. */
   state?: string;
   /** In their order. */

@@ -19,12 +19,12 @@ export class Database {
 
   constructor(
     readonly path: string,
-    mode: 'read' | 'write',
+    mode: 'ro' | 'rw' | 'memory',
   ) {
     const Driver = loadDriver();
-    if (mode === 'write') createPrivately(path);
+    if (mode === 'rw') createPrivately(path);
     // libsql ignores its `readonly` option, but honours the URI.
-    const uri = `${pathToFileURL(path).href}?mode=${mode === 'read' ? 'ro' : 'rw'}`;
+    const uri = mode === 'memory' ? ':memory:' : `${pathToFileURL(path).href}?mode=${mode}`;
     this.#connection = new Driver(uri, { timeout: BUSY_TIMEOUT_MS });
   }
 

@@ -1,7 +1,7 @@
 import type { Database, SqlValue } from './database.ts';
 import { ArchiveFault } from './faults.ts';
-import { removeDamagedFiles } from './files.ts';
 import { refNumber, unknownRef } from './refs.ts';
+import { logsOf } from './selection.ts';
 import { compactIndex } from './trigrams.ts';
 
 /** So that no one transaction makes the WAL large, which matters most on a disk that is full. */
@@ -10,14 +10,12 @@ const BATCH = 1000;
 const LAST_SERVERS_LOGS =
   'SELECT key FROM logs WHERE server = (SELECT server FROM logs ORDER BY saved_at DESC LIMIT 1)';
 
-export type ForgetScope =
-  | { type: 'event'; ref: string }
-  | { type: 'before'; time: number }
-  | { type: 'pane'; server: string; paneId: string }
-  | { type: 'all' };
+export type PartScope = { type: 'event'; ref: string } | { type: 'before'; time: number };
+type RowScope = PartScope | { type: 'pane'; server?: string; paneId: string };
+export type ForgetScope = RowScope | { type: 'all' };
 
 /** Leaves no byte of some events in the file, its WAL or its index. Gives how many there were. */
-export function forget(database: Database, scope: ForgetScope): number {
+export function forget(database: Database, scope: RowScope): number {
   const count = erase(database, scope);
   if (count === null) return 0;
   dropUnused(database);
@@ -66,7 +64,7 @@ export function shrink(database: Database): boolean {
 }
 
 /** Null if there was nothing that could have left a trace. */
-function erase(database: Database, scope: ForgetScope): number | null {
+function erase(database: Database, scope: RowScope): number | null {
   switch (scope.type) {
     case 'event':
       return eraseEvent(database, scope.ref);
@@ -74,8 +72,6 @@ function erase(database: Database, scope: ForgetScope): number | null {
       return eraseBefore(database, scope.time);
     case 'pane':
       return erasePane(database, scope.server, scope.paneId);
-    case 'all':
-      return eraseEverything(database);
   }
 }
 
@@ -104,22 +100,12 @@ function eraseBefore(database: Database, time: number): number {
   return deleteAll(database, isOld, time);
 }
 
-function erasePane(database: Database, server: string, paneId: string): number | null {
-  const logs = database.list<number>('SELECT key AS value FROM logs WHERE server = ? AND pane_id = ?', server, paneId);
+function erasePane(database: Database, server: string | undefined, paneId: string): number | null {
+  const logs = logsOf(database, { id: paneId, server });
   let count = 0;
   for (const log of logs) {
     count += deleteAll(database, 'log = ?', log);
     database.run('DELETE FROM logs WHERE key = ?', log);
   }
   return logs.length > 0 ? count : null;
-}
-
-function eraseEverything(database: Database): number {
-  const count = database.value<number>('SELECT count(*) FROM events') ?? 0;
-  database.transaction(() => {
-    database.exec("INSERT INTO trigrams (trigrams) VALUES ('delete-all')");
-    for (const table of ['events', 'bodies', 'pieces', 'logs']) database.exec(`DELETE FROM ${table}`);
-  });
-  removeDamagedFiles(database.path);
-  return count;
 }

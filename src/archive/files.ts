@@ -24,8 +24,9 @@ export function damagedFiles(path: string): string[] {
   return filesBeside(path).filter((file) => basename(file).startsWith(DAMAGED) && file.endsWith('.db'));
 }
 
-export function removeDamagedFiles(path: string): void {
-  for (const file of filesBeside(path)) if (basename(file).startsWith(DAMAGED)) rmSync(file);
+/** The archive, and any that were set aside. */
+export function removeFiles(path: string): void {
+  for (const file of filesBeside(path)) rmSync(file, { force: true, recursive: true });
 }
 
 function filesBeside(path: string): string[] {

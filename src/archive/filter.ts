@@ -10,6 +10,12 @@ export const PAGE_SIZE = { usual: 100, most: 100_000 };
 /** A place in the history's order. */
 export type HistoryCursor = [at: number, key: number];
 
+/** Panes that are not watched just now. What is kept of them is not served. */
+export interface WithheldPanes {
+  server: string;
+  ids: string[];
+}
+
 export interface HistoryFilter {
   text?: string;
   since?: number;
@@ -18,6 +24,7 @@ export interface HistoryFilter {
   cwd?: string;
   /** Without a server, the last one that had such a pane. */
   pane?: { id: string; server?: string };
+  withheld?: WithheldPanes;
   kinds?: EventKind[];
   isFailed?: boolean;
   limit: number;
@@ -52,7 +59,7 @@ export function cursorText(cursor: HistoryCursor): string {
   return cursor.join('_');
 }
 
-function parseCursor(text: string): HistoryCursor {
+export function parseCursor(text: string): HistoryCursor {
   const [, at, key] = /^(-?\d{1,15})_(\d{1,15})$/.exec(text) ?? [];
   if (key === undefined) throw new Refusal(400, 'bad_cursor', 'The cursor is not one that a page of history gave.');
   return [Number(at), Number(key)];

@@ -1,16 +1,21 @@
+import { existsSync } from 'node:fs';
+import { Backlog } from './backlog.ts';
 import type { LogChanges } from './changes.ts';
 import type { Database } from './database.ts';
+import { type ForgetScope, forget } from './erase.ts';
 import { ArchiveFault, asRefusal } from './faults.ts';
-import { setAside } from './files.ts';
+import { removeFiles, setAside } from './files.ts';
 import { type Archive, type ArgumentsOf, OPERATIONS, type OperationName, type ResultOf } from './operations.ts';
 import { Redactor } from './redactor.ts';
-import { openForWriting } from './schema.ts';
+import { openForReading, openForWriting } from './schema.ts';
 import { writeLogs } from './write.ts';
 
 /** The archive, open for writing in this thread. A damaged file is set aside, and a new one begun. */
 export class LocalArchive implements Archive {
   readonly #redactor = new Redactor();
+  readonly #backlog = new Backlog();
   #database: Database | null = null;
+  #empty: Database | undefined;
 
   constructor(
     private readonly path: string,
@@ -18,12 +23,20 @@ export class LocalArchive implements Archive {
   ) {}
 
   ask<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
-    return this.#use((database) => Reflect.apply(OPERATIONS[name], null, [database, ...values]));
+    return this.#use('asking', (database) => Reflect.apply(OPERATIONS[name], null, [database, ...values]));
   }
 
-  write(logs: LogChanges[]): Promise<void> {
-    const redacted = logs.map((log) => ({ ...log, events: log.events.map((change) => this.#redactor.clean(change)) }));
-    return this.#use((database) => writeLogs(database, redacted));
+  /** What a fault keeps from being written is tried again with the next call. */
+  async write(logs: LogChanges[]): Promise<void> {
+    this.#backlog.add(
+      logs.map((log) => ({ ...log, events: log.events.map((change) => this.#redactor.clean(change)) })),
+    );
+    if (this.#backlog.isEmpty) return;
+    try {
+      await this.#use('writing', (database) => this.#backlog.drain((all) => writeLogs(database, all)));
+    } finally {
+      this.#backlog.trim();
+    }
   }
 
   close(): void {
@@ -31,10 +44,30 @@ export class LocalArchive implements Archive {
     this.#database = null;
   }
 
-  async #use<Result>(work: (database: Database) => Result, mayRetry = true): Promise<Awaited<Result>> {
+  async forget(scope: ForgetScope): Promise<number> {
+    // Events that are forgotten by ref or by age are refused when they are written.
+    this.#backlog.drop(({ paneId }) => scope.type === 'all' || (scope.type === 'pane' && scope.paneId === paneId));
+    if (scope.type !== 'all' && scope.type !== 'event' && !existsSync(this.path)) return 0;
+    if (scope.type !== 'all') return this.#use('asking', (database) => forget(database, scope));
+    // No fault can get in the way of this.
+    removeFiles(this.path);
+    this.close();
+    return 0;
+  }
+
+  async #use<Result>(
+    purpose: 'asking' | 'writing',
+    work: (database: Database) => Result,
+    mayRetry = true,
+  ): Promise<Awaited<Result>> {
     let database = this.#database;
     try {
-      database = this.#database ??= openForWriting(this.path);
+      if (!database && purpose === 'asking' && !existsSync(this.path)) {
+        this.#empty ??= openForReading(this.path);
+        return await work(this.#empty);
+      }
+      this.#database ??= openForWriting(this.path);
+      database = this.#database;
       return await work(database);
     } catch (error) {
       const refusal = asRefusal(error);
@@ -43,8 +76,9 @@ export class LocalArchive implements Archive {
       if (refusal.kind !== 'corrupt' || !mayRetry) throw refusal;
       this.#database = null;
       this.onSetAside(setAside(this.path));
+      this.#backlog.noteDamage();
       database?.close();
-      return this.#use(work, false);
+      return this.#use(purpose, work, false);
     }
   }
 }

@@ -3,27 +3,30 @@ import type { DiffResponse, HistoryEventWithBody } from '../protocol/history.ts'
 import { Refusal } from '../protocol/refusal.ts';
 import { readBody } from './bodies.ts';
 import type { Database } from './database.ts';
-import { refNumber, unknownRef } from './refs.ts';
+import type { WithheldPanes } from './filter.ts';
+import { refNumber, refText, unknownRef } from './refs.ts';
 import { type EventRow, selectEvents, toHistoryEvent } from './rows.ts';
+import { withheldLogs } from './selection.ts';
 
 /** The time that it takes to find the least changes grows with the square of their number. */
 const MAX_CHANGED_LINES = 2000;
 
-export function openEvent(database: Database, ref: string): HistoryEventWithBody {
-  return withBody(database, rowOf(database, ref));
+export function openEvent(database: Database, ref: string, withheld?: WithheldPanes): HistoryEventWithBody {
+  return withBody(database, rowOf(database, ref, withheld));
 }
 
 /** How an event's body differs from another's, or from that of the previous run. */
-export function diffEvent(database: Database, ref: string, against?: string): DiffResponse {
-  const row = rowOf(database, ref);
+export function diffEvent(database: Database, ref: string, against?: string, withheld?: WithheldPanes): DiffResponse {
+  const row = rowOf(database, ref, withheld);
   const newer = withBody(database, row);
-  const older = withBody(database, against === undefined ? previousRun(database, row) : rowOf(database, against));
+  const older = withBody(database, rowOf(database, against ?? previousRun(database, row), withheld));
   const { body, ...event } = older;
   return { against: event, diff: body === newer.body ? '' : unifiedDiff(older, newer) };
 }
 
-function rowOf(database: Database, ref: string): EventRow {
-  const [row] = selectEvents(database, 'WHERE ref = ?', refNumber(ref));
+function rowOf(database: Database, ref: string, withheld?: WithheldPanes): EventRow {
+  const sql = 'WHERE ref = ? AND events.log NOT IN (SELECT value FROM json_each(?))';
+  const [row] = selectEvents(database, sql, refNumber(ref), JSON.stringify(withheldLogs(database, withheld)));
   if (!row) throw unknownRef(ref);
   return row;
 }
@@ -34,12 +37,12 @@ function withBody(database: Database, row: EventRow): HistoryEventWithBody {
   return { ...toHistoryEvent(row), body: body || (['command', 'tool'].includes(row.kind) ? '' : row.text) };
 }
 
-function previousRun(database: Database, { key, at, kind, text, cwd }: EventRow): EventRow {
-  const sql = `SELECT key FROM events INDEXED BY events_by_folder
+function previousRun(database: Database, { key, at, kind, text, cwd }: EventRow): string {
+  const sql = `SELECT ref FROM events INDEXED BY events_by_folder
     WHERE folder IN (SELECT key FROM folders WHERE real_path = (SELECT real_path FROM folders WHERE path = ?))
     AND (at, key) < (?, ?) AND kind = ? AND text = ? ORDER BY at DESC, key DESC LIMIT 1`;
-  const [row] = selectEvents(database, `WHERE events.key = (${sql})`, cwd, at, key, kind, text);
-  if (row) return row;
+  const ref = database.value<number>(sql, cwd, at, key, kind, text);
+  if (ref !== undefined) return refText(ref);
   throw new Refusal(404, 'no_previous_run', 'The archive has no earlier run of this command in the same directory.');
 }
 

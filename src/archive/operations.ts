@@ -1,10 +1,12 @@
 import type { LogChanges } from './changes.ts';
 import type { Database } from './database.ts';
-import { forget } from './erase.ts';
+import type { ForgetScope } from './erase.ts';
 import { findEvents } from './find.ts';
 import { listProjects } from './folders.ts';
 import { diffEvent, openEvent } from './open.ts';
+import { closedPanes, eventsBefore, forgottenAmong, loadLog, settleLogs, unreadFailures } from './pane-logs.ts';
 import { enforceLimits } from './retention.ts';
+import { archiveStatus } from './status.ts';
 
 /** All that can be asked of an archive. Each takes the database first. */
 export const OPERATIONS = {
@@ -12,7 +14,13 @@ export const OPERATIONS = {
   open: openEvent,
   diff: diffEvent,
   projects: listProjects,
-  forget,
+  status: archiveStatus,
+  loadLog,
+  closedPanes,
+  eventsBefore,
+  unreadFailures,
+  forgottenAmong,
+  settleLogs,
   enforceLimits,
 };
 
@@ -22,8 +30,15 @@ export type ArgumentsOf<Name extends OperationName> =
   Parameters<Operations[Name]> extends [Database, ...infer Rest] ? Rest : never;
 export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Operations[Name]>>;
 
+/** The archive as one tmux server's daemon reads it. */
+export interface ServerArchive extends Pick<Archive, 'ask'> {
+  readonly server: string;
+}
+
 /** An archive, in this thread or another. A failure is a `Refusal`. */
 export interface Archive {
   ask<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>>;
   write(logs: LogChanges[]): Promise<void>;
+  /** Leaves no byte of some events, and gives how many there were. To forget all, it removes the files uncounted. */
+  forget(scope: ForgetScope): Promise<number>;
 }

@@ -1,4 +1,4 @@
-import type { OutputUpdate } from '../log/pane-record.ts';
+import type { OutputUpdate } from '../log/output-update.ts';
 import { REDACTED, redact, redactDeep } from '../text/redact.ts';
 import { plainText } from '../text/text.ts';
 import { RecentMap } from '../util/recent-map.ts';
@@ -30,7 +30,8 @@ export class Redactor {
 
   clean({ output, ...change }: EventChange): RedactedChange {
     const { body: whole, ...event } = change.event;
-    const { piece, rest } = output ? this.#take(event.ref, output, event.meta?.running) : { piece: '', rest: whole };
+    const { piece, rest } = output ? this.#take(event.ref, output, change.isGrowing) : { piece: '', rest: whole };
+    if (!change.isGrowing) this.#unsealed.delete(event.ref);
     // A cut can part a secret from its beginning or its end, which `redact` allows for only at the ends of a text.
     const ends = rest === undefined ? undefined : endsOf(plainText(rest).trimEnd());
     const cleanPiece = piece && this.#text(piece);
@@ -49,11 +50,10 @@ export class Redactor {
     };
   }
 
-  #take(ref: string, { isFirst, settled, open }: OutputUpdate, isRunning = false): { piece: string; rest: string } {
+  #take(ref: string, { isFirst, settled, open }: OutputUpdate, isGrowing = false): { piece: string; rest: string } {
     const unsealed = (isFirst ? '' : (this.#unsealed.get(ref) ?? '')) + plainText(settled);
-    const cut = isRunning ? safeCut(unsealed) : 0;
-    if (isRunning) this.#unsealed.set(ref, unsealed.slice(cut));
-    else this.#unsealed.delete(ref);
+    const cut = isGrowing ? safeCut(unsealed) : 0;
+    this.#unsealed.set(ref, unsealed.slice(cut));
     return { piece: unsealed.slice(0, cut), rest: unsealed.slice(cut) + open };
   }
 

@@ -1,5 +1,5 @@
 import type { EventOrigin, HistoryEvent } from '../protocol/history.ts';
-import type { EventKind, EventWithBody, LogEvent } from '../protocol/types.ts';
+import type { EventKind, EventWithBody } from '../protocol/types.ts';
 import { deflate, inflate } from './bodies.ts';
 import type { Database, SqlValue } from './database.ts';
 import { refText } from './refs.ts';
@@ -25,6 +25,7 @@ export interface EventRow {
   details: ArrayBuffer;
   log_id: string;
   pane_id: string;
+  closed_at: number | null;
   origin_json: string;
   cwd: string | null;
 }
@@ -33,7 +34,7 @@ export interface EventRow {
 export function selectEvents(database: Database, rest: string, ...values: SqlValue[]): EventRow[] {
   return database.all(
     `SELECT events.key, ref, at, ts, kind, failed, running, news_seq, position, text, details, log_id, pane_id,
-      origins.json AS origin_json, folders.path AS cwd
+      closed_at, origins.json AS origin_json, folders.path AS cwd
     FROM events CROSS JOIN logs ON logs.key = events.log CROSS JOIN origins ON origins.key = origin
     LEFT JOIN folders ON folders.key = folder ${rest}`,
     ...values,
@@ -49,9 +50,10 @@ export function packDetails(event: EventWithBody): Buffer {
 }
 
 /** The event as its pane's log had it, but for its text, which is whole. */
-export function toLogEvent(row: EventRow): LogEvent & { ref: string } {
+export function toLogEvent(row: EventRow): EventWithBody & { ref: string } {
   const { position, ts, kind, text, cwd, news_seq } = row;
   const { has_cwd, ...details } = JSON.parse(inflate(row.details, DETAILS_DICTIONARY));
+  if (row.closed_at !== null) delete details.meta?.running;
   const known = { ...(has_cwd && { cwd }), ...(news_seq !== null && { news_seq }) };
   return { ref: refText(row.ref), id: position, order: position, ts, kind, text, ...known, ...details };
 }

@@ -7,7 +7,7 @@ export const MIGRATIONS = [
   `
   -- One pane of one tmux server, until it is forgotten. The state is what a restart needs to go on with it.
   CREATE TABLE logs (key INTEGER PRIMARY KEY, log_id TEXT NOT NULL UNIQUE, server TEXT NOT NULL, pane_id TEXT NOT NULL,
-    saved_at INTEGER NOT NULL, state TEXT);
+    saved_at INTEGER NOT NULL, closed_at INTEGER, state TEXT);
   CREATE INDEX logs_by_pane ON logs (server, pane_id);
   -- Session, window, agent and conversation, as JSON.
   CREATE TABLE origins (key INTEGER PRIMARY KEY, log INTEGER NOT NULL, json TEXT NOT NULL, UNIQUE (log, json));
@@ -24,7 +24,6 @@ export const MIGRATIONS = [
     earliest INTEGER,         -- and this is the soonest that it can have been, if that is known.
     ts INTEGER,
     kind TEXT NOT NULL,
-    exit_code INTEGER,
     failed INTEGER NOT NULL,
     running INTEGER NOT NULL, -- It still grows, and is not in the index yet.
     cut INTEGER DEFAULT 0,    -- The middle of its body was left out.
@@ -59,7 +58,6 @@ export const MIGRATIONS = [
 ];
 
 const WRITING = `
-  PRAGMA auto_vacuum = INCREMENTAL;
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
   PRAGMA secure_delete = ON;
@@ -68,11 +66,12 @@ const WRITING = `
 `;
 
 export function openForWriting(path: string, migrations = MIGRATIONS): Database {
-  const database = new Database(path, 'write');
+  const database = new Database(path, 'rw');
   // Before anything is changed, so that a newer file stays as it is.
-  const isCurrent = versionOf(database, migrations) === migrations.length;
+  const version = versionOf(database, migrations);
+  if (version === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
   database.exec(WRITING);
-  if (isCurrent) return database;
+  if (version === migrations.length) return database;
   database.transaction(() => {
     for (const migration of migrations.slice(versionOf(database, migrations))) database.exec(migration);
     database.exec(`PRAGMA user_version = ${migrations.length}`);
@@ -80,14 +79,20 @@ export function openForWriting(path: string, migrations = MIGRATIONS): Database 
   return database;
 }
 
-/** Null while nothing has been archived. */
-export function openForReading(path: string): Database | null {
-  if (!existsSync(path)) return null;
-  const database = new Database(path, 'read');
+/** While nothing has been archived, it gives an empty archive and creates no file. */
+export function openForReading(path: string): Database {
+  if (!existsSync(path)) return openEmpty();
+  const database = new Database(path, 'ro');
   const version = versionOf(database, MIGRATIONS);
   if (version === MIGRATIONS.length) return database;
   database.close();
-  return version === 0 ? null : openForWriting(path);
+  return version === 0 ? openEmpty() : openForWriting(path);
+}
+
+function openEmpty(): Database {
+  const database = new Database('', 'memory');
+  for (const migration of MIGRATIONS) database.exec(migration);
+  return database;
 }
 
 function versionOf(database: Database, migrations: string[]): number {

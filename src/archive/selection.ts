@@ -1,5 +1,5 @@
 import type { Database, SqlValue } from './database.ts';
-import type { HistoryCursor, HistoryFilter } from './filter.ts';
+import type { HistoryCursor, HistoryFilter, WithheldPanes } from './filter.ts';
 import { foldersUnder } from './folders.ts';
 
 const IN_LIST = 'IN (SELECT value FROM json_each(?))';
@@ -16,7 +16,7 @@ export class Selection {
     private readonly database: Database,
     filter: HistoryFilter,
   ) {
-    const { text, since, until, cwd, pane, kinds, isFailed, before, after } = filter;
+    const { text, since, until, cwd, pane, withheld, kinds, isFailed, before, after } = filter;
     // Parts of a command's output would say again what the command does, unless it lost its middle.
     if (!kinds && text) this.#add('(parent IS NULL OR (SELECT cut FROM events AS run WHERE run.key = events.parent))');
     else if (!kinds) this.#add('parent IS NULL');
@@ -25,6 +25,7 @@ export class Selection {
     if (isFailed) this.#add('failed');
     if (cwd) this.#add(`folder ${IN_LIST}`, JSON.stringify(foldersUnder(database, cwd)));
     if (pane) this.#add(`log ${IN_LIST}`, JSON.stringify(logsOf(database, pane)));
+    if (withheld?.ids.length) this.#add(`log NOT ${IN_LIST}`, JSON.stringify(withheldLogs(database, withheld)));
     if (since !== undefined) this.#add('coalesce(ts, earliest) >= ?', since);
 
     // Each end is one condition, so that the index is entered at the right place.
@@ -67,6 +68,10 @@ export function logsOf(database: Database, { id, server }: NonNullable<HistoryFi
   const sql = `SELECT key AS value FROM logs WHERE pane_id = ?1
     AND server = coalesce(?2, (SELECT server FROM logs WHERE pane_id = ?1 ORDER BY saved_at DESC LIMIT 1))`;
   return database.list(sql, id, server);
+}
+
+export function withheldLogs(database: Database, withheld?: WithheldPanes): number[] {
+  return withheld?.ids.flatMap((id) => logsOf(database, { id, server: withheld.server })) ?? [];
 }
 
 /** Every one of these is in order of time, so a page costs the same in an archive of any size. */

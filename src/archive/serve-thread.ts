@@ -27,6 +27,7 @@ export function serveArchive(port: MessagePort, path: string): void {
 
 function perform(archive: LocalArchive, request: Exclude<ThreadRequest, { type: 'abort' }>, signal: AbortSignal) {
   if (request.type === 'write') return archive.write(request.logs);
+  if (request.type === 'forget') return archive.forget(request.scope);
   return Reflect.apply(archive.ask, archive, [request.name, ...request.values, ...(request.hasSignal ? [signal] : [])]);
 }
 

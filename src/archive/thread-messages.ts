@@ -1,11 +1,13 @@
 import type { Refusal } from '../protocol/refusal.ts';
 import type { LogChanges } from './changes.ts';
+import type { ForgetScope } from './erase.ts';
 import type { FaultKind } from './faults.ts';
 import type { OperationName } from './operations.ts';
 
 export type ThreadRequest = { id: number } & (
   | { type: 'ask'; name: OperationName; values: unknown[]; hasSignal: boolean }
   | { type: 'write'; logs: LogChanges[] }
+  | { type: 'forget'; scope: ForgetScope }
   | { type: 'abort' }
 );
 

@@ -38,10 +38,11 @@ export function writeLogs(database: Database, logs: RedactedLog[]): void {
   });
 }
 
-function saveLog(database: Database, { logId, server, paneId, savedAt, state }: RedactedLog): number {
-  const sql = `INSERT INTO logs (log_id, server, pane_id, saved_at, state) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-    SET saved_at = excluded.saved_at, state = coalesce(excluded.state, state) RETURNING key`;
-  return database.value<number>(sql, logId, server, paneId, savedAt, state) as number;
+function saveLog(database: Database, { logId, server, paneId, savedAt, closedAt, state }: RedactedLog): number {
+  const sql = `INSERT INTO logs (log_id, server, pane_id, saved_at, closed_at, state) VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET saved_at = excluded.saved_at, closed_at = coalesce(closed_at, excluded.closed_at),
+      state = coalesce(excluded.state, state) RETURNING key`;
+  return database.value<number>(sql, logId, server, paneId, savedAt, closedAt, state) as number;
 }
 
 function isWanted(database: Database, change: RedactedChange, server: string): boolean {
@@ -53,18 +54,18 @@ function isWanted(database: Database, change: RedactedChange, server: string): b
 
 /** Whether another tmux server had an event with the same text and body. */
 function hasTwin(database: Database, { event }: RedactedChange, server: string): boolean {
-  const sql = `SELECT events.key, running FROM events CROSS JOIN logs ON logs.key = log
+  const sql = `SELECT events.key FROM events CROSS JOIN logs ON logs.key = log
     WHERE events.key > (SELECT max(key) FROM events) - ? AND text = ? AND server != ? ORDER BY events.key DESC`;
-  const twins = database.all<Pick<StoredEvent, 'key' | 'running'>>(sql, TWIN_REACH, event.text, server);
+  const twins = database.all<Pick<StoredEvent, 'key'>>(sql, TWIN_REACH, event.text, server);
   // What was still running had not printed all that was saved.
-  return twins.some(({ key, running }) => running || readBody(database, key, false) === (event.body ?? ''));
+  return twins.some(({ key }) => (event.body ?? '').startsWith(readBody(database, key, false)));
 }
 
 function save(database: Database, log: number, change: RedactedChange): void {
   const { event, isWhole } = change;
   const before = storedEvent(database, event.ref);
-  const text = clip(event.text, MAX_TEXT);
-  const isRunning = event.meta?.running === true;
+  const text = before && isStartOf(before.text, event.text) ? before.text : clip(event.text, MAX_TEXT);
+  const isRunning = change.isGrowing === true;
   const key = saveRow(database, log, { ...change, event: { ...event, text } });
   const wasIndexed = before !== undefined && !before.running;
   if (wasIndexed && !isRunning && event.body === undefined && text === before.text) return;
@@ -72,17 +73,30 @@ function save(database: Database, log: number, change: RedactedChange): void {
   if (before && isWhole) dropPieces(database, key);
   let isCut = change.isCut || (!isWhole && before?.cut === 1);
   if (change.piece) isCut = addPiece(database, key, change.piece) || isCut;
-  let body = event.body ?? readBody(database, key, false);
-  if (!isRunning && before?.running) {
-    const ends = endsOf((readPieces(database, key) + body).trimEnd());
-    dropPieces(database, key);
-    body = ends.join('\n');
-    isCut ||= ends.length > 1;
-  }
-  if (before || body) writeBody(database, key, body);
+  const body = event.body ?? readBody(database, key, false);
   if (isCut !== (before?.cut === 1)) database.run('UPDATE events SET cut = ? WHERE key = ?', isCut, key);
   if (wasIndexed) removeFromIndex(database, key);
-  if (!isRunning) addToIndex(database, key, text, body);
+  if (isRunning) writeBody(database, key, body);
+  else if (before) finish(database, { key, text }, body);
+  else {
+    if (body) writeBody(database, key, body);
+    addToIndex(database, key, text, body);
+  }
+}
+
+/** Makes one body of all that an event has printed, and indexes it. */
+export function finish(database: Database, { key, text }: Pick<StoredEvent, 'key' | 'text'>, last: string): void {
+  const ends = endsOf((readPieces(database, key) + last).trimEnd());
+  const body = ends.join('\n');
+  dropPieces(database, key);
+  writeBody(database, key, body);
+  addToIndex(database, key, text, body);
+  database.run('UPDATE events SET running = 0, cut = cut OR ? WHERE key = ?', ends.length > 1, key);
+}
+
+/** A log keeps only the start of a long command, and may revise the event from that. */
+function isStartOf(stored: string, text: string): boolean {
+  return text.endsWith('…') && stored.length > text.length && stored.startsWith(text.slice(0, text.length / 2));
 }
 
 /** A revision leaves an event where it happened, though the pane may have moved or been renamed since. */
@@ -99,31 +113,20 @@ function saveRow(database: Database, log: number, change: RedactedChange): numbe
     earliest,
     ts: event.ts,
     kind: event.kind,
-    exit_code: event.meta?.exit_code,
     failed: hasFailed(event) && !wasStoppedByUser(event),
-    running: event.meta?.running === true,
+    running: change.isGrowing === true,
     news_seq: event.historical ? null : (event.news_seq ?? event.seq),
     position: event.order,
     text: event.text,
     details: packDetails(event),
   };
-  const revised = ['log', 'kind', 'exit_code', 'failed', 'running', 'news_seq', 'position', 'text', 'details'];
+  const revised = ['log', 'kind', 'failed', 'running', 'news_seq', 'position', 'text', 'details'];
   const sql = `INSERT INTO events (${Object.keys(row)}) VALUES (${Object.keys(row).fill('?')})
     ON CONFLICT DO UPDATE SET ${revised.map((column) => `${column} = excluded.${column}`)},
       origin = iif(log = excluded.log, origin, excluded.origin), folder = iif(?, excluded.folder, folder),
-      at = iif(excluded.ts IS NULL OR excluded.ts IS ts, at, excluded.at), ts = coalesce(excluded.ts, ts)
+      ts = coalesce(excluded.ts, ts)
     RETURNING key`;
-  const key = database.value<number>(sql, ...Object.values(row), event.cwd !== undefined) as number;
-  const command = event.kind === 'error' ? row.parent : event.kind === 'command' && row.exit_code === undefined && key;
-  if (command) failByOutput(database, Number(command));
-  return key;
-}
-
-/** An exit code counts for more than any wording. */
-function failByOutput(database: Database, command: number): void {
-  const sql = `UPDATE events SET failed = 1 WHERE key = ?1 AND exit_code IS NULL
-    AND EXISTS (SELECT 1 FROM events INDEXED BY events_by_parent WHERE parent = ?1 AND kind = 'error')`;
-  database.run(sql, command);
+  return database.value<number>(sql, ...Object.values(row), event.cwd !== undefined) as number;
 }
 
 function storedEvent(database: Database, ref: string): StoredEvent | undefined {

@@ -7,6 +7,12 @@ import { StateFile } from '../state/state-file.ts';
 import { isSameServer, type ServerIdentity } from '../tmux/listing.ts';
 import { checkpointSchema, type PaneCheckpoint, serverSchema } from './schemas.ts';
 
+export interface StoredCheckpoint {
+  paneId: string;
+  server: ServerIdentity;
+  pane: PaneCheckpoint;
+}
+
 /** One file a pane, so that a busy pane does not rewrite the rest and a torn file spoils only its own. */
 export class Checkpoints {
   readonly #folder: string;
@@ -30,6 +36,14 @@ export class Checkpoints {
 
   remove(paneId: string): Promise<void> {
     return rm(this.#file(paneId).path, { force: true });
+  }
+
+  /** Those of any server. */
+  async loadAll(): Promise<StoredCheckpoint[]> {
+    const names = await readdir(this.#folder).catch(() => []);
+    const paneIds = names.filter((name) => /^\d+\.json$/.test(name)).map((name) => `%${Number.parseInt(name, 10)}`);
+    const files = await Promise.all(paneIds.map((paneId) => this.#file(paneId).read()));
+    return paneIds.flatMap((paneId, index) => (files[index] ? [{ paneId, ...files[index] }] : []));
   }
 
   /** Removes the files of all other panes, and whatever a killed daemon left half written. */

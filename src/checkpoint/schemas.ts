@@ -24,6 +24,7 @@ const eventSchema: v.GenericSchema<unknown, LogEvent> = v.object({
   meta: v.optional(v.record(v.string(), v.unknown())),
   seq: count,
   news_seq: v.optional(count),
+  ref: v.optional(v.string()),
 });
 
 export const checkpointSchema = v.object({
@@ -41,12 +42,37 @@ export const checkpointSchema = v.object({
   /** The address at the bookmark. */
   address: count,
   bookmark: bookmarkSchema,
+  screen: v.optional(
+    v.object({ top: bookmarkSchema, rows: v.array(v.tuple([count, v.string()])), short: v.array(bookmarkSchema) }),
+  ),
+  /** Whether the last command was typed with a leading space. A checkpoint from before the archive does not say. */
+  is_private: v.optional(v.boolean()),
   eras: v.array(v.object({ era: count, from: count })),
   /** What the agent reader saved. */
   tenant: v.optional(v.unknown()),
 });
 
 export type PaneCheckpoint = v.InferOutput<typeof checkpointSchema>;
+
+/** All that is left of a pane from the last daemon. */
+export interface SavedPane extends PaneCheckpoint {
+  /** The events that belong in the archive and are not there. */
+  unarchived: LogEvent[];
+  /** More than those is missing from it. */
+  isArchiveBehind: boolean;
+  /** The last time that the pane is known to have been watched. */
+  savedAt: number | undefined;
+}
+
+/** What the archive holds beside a pane's events. Its checkpoint has none of them. */
+export const archivedStateSchema = v.object({
+  v: v.literal(1),
+  checkpoint: checkpointSchema,
+  location: v.object({ session: v.string(), window_index: count, window_name: v.string(), cwd: v.string() }),
+  tool: v.string(),
+});
+
+export type ArchivedState = v.InferOutput<typeof archivedStateSchema>;
 
 const openLineSchema = v.object({ offset: count, length: count, check: v.string(), prompt: v.tuple([count, count]) });
 const forgetSchema = v.object({

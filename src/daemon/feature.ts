@@ -3,6 +3,7 @@ import type { PaneStore } from '../log/pane-store.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { CappedLog } from '../state/capped-log.ts';
 import type { ServerIdentity } from '../tmux/listing.ts';
+import type { Archiver } from '../watch/archiver.ts';
 import type { Watcher } from '../watch/watcher.ts';
 
 /** The running daemon, as its features see it. */
@@ -13,6 +14,7 @@ export interface Daemon {
   store: PaneStore;
   watcher: Watcher;
   agents: AgentPanes;
+  archiver: Archiver;
   log: CappedLog;
   /** Logs a failure that nothing else will report. */
   onError(error: unknown): void;

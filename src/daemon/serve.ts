@@ -21,6 +21,7 @@ import { DEFAULT_PORT } from '../tmux/settings.ts';
 import { TIMED_OUT, within } from '../util/deadline.ts';
 import { realSystem } from '../watch/real-system.ts';
 import { Watcher } from '../watch/watcher.ts';
+import { createArchiver } from './archiving.ts';
 import type { Attachment, Daemon } from './feature.ts';
 import { catchUp } from './features/catch-up.ts';
 import { control } from './features/control.ts';
@@ -54,8 +55,9 @@ export async function serve(socket: string): Promise<string> {
   const onError = (error: unknown): void => log.write(error instanceof Error ? String(error.stack) : String(error));
   const store = new PaneStore();
   const agents = new AgentPanes();
-  const watcher = new Watcher({ system: realSystem(tmux, server, stateFolder), store, agents, onError });
-  const daemon: Daemon = { socket, server, stateFolder, store, watcher, agents, log, onError };
+  const archiver = createArchiver(stateFolder, server, (message) => report({ socket, log }, message));
+  const watcher = new Watcher({ system: realSystem(tmux, server, stateFolder), store, agents, archiver, onError });
+  const daemon: Daemon = { socket, server, stateFolder, store, watcher, agents, archiver, log, onError };
   const attachments = FEATURES.map((feature) => feature(daemon));
   endWithServerOrSignal(daemon, attachments);
 
@@ -151,7 +153,7 @@ function onSignal(signal: string, handle: () => void): void {
   process.removeAllListeners(signal).on(signal, handle);
 }
 
-function report({ socket, log }: Daemon, message: string): void {
+function report({ socket, log }: Pick<Daemon, 'socket' | 'log'>, message: string): void {
   log.write(message);
   announce(socket, message).catch(() => {});
 }

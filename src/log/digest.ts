@@ -16,9 +16,10 @@ interface Followed {
   seenAt: number | null;
 }
 
-export function digestOf(followed: Followed): PaneDigest {
+/** `earlier` are unread events that the log no longer has. */
+export function digestOf(followed: Followed, earlier: readonly LogEvent[] = []): PaneDigest {
   const pane = followed.record.toJSON();
-  const news = newsIn(followed);
+  const news = [...earlier, ...newsIn(followed)];
   return {
     ...pane,
     need: needOf(pane, followed.record.log.events),

@@ -3,6 +3,7 @@ import type { EventDraft, LogEvent } from '../protocol/types.ts';
 import { clip, detached, MAX_EVENT_TEXT, plainText, randomId } from '../text/text.ts';
 import { RecentMap } from '../util/recent-map.ts';
 import { byOrder, laterOrder, orderAfter, orderOf } from './order.ts';
+import type { RecordWitness } from './witness.ts';
 
 export const DEFAULT_MAX_EVENTS = 300;
 const BYTES_PER_EVENT = (256 * 1024) / DEFAULT_MAX_EVENTS;
@@ -29,6 +30,7 @@ export class PaneLog {
   earlierUnread: EarlierUnread | undefined;
   /** Takes what was forgotten out of an event on its way in. */
   censor = (draft: EventDraft): EventDraft => draft;
+  witness: RecordWitness | undefined;
   #events: LogEvent[] = [];
   #byId = new Map<string, LogEvent>();
   #longCommands = new RecentMap<string, string>(LONG_COMMANDS.count);
@@ -89,6 +91,7 @@ export class PaneLog {
     for (const event of this.#events.filter(shouldRemove)) {
       this.#remove(event);
       this.#longCommands.delete(event.id);
+      this.witness?.noteRemoval(event);
       this.seq++;
     }
     for (const draft of drafts.toSorted(byOrder)) {
@@ -146,9 +149,12 @@ export class PaneLog {
 
   #store(draft: Replacement): LogEvent | null {
     const previous = this.get(draft.id);
-    if (!previous && draft.order <= this.#evictedThrough) return null;
-
     const next = { ...tidy(draft), order: previous?.order ?? draft.order };
+    if (!previous && draft.order <= this.#evictedThrough) {
+      // A command may end long after its output has pushed it out of the log.
+      if (draft.kind === 'command') this.witness?.noteEvent({ ...next, seq: this.seq }, draft.text, undefined);
+      return null;
+    }
     if (previous && hasSameContent(previous, next)) return null;
 
     const seq = ++this.seq;
@@ -157,7 +163,7 @@ export class PaneLog {
     if (previous) this.#remove(previous);
     const uncut = uncutCommand(draft);
     if (uncut) this.#longCommands.set(draft.id, uncut);
-    return this.#insert(event);
+    return this.#insert({ ...event, ref: this.witness?.noteEvent(event, draft.text, previous) });
   }
 
   #insert(original: LogEvent): LogEvent {
@@ -223,6 +229,6 @@ function tidy({ id, order, ts, kind, text, source, historical, cwd, file, meta }
   return { id, order, ts, kind, text: clip(plainText(text), MAX_EVENT_TEXT), source, historical, cwd, file, meta };
 }
 
-function hasSameContent({ seq, news_seq, ...content }: LogEvent, draft: EventDraft): boolean {
-  return JSON.stringify(content) === JSON.stringify(draft);
+function hasSameContent(event: LogEvent, draft: EventDraft): boolean {
+  return JSON.stringify(tidy(event)) === JSON.stringify(draft);
 }

@@ -3,25 +3,16 @@ import { type ByteBudget, ByteCache } from '../util/byte-cache.ts';
 import type { Place } from './order.ts';
 import { type LogChange, PaneLog } from './pane-log.ts';
 import { SnapshotRing } from './snapshot-ring.ts';
+import type { WitnessedBody } from './witness.ts';
 
 const MAX_BODIES = 2000;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-export interface Body {
-  text: string;
+export interface Body extends WitnessedBody {
   /** Where all of it lies in scrollback, if `text` is only its two ends. */
   whole?: { from: Place; to: Place };
-}
-
-/** A command's whole output so far is every `settled` since the first update, and then the last `open`. */
-export interface OutputUpdate {
-  isFirst: boolean;
-  /** Whole lines, each with its newline, that can no longer change. */
-  settled: string;
-  /** The last lines, which may still be drawn over. */
-  open: string;
 }
 
 interface Budgets {
@@ -78,7 +69,9 @@ export class PaneRecord {
     return item && { text: decoder.decode(item.encoded), whole: item.label };
   }
 
-  putBody(eventId: string, { text, whole }: Body): void {
+  putBody(eventId: string, body: Body): void {
+    const { text, whole } = body;
+    this.log.witness?.noteBody(eventId, body);
     if (text === '') this.#bodies.delete(eventId);
     else this.#bodies.put(eventId, encoder.encode(text), whole);
   }

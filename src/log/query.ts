@@ -10,6 +10,7 @@ const SHOWN_BEFORE_MATCH = 60;
 
 /** Text to look for: taken literally, in any letter case, within one line. */
 export class Query {
+  readonly text: string;
   readonly folded: string;
 
   constructor(typed: string) {
@@ -17,6 +18,7 @@ export class Query {
     if (text === '' || text.length > MAX_QUERY || text.includes('\n')) {
       throw new Refusal(400, 'bad_q', `The text to search for must be one line of 1 to ${MAX_QUERY} characters.`);
     }
+    this.text = text;
     this.folded = fold(text);
   }
 

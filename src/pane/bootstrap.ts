@@ -1,17 +1,15 @@
-import type { PaneCheckpoint } from '../checkpoint/schemas.ts';
-import { orderOf } from '../log/order.ts';
-import type { PaneLog } from '../log/pane-log.ts';
+import type { SavedPane } from '../checkpoint/schemas.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
 import type { EventDraft, PaneStatus } from '../protocol/types.ts';
-import { findBookmark } from '../screen/bookmark.ts';
-import { Eras } from '../screen/eras.ts';
 import { Excerpt, type Located } from '../screen/excerpt.ts';
 import { fingerprint } from '../screen/fingerprint.ts';
 import type { Line } from '../screen/screen.ts';
 import { FIRST_ADDRESS } from '../screen/tracker.ts';
-import { type Capture, MAX_ROWS_PER_CALL } from '../tmux/capture.ts';
+import type { Capture } from '../tmux/capture.ts';
+import { parseSaved } from './agent/saved.ts';
 import type { Observation } from './observation.ts';
 import { PaneReader, type ReaderParts } from './pane-reader.ts';
+import { type Continuation, findContinuation, firstNeeded, reviseSaved, unseen, withoutReadOutput } from './resume.ts';
 import { Follower } from './scrollback/follower.ts';
 import type { ReadRows } from './scrollback/seek.ts';
 
@@ -21,8 +19,8 @@ const MAX_BOOTSTRAP_LINES = 10_000;
 export interface Bootstrap {
   reader: PaneReader;
   observation: Observation;
-  /** A checkpoint that fits the screen, and whether scrollback still holds the place where it ends. */
-  saved: { checkpoint: PaneCheckpoint; isFound: boolean } | null;
+  /** Null unless an earlier daemon left a log. */
+  continuation: Continuation | null;
   lines: Line[];
   /** The lines reach up to the start of the pane's history. */
   isAll: boolean;
@@ -37,20 +35,13 @@ export function readerForNewPane(capture: Capture, parts: ReaderParts): PaneRead
   return reader;
 }
 
-/** First sight of a pane: reads its scrollback, and finds in it the end of a checkpoint that still fits. */
-export async function gatherBootstrap(
-  first: Capture,
-  parts: ReaderParts,
-  checkpoint: PaneCheckpoint | null,
-): Promise<Bootstrap> {
+/** First sight of a pane: reads its scrollback, and finds in it where its saved log ends. */
+export async function gatherBootstrap(shown: Capture, parts: ReaderParts, saved: SavedPane | null): Promise<Bootstrap> {
   const { record, host } = parts;
-  const isSameScreen = checkpoint?.pid === first.facts.pid && checkpoint.fingerprint === fingerprint(first.screen.rows);
-  const saved = isSameScreen ? checkpoint : null;
-  const origin = saved ? await findOrigin(saved, first, rowReader(parts)) : FIRST_ADDRESS;
-
-  const follower = new Follower(rowReader(parts), first, origin ?? FIRST_ADDRESS);
-  if (saved) follower.tracker.eras = new Eras(saved.eras);
-  if (origin === null) follower.tracker.eras.beginAt(0);
+  const continuation = saved && (await findContinuation(saved, shown, parts));
+  const { capture: first = shown, origin = FIRST_ADDRESS } = continuation ?? {};
+  const follower = new Follower(rowReader(parts), first, origin);
+  if (continuation) follower.tracker.eras = continuation.eras;
   const restored = saved ? { saved: saved.tenant, events: saved.log.events } : undefined;
   const reader = new PaneReader(follower, first, parts, restored);
   const { forgotten } = host.storage.marks();
@@ -62,64 +53,73 @@ export async function gatherBootstrap(
   reader.feed.lookAtCursor({ input: follower.first.input, lines: [] }, { capture: first, foreground }, null);
   if (capture !== first) follower.advance(capture, resumption);
 
-  const newest = capture === first ? { excerpt: first.excerpt, origin: origin ?? FIRST_ADDRESS } : undefined;
-  const wanted = { newest, commands: record.log.capacity, hasAgent: agent.detection.agent !== null };
+  const newest = capture === first ? { excerpt: first.excerpt, origin } : undefined;
+  const from = continuation ? firstNeeded(continuation) : Number.POSITIVE_INFINITY;
+  const wanted = { newest, from, commands: record.log.capacity, hasAgent: agent.detection.agent !== null };
   const gather = () => gatherLines(reader, capture, wanted);
   const read = await (capture.excerpt.firstRow === 0 ? gather() : host.inTurn(gather));
-  return { reader, observation, saved: saved && { checkpoint: saved, isFound: origin !== null }, ...read };
+  return { reader, observation, continuation, ...read };
 }
 
-/** Fills a pane's log from the checkpoint, or else from scrollback. */
+/** Adds what scrollback shows to a pane's log, which has been restored if it was saved. */
 export function applyBootstrap(
-  { reader, observation, saved, lines, isAll }: Bootstrap,
+  bootstrap: Bootstrap,
   record: PaneRecord,
   setStatus: (status: PaneStatus) => void,
 ): void {
+  const { reader, observation, continuation, lines, isAll } = bootstrap;
   const { capture, at, agent, shellReports } = observation;
   const { feed, agents, follower } = reader;
   const { log } = record;
-  if (saved) log.restore(saved.checkpoint.log);
   agents.notePresence(agent, at);
   feed.noteReports(shellReports);
 
   const hasAgent = agent.detection.agent !== null;
   const launch = hasAgent ? reader.linesBeforeAgent(lines, capture) : lines.length;
-  const { drafts, bodies } = feed.readHistory(lines.slice(0, launch), hasAgent ? null : follower.first.input, capture);
-  if (saved) resume(saved.checkpoint, saved.isFound ? [...drafts.values()] : null, reader, log);
-  else log.splice(seeds([...drafts.values()], isAll).slice(-log.capacity - 1));
-  reader.isLogWhole = isAll && !saved;
-  for (const [id, body] of bodies) if (log.get(id)) record.putBody(id, body);
+  const isPrompt = ({ text }: Line): boolean => feed.prompts.split(text, capture.screen.width) !== null;
+  const ofShell = lines.slice(0, launch);
+  const unread = continuation ? withoutReadOutput(ofShell, continuation, isPrompt) : ofShell;
+  const derived = feed.readHistory(unread, hasAgent ? null : follower.first.input, capture);
+  if (continuation) reviseSaved(continuation, derived, record);
+  if (hasMissedLines(bootstrap)) feed.gap('restarted');
+  log.splice(continuation ? unseen(continuation, derived) : seeds([...derived.drafts.values()], isAll));
+  reader.isLogWhole = isAll && !continuation;
+  for (const [id, body] of derived.bodies) {
+    // What the log has no room for is still archived.
+    if (log.get(id)) record.putBody(id, body);
+    else log.witness?.noteBody(id, body);
+  }
 
   if (agent.detection.agent) reader.admitAgent(agent.detection.agent.name, lines.slice(launch));
   const status = hasAgent
     ? agents.apply(agent, { ...capture, ...at, historical: true }, lines.slice(launch))
     : feed.status.update(observation, follower.first.input, { historical: true });
   setStatus(status);
-  if (!saved) return;
-  record.setClocks({ stateSince: saved.checkpoint.state_since, lastActivityAt: saved.checkpoint.last_activity_at });
+  if (!continuation) return;
+
+  const { saved } = continuation;
+  const isSameScreen = saved.pid === capture.facts.pid && saved.fingerprint === fingerprint(capture.screen.rows);
+  record.setClocks({ lastActivityAt: saved.last_activity_at, ...(isSameScreen && { stateSince: saved.state_since }) });
+}
+
+function hasMissedLines({ continuation, observation, lines, isAll }: Bootstrap): boolean {
+  if (!continuation) return false;
+  const { saved, hasLoss, newFrom } = continuation;
+  const { agent } = observation.agent.detection;
+  const run = parseSaved(saved.tenant).stay;
+  // An agent redraws as it likes, and its transcript tells what it did. Nothing tells the last words of one that left.
+  if (run) return saved.isArchiveBehind || run.agent !== agent?.name || run.pid !== (agent.process?.pid ?? null);
+  return saved.isArchiveBehind || hasLoss || (!isAll && (lines[0]?.address ?? Number.POSITIVE_INFINITY) > newFrom);
 }
 
 function rowReader({ capture }: ReaderParts): ReadRows {
   return async (rows, skip) => (await capture(rows, skip)).excerpt;
 }
 
-/** The address that the capture's first row had before the restart, if the saved anchor is still to be found. */
-async function findOrigin(
-  { bookmark, address }: PaneCheckpoint,
-  { excerpt }: Capture,
-  read: ReadRows,
-): Promise<number | null> {
-  const isInReach = excerpt.firstRow === 0 || findBookmark(bookmark, excerpt) !== null;
-  const searched = isInReach ? excerpt : await read(MAX_ROWS_PER_CALL, 0);
-  const row = findBookmark(bookmark, searched);
-  const isUnmoved = searched.extent.historySize === excerpt.extent.historySize && searched.firstRow <= excerpt.firstRow;
-  return row === null || !isUnmoved ? null : address - searched.offsetOf(row) + searched.offsetOf(excerpt.firstRow);
-}
-
 async function gatherLines(
   { scrollback, follower, feed }: PaneReader,
   { screen }: Capture,
-  wanted: { newest: Located | undefined; commands: number; hasAgent: boolean },
+  wanted: { newest: Located | undefined; from: number; commands: number; hasAgent: boolean },
 ): Promise<{ lines: Line[]; isAll: boolean }> {
   let lines: Line[] = [];
   let commands = 0;
@@ -129,7 +129,8 @@ async function gatherLines(
       commands += batch.filter(({ text }) => feed.prompts.split(text, screen.width)?.command).length;
       // An inline agent's own prompts can look like the shell's.
       const isFull = commands > wanted.commands && !wanted.hasAgent;
-      if (isFull || lines.length >= MAX_BOOTSTRAP_LINES) return { lines, isAll: false };
+      const isFarEnough = (lines[0]?.address ?? 0) <= wanted.from;
+      if (isFarEnough && (isFull || lines.length >= MAX_BOOTSTRAP_LINES)) return { lines, isAll: false };
     }
   } catch {
     // A flooding pane starts with what could be read. Load earlier can try for the rest.
@@ -142,17 +143,4 @@ async function gatherLines(
 function seeds(drafts: EventDraft[], isAll: boolean): EventDraft[] {
   const firstCommand = drafts.findIndex(({ kind }) => kind === 'command');
   return isAll || firstCommand === -1 ? drafts : drafts.slice(firstCommand);
-}
-
-/** Carries a restored log on to the present: with what scrollback shows since, or else with a gap. */
-function resume(saved: PaneCheckpoint, drafts: EventDraft[] | null, { feed }: PaneReader, log: PaneLog): void {
-  const savedEnd = orderOf(new Eras(saved.eras).placeAt(saved.address));
-  const derived = new Map(drafts?.map((draft) => [draft.id, draft]));
-  for (const event of log.events.filter(({ kind }) => kind === 'command')) {
-    const twin = derived.get(event.id);
-    // The checkpoint holds no secrets, but the user may see what the pane still shows.
-    log.put({ ...event, text: twin?.text ?? event.text, meta: { ...event.meta, running: twin?.meta?.running } });
-  }
-  if (drafts === null) feed.gap('restarted');
-  for (const draft of derived.values()) if (draft.order >= savedEnd) log.put(draft);
 }

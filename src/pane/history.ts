@@ -13,7 +13,7 @@ export interface PaneHistory {
   readonly screenTop: Place;
   readonly prompts: Pick<Prompts, 'split'>;
   readonly shell: Pick<ShellHistory, 'earlier' | 'open' | 'fullText' | 'agentSpans'>;
-  readonly agents: Pick<AgentReader, 'dialog' | 'earlier' | 'open'>;
+  readonly agents: Pick<AgentReader, 'dialog' | 'earlier' | 'open' | 'openAll'>;
   /** The lines at or above a place, or all of them: in batches from the newest to the oldest, each oldest first. */
   linesUpFrom(place?: Place): AsyncGenerator<Line[]>;
   /** Why tmux holds nothing above a place. */

@@ -1,5 +1,6 @@
 import type { AgentProcess, Binding, ConversationRef, Evidence, Transcript } from '../agents/agent.ts';
-import type { PaneCheckpoint, PaneMarks } from '../checkpoint/schemas.ts';
+import type { Archive } from '../archive/operations.ts';
+import type { PaneMarks, SavedPane } from '../checkpoint/schemas.ts';
 import type { ForegroundGroup } from '../process/table.ts';
 import type { AgentName } from '../protocol/types.ts';
 import type { ExitReport } from '../screen/shell/exit-codes.ts';
@@ -30,6 +31,7 @@ export interface PaneHost {
   transcripts: TranscriptAccess;
   agents: AgentServices;
   storage: PaneStorage;
+  archive?: PaneArchive;
 
   /** Polls the pane now, and resolves when that poll is over. */
   pollNow(): Promise<void>;
@@ -51,10 +53,16 @@ export interface TranscriptWatch {
 }
 
 export interface PaneStorage {
-  loadCheckpoint(): Promise<PaneCheckpoint | null>;
+  /** What the last daemon left, with at least its newest `count` events. */
+  loadSaved(count: number): Promise<SavedPane | null>;
   /** The pane has changed, so its checkpoint is out of date. */
   saveSoon(): void;
   marks(): PaneMarks;
   /** Takes effect at once; the promise says whether it was also stored. */
   setMarks(marks: PaneMarks): Promise<void>;
+}
+
+export interface PaneArchive extends Pick<Archive, 'ask'> {
+  /** The pane has changes to be taken. */
+  writeSoon(): void;
 }

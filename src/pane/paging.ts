@@ -1,9 +1,11 @@
 import { byOrder, orderOf, placeOf } from '../log/order.ts';
-import { asEarlier, type PaneLog } from '../log/pane-log.ts';
+import { asEarlier, type PaneLog, uncutCommand } from '../log/pane-log.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { EarlierResponse, EventsResponse, HistoryEnd, Paged, ScrollbackResponse } from '../protocol/responses.ts';
-import type { EventWithBody } from '../protocol/types.ts';
+import type { EventWithBody, LogEvent } from '../protocol/types.ts';
 import type { Line } from '../screen/screen.ts';
+import { clip, MAX_EVENT_TEXT } from '../text/text.ts';
+import { archivedBefore, openArchived, withoutForgotten } from './archived-events.ts';
 import type { PaneHistory } from './history.ts';
 import type { WatchedPane } from './watched-pane.ts';
 
@@ -31,30 +33,47 @@ export function logPage(pane: WatchedPane, afterSeq = 0): EventsResponse {
   };
 }
 
-/** The events before a cursor: the shell's from scrollback and an agent's from its transcript, merged by order. */
+/**
+ * The events before a cursor, merged by order: the archive's, and those that it lacks, the shell's from scrollback and
+ * an agent's from its transcript.
+ */
 export async function earlierPage(pane: WatchedPane, cursor: string, limit: number): Promise<EarlierResponse> {
   const order = parseCursor(pane, cursor);
   const history = await pane.whenRead();
+  const archived = await archivedBefore(pane, order, limit + 1);
   const fromAgent = (await history?.agents.earlier(order, limit)) ?? [];
   const isAllAgent = fromAgent.length >= limit && samePlace(fromAgent[0]?.order ?? '', order);
   const canRead = history && !isAllAgent && !pane.record.isClosed;
   const fromShell = canRead ? await history.shell.earlier(order, limit) : { events: [], isAll: true };
 
-  // Where one source has more to give, the other's older events must wait for it.
+  // Where one source has more to give, the others' older events must wait for it.
   const reach = [
     fromShell.isAll ? '' : fromShell.events[0]?.order,
     fromAgent.length < limit ? '' : fromAgent[0]?.order,
+    archived.length <= limit ? '' : archived[0]?.order,
   ];
-  const merged = [...fromShell.events, ...fromAgent].filter((event) =>
+  const derived = [...fromShell.events, ...fromAgent].map(asEarlier);
+  const merged = withoutDoubles(archived, derived).filter((event) =>
     reach.every((oldest = '') => event.order >= oldest),
   );
-  const events = merged.sort(byOrder).slice(-limit).map(asEarlier);
-  const oldest = events[0]?.order;
-  const isAll = fromShell.isAll && fromAgent.length < limit && merged.length <= limit;
+  const page = merged.slice(-limit);
+  const oldest = page[0]?.order;
+  const isAll = fromShell.isAll && fromAgent.length < limit && merged.length <= limit && archived.length <= limit;
   return {
-    events,
+    events: await withoutForgotten(pane, page),
     ...(isAll || oldest === undefined ? ending(pane, oldest ?? order) : { earlier: cursorAt(pane, oldest) }),
   };
+}
+
+/** Output that is derived again falls into other passages than it did live, so their ids do not show the doubles. */
+function withoutDoubles(archived: LogEvent[], derived: LogEvent[]): LogEvent[] {
+  const ids = new Set(archived.flatMap(({ id, meta }) => [id, meta?.entry]));
+  const all = [...archived, ...derived.filter(({ id }) => !ids.has(id))].sort(byOrder);
+  let isInArchivedRun = false;
+  return all.filter(({ kind, ref, source }) => {
+    if (ref || kind === 'command') isInArchivedRun = ref !== undefined;
+    return ref || source !== 'scrollback' || !isInArchivedRun;
+  });
 }
 
 /** Raw lines before a cursor, or just above the screen. */
@@ -84,6 +103,31 @@ export async function scrollbackPage(
 
 /** An event with its body, from the log or from wherever a page of earlier events had it. */
 export async function openEvent(
+  pane: WatchedPane,
+  id: string,
+  options: { mayAskTmux: boolean },
+): Promise<EventWithBody | null> {
+  const live = await openLive(pane, id, options);
+  const logged = pane.record.log.get(id);
+  // What the pane still has is not redacted, so it comes first unless something has been cut from it.
+  if (logged && live?.body !== undefined && !live.body.includes('…')) return live;
+  const archived = await openArchived(pane, id);
+  if (!archived) return live && (logged || (await withoutForgotten(pane, [live])).length > 0) ? live : null;
+
+  const { text, body, body_format, failed, pane_id, log_id, session, window_index, window_name, ...event } = archived;
+  const isLiveWhole = live?.body !== undefined && (!live.body.includes('…') || live.body.length >= body.length);
+  const full_text = live?.full_text ?? uncutCommand(archived);
+  return {
+    ...event,
+    text: clip(text, MAX_EVENT_TEXT),
+    ...logged,
+    full_text,
+    body_format,
+    body: isLiveWhole ? live.body : body,
+  };
+}
+
+async function openLive(
   pane: WatchedPane,
   id: string,
   { mayAskTmux }: { mayAskTmux: boolean },

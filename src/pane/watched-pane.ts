@@ -2,8 +2,8 @@ import type { ForgetMark, PaneCheckpoint } from '../checkpoint/schemas.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { PaneStatus } from '../protocol/types.ts';
-import { bookmarkAt } from '../screen/bookmark.ts';
 import { steadyText } from '../screen/fingerprint.ts';
+import { saveEnd } from '../screen/saved-end.ts';
 import { oneLine } from '../text/text.ts';
 import type { Capture } from '../tmux/capture.ts';
 import { unlessAborted } from '../util/abort.ts';
@@ -11,13 +11,18 @@ import { Queue } from '../util/queue.ts';
 import { applyBootstrap, gatherBootstrap, readerForNewPane } from './bootstrap.ts';
 import { forgetMarkAt, Leftovers, MARK_ROWS } from './forgetting.ts';
 import type { PaneHistory } from './history.ts';
-import type { PaneHost } from './host.ts';
+import type { PaneArchive, PaneHost } from './host.ts';
 import type { Observation } from './observation.ts';
+import { PaneArchiving } from './pane-archiving.ts';
 import type { PaneReader, ReaderParts } from './pane-reader.ts';
+import { beganWithReplay, hasReplayEnded } from './replay.ts';
 import { ScreenKeeper } from './screen-keeper.ts';
 import { MIN_ROWS } from './scrollback/follower.ts';
 
 const CHECKPOINT_EVENTS = 100;
+/** A saved pane's text is printed in a moment. A shell that shows no prompt by then is read as it is. */
+const REPLAY_PATIENCE_MS = 5000;
+const REPLAY_RETRY_MS = 50;
 export const MAX_LABEL = 200;
 
 /** What a poll found, as far as it bears on when the next is due. */
@@ -36,6 +41,8 @@ export interface PollOutcome {
 export class WatchedPane {
   /** While it is set the pane is not read, and stays as it is. */
   isPaused = false;
+  readonly archiving: PaneArchiving;
+  readonly #openedAt: number;
   readonly #turns = new Queue();
   readonly #closing = new AbortController();
   readonly #screens: ScreenKeeper;
@@ -55,6 +62,8 @@ export class WatchedPane {
     private readonly isNew: boolean,
   ) {
     this.#screens = new ScreenKeeper(record.snapshots);
+    this.archiving = new PaneArchiving(record, host, this);
+    this.#openedAt = host.clock.now();
     this.#parts = { record, host, capture: (rows, skip) => this.#capture(rows, skip) };
     record.log.censor = (draft) => this.#leftovers?.event(draft) ?? draft;
   }
@@ -66,6 +75,10 @@ export class WatchedPane {
   /** Null until the pane has been read. */
   get history(): PaneHistory | null {
     return this.#reader;
+  }
+
+  get archive(): PaneArchive | undefined {
+    return this.host.archive;
   }
 
   /** Whether there is output that will be logged once more time has passed. */
@@ -145,10 +158,11 @@ export class WatchedPane {
   }
 
   /** The pane has gone. A poll that waits for tmux is given up. Its log and its agents' history can still be read. */
-  close(): Promise<void> {
+  close(closedAt?: number): Promise<void> {
     return this.#stop(() => {
       this.#reader?.close();
-      this.record.close(this.host.clock.date());
+      this.record.close(closedAt ?? this.host.clock.date());
+      this.host.archive?.writeSoon();
     });
   }
 
@@ -158,16 +172,23 @@ export class WatchedPane {
   }
 
   checkpoint(): PaneCheckpoint | null {
-    if (!this.#reader || this.#pid === null || this.#closing.signal.aborted) return null;
+    return this.#closing.signal.aborted ? null : this.save();
+  }
+
+  /** Null until the pane has been read. */
+  save(): PaneCheckpoint | null {
+    if (!this.#reader || this.#pid === null) return null;
     const { tracker } = this.#reader.follower;
+    const { recorder } = this.archiving;
+    const log = this.record.log.save(CHECKPOINT_EVENTS);
     return {
       pid: this.#pid,
       fingerprint: this.#screens.fingerprint,
-      log: this.record.log.save(CHECKPOINT_EVENTS),
+      log: { ...log, events: log.events.filter((event) => !recorder.withholds(event)) },
+      is_private: recorder.isPrivate,
       state_since: this.record.stateSince,
       last_activity_at: this.record.lastActivityAt,
-      address: tracker.end.address,
-      bookmark: bookmarkAt(tracker.anchor, tracker.known.screen),
+      ...saveEnd(tracker.anchor, tracker.known.screen),
       eras: tracker.eras.save(),
       tenant: this.#reader.agents.save(),
     };
@@ -185,26 +206,44 @@ export class WatchedPane {
   async #gather(): Promise<() => PollOutcome> {
     const capture = await this.#capture(this.#reader?.follower.rowsWanted ?? MIN_ROWS, 0);
     const isFirst = this.#pid === null;
-    const reader = this.#reader ?? (isFirst && this.isNew ? readerForNewPane(capture, this.#parts) : null);
+    const isReplay = isFirst && beganWithReplay(capture);
+    const reader = this.#reader ?? (isFirst && this.isNew && !isReplay ? readerForNewPane(capture, this.#parts) : null);
     if (reader) {
       const observation = await reader.gather(capture);
       return () => this.#apply(reader, observation);
     }
 
-    const checkpoint = isFirst ? await this.host.storage.loadCheckpoint() : null;
-    const bootstrap = await gatherBootstrap(capture, this.#parts, checkpoint);
+    const saved = isFirst && !this.isNew ? await this.host.storage.loadSaved(this.record.log.capacity) : null;
+    const newest = isReplay && !saved ? await this.#afterReplay(capture) : capture;
+    const bootstrap = await gatherBootstrap(newest, this.#parts, saved);
+    const shown = bootstrap.continuation?.capture ?? newest;
     return () => {
       const { forgotten, seen } = this.host.storage.marks();
       this.#setReader(bootstrap.reader);
-      this.#leftovers = forgotten ? new Leftovers(forgotten, bootstrap.reader, capture, this.host.storage) : null;
-      this.#noteScreen(capture, bootstrap.observation.at.date, {
-        isFollowed: capture === bootstrap.observation.capture,
-      });
-      applyBootstrap(bootstrap, this.record, (status) => this.#setStatus(status, bootstrap.observation.at.date));
+      const { capture: last, at } = bootstrap.observation;
+      this.#leftovers = forgotten ? new Leftovers(forgotten, bootstrap.reader, shown, this.host.storage) : null;
+      this.#noteScreen(shown, at.date, { isFollowed: shown === last });
+      this.archiving.noteOptions(last);
+      if (saved) this.archiving.restore(saved);
+      this.archiving.atFirstSight({ earliest: saved?.savedAt, isReplay: isReplay && !saved }, () =>
+        applyBootstrap(bootstrap, this.record, (status) => this.#setStatus(status, at.date)),
+      );
       if (seen?.log_id === this.record.log.id) this.record.log.markSeen(seen.seq);
       this.host.storage.saveSoon();
       return { isChanged: true, isFlooding: false, isBehind: false };
     };
+  }
+
+  /** Waits for the prompt that follows a saved pane's text. */
+  async #afterReplay(first: Capture): Promise<Capture> {
+    const { clock } = this.host;
+    for (;;) {
+      const hasEnded = await hasReplayEnded(first, this.host);
+      const capture = await this.#capture(MIN_ROWS, 0);
+      if ((hasEnded && capture.screen.cursor.x > 0) || clock.now() > this.#openedAt + REPLAY_PATIENCE_MS)
+        return capture;
+      await new Promise<void>((resolve) => clock.after(REPLAY_RETRY_MS, resolve));
+    }
   }
 
   #apply(reader: PaneReader, observation: Observation): PollOutcome {
@@ -213,6 +252,7 @@ export class WatchedPane {
     const seqBefore = record.log.seq;
     this.#setReader(reader);
     this.#leftovers?.note(capture);
+    this.archiving.noteOptions(capture);
     const { status, progress } = reader.apply(observation);
     this.#setStatus(status, at.date);
 
@@ -245,6 +285,7 @@ export class WatchedPane {
   #wipe(forgotten: ForgetMark): Promise<void> {
     const { record, host } = this;
     this.#setReader(null);
+    this.archiving.recorder.drop();
     record.log.restore();
     record.dropBodiesAndSnapshots();
     record.setStatus({ ...record.status, headline: '', question: null }, forgotten.at);

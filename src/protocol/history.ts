@@ -2,6 +2,9 @@
 import type { Passage } from './responses.ts';
 import type { AgentName, EventWithBody, LogEvent } from './types.ts';
 
+/** What a pane's options let into the archive. */
+export type Archiving = 'all' | 'no prompts' | 'nothing';
+
 /** Where an event happened, as things were named then. */
 export interface EventOrigin {
   session: string;
@@ -16,7 +19,7 @@ export interface HistoryEvent extends LogEvent, EventOrigin {
   /** Pane ids start again with each tmux server: a pane of today is this one only if it has this `log_id`. */
   pane_id: string;
   log_id: string;
-  /** By its exit code or, where that is not known, by an error in its output. */
+  /** By its exit code or, where that is not known, by how its output ends. */
   failed: boolean;
   /** The first line that has the text searched for. `line` counts the body's from 0, and is null for the event's text. */
   found?: Passage & { line: number | null };
@@ -60,4 +63,14 @@ export interface DiffResponse {
 /** `GET /api/history/projects`: repositories, and folders outside any, the last used first. */
 export interface ProjectsResponse {
   projects: { cwd: string; last_used: number }[];
+}
+
+/** `GET /api/history/status`. Asking also has the daemon write what it has gathered. */
+export interface ArchiveStatus {
+  events: number;
+  bytes: number;
+  /** The time of the oldest event. */
+  oldest: number | null;
+  /** Why the last attempt to write failed, if it did. */
+  fault?: { message: string; fix: string };
 }

@@ -130,7 +130,10 @@ export interface Passage {
 
 export interface SearchHit extends Passage {
   pane_id: string;
-  source: 'log' | 'scrollback' | 'transcript';
+  source: 'log' | 'scrollback' | 'transcript' | 'archive';
+  /** A hit in the archive may be from a pane that is long gone. Today's pane of that id has another `log_id`. */
+  ref?: string;
+  log_id?: string;
   ts: number | null;
   kind?: EventKind;
   event_id?: string;

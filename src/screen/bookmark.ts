@@ -29,8 +29,12 @@ export function lastingBookmarks(anchor: Anchor, below: readonly string[]): Book
   return [
     bookmarkAt(anchor, below),
     { ...bookmarkAt(anchor, []), linesBelow: below.length },
-    ...SHORT_KEYS.map((maxKeys) => ({ ...bookmarkAt(anchor, below, maxKeys), maxRow: TOP_ROWS })),
+    ...topBookmarks(anchor, below),
   ];
+}
+
+export function topBookmarks(anchor: Anchor, below: readonly string[]): Bookmark[] {
+  return SHORT_KEYS.map((maxKeys) => ({ ...bookmarkAt(anchor, below, maxKeys), maxRow: TOP_ROWS }));
 }
 
 /** The row of a bookmark: by its old row if that still fits, or else by the lowest that does. */

@@ -1,14 +1,19 @@
+import type { ServerArchive } from '../archive/operations.ts';
 import type { PaneStore } from '../log/pane-store.ts';
 import type { Query } from '../log/query.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { SearchHit, SearchResponse } from '../protocol/responses.ts';
+import { inArchive } from './archive-search.ts';
 import { PaneSearch } from './pane-search.ts';
 
 interface SearchRequest {
   query: Query;
   panes: WatchedPane[];
+  /** Set when only that pane is searched. */
+  paneId?: string;
+  unwatched: string[];
   limit: number;
   /** Whether to go on to transcripts and scrollback. */
   isDeep: boolean;
@@ -18,11 +23,12 @@ interface SearchRequest {
 export interface Sources {
   store: PaneStore;
   agents: AgentPanes;
+  archiver: ServerArchive;
 }
 
-/** The logs' hits, newest first. Then, while there is room, each pane's deeper ones, the last active pane first. */
-export async function search(request: SearchRequest, { store, agents }: Sources): Promise<SearchResponse> {
-  const { query, panes, limit, isDeep, signal } = request;
+/** The logs' hits, newest first. Then, while there is room, each pane's deeper ones, the last active pane first. Then the archive's. */
+export async function search(request: SearchRequest, { store, agents, archiver }: Sources): Promise<SearchResponse> {
+  const { query, panes, paneId, unwatched, limit, isDeep, signal } = request;
   const searches = panes
     .toSorted((left, right) => (right.record.lastActivityAt ?? 0) - (left.record.lastActivityAt ?? 0))
     .map((pane) => new PaneSearch(pane, query, signal));
@@ -40,10 +46,14 @@ export async function search(request: SearchRequest, { store, agents }: Sources)
     isPartial ||= !isRead;
   }
 
+  const logIds = new Map(panes.map(({ id, record }) => [id, record.log.id]));
+  const archived = inArchive(archiver, { query, paneId, unwatched, logIds, signal }, [...hits]);
+  if (isDeep) isPartial = !(await collect(archived, hits, wanted).then(() => true, orFalse)) || isPartial;
+
   // A pane may have been hidden or forgotten meanwhile.
   const kept = searches.filter(({ pane, isCurrent }) => isCurrent && store.get(pane.id) === pane.record);
-  const keptIds = new Set(kept.map(({ pane }) => pane.id));
-  const shown = hits.filter(({ pane_id }) => keptIds.has(pane_id)).slice(0, limit);
+  const gone = new Set(searches.filter((one) => !kept.includes(one)).map(({ pane }) => pane.id));
+  const shown = hits.filter(({ pane_id }) => !gone.has(pane_id)).slice(0, limit);
   return { hits: shown, truncated: isPartial || hits.length > limit };
 }
 
@@ -62,9 +72,13 @@ async function succeeds(reading: Promise<void>, store: PaneStore): Promise<boole
   try {
     return await Promise.race([reading.then(() => true), stalled]);
   } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
+    return orFalse(error);
   } finally {
     unsubscribe();
   }
+}
+
+function orFalse(error: unknown): false {
+  if (error instanceof Refusal) return false;
+  throw error;
 }

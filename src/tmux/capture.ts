@@ -4,6 +4,7 @@ import type { Screen } from '../screen/screen.ts';
 import { plainText } from '../text/text.ts';
 import type { PaneFacts } from './facts.ts';
 import { type Fields, nameFields, parseRecords, recordFormat } from './fields.ts';
+import { parseArchiving } from './settings.ts';
 
 /** tmux has one thread: while it serves a call, every pane and keystroke waits. */
 export const MAX_ROWS_PER_CALL = 2000;
@@ -17,6 +18,9 @@ const FIELDS = [
   'pane_dead',
   'pane_dead_status',
   'pane_dead_signal',
+  'pane_start_command',
+  '@panelog-archive',
+  '@panelog-record-prompts',
   'pane_title',
   'pane_width',
   'pane_height',
@@ -111,6 +115,8 @@ function assemble(request: RowRequest, fields: Fields<(typeof FIELDS)[number]>, 
       tty: fields.pane_tty,
       dead: fields.pane_dead === '1',
       exitCode: exitCodeOf(fields),
+      archiving: parseArchiving(fields),
+      startCommand: fields.pane_start_command,
     },
     screen: {
       rows: shown.map((row) => row.trimEnd()),

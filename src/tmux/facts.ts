@@ -1,3 +1,5 @@
+import type { Archiving } from '../protocol/history.ts';
+
 /** What tmux says about a pane, read in the same instant as its screen. */
 export interface PaneFacts {
   id: string;
@@ -11,4 +13,7 @@ export interface PaneFacts {
   dead: boolean;
   /** How it ended, once tmux knows. A signal counts as in a shell: 128 and its number. */
   exitCode?: number;
+  /** The options are read with the screen, so that nothing is archived that was printed after they said not to. */
+  archiving?: Archiving;
+  startCommand?: string;
 }

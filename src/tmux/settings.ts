@@ -1,4 +1,5 @@
 import { DEFAULT_MAX_EVENTS } from '../log/pane-log.ts';
+import type { Archiving } from '../protocol/history.ts';
 import type { Fields } from './fields.ts';
 
 export const DEFAULT_PORT = 7413;
@@ -10,6 +11,9 @@ export const SETTING_OPTIONS = [
   '@panelog-max-events',
   '@panelog-keep-closed',
   '@panelog-record-prompts',
+  '@panelog-archive',
+  '@panelog-archive-days',
+  '@panelog-archive-mb',
   '@panelog-summarizer',
   '@panelog-notify-command',
   '@panelog-push-contact',
@@ -28,6 +32,9 @@ export interface Settings {
   maxEvents: number;
   keepClosedSeconds: number;
   recordPrompts: boolean;
+  /** For panes that do not say otherwise. */
+  isArchiveOn: boolean;
+  archiveLimits: { days: number; bytes: number };
   summarizer: string;
   notifyCommand: string;
   /** A `mailto:` or `https:` address, or empty. */
@@ -79,6 +86,11 @@ export function switchProblems(options: Fields<keyof typeof MEANWHILE>): string[
   );
 }
 
+export function parseArchiving(options: Fields<'@panelog-archive' | '@panelog-record-prompts'>): Archiving {
+  if (parsePrivacySwitch(options['@panelog-archive']) !== 'on') return 'nothing';
+  return parsePrivacySwitch(options['@panelog-record-prompts']) === 'on' ? 'all' : 'no prompts';
+}
+
 export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
   const problems: string[] = [];
   const text = (name: OptionName): string => options[name]?.trim() ?? '';
@@ -91,6 +103,9 @@ export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
     const value = /^\d+$/.test(text(name)) ? Number(text(name)) : Number.NaN;
     return value >= min && value <= max ? value : reject(name, `a whole number from ${min} to ${max}`);
   };
+  // What is deleted by mistake cannot be had back, so a limit that makes no sense is no limit.
+  const limit = (name: OptionName, usual: number, most: number): number =>
+    text(name) === '' ? usual : (integer(name, 1, most) ?? most);
   const onOff = (name: OptionName): boolean | null => parseSwitch(text(name)) ?? reject(name, 'on or off');
 
   return {
@@ -100,6 +115,11 @@ export function parseSettings(options: Partial<Fields<OptionName>>): Settings {
     maxEvents: integer('@panelog-max-events', 1, 20_000) ?? DEFAULT_MAX_EVENTS,
     keepClosedSeconds: integer('@panelog-keep-closed', 0, 30 * 86_400) ?? 1800,
     recordPrompts: onOff('@panelog-record-prompts') ?? text('@panelog-record-prompts') === '',
+    isArchiveOn: parsePrivacySwitch(text('@panelog-archive')) === 'on',
+    archiveLimits: {
+      days: limit('@panelog-archive-days', 90, 36_500),
+      bytes: limit('@panelog-archive-mb', 1024, 1_000_000) * 1_000_000,
+    },
     summarizer: text('@panelog-summarizer'),
     notifyCommand: text('@panelog-notify-command'),
     pushContact:

@@ -1,9 +1,12 @@
 import { basename } from 'node:path';
 import { findAgent } from '../agents/recognise.ts';
+import { mergeSaved } from '../checkpoint/restore.ts';
+import type { SavedPane } from '../checkpoint/schemas.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { readForeground } from '../process/foreground.ts';
 import type { Queue } from '../util/queue.ts';
+import type { Archiver } from './archiver.ts';
 import type { CaptureScheduler } from './capture-scheduler.ts';
 import type { System } from './system.ts';
 
@@ -13,15 +16,18 @@ const MAX_FOREGROUND_PROCESSES = 32;
 export interface HostParts {
   system: System;
   agents: AgentPanes;
+  archiver?: Archiver;
   deepReads: Queue;
   /** A pane's checkpoint is out of date. */
   onChange(paneId: string): void;
+  /** It has changes for the archive. */
+  onRecorded(paneId: string): void;
   onError(error: unknown): void;
 }
 
 export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: HostParts): PaneHost {
-  const { system, agents, deepReads, onChange, onError } = parts;
-  const { clock, tmux, processes, transcripts, checkpoints, marks } = system;
+  const { system, agents, archiver, deepReads, onChange, onRecorded, onError } = parts;
+  const { clock, tmux, processes, transcripts, marks } = system;
   const shellReports = system.shellReports(paneId);
   return {
     clock,
@@ -38,13 +44,27 @@ export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: Hos
     transcripts,
     agents: agents.servicesFor(paneId),
     storage: {
-      loadCheckpoint: () => checkpoints.load(paneId),
+      loadSaved: (count) => loadSaved(paneId, count, parts),
       saveSoon: () => onChange(paneId),
       marks: () => marks.get(paneId),
       setMarks: (changes) => marks.set(paneId, changes),
+    },
+    archive: archiver && {
+      ask: (name, ...values) => archiver.ask(name, ...values),
+      writeSoon: () => onRecorded(paneId),
     },
     pollNow: () => scheduler.pollNow(),
     pollSoon: () => scheduler.ask(),
     onError,
   };
+}
+
+async function loadSaved(paneId: string, count: number, { system, archiver }: HostParts): Promise<SavedPane | null> {
+  const [checkpoint, log = null] = await Promise.all([
+    system.checkpoints.load(paneId),
+    archiver?.loadLog(paneId, count),
+  ]);
+  // A kill may have come between the mark and the erasing.
+  const isForgotten = (log?.savedAt ?? 0) < (system.marks.get(paneId).forgotten?.at ?? 0);
+  return mergeSaved(checkpoint, isForgotten ? null : log);
 }

@@ -1,7 +1,11 @@
 import { EventEmitter } from 'node:events';
+import type { PartScope } from '../archive/erase.ts';
+import type { ArchivedLog } from '../archive/pane-logs.ts';
 import { Checkpointer } from '../checkpoint/checkpointer.ts';
+import { stateOf } from '../checkpoint/restore.ts';
 import type { PaneStore } from '../log/pane-store.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
+import { forgetInLog } from '../pane/archived-events.ts';
 import { forgetMarkAt, MARK_ROWS } from '../pane/forgetting.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
 import { Refusal } from '../protocol/refusal.ts';
@@ -10,7 +14,9 @@ import { parseSettings, type Settings } from '../tmux/settings.ts';
 import { allOrFirstFailure } from '../util/all-settled.ts';
 import { TIMED_OUT, within } from '../util/deadline.ts';
 import { Queue } from '../util/queue.ts';
+import type { Archiver } from './archiver.ts';
 import { CaptureBudget } from './capture-scheduler.ts';
+import { listedAs, restoreClosed, settleEndedPanes } from './ended-panes.ts';
 import { locationOf, PanePoller, type PollerParts } from './pane-poller.ts';
 import { logPositions, ReadAtDesk } from './read-at-desk.ts';
 import type { System } from './system.ts';
@@ -23,6 +29,7 @@ interface WatcherOptions {
   system: System;
   store: PaneStore;
   agents: AgentPanes;
+  archiver?: Archiver;
   onError(error: unknown): void;
 }
 
@@ -37,6 +44,8 @@ interface WatcherEvents {
   wipe: [paneId: string];
   /** The same for everything, including panes that are long gone. */
   wipeAll: [];
+  /** Some events were forgotten, and their panes were not. */
+  wipeEvents: [];
   /** The tmux server has ended, or another has taken its socket. */
   gone: [];
 }
@@ -61,10 +70,11 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   #listing: Listing | null = null;
   #cancelSweep: (() => void) | undefined;
   #isStopped = false;
+  #isServerGone = false;
 
   constructor(private readonly options: WatcherOptions) {
     super();
-    const { system, agents, onError } = options;
+    const { system, agents, archiver, onError } = options;
     this.#system = system;
     this.#terminals = system.watchTerminals(() => void this.sweep());
     this.#checkpointer = new Checkpointer(system.checkpoints, system.clock, onError);
@@ -72,6 +82,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#pollerParts = {
       system,
       agents,
+      archiver,
       onError,
       deepReads: new Queue(),
       budget: new CaptureBudget(),
@@ -79,6 +90,10 @@ export class Watcher extends EventEmitter<WatcherEvents> {
       wakeUps: { areProved: false },
       onGone: () => void this.sweep(),
       onChange: (paneId) => this.#saveSoon(paneId),
+      onRecorded: (paneId) => {
+        const pane = this.#pollers.get(paneId)?.pane;
+        if (pane) archiver?.noteChange(pane);
+      },
     };
   }
 
@@ -147,7 +162,20 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     }
   }
 
+  /** Forgets one event, or all that are older than a time. Gives how many the archive had. */
+  async forgetEvents(scope: PartScope): Promise<number> {
+    await this.options.archiver?.flush();
+    const count = (await this.options.archiver?.forget(scope)) ?? 0;
+    await Promise.all(this.panes.map((pane) => forgetInLog(pane, scope)));
+    this.emit('wipeEvents');
+    this.options.store.flush();
+    await this.#checkpointer.flush();
+    return count;
+  }
+
   async forgetAll(): Promise<void> {
+    // First, or the index would be rewritten once for each pane.
+    await this.options.archiver?.forget({ type: 'all' });
     const forgotten = allOrFirstFailure(
       [...new Set([...this.#pollers.keys(), ...this.unwatched])].map((id) => this.forget(id)),
     );
@@ -161,6 +189,9 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#terminals.disarm();
     await this.#checkpointer.flush();
     for (const poller of this.#pollers.values()) poller.stop();
+    if (this.#isServerGone)
+      await Promise.all(this.panes.filter(({ record }) => !record.isClosed).map((pane) => pane.close()));
+    await this.options.archiver?.stop();
     await Promise.all([...this.#pollers.values()].map(({ pane }) => pane.dispose()));
   }
 
@@ -190,7 +221,8 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     if (this.#isStopped) return;
 
     // A client that is older than its server also says that the server has gone, so only its process is believed.
-    if (listing ? !isSameServer(listing.server, server) : !this.#system.isServerAlive()) this.emit('gone');
+    this.#isServerGone = listing ? !isSameServer(listing.server, server) : !this.#system.isServerAlive();
+    if (this.#isServerGone) this.emit('gone');
     else if (listing) await this.#apply(listing).catch(onError);
     store.setStale(listing === null);
 
@@ -215,16 +247,36 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#listing = listing;
     if (listing !== previous) {
       this.#applySettings(listing.settings, previous === null);
-      if (!previous) {
-        await this.#system.checkpoints.keepOnly(listing.panes.map(({ id }) => id)).catch(this.options.onError);
-      }
+      if (!previous) await this.#takeOver(listing);
       await this.#reconcile(listing.panes, previous);
     }
     for (const listed of listing.panes) this.#pollers.get(listed.id)?.sweep(listed);
     for (const [paneId, closedAt] of this.#closed) {
       const isExpired = this.#system.clock.now() - closedAt >= this.settings.keepClosedSeconds * 1000;
-      if (isExpired || this.#closed.size > MAX_CLOSED_PANES) await this.#drop(paneId);
+      if (!isExpired && this.#closed.size <= MAX_CLOSED_PANES) continue;
+      await this.options.archiver?.flush();
+      await this.#drop(paneId);
     }
+  }
+
+  /** Deals with what the last daemon left of the panes that tmux no longer has. */
+  async #takeOver(listing: Listing): Promise<void> {
+    const { archiver, onError } = this.options;
+    const { checkpoints, clock } = this.#system;
+    if (archiver) {
+      const left = { checkpoints: await checkpoints.loadAll(), date: clock.date(), most: MAX_CLOSED_PANES };
+      for (const log of await settleEndedPanes(archiver, listing, left)) await this.#reopenClosed(log);
+    }
+    await checkpoints.keepOnly(listing.panes.map(({ id }) => id)).catch(onError);
+  }
+
+  async #reopenClosed(log: ArchivedLog): Promise<void> {
+    const state = stateOf(log);
+    if (!state || log.closedAt === null) return;
+    this.#open(listedAs(log.paneId, state), false);
+    const poller = this.#pollers.get(log.paneId) as PanePoller;
+    await this.#close(poller, log.closedAt);
+    restoreClosed(poller.pane.record, state, log, this.#system.marks.get(log.paneId));
   }
 
   #applySettings(settings: Settings, isFirst: boolean): void {
@@ -233,6 +285,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     for (const { record } of this.panes) record.log.resize(settings.maxEvents);
     if (settings.wake) this.#terminals.arm();
     else this.#terminals.disarm();
+    this.options.archiver?.setLimits(settings.archiveLimits);
     this.emit('settings', settings);
   }
 
@@ -276,16 +329,18 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#pollers.set(listed.id, new PanePoller(record, listed, isNew, this.#pollerParts));
   }
 
-  async #close(poller: PanePoller): Promise<void> {
+  async #close(poller: PanePoller, date = this.#system.clock.date()): Promise<void> {
     const { id } = poller.pane;
-    this.#closed.set(id, this.#system.clock.now());
+    const { clock } = this.#system;
+    this.#closed.set(id, clock.now() - (clock.date() - date));
     poller.stop();
-    await poller.pane.close();
+    await poller.pane.close(date);
     this.#system.shellReports(id).remove();
     void this.#checkpointer.remove(id);
   }
 
   async #hide(paneId: string): Promise<void> {
+    this.#pollers.get(paneId)?.pane.archiving.stop();
     await this.#drop(paneId);
     await this.#wipe(paneId).catch(this.options.onError);
   }
@@ -297,6 +352,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     if (pane && !pane.record.isClosed) await pane.forget();
     // It may also have closed meanwhile.
     if (pane && !pane.record.isClosed) return;
+    this.#pollers.get(paneId)?.pane.archiving.stop();
     await this.#drop(paneId);
     const capture = this.unwatched.includes(paneId) && (await tmux.capture({ pane: paneId, rows: MARK_ROWS, skip: 0 }));
     if (capture) await marks.set(paneId, { forgotten: forgetMarkAt(capture, clock.date()), seen: undefined });
@@ -304,7 +360,9 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   #wipe(paneId: string): Promise<unknown[]> {
     const wipes = this.listeners('wipe').map(async (wipe) => wipe(paneId));
-    return allOrFirstFailure([...wipes, this.#checkpointer.erase(paneId)]);
+    const { archiver } = this.options;
+    const archived = Promise.resolve(archiver?.forget({ type: 'pane', server: archiver.server, paneId }));
+    return allOrFirstFailure<unknown>([...wipes, this.#checkpointer.erase(paneId), archived]);
   }
 
   async #drop(paneId: string): Promise<void> {

@@ -30,7 +30,7 @@ describe.each([
     const traces = () => [COMMAND, OUTPUT, FOLDER].filter((text) => bytes().includes(text.slice(1)));
     expect(traces()).toHaveLength(3);
 
-    await archive.ask('forget', scopeOf(ref));
+    await archive.forget(scopeOf(ref));
     expect(traces()).toEqual([]);
     expect(await texts({ q: 'job' })).toHaveLength(left);
   });
@@ -45,8 +45,8 @@ test('what was forgotten is not written again', async () => {
     { id: 'd', text: 'kept' },
   ];
   const [ref] = await add(events);
-  expect(await archive.ask('forget', { type: 'event', ref })).toBe(1);
-  expect(await archive.ask('forget', { type: 'before', time: Date.now() - DAY })).toBe(2);
+  expect(await archive.forget({ type: 'event', ref })).toBe(1);
+  expect(await archive.forget({ type: 'before', time: Date.now() - DAY })).toBe(2);
   await add([...events, { kind: 'output', text: 'more of it', parent: ref }]);
   expect(await texts()).toEqual(['kept']);
 });

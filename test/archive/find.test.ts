@@ -96,10 +96,10 @@ test("a pane id means one server's pane", async () => {
   expect(await texts()).toEqual(['old', 'new']);
 });
 
-test('a command stands for the parts of its output, and fails by them unless it has an exit code', async () => {
+test('a command stands for the parts of its output', async () => {
   const { add, texts } = temporaryArchive();
   const [plain, coded] = await add([
-    { text: 'make', body: 'error: no rule' },
+    { text: 'make', body: 'error: no rule', meta: { guess: 'failed' } },
     { text: 'grep error', body: 'error: quoted', meta: { exit_code: 0 } },
     { text: 'sleep 9', meta: { exit_code: 130 } },
   ]);

@@ -11,8 +11,8 @@ const TURN_MS = 137;
 
 /** From a write in a quiet pane to its text at a client. */
 export default async function measureLatency() {
-  const [woken, ttyd] = await race(panelog('on'), rawBytes);
-  const [polled, baseline] = await race(panelog('off'), refetching);
+  const [woken, ttyd] = await race(watchedBy({ '@panelog-wake': 'on' }), rawBytes);
+  const [polled, baseline] = await race(watchedBy({ '@panelog-wake': 'off' }), refetching);
   const [p50, p99] = [median(woken), percentile(woken, 0.99)];
   const measure = 'Output in a quiet pane to its event';
   return [
@@ -43,7 +43,7 @@ export default async function measureLatency() {
   ];
 }
 
-function race(...subjects) {
+export function race(...subjects) {
   return Rig.with(subjects.length, async (...rigs) => {
     const stopwatches = subjects.map(() => new Stopwatch());
     const printers = await Promise.all(subjects.map((prepare, index) => prepare(rigs[index], stopwatches[index])));
@@ -58,9 +58,9 @@ function race(...subjects) {
   });
 }
 
-function panelog(wake) {
+export function watchedBy(options) {
   return async (rig, stopwatch) => {
-    const panes = await rig.panes(PANES, QUIET, { '@panelog-wake': wake });
+    const panes = await rig.panes(PANES, QUIET, options);
     await rig.watch();
     await listenForMarks(rig, stopwatch);
     return Promise.all(panes.map((pane) => rig.printer(pane)));

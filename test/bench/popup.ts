@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { shellQuote } from '../../src/text/shell-quote.ts';
-import { PROMPT, until } from '../support/sandbox.ts';
+import { BASH, PROMPT, until } from '../support/sandbox.ts';
 import { median, ms, times } from './support/numbers.ts';
 import { Rig } from './support/rig.ts';
 
@@ -19,25 +19,10 @@ const BARE_POPUP = `process.stdout.write('${MARKER}'); process.stdin.setRawMode(
 /** From the key in a real attached client to the bytes that show the pane's last command, with a full log. */
 export default function measurePopup() {
   return Rig.with(2, async (rig, outer) => {
-    await fillPane(rig);
+    const terminal = await attachedTo(rig, outer);
     writeFileSync(join(rig.home, 'bare.cjs'), BARE_POPUP);
     await rig.tmux('bind', 'B', 'display-popup', '-E', shellQuote(process.execPath, join(rig.home, 'bare.cjs')));
-    const attach = shellQuote('env', '-u', 'TMUX', 'tmux', '-u', '-S', rig.socket, 'attach');
-    const terminal = outer.spawn('tmux', [
-      '-u',
-      '-f',
-      '/dev/null',
-      '-S',
-      outer.socket,
-      '-C',
-      'new-session',
-      '-x',
-      '120',
-      '-y',
-      '40',
-      attach,
-    ]);
-    const { bare, ours } = await timeBoth(terminal);
+    const [bare, ours] = await timeInTurn([terminal, 'B'], [terminal, 'H']);
     return [
       {
         measure: 'Key press to popup showing history',
@@ -49,8 +34,25 @@ export default function measurePopup() {
   });
 }
 
-async function fillPane(rig) {
-  const pane = await rig.pane();
+/** The popup's time under each of two sets of options. */
+export function timePopups(first, second) {
+  return Rig.with(4, async (...rigs) => {
+    const terminals = await Promise.all([attachedTo(rigs[0], rigs[1], first), attachedTo(rigs[2], rigs[3], second)]);
+    return timeInTurn(...terminals.map((terminal) => [terminal, 'H']));
+  });
+}
+
+/** The terminal is a second tmux server in control mode, which takes keys and reports output without a process start. */
+async function attachedTo(rig, outer, options = {}) {
+  await fillPane(rig, options);
+  const attach = shellQuote('env', '-u', 'TMUX', 'tmux', '-u', '-S', rig.socket, 'attach');
+  const server = ['-u', '-f', '/dev/null', '-S', outer.socket];
+  const { stdin, stdout } = outer.spawn('tmux', [...server, '-C', 'new-session', '-x', '120', '-y', '40', attach]);
+  return { stdin, lines: createInterface({ input: stdout }) };
+}
+
+async function fillPane(rig, options) {
+  const pane = await rig.pane(BASH, { options });
   for (let index = 0; index < COMMANDS; index++) {
     await rig.type(pane, `echo step ${index}.`);
     await rig.shows(pane, `\nstep ${index}.\n${PROMPT}`);
@@ -64,25 +66,23 @@ async function fillPane(rig) {
   await rig.tmux('send-keys', 'C-l');
 }
 
-/** The terminal is a second tmux server in control mode, which takes keys and reports output without a process start. */
-async function timeBoth(terminal) {
-  const lines = createInterface({ input: terminal.stdout });
-  const time = async (key) => {
-    await setTimeout(SETTLE_MS);
-    const output = on(lines, 'line', { signal: AbortSignal.timeout(20_000) });
-    const start = performance.now();
-    terminal.stdin.write(`send-keys C-b ${key}\n`);
-    for await (const [line] of output) if (line.includes(MARKER)) break;
-    const elapsed = performance.now() - start;
-    await setTimeout(SETTLE_MS);
-    terminal.stdin.write('send-keys q\n');
-    return elapsed;
-  };
-  const samples = { bare: [], ours: [] };
+async function timeInTurn(...presses) {
+  const samples = presses.map(() => []);
   await setTimeout(1000);
   for (let round = 0; round < ROUNDS; round++) {
-    samples.bare.push(await time('B'));
-    samples.ours.push(await time('H'));
+    for (const [index, [terminal, key]] of presses.entries()) samples[index].push(await timePress(terminal, key));
   }
-  return { bare: median(samples.bare), ours: median(samples.ours) };
+  return samples.map(median);
+}
+
+async function timePress({ stdin, lines }, key) {
+  await setTimeout(SETTLE_MS);
+  const output = on(lines, 'line', { signal: AbortSignal.timeout(20_000) });
+  const start = performance.now();
+  stdin.write(`send-keys C-b ${key}\n`);
+  for await (const [line] of output) if (line.includes(MARKER)) break;
+  const elapsed = performance.now() - start;
+  await setTimeout(SETTLE_MS);
+  stdin.write('send-keys q\n');
+  return elapsed;
 }

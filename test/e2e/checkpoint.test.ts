@@ -83,17 +83,13 @@ describe.concurrent('after a restart', () => {
     ['the file is torn', ({ file }) => writeFileSync(file, readFileSync(file).subarray(0, 200))],
     ['the file has the wrong shape', ({ file }) => writeFileSync(file, '{"v":1,"pane":{"log":7}}')],
     ['the folder cannot be written', ({ folder }) => [rmSync(folder, { recursive: true }), writeFileSync(folder, '')]],
-  ])('the log is read afresh when %s', async ([, spoil], context) => {
+  ])('the log is kept when %s', async ([, spoil], context) => {
     const shell = await shellThatRan(context);
     await shell.box.panelog(['stop']);
     await spoil(shell);
     await shell.box.start();
     const after = await shell.log();
-    context.expect(after.log_id).not.toBe(shell.before.log_id);
-    context.expect(after.events.map(({ text, historical }) => [text, historical])).toEqual([
-      ['echo one', true],
-      ['seq 50', true],
-    ]);
+    context.expect([after.log_id, after.events]).toEqual([shell.before.log_id, shell.before.events]);
     await shell.run('echo two');
   });
 

@@ -135,7 +135,7 @@ test('a search that is cancelled reads no further', async () => {
       yield [{ era: 0, address: 0, text: 'hay' }];
     }
   }
-  const pane = { ...recordedPane(store), id: '%1', reading: { scrollback: { upFrom }, follower: { tracker: {} } } };
+  const pane = { ...recordedPane(store), id: '%1', history: { linesUpFrom: upFrom } };
   const request = { query: new Query('needle'), panes: [pane], limit: 1, isDeep: true, signal: cancel.signal };
 
   await expect(search(request, { store, agents: { search: async () => [] } })).rejects.toThrow('aborted');

@@ -2,11 +2,15 @@ import { expect, test } from 'vitest';
 import { Access } from '../../src/server/access.ts';
 import { createApp } from '../../src/server/app.ts';
 import { historyRoutes } from '../../src/server/routes/history.ts';
+import { systemClock } from '../../src/util/system-clock.ts';
+import { Archiver } from '../../src/watch/archiver.ts';
 import { SERVER, temporaryArchive } from '../support/archive.ts';
 
 function served() {
   const kept = temporaryArchive();
-  const routes = [historyRoutes(kept.archive, SERVER)];
+  const routes = [
+    historyRoutes(new Archiver({ archive: kept.archive, server: SERVER, clock: systemClock }), { unwatched: ['%9'] }),
+  ];
   const app = createApp({
     access: new Access('token', 'panelog'),
     routes,
@@ -60,4 +64,12 @@ test.each([
   ['history/0123456789', 'unknown_ref'],
 ])('%s is refused', async (path, code) => {
   expect((await served().get(path)).error.code).toBe(code);
+});
+
+test('a pane that is not watched is not served', async () => {
+  const { add, get } = served();
+  const [ref] = await add([{ text: 'withheld' }], { paneId: '%9' });
+  await add([{ text: 'of an earlier server' }], { paneId: '%9', server: '1-1' });
+  expect((await get('history')).events).toMatchObject([{ text: 'of an earlier server' }]);
+  expect((await get(`history/${ref}`)).error.code).toBe('unknown_ref');
 });

@@ -1,12 +1,15 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { archivePath } from '../../src/archive/files.ts';
 import { parseFilter } from '../../src/archive/filter.ts';
 import { LocalArchive } from '../../src/archive/local-archive.ts';
 import { refOf } from '../../src/archive/refs.ts';
 import { orderOf } from '../../src/log/order.ts';
+import { processBirth } from '../../src/process/vitals.ts';
+import { readDaemonAddress } from '../../src/state/daemon-address.ts';
+import { until } from './sandbox.ts';
 
 export const SERVER = '100-1700000000';
 
@@ -32,7 +35,15 @@ export function archiveIn(stateFolder) {
       const event = { ...usual, historical: false, ...fields };
       const where = { origin: { session: 'work', window_index: 1, window_name: 'api', ...origin }, cwd: '/work' };
       const when = { at: at ?? event.ts ?? Date.now(), earliest };
-      return { event: { ...event, ref: refOf(logId, event) }, parent, output, isReplay, ...where, ...when };
+      return {
+        event: { ...event, ref: refOf(logId, event) },
+        parent,
+        output,
+        isReplay,
+        isGrowing: event.meta?.running,
+        ...where,
+        ...when,
+      };
     });
     await archive.write([{ logId, server, paneId, savedAt: Date.now(), events: changes, removed: [] }]);
     return changes.map(({ event }) => event.ref);
@@ -43,4 +54,17 @@ export function archiveIn(stateFolder) {
   const bodyOf = async (ref) => (await archive.ask('open', ref)).body;
   const bytes = () => Buffer.concat(readdirSync(dirname(path)).map((name) => readFileSync(join(dirname(path), name))));
   return { stateFolder, path, archive, setAside, add, find, texts, bodyOf, bytes };
+}
+
+/** What `panelog history` gives in a sandbox. */
+export async function archived(box, ...args) {
+  const { stdout, stderr, failed } = await box.panelog(['history', '--json', ...args]);
+  if (failed) throw new Error(stderr);
+  return JSON.parse(stdout).events;
+}
+
+export async function killDaemon(box) {
+  const { pid } = readDaemonAddress(box.socket, box.env);
+  process.kill(pid, 'SIGKILL');
+  await until(() => expect(processBirth(pid)).toBeNull());
 }

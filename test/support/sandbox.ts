@@ -8,6 +8,7 @@ import { onTestFinished } from 'vitest';
 import { readDaemonAddress } from '../../src/state/daemon-address.ts';
 import { lockHolder } from '../../src/state/daemon-lock.ts';
 import { stateFolder } from '../../src/state/paths.ts';
+import { StateFile } from '../../src/state/state-file.ts';
 import { attempt } from '../../src/util/attempt.ts';
 import { PATIENCE_MS } from './patience.ts';
 import { PLATFORM_ENV } from './platform.ts';
@@ -92,6 +93,9 @@ export class Sandbox {
 
   /** Starts the daemon and waits until it lists the server's panes. */
   async start(options = {}) {
+    // While tmux shows the notice of a first start, it does not redraw the client.
+    const folder = stateFolder(this.socket, { ...this.env, ...options.env });
+    await new StateFile(join(folder, 'archive-notice.json'), 1).write({ at: 0 }).catch(() => {});
     const started = await this.panelog(['start'], options);
     if (started.failed) throw new Error(started.stderr);
     ({ url: this.url, token: this.token } = readDaemonAddress(this.socket, this.env));

@@ -1,6 +1,7 @@
 import { messageOf } from '../../protocol/refusal.ts';
 import { describeServer } from '../../tmux/describe-server.ts';
 import { defineCommand, jsonOption } from '../command.ts';
+import { checkArchive } from '../doctor/archive-checks.ts';
 import { checkDaemon } from '../doctor/daemon-checks.ts';
 import { type CheckResult, ok, problem } from '../doctor/finding.ts';
 import { checkRegistrations } from '../doctor/registration-checks.ts';
@@ -14,7 +15,12 @@ export default defineCommand({
   options: { json: jsonOption },
   examples: ['panelog doctor', 'panelog -L work doctor --json'],
   async run({ socket, options }) {
-    const findings = [checkNode(), ...(await checkServer(socket)), ...checkRegistrations()];
+    const findings = [
+      checkNode(),
+      ...(await checkServer(socket)),
+      ...(await checkArchive(socket)),
+      ...checkRegistrations(),
+    ];
     if (options.json) printJson({ findings });
     else print(format(findings));
     if (findings.some(({ status }) => status === 'problem')) process.exitCode = 1;

@@ -8,11 +8,17 @@ import { readEntries } from '../../hooks/prompt-file.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { plural } from '../../text/text.ts';
 import { connect } from '../connect.ts';
+import { describeArchive } from './archived.ts';
 
 /** A line for each kind of thing that forgetting everything would erase. It starts no daemon. */
 export async function describeKept(socket: string): Promise<string[]> {
   const folder = stateFolder(socket);
-  const lines = await Promise.all([describeLogs(socket), describePrompts(folder), describeSize(folder)]);
+  const lines = await Promise.all([
+    describeLogs(socket),
+    describeArchive(socket),
+    describePrompts(folder),
+    describeSize(folder),
+  ]);
   return lines.filter(Boolean);
 }
 

@@ -6,9 +6,10 @@ import { Summarizer } from '../../summary/summarizer.ts';
 import type { Feature } from '../feature.ts';
 
 /** The ways to learn what happened: digest, summaries, search and the status line. */
-export const catchUp: Feature = ({ socket, store, watcher, agents }) => {
+export const catchUp: Feature = ({ socket, store, watcher, agents, archiver }) => {
   const summarizer = new Summarizer();
   watcher.on('wipe', () => summarizer.forget()).on('wipeAll', () => summarizer.forget());
+  watcher.on('wipeEvents', () => summarizer.forget());
 
   const statusLine = new StatusLine(socket, store);
   watcher.on('settings', (settings) => (settings.statusLine ? statusLine.turnOn() : statusLine.turnOff()));
@@ -16,7 +17,7 @@ export const catchUp: Feature = ({ socket, store, watcher, agents }) => {
   return {
     routes: new Hono()
       .route('/', digestRoutes(store, watcher, summarizer))
-      .route('/', searchRoutes(watcher, { store, agents })),
+      .route('/', searchRoutes(watcher, { store, agents, archiver })),
     async stop() {
       summarizer.stop();
       await statusLine.turnOff();

@@ -1,12 +1,30 @@
-import { ArchiveThread } from '../../archive/archive-thread.ts';
-import { archivePath } from '../../archive/files.ts';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import * as v from 'valibot';
 import { historyRoutes } from '../../server/routes/history.ts';
-import { serverName } from '../../tmux/listing.ts';
-import type { Feature } from '../feature.ts';
+import { StateFile } from '../../state/state-file.ts';
+import { announce } from '../../tmux/announce.ts';
+import { runTmux } from '../../tmux/run.ts';
+import type { Daemon, Feature } from '../feature.ts';
 
-export const history: Feature = ({ stateFolder, server, log }) => {
-  const archive = new ArchiveThread(archivePath(stateFolder), (path) =>
-    log.write(`Set a damaged archive aside: ${path}`),
-  );
-  return { routes: historyRoutes(archive, serverName(server)) };
-};
+const NOTICE = 'pane output is now kept on disk. To stop: set -g @panelog-archive off';
+/** The daemon often starts just before the first client attaches. A server that stays detached is seldom asked. */
+const CLIENT_WAIT_MS = { first: 500, longest: 60_000, growth: 1.2 };
+
+export const history: Feature = (daemon) => ({
+  routes: historyRoutes(daemon.archiver, daemon.watcher),
+  start: () => void sayOnceThatOutputIsKept(daemon).catch(daemon.onError),
+});
+
+/** It counts as said only when a client was there to show it. */
+async function sayOnceThatOutputIsKept({ socket, stateFolder, watcher, log }: Daemon): Promise<void> {
+  const file = new StateFile(join(stateFolder, 'archive-notice.json'), 1, v.object({ at: v.number() }));
+  if (await file.read()) return;
+  for (let waitMs = CLIENT_WAIT_MS.first; ; waitMs = Math.min(CLIENT_WAIT_MS.longest, waitMs * CLIENT_WAIT_MS.growth)) {
+    if (watcher.settings.isArchiveOn && (await runTmux(socket, [['list-clients']]).catch(() => ''))) break;
+    await delay(waitMs, undefined, { ref: false });
+  }
+  await announce(socket, NOTICE);
+  log.write(NOTICE);
+  await file.write({ at: Date.now() });
+}

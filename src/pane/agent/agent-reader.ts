@@ -17,7 +17,7 @@ import { AgentQuestions } from './questions.ts';
 import { parseSaved, type Saved } from './saved.ts';
 import { type ProbedMessage, ScreenFeed, viewOf } from './screen-feed.ts';
 import { Sections } from './sections.ts';
-import { openIn, pageOf, searchIn, type TranscriptSpan } from './transcript-span.ts';
+import { openAllIn, openIn, pageOf, searchIn, type TranscriptSpan } from './transcript-span.ts';
 
 /** A hook's call may be delivered this long after its agent has gone. */
 const HOOK_LAG_MS = 5000;
@@ -175,6 +175,16 @@ export class AgentReader {
       if (event) return event;
     }
     return this.#screen.open(id);
+  }
+
+  /** Several events of its transcripts, for one reading of each file. */
+  async openAll(ids: string[]): Promise<EventWithBody[]> {
+    const opened = new Map<string, EventWithBody>();
+    for (const span of this.#spans.toReversed()) {
+      const missing = ids.filter((id) => !opened.has(id));
+      for (const event of await openAllIn(this.context.host.transcripts, span, missing)) opened.set(event.id, event);
+    }
+    return [...opened.values()];
   }
 
   /** The newest hits in the pane's transcripts, oldest first. */

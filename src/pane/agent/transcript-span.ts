@@ -4,6 +4,8 @@ import type { EventDraft, EventWithBody, LogEvent } from '../../protocol/types.t
 import { hashText } from '../../text/text.ts';
 import type { TranscriptAccess } from '../host.ts';
 
+const FEW = 4;
+
 /** The part of one conversation that belongs at one place in a pane's feed. It holds no text. */
 export interface TranscriptSpan {
   conversation: ConversationRef;
@@ -69,6 +71,22 @@ export async function openIn(
   const prefix = idPrefixOf(span);
   const entry = id.startsWith(prefix) ? await transcripts.read(span.conversation).open(id.slice(prefix.length)) : null;
   return entry && isWithin(span, entry) ? withBody(span, entry) : null;
+}
+
+export async function openAllIn(
+  transcripts: TranscriptAccess,
+  span: TranscriptSpan,
+  ids: string[],
+): Promise<EventWithBody[]> {
+  const prefix = idPrefixOf(span);
+  const own = new Set(ids.filter((id) => id.startsWith(prefix)).map((id) => id.slice(prefix.length)));
+  if (own.size === 0) return [];
+  const transcript = transcripts.read(span.conversation);
+  // One by one they come whole however long they are, but each takes a reading of its own.
+  const entries = await (own.size <= FEW
+    ? Promise.all([...own].map((id) => transcript.open(id)))
+    : transcript.select(own.size, ({ id }) => own.has(id)));
+  return entries.flatMap((entry) => (entry ? [withBody(span, entry)] : []));
 }
 
 export async function searchIn(

@@ -1,3 +1,4 @@
+import { joinUpdates } from '../../log/output-update.ts';
 import type { Body } from '../../log/pane-record.ts';
 import type { EventDraft } from '../../protocol/types.ts';
 import type { Line } from '../../screen/screen.ts';
@@ -15,7 +16,7 @@ export class EventCollector implements ShellSink {
   }
 
   putBody(id: string, body: Body): void {
-    this.bodies.set(id, body);
+    this.bodies.set(id, { ...body, output: body.output && joinUpdates(this.bodies.get(id)?.output, body.output) });
   }
 
   /** History has no times, so there is nothing to convert. */

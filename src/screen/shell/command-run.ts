@@ -180,7 +180,7 @@ export class CommandRun {
       text: failure?.summary ?? buffer.ending(8, MAX_EVENT_TEXT),
       meta: { lines: buffer.count },
     };
-    this.sink.putBody(draft.id, buffer.toBody());
+    this.sink.putBody(draft.id, { ...buffer.toBody(), partOf: this.command ? orderOf(this.command) : undefined });
     this.sink.put(draft);
   }
 

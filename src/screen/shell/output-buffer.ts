@@ -2,6 +2,7 @@ import type { Body } from '../../log/pane-record.ts';
 import { separableEnding } from '../../text/redact.ts';
 import { clip } from '../../text/text.ts';
 import type { Line } from '../screen.ts';
+import { WholeOutput } from './whole-output.ts';
 
 /** Enough to reach the first line of a private key. */
 const CONTEXT_LINES = 60;
@@ -11,6 +12,7 @@ const GONE = -1;
 
 /** The first and the last lines of some output. */
 export class OutputBuffer {
+  readonly #whole = new WholeOutput();
   #head: Line[] = [];
   #tail: Line[] = [];
   #omitted = 0;
@@ -22,6 +24,7 @@ export class OutputBuffer {
   }
 
   push(line: Line): void {
+    this.#whole.push(line);
     this.#isClipped ||= line.text.length > MAX_LINE;
     const kept = { ...line, text: clip(line.text, MAX_LINE) };
     this.#unfixed++;
@@ -36,10 +39,12 @@ export class OutputBuffer {
   seal(note: string | null): void {
     if (note !== null) this.push({ era: 0, address: 0, text: note });
     for (const line of [...this.#head, ...this.#tail]) line.address = GONE;
+    this.#whole.seal();
   }
 
   /** Drops the lines that were drawn over, from an address on. */
   rewind(address: number): void {
+    this.#whole.rewind(address);
     for (const lines of [this.#tail, this.#head]) {
       while ((lines.at(-1)?.address ?? GONE) >= address && (lines === this.#tail || this.#omitted === 0)) lines.pop();
     }
@@ -62,7 +67,12 @@ export class OutputBuffer {
     return clip(separableEnding(before.join('\n'), clip(last.join('\n'), maxLength)), maxLength);
   }
 
+  /** Each body has the lines that have settled since the last, so none may be thrown away. */
   toBody(): Body {
+    return { ...this.#ends(), output: this.#whole.take() };
+  }
+
+  #ends(): Body {
     const marker = this.#omitted > 0 ? [{ text: `… ${this.#omitted} lines left out …` }] : [];
     const text = [...this.#head, ...marker, ...this.#tail]
       .map((line) => line.text)

@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import * as v from 'valibot';
 import { byNeed, digestOf, newsIn } from '../../log/digest.ts';
 import type { PaneStore } from '../../log/pane-store.ts';
+import { earlierFailures } from '../../pane/archived-events.ts';
 import { earlierPage } from '../../pane/paging.ts';
 import type { DigestResponse } from '../../protocol/responses.ts';
 import type { Summarizer } from '../../summary/summarizer.ts';
@@ -21,7 +22,9 @@ const summarySchema = v.object({
 export function digestRoutes(store: PaneStore, watcher: Watcher, summarizer: Summarizer): Hono {
   return new Hono()
     .get('/digest', async (context) => {
-      const panes = (await settledPanes(watcher, store)).map(digestOf).sort(byNeed);
+      const settled = await settledPanes(watcher, store);
+      const digests = await Promise.all(settled.map(async (pane) => digestOf(pane, await earlierFailures(pane))));
+      const panes = digests.sort(byNeed);
       return context.json({ panes, summarizer: watcher.settings.summarizer !== '' } satisfies DigestResponse);
     })
     .post('/panes/:id/summary', async (context) => {

@@ -1,23 +1,54 @@
 import { type Context, Hono } from 'hono';
+import * as v from 'valibot';
+import { ArchiveFault } from '../../archive/faults.ts';
 import { type HistoryFilter, parseFilter } from '../../archive/filter.ts';
-import type { Archive } from '../../archive/operations.ts';
+import { parseTime } from '../../archive/times.ts';
+import type { ArchiveStatus } from '../../protocol/history.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import { parsePaneId } from '../../watch/watcher.ts';
-import { integerQuery } from '../input.ts';
+import type { Archiver } from '../../watch/archiver.ts';
+import { parsePaneId, type Watcher } from '../../watch/watcher.ts';
+import { integerQuery, jsonBody } from '../input.ts';
 
 const MAX_EVENTS = 1000;
 
-/** `server` names the tmux server whose panes a pane id means. */
-export function historyRoutes(archive: Pick<Archive, 'ask'>, server: string): Hono {
+const forgetSchema = v.union(
+  [v.strictObject({ ref: v.string() }), v.strictObject({ before: v.string() })],
+  'Give either "ref" or "before"',
+);
+
+export function historyRoutes(archiver: Archiver, watcher: Pick<Watcher, 'forgetEvents' | 'unwatched'>): Hono {
+  const withheld = () => ({ server: archiver.server, ids: watcher.unwatched });
   return new Hono()
     .get('/history', async (context) =>
-      context.json(await archive.ask('find', filterIn(context, server), context.req.raw.signal)),
+      context.json(
+        await archiver.ask(
+          'find',
+          { ...filterIn(context, archiver.server), withheld: withheld() },
+          context.req.raw.signal,
+        ),
+      ),
     )
-    .get('/history/projects', async (context) => context.json(await archive.ask('projects')))
-    .get('/history/:ref', async (context) => context.json(await archive.ask('open', context.req.param('ref'))))
+    .get('/history/projects', async (context) => context.json(await archiver.ask('projects')))
+    .get('/history/status', async (context) => context.json(await statusOf(archiver)))
+    .get('/history/:ref', async (context) =>
+      context.json(await archiver.ask('open', context.req.param('ref'), withheld())),
+    )
     .get('/history/:ref/diff', async (context) =>
-      context.json(await archive.ask('diff', context.req.param('ref'), context.req.query('against'))),
-    );
+      context.json(await archiver.ask('diff', context.req.param('ref'), context.req.query('against'), withheld())),
+    )
+    .post('/history/flush', async (context) => {
+      await archiver.flush();
+      return context.json({ written: archiver.fault === null });
+    })
+    .post('/history/forget', async (context) => {
+      const body = await jsonBody(context, forgetSchema);
+      const events = await watcher.forgetEvents(
+        'ref' in body
+          ? { type: 'event', ref: body.ref }
+          : { type: 'before', time: parseTime('before', body.before, Date.now()).start },
+      );
+      return context.json({ forgotten: true, events });
+    });
 }
 
 function filterIn(context: Context, server: string): HistoryFilter {
@@ -28,4 +59,13 @@ function filterIn(context: Context, server: string): HistoryFilter {
   const limit = integerQuery(context, 'limit', 1, MAX_EVENTS);
   const filter = parseFilter({ ...query, limit, failed: failed !== undefined && !/^(0|false)$/i.test(failed) });
   return { ...filter, pane: pane === undefined ? undefined : { id: parsePaneId(pane), server } };
+}
+
+async function statusOf(archiver: Archiver): Promise<ArchiveStatus> {
+  const answer = await archiver
+    .ask('status')
+    .catch((error) => (error instanceof ArchiveFault ? error : Promise.reject(error)));
+  const status = answer instanceof ArchiveFault ? { events: 0, bytes: 0, oldest: null } : answer;
+  const fault = archiver.fault ?? (answer instanceof ArchiveFault ? answer : null);
+  return { ...status, ...(fault && { fault: { message: fault.message, fix: fault.fix } }) };
 }

@@ -17,7 +17,20 @@ export function searchRoutes(watcher: Watcher, sources: Sources): Hono {
     const panes = pane ? [await watcher.find(pane)] : await settledPanes(watcher, sources.store);
     const { signal } = context.req.raw;
     try {
-      return context.json(await search({ query, panes, limit, isDeep: !depth, signal }, sources));
+      return context.json(
+        await search(
+          {
+            query,
+            panes,
+            paneId: pane ? panes[0]?.id : undefined,
+            unwatched: watcher.unwatched,
+            limit,
+            isDeep: !depth,
+            signal,
+          },
+          sources,
+        ),
+      );
     } catch (error) {
       throw signal.aborted ? new Refusal(400, 'cancelled', 'The search was cancelled.') : error;
     }

@@ -1,0 +1,44 @@
+import { ArchiveFault, asRefusal } from '../../archive/faults.ts';
+import { archivePath, damagedFiles } from '../../archive/files.ts';
+import { openForReading } from '../../archive/schema.ts';
+import { archiveStatus } from '../../archive/status.ts';
+import { formatBytes, formatDateTime } from '../../client/format.ts';
+import { requestJson } from '../../client/http.ts';
+import type { ArchiveStatus } from '../../protocol/history.ts';
+import { readDaemonAddress } from '../../state/daemon-address.ts';
+import { stateFolder } from '../../state/paths.ts';
+import { plural } from '../../text/text.ts';
+import { type CheckResult, ok, warning } from './finding.ts';
+
+const DAEMON_PATIENCE_MS = 5000;
+
+/** A fault of the archive is a warning: all else works without it. */
+export async function checkArchive(socket: string): Promise<CheckResult[]> {
+  const path = archivePath(stateFolder(socket));
+  const { events, bytes, oldest, fault } = (await askDaemon(socket)) ?? readFile(path);
+  const kept =
+    oldest === null
+      ? `Nothing is kept yet in ${path}`
+      : `${formatBytes(bytes)}, ${plural(events, 'event')}, the oldest from ${formatDateTime(oldest)}, in ${path}`;
+  const damaged = damagedFiles(path).map((file) =>
+    warning('Archive', `A damaged file was set aside: ${file}`, 'Try "sqlite3 FILE .recover" on it, or delete it.'),
+  );
+  return [fault ? warning('Archive', `${fault.message} It is ${path}`, fault.fix) : ok('Archive', kept), ...damaged];
+}
+
+/** Only the daemon knows whether writing fails. */
+async function askDaemon(socket: string): Promise<ArchiveStatus | null> {
+  const daemon = readDaemonAddress(socket);
+  const signal = AbortSignal.timeout(DAEMON_PATIENCE_MS);
+  return daemon && requestJson<ArchiveStatus>(daemon, 'history/status', { signal }).catch(() => null);
+}
+
+function readFile(path: string): ArchiveStatus {
+  try {
+    return archiveStatus(openForReading(path));
+  } catch (error) {
+    const fault = asRefusal(error);
+    if (!(fault instanceof ArchiveFault)) throw error;
+    return { events: 0, bytes: 0, oldest: null, fault };
+  }
+}

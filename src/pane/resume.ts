@@ -1,0 +1,88 @@
+/** Carries a pane's log on from where the last daemon left it. */
+import type { SavedPane } from '../checkpoint/schemas.ts';
+import { orderOf, placeOf } from '../log/order.ts';
+import type { PaneRecord } from '../log/pane-record.ts';
+import type { EventDraft, LogEvent } from '../protocol/types.ts';
+import { Eras } from '../screen/eras.ts';
+import { type FoundEnd, findEnd } from '../screen/saved-end.ts';
+import type { Line } from '../screen/screen.ts';
+import { FIRST_ADDRESS } from '../screen/tracker.ts';
+import { type Capture, MAX_ROWS_PER_CALL } from '../tmux/capture.ts';
+import type { ReaderParts } from './pane-reader.ts';
+import type { EventCollector } from './shell/derive.ts';
+
+/** Once, and only after a downtime with much output, tmux is asked for more rows than usual. */
+const MAX_ROWS = 50_000;
+
+/** Where a pane goes on from its saved log. */
+export interface Continuation {
+  saved: SavedPane;
+  /** It reaches up to the saved end, or else as far as it can. */
+  capture: Capture;
+  origin: number;
+  eras: Eras;
+  /** The lines from this address on have not been read. */
+  newFrom: number;
+  /** Something may have run that the pane no longer shows. */
+  hasLoss: boolean;
+}
+
+export async function findContinuation(saved: SavedPane, first: Capture, parts: ReaderParts): Promise<Continuation> {
+  let capture = first;
+  for (const rows of [MAX_ROWS_PER_CALL, MAX_ROWS]) {
+    if (capture.excerpt.firstRow === 0 || isFoundForSure(saved, capture)) break;
+    capture = await parts.capture(rows, 0);
+  }
+  const found = findEnd(saved, capture.excerpt);
+  const { origin, intactUntil }: FoundEnd = found ?? { origin: FIRST_ADDRESS, intactUntil: 0 };
+  const eras = new Eras(saved.eras);
+  const isErased = (event: LogEvent): boolean =>
+    event.kind === 'command' && (addressIn(eras, event) ?? -1) >= intactUntil;
+  const hasLoss =
+    !found || found.isErased || saved.log.events.some(isErased) || (intactUntil === origin && origin < saved.address);
+  if (intactUntil < saved.address) eras.beginAt(intactUntil);
+  return { saved, capture, origin, eras, newFrom: found ? intactUntil : origin, hasLoss };
+}
+
+/** The address from which lines are needed: that of the command that was running, if the pane may still show it. */
+export function firstNeeded({ saved, eras, newFrom }: Continuation): number {
+  const running = saved.log.events.findLast(({ kind, meta }) => kind === 'command' && meta?.running);
+  return Math.min(newFrom, (running && addressIn(eras, running)) ?? newFrom);
+}
+
+/** Output that was read before and has no command in sight would come again, in passages of other lengths. */
+export function withoutReadOutput(lines: Line[], { newFrom }: Continuation, isPrompt: (line: Line) => boolean): Line[] {
+  const start = lines.findIndex((line) => line.address >= newFrom || isPrompt(line));
+  return start === -1 ? [] : lines.slice(start);
+}
+
+/** Brings the saved commands up to date with what scrollback shows of them. */
+export function reviseSaved({ saved }: Continuation, { drafts }: EventCollector, { log }: PaneRecord): void {
+  for (const event of saved.log.events.filter(({ kind }) => kind === 'command')) {
+    const twin = drafts.get(event.id);
+    const meta = event.meta?.running ? { ...event.meta, running: undefined, ...twin?.meta } : event.meta;
+    // What is stored holds no secrets, but the user may see what the pane still shows.
+    if (log.get(event.id) || event.meta?.running) log.put({ ...event, text: twin?.text ?? event.text, meta });
+  }
+}
+
+/** What ran while no daemon did. */
+export function unseen({ saved, eras, newFrom }: Continuation, { drafts }: EventCollector): EventDraft[] {
+  const from = orderOf(eras.placeAt(newFrom));
+  const lastSaved = saved.log.events.at(-1)?.order ?? '';
+  // The first lines of a long command may have been read while it was still being typed.
+  const wasBeingTyped = ({ kind, text, order }: EventDraft): boolean =>
+    kind === 'command' && text.includes('\n') && order > lastSaved;
+  return [...drafts.values()].filter((draft) => draft.order >= from || wasBeingTyped(draft));
+}
+
+/** A match could be a later repeat of the same lines, until the row where they were is in the capture too. */
+function isFoundForSure(saved: SavedPane, { excerpt }: Capture): boolean {
+  return saved.bookmark.row > excerpt.firstRow && findEnd(saved, excerpt) !== null;
+}
+
+/** Null if the event's line has since been drawn over. */
+function addressIn(eras: Eras, { order }: LogEvent): number | null {
+  const place = placeOf(order);
+  return place && eras.placeAt(place.address).era === place.era ? place.address : null;
+}

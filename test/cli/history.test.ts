@@ -1,0 +1,76 @@
+import { marked } from 'marked';
+import { describe, expect, test } from 'vitest';
+import { markdownOf } from '../../src/cli/history/markdown.ts';
+import { tableLines } from '../../src/cli/history/table.ts';
+import { stateFolder } from '../../src/state/paths.ts';
+import { textWidth } from '../../src/text/width.ts';
+import { archived, archiveIn, temporaryArchive } from '../support/archive.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const ts = new Date(2026, 2, 2, 14, 5).getTime();
+
+describe.concurrent('with no daemon and no tmux', () => {
+  async function filled({ onTestFinished }) {
+    const box = sandbox({ onFinished: onTestFinished });
+    const kept = archiveIn(stateFolder(box.socket, box.env));
+    const refs = await kept.add([
+      { text: 'make', body: 'a\nb', ts, cwd: box.home, meta: { exit_code: 0, duration_ms: 1200 } },
+      { text: 'make', body: 'a\n\tNo rule', cwd: box.home, meta: { exit_code: 2 } },
+    ]);
+    return { ...kept, box, refs, say: async (...args) => (await box.panelog(args)).stdout };
+  }
+
+  test('history, show and export read the file', async (context) => {
+    const { refs, say } = await filled(context);
+    expect(await say('history', '--until', '2026-03-02')).toBe(`${refs[0]}\t2026-03-02 14:05\t~\tok\t1.2s\tmake`);
+    expect(await say('history', 'no', 'RULE', '--cwd', '.')).toMatch(/\t~\texit 2\t-\tmake\tNo rule$/);
+    expect(await say('show', '--pane', '%1')).toBe('a\n\tNo rule');
+    expect(await say('show', refs[1], '--diff')).toBe(
+      `--- ${refs[0]}\n+++ ${refs[1]}\n@@ -1,2 +1,2 @@\n a\n-b\n+\tNo rule`,
+    );
+    expect(await say('export')).toMatch(/^# History\n\n## `make`\n.*```text\na\nb\n```.*exit 2.*No rule\n```$/s);
+  });
+
+  test('forget erases from the file', async (context) => {
+    const { box, refs, say } = await filled(context);
+    expect(await say('forget', '--before', 'yesterday')).toBe('Forgot 1 event.');
+    expect(await archived(box)).toMatchObject([{ ref: refs[1] }]);
+  });
+
+  test.for([
+    [['history', '--since', 'last week'], 2, /--since must be a duration .* yesterday/],
+    [['export', '--kind', 'shell'], 2, /--kind must be one of command, output/],
+    [['forget', '--before', ''], 2, /--before must be/],
+    [['show', '0123456789'], 1, /has no event 0123456789/],
+  ])('%s is refused', async ([args, exitCode, message], { onTestFinished }) => {
+    const result = await sandbox({ onFinished: onTestFinished }).panelog(args);
+    expect(result).toMatchObject({ exitCode, stdout: '', stderr: expect.stringMatching(message) });
+  });
+});
+
+test.each([60, 80, 140])('the table fits %i columns, with the match in sight', async (width) => {
+  const { add, find } = temporaryArchive();
+  await add([
+    {
+      text: '日本語 '.repeat(50),
+      body: `${'界'.repeat(90)} needle ${'x'.repeat(90)}`,
+      ts,
+      cwd: `/${'deep/'.repeat(30)}app`,
+    },
+  ]);
+  const lines = tableLines((await find({ q: 'needle' })).events, width).map((line) =>
+    line.map((piece) => piece.text ?? piece).join(''),
+  );
+  expect(lines.map((line) => textWidth(line) <= width)).toEqual([true, true, true]);
+  expect(lines.join('\n')).toMatch(/2026-03-02 14:05 .*\/app .*\n.* needle /);
+});
+
+test('Markdown keeps what a pane printed as text', () => {
+  const body = '```\n# no heading\n<b>no tag</b>';
+  const tokens = marked.lexer(markdownOf({ ref: 'r', ts, kind: 'command', text: 'echo `<i>`', body }));
+  expect(tokens.filter(({ type }) => type !== 'space')).toMatchObject([
+    { type: 'heading', tokens: [{ type: 'codespan' }] },
+    { type: 'paragraph' },
+    { type: 'code', text: body },
+  ]);
+});
