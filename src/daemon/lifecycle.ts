@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isStopped, processBirth } from '../process/vitals.ts';
 import { lockHolder } from '../state/daemon-lock.ts';
 import { CLI_BUNDLE } from '../state/install-paths.ts';
+import { lastingNode } from '../state/launcher.ts';
 import { stateFolder, stateRoot } from '../state/paths.ts';
 import { describeServer } from '../tmux/describe-server.ts';
 import { isSameServer } from '../tmux/listing.ts';
@@ -83,7 +84,7 @@ interface Attempt {
 
 function spawnDaemon(socket: string): Attempt {
   const attempt: Attempt = { failure: null, hasEnded: false };
-  const child = spawn(process.execPath, [CLI_BUNDLE, '-S', socket, 'serve'], {
+  const child = spawn(lastingNode(), [CLI_BUNDLE, '-S', socket, 'serve'], {
     cwd: '/',
     env: { ...process.env, PANELOG_STATE_DIR: stateRoot(), TMUX_PANE: undefined },
     detached: true,

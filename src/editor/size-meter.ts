@@ -3,6 +3,7 @@ import { stampOf } from '../agents/store/files.ts';
 import type { AnalyzeReport, EditorFailure } from '../protocol/editor-reports.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { TranscriptSizeResponse } from '../protocol/responses.ts';
+import { lastingNode } from '../state/launcher.ts';
 import { Queue } from '../util/queue.ts';
 import { RecentMap } from '../util/recent-map.ts';
 
@@ -44,7 +45,7 @@ export class SizeMeter {
   async #analyze(file: string): Promise<TranscriptSizeResponse> {
     const { stdout, failed } = await execa(
       'nice',
-      [process.execPath, this.cliBundle, 'transcript', 'analyze', file, '--json'],
+      [lastingNode(), this.cliBundle, 'transcript', 'analyze', file, '--json'],
       {
         stdin: 'ignore',
         timeout: TIMEOUT_MS,

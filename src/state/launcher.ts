@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { writeFile } from 'atomically';
@@ -38,6 +38,8 @@ export function launcherTarget(path: string): string | null {
 
 /** This Node, by its link on PATH if it has one: Homebrew's real path has the version in it. */
 export function lastingNode(): string {
+  // An upgrade has removed it since this process began.
+  if (!existsSync(process.execPath)) return 'node';
   const links = (process.env.PATH ?? '')
     .split(delimiter)
     .map((folder) => join(folder, 'node'))
