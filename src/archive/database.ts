@@ -9,22 +9,23 @@ import { ArchiveFault } from './faults.ts';
 
 const BUSY_TIMEOUT_MS = 2000;
 const KEPT_STATEMENTS = 100;
+const MODES = { rw: 'mode=rw', ro: 'mode=ro', immutable: 'immutable=1' };
 
 export type SqlValue = string | number | boolean | Uint8Array | null | undefined;
 
-/** A connection that prepares each statement once, and hides what is peculiar to libsql. */
+/** A connection that prepares each statement once, and hides what is peculiar to libsql. Without a path it is in memory. */
 export class Database {
   readonly #connection: Libsql.Database;
   readonly #statements = new RecentMap<string, Libsql.Statement<unknown[]>>(KEPT_STATEMENTS);
 
   constructor(
     readonly path: string,
-    mode: 'ro' | 'rw' | 'memory',
+    mode: keyof typeof MODES,
   ) {
     const Driver = loadDriver();
     if (mode === 'rw') createPrivately(path);
     // libsql ignores its `readonly` option, but honours the URI.
-    const uri = mode === 'memory' ? ':memory:' : `${pathToFileURL(path).href}?mode=${mode}`;
+    const uri = path === '' ? ':memory:' : `${pathToFileURL(path).href}?${MODES[mode]}`;
     this.#connection = new Driver(uri, { timeout: BUSY_TIMEOUT_MS });
   }
 

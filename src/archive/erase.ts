@@ -90,7 +90,8 @@ function eraseBefore(database: Database, time: number): number {
   const isOld = 'coalesce(ts, earliest, 0) < ?1';
   database.transaction(() => {
     const sql = "INSERT INTO facts VALUES ('forgotten_before', ?) ON CONFLICT DO UPDATE SET value = max(value, ?1)";
-    database.run(sql, time);
+    // What has yet to happen is not forgotten.
+    database.run(sql, Math.min(time, Date.now()));
     database.run(
       `INSERT OR IGNORE INTO forgotten SELECT ref FROM events WHERE (${isOld}
         OR parent IN (SELECT key FROM events WHERE ${isOld})) AND log IN (${LAST_SERVERS_LOGS})`,

@@ -31,7 +31,8 @@ export class LocalArchive implements Archive {
     this.#backlog.add(
       logs.map((log) => ({ ...log, events: log.events.map((change) => this.#redactor.clean(change)) })),
     );
-    if (this.#backlog.isEmpty) return;
+    // With nothing to write, it still says whether the file can be opened.
+    if (this.#backlog.isEmpty) return this.#use('asking', () => {});
     try {
       await this.#use('writing', (database) => this.#backlog.drain((all) => writeLogs(database, all)));
     } finally {

@@ -7,6 +7,7 @@ import type { Database, SqlValue } from './database.ts';
 import { isForgotten } from './erase.ts';
 import { gapBeside } from './gaps.ts';
 import { type EventRow, selectEvents, toLogEvent } from './rows.ts';
+import { addToIndex } from './trigrams.ts';
 import { finish, writeLogs } from './write.ts';
 
 const MAX_UNREAD = 200;
@@ -73,7 +74,7 @@ export function settleLogs(database: Database, server: string, openPanes: string
     WHERE running AND (closed_at IS NOT NULL OR kind != 'command')`,
   );
   for (const event of stopped)
-    database.transaction(() => finish(database, event, readBody(database, event.key, false)));
+    database.transaction(() => addToIndex(database, finish(database, event, readBody(database, event.key, false))));
 }
 
 function lastGap(last: EventRow, savedAt: number) {

@@ -43,7 +43,8 @@ export class PaneRecorder implements RecordWitness {
     const { id, kind, meta } = logged;
     const earlier = this.#changed.get(id) ?? this.#growing.get(id);
     const isNew = !previous && !earlier;
-    if (kind === 'command' && logged.order >= this.#lastCommand) {
+    const isLast = isNew ? logged.order >= this.#lastCommand : logged.order === this.#lastCommand;
+    if (kind === 'command' && isLast) {
       this.#lastCommand = logged.order;
       this.isPrivate = meta?.private === true;
     }
@@ -159,7 +160,7 @@ export class PaneRecorder implements RecordWitness {
     }
     for (const change of changes.filter(({ event }) => event.source !== 'transcript')) {
       if (this.#lastAt - change.at < MAX_DISORDER_MS) change.at = Math.max(change.at, this.#lastAt);
-      if (!this.#growing.has(change.event.id)) this.#lastAt = change.at;
+      this.#lastAt = Math.max(this.#lastAt, change.at);
     }
     return changes;
   }

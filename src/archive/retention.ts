@@ -1,5 +1,6 @@
 import type { Database } from './database.ts';
 import { deleteAll, dropUnused, shrink } from './erase.ts';
+import { bytesOnDisk } from './files.ts';
 import { compactIndex } from './trigrams.ts';
 
 const DAY_MS = 86_400_000;
@@ -23,6 +24,7 @@ export function enforceLimits(database: Database, { days, bytes }: Limits, now: 
     tidy(database, oldest, count > COMPACT_FROM * countEvents(database));
   }
 
+  if (bytesOnDisk(database.path) > bytes) shrink(database);
   if (fileSize(database) <= bytes) return;
   for (let size = fileSize(database); size > REFILL_FROM * bytes; size = fileSize(database)) {
     const last = lastToGo(database, 1 - (REFILL_FROM * bytes) / size);

@@ -1,4 +1,6 @@
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { attempt } from '../util/attempt.ts';
 import { Database } from './database.ts';
 import { ArchiveFault } from './faults.ts';
 
@@ -60,6 +62,7 @@ export const MIGRATIONS = [
 const WRITING = `
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
+  PRAGMA fullfsync = ON;
   PRAGMA secure_delete = ON;
   PRAGMA wal_autocheckpoint = 250;
   PRAGMA journal_size_limit = 1048576;
@@ -82,7 +85,9 @@ export function openForWriting(path: string, migrations = MIGRATIONS): Database 
 /** While nothing has been archived, it gives an empty archive and creates no file. */
 export function openForReading(path: string): Database {
   if (!existsSync(path)) return openEmpty();
-  const database = new Database(path, 'ro');
+  // Even to read, SQLite needs its WAL's files. Where they are missing and cannot be made, nobody is writing.
+  const isFrozen = !existsSync(`${path}-shm`) && attempt(() => accessSync(dirname(path), constants.W_OK)) === null;
+  const database = new Database(path, isFrozen ? 'immutable' : 'ro');
   const version = versionOf(database, MIGRATIONS);
   if (version === MIGRATIONS.length) return database;
   database.close();
@@ -90,7 +95,7 @@ export function openForReading(path: string): Database {
 }
 
 function openEmpty(): Database {
-  const database = new Database('', 'memory');
+  const database = new Database('', 'ro');
   for (const migration of MIGRATIONS) database.exec(migration);
   return database;
 }

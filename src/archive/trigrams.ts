@@ -7,9 +7,15 @@ const MAX_TERMS = 12;
 /** A short text that starts more trigrams than this is common, and is soon found without the index. */
 const MAX_ALTERNATIVES = 400;
 
-export function addToIndex(database: Database, event: number, text: string, body: string): void {
+export interface Indexed {
+  key: number;
+  text: string;
+  body: string;
+}
+
+export function addToIndex(database: Database, { key, text, body }: Indexed): void {
   // The newlines see to it that the last two characters start trigrams too.
-  database.run('INSERT INTO trigrams (rowid, text) VALUES (?, ?)', event, fold(`${text}\n${body}\n\n`));
+  database.run('INSERT INTO trigrams (rowid, text) VALUES (?, ?)', key, fold(`${text}\n${body}\n\n`));
 }
 
 export function removeFromIndex(database: Database, event: number): void {

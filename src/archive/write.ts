@@ -8,7 +8,7 @@ import { folderKey } from './folders.ts';
 import type { RedactedChange } from './redactor.ts';
 import { refNumber } from './refs.ts';
 import { packDetails } from './rows.ts';
-import { addToIndex, removeFromIndex } from './trigrams.ts';
+import { addToIndex, type Indexed, removeFromIndex } from './trigrams.ts';
 
 /** A command is kept whole, so that it can be run again, unless it is longer than anything typed. */
 const MAX_TEXT = 64 * 1024;
@@ -33,7 +33,11 @@ export function writeLogs(database: Database, logs: RedactedLog[]): void {
       if (changes.removed.length > 0) {
         deleteEvents(database, 'ref IN (SELECT value FROM json_each(?)) AND +log = ?', removed, log);
       }
-      for (const change of changes.events) if (isWanted(database, change, changes.server)) save(database, log, change);
+      const finished = changes.events.flatMap((change) =>
+        isWanted(database, change, changes.server) ? save(database, log, change) : [],
+      );
+      // The index writes out a segment before most other statements, and merging those would be the main cost.
+      for (const event of finished) addToIndex(database, event);
     }
   });
 }
@@ -61,14 +65,15 @@ function hasTwin(database: Database, { event }: RedactedChange, server: string):
   return twins.some(({ key }) => (event.body ?? '').startsWith(readBody(database, key, false)));
 }
 
-function save(database: Database, log: number, change: RedactedChange): void {
+/** Gives what is to be indexed. */
+function save(database: Database, log: number, change: RedactedChange): Indexed[] {
   const { event, isWhole } = change;
   const before = storedEvent(database, event.ref);
   const text = before && isStartOf(before.text, event.text) ? before.text : clip(event.text, MAX_TEXT);
   const isRunning = change.isGrowing === true;
   const key = saveRow(database, log, { ...change, event: { ...event, text } });
   const wasIndexed = before !== undefined && !before.running;
-  if (wasIndexed && !isRunning && event.body === undefined && text === before.text) return;
+  if (wasIndexed && !isRunning && event.body === undefined && text === before.text) return [];
 
   if (before && isWhole) dropPieces(database, key);
   let isCut = change.isCut || (!isWhole && before?.cut === 1);
@@ -76,22 +81,19 @@ function save(database: Database, log: number, change: RedactedChange): void {
   const body = event.body ?? readBody(database, key, false);
   if (isCut !== (before?.cut === 1)) database.run('UPDATE events SET cut = ? WHERE key = ?', isCut, key);
   if (wasIndexed) removeFromIndex(database, key);
-  if (isRunning) writeBody(database, key, body);
-  else if (before) finish(database, { key, text }, body);
-  else {
-    if (body) writeBody(database, key, body);
-    addToIndex(database, key, text, body);
-  }
+  if (!isRunning && before) return [finish(database, { key, text }, body)];
+  if (before || body) writeBody(database, key, body);
+  return isRunning ? [] : [{ key, text, body }];
 }
 
-/** Makes one body of all that an event has printed, and indexes it. */
-export function finish(database: Database, { key, text }: Pick<StoredEvent, 'key' | 'text'>, last: string): void {
+/** Makes one body of all that an event has printed. */
+export function finish(database: Database, { key, text }: Pick<StoredEvent, 'key' | 'text'>, last: string): Indexed {
   const ends = endsOf((readPieces(database, key) + last).trimEnd());
   const body = ends.join('\n');
   dropPieces(database, key);
   writeBody(database, key, body);
-  addToIndex(database, key, text, body);
   database.run('UPDATE events SET running = 0, cut = cut OR ? WHERE key = ?', ends.length > 1, key);
+  return { key, text, body };
 }
 
 /** A log keeps only the start of a long command, and may revise the event from that. */

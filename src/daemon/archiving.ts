@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
 import { ArchiveThread } from '../archive/archive-thread.ts';
 import { archivePath } from '../archive/files.ts';
 import { type ServerIdentity, serverName } from '../tmux/listing.ts';
 import { systemClock } from '../util/system-clock.ts';
 import { Archiver } from '../watch/archiver.ts';
+
+/** A disk that is nearly full comes and goes, and tmux must not say so every few seconds. */
+const REPEAT_AFTER_MS = 600_000;
 
 /** `report` tells the user. */
 export function createArchiver(
@@ -10,11 +14,18 @@ export function createArchiver(
   server: ServerIdentity,
   report: (message: string) => void,
 ): Archiver {
-  const onSetAside = (path: string): void => report(`The archive was damaged. It is set aside as ${path}`);
+  const path = archivePath(stateFolder);
+  const reportedAt = new Map<string, number>();
   return new Archiver({
-    archive: new ArchiveThread(archivePath(stateFolder), onSetAside),
+    archive: new ArchiveThread(path, (aside) => report(`The archive was damaged. It is set aside as ${aside}`)),
     server: serverName(server),
     clock: systemClock,
-    onFault: (fault) => report(fault ? `${fault.message} ${fault.fix}` : 'The archive is being written again.'),
+    hasFile: () => existsSync(path),
+    onFault(fault) {
+      const message = fault ? `${fault.message} ${fault.fix}` : 'The archive is being written again.';
+      if (systemClock.now() - (reportedAt.get(message) ?? Number.NEGATIVE_INFINITY) < REPEAT_AFTER_MS) return;
+      reportedAt.set(message, systemClock.now());
+      report(message);
+    },
   });
 }

@@ -15,6 +15,8 @@ interface ArchivedPane {
 /** One pane's way into the archive, and back out of it after a restart. */
 export class PaneArchiving {
   readonly recorder: PaneRecorder;
+  /** Its window is in several sessions, and one of them has the archive off. */
+  isVetoed = false;
   /** The id of the log that the archive has been given. */
   #writtenLog = '';
 
@@ -33,7 +35,7 @@ export class PaneArchiving {
 
   /** It comes before the capture's events are logged. */
   noteOptions({ facts }: Capture): void {
-    const archiving = facts.archiving ?? 'nothing';
+    const archiving = this.isVetoed ? 'nothing' : (facts.archiving ?? 'nothing');
     if (archiving !== this.recorder.archiving) this.host.archive?.writeSoon();
     this.recorder.archiving = archiving;
   }

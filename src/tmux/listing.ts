@@ -50,6 +50,8 @@ export interface ListedPane {
   paneIndex: number;
   windowPanes: number;
   watch: PrivacySwitch;
+  /** `mixed` when the sessions that have its window disagree. A capture tells of only one of them. */
+  archive: PrivacySwitch | 'mixed';
   /** A sentence for each of its privacy options whose value makes no sense. */
   problems: string[];
   /** Whether a client is attached to `session`. */
@@ -101,7 +103,8 @@ export function isSameServer(left: ServerIdentity, right: ServerIdentity): boole
 function inBothSessions(first: ListedPane, second: ListedPane): ListedPane {
   const watch = first.watch === 'off' || second.watch === 'on' ? first.watch : second.watch;
   const named = second.isAttached && !first.isAttached ? second : first;
-  return { ...named, watch, problems: [...first.problems, ...second.problems] };
+  const archive = first.archive === second.archive ? first.archive : 'mixed';
+  return { ...named, watch, archive, problems: [...first.problems, ...second.problems] };
 }
 
 function parsePane(values: string[]): ListedPane {
@@ -117,6 +120,7 @@ function parsePane(values: string[]): ListedPane {
     windowPanes: Number(fields.window_panes),
     isAttached: Number(fields.session_attached) > 0,
     watch: parsePrivacySwitch(fields['@panelog-watch']),
+    archive: parsePrivacySwitch(fields['@panelog-archive']),
     problems: switchProblems(fields),
     pulse: values.slice(PANE_FIELDS.length).join(),
   };

@@ -21,6 +21,8 @@ interface ArchiverParts {
   /** The name of the tmux server. */
   server: string;
   clock: Clock;
+  /** Until there is a file, no upkeep is needed, and so no thread and no driver. */
+  hasFile(): boolean;
   /** Called when writing begins to fail, or fails in another way, and with null when it works again. */
   onFault(fault: ArchiveFault | null): void;
 }
@@ -46,8 +48,9 @@ export class Archiver {
     return this.parts.archive.ask(name, ...values);
   }
 
-  /** For upkeep, whose failure is a fault of the archive and nobody else's concern. Null if it fails. */
-  attempt<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name> | null> {
+  /** For upkeep, whose failure is a fault of the archive and nobody else's concern. Null if it is not done. */
+  async attempt<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name> | null> {
+    if (!this.parts.hasFile()) return null;
     return this.parts.archive.ask(name, ...values).catch((error) => this.#noteFailure(error));
   }
 

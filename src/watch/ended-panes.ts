@@ -55,6 +55,7 @@ export function listedAs(id: string, { location }: ArchivedState): ListedPane {
     windowPanes: 1,
     tty: '',
     watch: 'on',
+    archive: 'on',
     problems: [],
     isDead: true,
     isAttached: false,

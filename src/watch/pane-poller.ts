@@ -66,6 +66,7 @@ export class PanePoller {
 
   /** Takes what a sweep says about the pane. */
   sweep(listed: ListedPane): void {
+    this.pane.archiving.isVetoed = listed.archive === 'mixed';
     if (listed !== this.#listed) {
       if (listed.pulse !== this.#listed.pulse) this.#pulsedAt = this.parts.system.clock.now();
       if (listed.tty !== this.#listed.tty || listed.isDead) this.#tty.disarm();

@@ -51,6 +51,14 @@ test('what was forgotten is not written again', async () => {
   expect(await texts()).toEqual(['kept']);
 });
 
+test('a time that has yet to come does not stop the archive', async () => {
+  const { add, archive, texts } = temporaryArchive();
+  await add([{ text: 'before' }]);
+  await archive.forget({ type: 'before', time: Date.now() + DAY });
+  await add([{ text: 'after' }]);
+  expect(await texts()).toEqual(['after']);
+});
+
 test.each([
   ['days', { days: 10, bytes: 1e9 }],
   ['size', { days: 90, bytes: 700_000 }],

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Database } from '../../src/archive/database.ts';
@@ -28,6 +28,18 @@ test('what a full disk refuses is written once there is room', async (context) =
   rmSync(join(disk, 'filler'));
   await add([{ text: 'after' }]);
   expect(await texts()).toEqual(['before', 'during', 'after']);
+});
+
+test('a read-only disk can still be read, and says why it cannot be written', async (context) => {
+  const { add, archive, path } = temporaryArchive();
+  await add([{ text: 'kept' }]);
+  await archive.forget({ type: 'before', time: 0 });
+  const disk = smallDisk(context);
+  const copy = archiveIn(disk);
+  cpSync(path, copy.path);
+  execFileSync('mount', ['-o', 'remount,ro', disk]);
+  expect(openForReading(copy.path).all('SELECT text FROM events')).toEqual([{ text: 'kept' }]);
+  await expect(copy.add([{ text: 'refused' }])).rejects.toThrow('cannot be written to');
 });
 
 test('what a fault outlasts the room for becomes a gap', async () => {

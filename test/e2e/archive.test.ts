@@ -4,7 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { readDaemonAddress } from '../../src/state/daemon-address.ts';
 import { stateFolder } from '../../src/state/paths.ts';
 import { archived, killDaemon } from '../support/archive.ts';
-import { BASH, CLEAR, PROMPT, panePath, until } from '../support/sandbox.ts';
+import { boundAgent } from '../support/bound-agent.ts';
+import { preloading } from '../support/platform.ts';
+import { BASH, CLEAR, PROMPT, panePath, sandbox, until } from '../support/sandbox.ts';
+import { AttachedClient } from '../support/terminal.ts';
 import { watchedShell } from '../support/watched-shell.ts';
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1).join('\n');
@@ -107,6 +110,53 @@ describe.concurrent('the archive', () => {
     await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'off');
     await until(() => expect(storedBytes(box).includes('kept')).toBe(false));
     expect(await archived(box)).toEqual([]);
+  });
+
+  test('has a conversation whole and once, with what was said while the daemon was down', async (context) => {
+    const { box } = await watchedShell(context);
+    const { pane, tell } = await boundAgent(box);
+    const long = `${'It is **slow**. '.repeat(200)}The end.`;
+    tell({ prompt: 'Why?' }, { shell: 'sh boil.sh', output: numbers(300), exit: 3 }, { reply: long });
+    await until(async () => expect(await box.texts(pane, 'reply')).toHaveLength(1));
+    await box.post('api/history/flush');
+    await killDaemon(box);
+    tell({ prompt: 'Thanks' });
+    await box.start();
+    await until(async () => expect(await box.texts(pane, 'prompt')).toEqual(['Why?', 'Thanks']));
+
+    const { events } = await box.get('api/history');
+    const { conversation } = await box.state(pane);
+    const kinds = ['prompt', 'tool', 'reply', 'prompt'];
+    expect(events).toMatchObject(kinds.map((kind) => ({ kind, agent: 'claude', conversation, cwd: box.home })));
+    expect((await box.get(`api/history/${events[1].ref}`)).body).toContain(numbers(300));
+    expect(await box.get(`api/history/${events[2].ref}`)).toMatchObject({ body: long, body_format: 'markdown' });
+  });
+
+  test('is announced once, and a driver that does not load costs nothing else', async ({ onTestFinished }) => {
+    const box = sandbox({ onFinished: onTestFinished });
+    const pane = await box.pane();
+    const client = await AttachedClient.attach(box, pane, { width: 120 });
+    onTestFinished(() => client.close());
+    const preload = join(box.folder, 'no-driver.cjs');
+    writeFileSync(preload, "require.extensions['.node'] = () => { throw new Error('wrong ELF class'); };");
+    await box.panelog(['start']);
+    await client.shows('output is now kept on disk. To stop: set -g @panelog-archive off');
+    await box.panelog(['stop']);
+
+    await box.start({ env: preloading(preload) });
+    await box.events(pane);
+    await box.type(pane, 'echo live');
+    await until(async () => expect(await box.texts(pane)).toEqual(['echo live']));
+    await client.shows('libsql does not load');
+    const { findings } = JSON.parse((await box.panelog(['doctor', '--json'])).stdout);
+    const finding = { check: 'Archive', status: 'warning', detail: expect.stringContaining('wrong ELF class') };
+    expect(findings).toContainEqual(expect.objectContaining(finding));
+    await box.panelog(['stop']);
+
+    await box.panelog(['start']);
+    await until(async () => expect(await archived(box, 'live')).toMatchObject([{ found: { line: 0 } }]));
+    const log = readFileSync(join(stateFolder(box.socket, box.env), 'daemon.log'), 'utf8');
+    expect(log.match(/now kept on disk/g)).toHaveLength(1);
   });
 
   test('takes in the checkpoints of the first release', async (context) => {

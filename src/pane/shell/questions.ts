@@ -2,6 +2,7 @@ import type { PaneLog } from '../../log/pane-log.ts';
 import type { EventDraft, Question } from '../../protocol/types.ts';
 import { fingerprint, startsWithSpinner, steadyText } from '../../screen/fingerprint.ts';
 import type { Dialog, Line, Screen } from '../../screen/screen.ts';
+import { redact } from '../../text/redact.ts';
 import { clip, hashText, MAX_EVENT_TEXT } from '../../text/text.ts';
 
 const MAX_OPTIONS = 30;
@@ -81,7 +82,8 @@ export class ShellQuestions {
   #logNew(text: string, meta: Omit<Question, 'id' | 'text'>, now: number | null): EventDraft {
     // After a restart the question that is still on screen is the newest event of the restored log.
     const newest = this.log.events.at(-1);
-    if (now === null && newest?.kind === 'question') return newest;
+    if (now === null && newest?.kind === 'question' && steadyText(redact(newest.text)) === steadyText(redact(text)))
+      return newest;
     return this.log.append({ ...seenAt(now), kind: 'question', text, meta });
   }
 }
