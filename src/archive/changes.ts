@@ -16,6 +16,8 @@ export interface EventChange {
   /** The ref of the command whose output it is a part of. */
   parent?: string;
   output?: OutputUpdate;
+  /** The line above its output, if that asks for a secret. */
+  secretPrompt?: string;
   /** More output may follow. */
   isGrowing?: boolean;
   /** It was printed from a saved pane, so an earlier tmux server may have had it. */

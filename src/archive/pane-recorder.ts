@@ -1,7 +1,7 @@
 import { byOrder } from '../log/order.ts';
 import { joinUpdates } from '../log/output-update.ts';
 import type { Body, PaneRecord } from '../log/pane-record.ts';
-import { redactEvent } from '../log/redact-event.ts';
+import { redactEvent, secretPromptAbove } from '../log/redact-event.ts';
 import type { RecordWitness } from '../log/witness.ts';
 import type { Archiving, EventOrigin } from '../protocol/history.ts';
 import type { LogEvent } from '../protocol/types.ts';
@@ -118,7 +118,11 @@ export class PaneRecorder implements RecordWitness {
   #begin(event: LogEvent): EventChange {
     const { log, location } = this.record;
     const sighting = event.historical ? this.sighting : {};
-    const where = { origin: originOf(this.record), cwd: location.cwd };
+    const where = {
+      origin: originOf(this.record),
+      cwd: location.cwd,
+      secretPrompt: secretPromptAbove(event, log.events),
+    };
     return { event: { ...event, ref: refOf(log.id, event) }, ...where, ...sighting, at: event.ts ?? this.date() };
   }
 

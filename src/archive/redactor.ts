@@ -1,4 +1,5 @@
 import type { OutputUpdate } from '../log/output-update.ts';
+import { redactBelow } from '../log/redact-event.ts';
 import { REDACTED, redact, redactDeep } from '../text/redact.ts';
 import { plainText } from '../text/text.ts';
 import { RecentMap } from '../util/recent-map.ts';
@@ -14,7 +15,7 @@ const MAX_SECRET_LINES = 2000;
 const MIN_SECRET_LINE = 8;
 
 /** A change with no secret left in it. Its body goes after the pieces that the event has. */
-export interface RedactedChange extends Omit<EventChange, 'output'> {
+export interface RedactedChange extends Omit<EventChange, 'output' | 'secretPrompt'> {
   /** Whether the body, with `piece` before it, takes the place of all that the event had. */
   isWhole: boolean;
   piece?: string;
@@ -28,21 +29,22 @@ export class Redactor {
   /** Lines that only their neighbours show to be secret, such as the middle of a private key. */
   readonly #secretLines = new RecentMap<string, true>(MAX_SECRET_LINES);
 
-  clean({ output, ...change }: EventChange): RedactedChange {
+  clean({ output, secretPrompt, ...change }: EventChange): RedactedChange {
     const { body: whole, ...event } = change.event;
     const { piece, rest } = output ? this.#take(event.ref, output, change.isGrowing) : { piece: '', rest: whole };
     if (!change.isGrowing) this.#unsealed.delete(event.ref);
     // A cut can part a secret from its beginning or its end, which `redact` allows for only at the ends of a text.
     const ends = rest === undefined ? undefined : endsOf(plainText(rest).trimEnd());
-    const cleanPiece = piece && this.#text(piece);
-    const body = ends?.map((end) => this.#text(end)).join('\n');
+    const cleaned = (text: string): string => this.#text(secretPrompt ? redactBelow(secretPrompt, text) : text);
+    const cleanPiece = piece && cleaned(piece);
+    const body = ends?.map(cleaned).join('\n');
 
     const preview = event.meta?.preview && this.#text(event.meta.preview);
     const meta = event.meta && { ...event.meta, preview };
     return {
       ...change,
       origin: redactDeep(change.origin),
-      event: { ...redactDeep({ ...event, meta }), id: event.id, text: this.#text(plainText(event.text)), body },
+      event: { ...redactDeep({ ...event, meta }), id: event.id, text: cleaned(plainText(event.text)), body },
       isWhole: output?.isFirst ?? whole !== undefined,
       // A secret that has no end yet takes the last newline with it.
       piece: cleanPiece && !cleanPiece.endsWith('\n') ? `${cleanPiece}\n` : cleanPiece,

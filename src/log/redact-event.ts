@@ -1,5 +1,5 @@
 import type { EventWithBody } from '../protocol/types.ts';
-import { REDACTED, redactDeep } from '../text/redact.ts';
+import { REDACTED, redact, redactDeep } from '../text/redact.ts';
 import { asksForSecret } from '../text/secrets/typed.ts';
 
 /**
@@ -7,10 +7,32 @@ import { asksForSecret } from '../text/secrets/typed.ts';
  * `events` around it can tell: give those of its log, in order.
  */
 export function redactEvent<Event extends EventWithBody>(event: Event, events: readonly EventWithBody[]): Event {
-  const redacted = redactDeep(event);
+  const prompt = secretPromptAbove(event, events);
+  const redacted = redactDeep(prompt ? below(prompt, event) : event);
   if (event.kind !== 'answer' || !questionsFor(event, events).some((asked) => gaveSecret(asked, event)))
     return redacted;
   return { ...redacted, text: REDACTED, ...(event.body !== undefined && { body: REDACTED }) };
+}
+
+/** The line above some output, if it asks for a secret. The output may then begin with what was typed. */
+export function secretPromptAbove(
+  { kind, order }: EventWithBody,
+  events: readonly EventWithBody[],
+): string | undefined {
+  if (kind !== 'output' && kind !== 'error') return undefined;
+  const above = events.findLast((event) => event.order < order && event.kind !== 'answer');
+  const line = above && ['question', 'output'].includes(above.kind) ? above.text.split('\n').at(-1) : undefined;
+  return line && asksForSecret(line) ? line : undefined;
+}
+
+/** Redacts a text as if a line stood above it. */
+export function redactBelow(line: string, text: string): string {
+  return redact(`${line}\n${text}`).replace(/^.*\n?/, '');
+}
+
+function below<Event extends EventWithBody>(prompt: string, event: Event): Event {
+  const { text, body } = event;
+  return { ...event, text: redactBelow(prompt, text), ...(body && { body: redactBelow(prompt, body) }) };
 }
 
 /** One of the options on offer is no secret, whatever the question is about. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { PaneRecorder } from '../../src/archive/pane-recorder.ts';
 import { orderOf } from '../../src/log/order.ts';
+import { redactEvent } from '../../src/log/redact-event.ts';
 import { SERVER, temporaryArchive } from '../support/archive.ts';
 import { recordedPane } from '../support/records.ts';
 
@@ -104,4 +105,14 @@ test('events keep their order, whenever a gap was found and though some have no 
     ['two', null],
     ['three', -500],
   ]);
+});
+
+test('what is typed below a prompt is redacted, though it begins an event of its own', async () => {
+  const { record, put, print, all, bodyOf } = recorded();
+  put(1, 'question', 'Verification code:');
+  print(2, '481516\nWelcome');
+  put(2, 'output', '481516\nWelcome');
+  const [, { text, ref }] = await all();
+  const stored = [text, await bodyOf(ref), redactEvent(record.log.events[1], record.log.events).text];
+  expect(stored).toEqual(Array(3).fill('[redacted]\nWelcome'));
 });
