@@ -10,11 +10,12 @@ export const ACTING_OPTIONS = {
   json: jsonOption,
 } as const;
 
-/** Has the daemon act on the pane that a command names. With --json, prints its answer or its refusal. */
+/** Has the daemon act on the pane that a command names. With --json, prints its refusal, and its answer unless more follows. */
 export async function actOnPane<Result>(
   { socket, args: [target], options }: Invocation<typeof ACTING_OPTIONS>,
   route: 'send' | 'probe',
   body: object,
+  { isLastStep = true } = {},
 ): Promise<Result> {
   const paneId = await paneIdOf(socket, target);
   const daemon = await connect(socket);
@@ -22,7 +23,7 @@ export async function actOnPane<Result>(
     requestJson<Result>(daemon, `panes/${bareId(paneId)}/${route}`, { body: { ...body, pass } });
   try {
     const result = await (options.force ? withPass(socket, paneId, post) : post());
-    if (options.json) printJson(result);
+    if (options.json && isLastStep) printJson(result);
     return result;
   } catch (error) {
     if (options.json && error instanceof ApiError) {

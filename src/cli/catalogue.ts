@@ -2,6 +2,7 @@
 export const CATALOGUE: Record<string, string> = {
   popup: "Browse a pane's history, or all panes, in the terminal",
   log: "Print a pane's events",
+  wait: "Wait until a pane's command or turn ends, asks or prints something",
   digest: 'Print what changed in every pane since you last looked',
   search: 'Search logs, scrollback and transcripts',
   history: 'Search every command and conversation that is archived',

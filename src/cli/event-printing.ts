@@ -1,12 +1,12 @@
 import { formatTime } from '../client/format.ts';
 import { seemsToHaveFailed } from '../log/need.ts';
-import type { LogEvent } from '../protocol/types.ts';
+import type { EventWithBody } from '../protocol/types.ts';
 import { plainText } from '../text/text.ts';
 
 const KIND_WIDTH = 8;
 const NO_TIME = 'earlier ';
 
-export function formatEvent(event: LogEvent): string {
+export function formatEvent(event: EventWithBody): string {
   const { ts, kind, text, meta } = event;
   const time = ts === null ? NO_TIME : formatTime(ts, { withSeconds: true });
   const notes = [
@@ -17,6 +17,7 @@ export function formatEvent(event: LogEvent): string {
     meta?.options?.join(' / '),
   ].filter(Boolean);
   const lead = `${time}  ${kind.padEnd(KIND_WIDTH)}  `;
-  const body = plainText(notes.length > 0 ? `${text}  (${notes.join(', ')})` : text);
-  return lead + body.replaceAll('\n', `\n${' '.repeat(lead.length)}`);
+  const heading = plainText(notes.length > 0 ? `${text}  (${notes.join(', ')})` : text);
+  const output = event.body ? `\n${event.body}`.replaceAll('\n', '\n    ') : '';
+  return lead + heading.replaceAll('\n', `\n${' '.repeat(lead.length)}`) + output;
 }

@@ -1,4 +1,5 @@
 import { version } from '../../package.json';
+import { hasStatus } from '../client/http.ts';
 import { messageOf } from '../protocol/refusal.ts';
 import { parseInvocation, splitAtCommand } from './arguments.ts';
 import { CATALOGUE } from './catalogue.ts';
@@ -9,6 +10,7 @@ import { print, warn } from './output.ts';
 
 // `panelog log | head` closes the pipe early, which is no failure.
 process.stdout.on('error', () => process.exit());
+process.stderr.on('error', () => {});
 
 const { before, name, after } = splitAtCommand(process.argv.slice(2));
 const isKnown = name !== undefined && Object.hasOwn(CATALOGUE, name);
@@ -29,5 +31,10 @@ async function run(): Promise<void> {
   const command: Command = (await import(`./commands/${name}.ts`)).default;
   const invocation = parseInvocation(command, before, after);
   if (invocation === 'help') return print(commandHelp(name, command));
-  await command.run(invocation);
+  try {
+    await command.run(invocation);
+  } catch (error) {
+    if (hasStatus(error, 0)) await (await import('../tmux/run.ts')).assertMayConnect(invocation.socket);
+    throw error;
+  }
 }

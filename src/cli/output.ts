@@ -8,7 +8,7 @@ const UNSAFE_IN_JSON = /[\x7f-\x9f\p{Bidi_Control}]/gu;
 /** Text, or text with the SGR parameters that a terminal shows it in. */
 export type Piece = string | { text: string; sgr: string };
 
-/** Prints the pieces as one line. Styles are left out unless the output is a terminal. */
+/** Prints the pieces as one line. Styles are left out unless the output is a terminal and NO_COLOR is unset. */
 export function print(...pieces: Piece[]): void {
   process.stdout.write(`${pieces.map(draw).join('')}\n`);
 }
@@ -45,5 +45,6 @@ export async function confirm(question: string): Promise<boolean> {
 
 function draw(piece: Piece): string {
   if (typeof piece === 'string') return plainText(piece);
-  return process.stdout.isTTY ? `\x1b[${piece.sgr}m${plainText(piece.text)}\x1b[0m` : plainText(piece.text);
+  const isStyled = process.stdout.isTTY && !process.env.NO_COLOR;
+  return isStyled ? `\x1b[${piece.sgr}m${plainText(piece.text)}\x1b[0m` : plainText(piece.text);
 }

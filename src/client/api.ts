@@ -20,11 +20,12 @@ export class Api {
   }
 
   stream(method: 'GET' | 'POST', query: StreamQuery, signal: AbortSignal): Promise<FetchResponse> {
-    return request(this.options, 'stream', { query, signal, body: method === 'POST' ? {} : undefined });
+    const body = method === 'POST' ? {} : undefined;
+    return request(this.options, 'stream', { query: this.#reading(query), signal, body });
   }
 
   poll(query: StreamQuery, signal: AbortSignal): Promise<Json.PollResponse> {
-    return this.#call('poll', { query, signal });
+    return this.#call('poll', { query: this.#reading(query), signal });
   }
 
   digest(): Promise<Json.DigestResponse> {
@@ -54,6 +55,19 @@ export class Api {
 
   events(pane: string): Promise<Json.EventsResponse> {
     return this.#call(panePath(pane, 'events'));
+  }
+
+  /** The state, once the panes have been listed afresh. */
+  refresh(signal?: AbortSignal): Promise<Omit<Json.StateResponse, 'agents'>> {
+    return this.#call('refresh', { body: {}, signal });
+  }
+
+  refreshPane(pane: string, signal?: AbortSignal): Promise<Json.RefreshResponse> {
+    return this.#call(panePath(pane, 'refresh'), { body: {}, signal });
+  }
+
+  unlogged(pane: string): Promise<Json.UnloggedResponse> {
+    return this.#call(panePath(pane, 'unlogged'));
   }
 
   event(pane: string, id: string): Promise<EventWithBody> {
@@ -126,6 +140,10 @@ export class Api {
 
   unsubscribeFromPush(endpoint: string): Promise<unknown> {
     return this.#call('push/unsubscribe', { body: { endpoint } });
+  }
+
+  #reading(query: StreamQuery): HttpCall['query'] {
+    return { ...query, background: this.options.isBackground ? 1 : undefined };
   }
 
   #call<Result>(path: string, call?: HttpCall): Promise<Result> {

@@ -25,6 +25,8 @@ export interface HttpOptions {
   /** A paired browser has a cookie instead. */
   token?: string;
   fetch?: Fetch;
+  /** No person sees what it streams, so it holds back no notification. */
+  isBackground?: boolean;
 }
 
 export interface HttpCall {

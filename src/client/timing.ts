@@ -1,3 +1,6 @@
+/** Timers take a longer delay for none. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Waits, but no longer than until `signal` aborts. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -6,7 +9,7 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
       signal.removeEventListener('abort', finish);
       resolve();
     };
-    const timer = setTimeout(finish, signal.aborted ? 0 : ms);
+    const timer = setTimeout(finish, signal.aborted ? 0 : Math.min(ms, LONGEST_TIMER_MS));
     signal.addEventListener('abort', finish);
   });
 }

@@ -9,6 +9,7 @@ import { lastingNode } from '../state/launcher.ts';
 import { stateFolder, stateRoot } from '../state/paths.ts';
 import { describeServer } from '../tmux/describe-server.ts';
 import { isSameServer } from '../tmux/listing.ts';
+import { assertMayConnect } from '../tmux/run.ts';
 import { currentBuild, type DaemonRun, runFile } from './run-file.ts';
 
 export const DAEMON_LOG = 'daemon.log';
@@ -40,6 +41,7 @@ export async function findDaemon(socket: string): Promise<DaemonRun | null> {
 export async function startDaemon(socket: string): Promise<DaemonRun> {
   const running = await findDaemon(socket);
   if (running && (await isCurrent(running, socket)) && (await answers(running))) return running;
+  if (!running || !isStopped(running.server.pid)) await assertMayConnect(socket);
   if (running) await endProcess(running.pid);
 
   let attempt: Attempt | null = null;

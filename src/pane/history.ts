@@ -3,6 +3,7 @@ import type { HistoryEnd } from '../protocol/responses.ts';
 import type { Line } from '../screen/screen.ts';
 import type { Prompts } from '../screen/shell/prompts.ts';
 import type { AgentReader } from './agent/agent-reader.ts';
+import type { CursorState } from './cursor-state.ts';
 import type { ShellHistory } from './shell/history.ts';
 
 /** What can be read of a pane beyond its log. Nothing here changes the pane. */
@@ -12,6 +13,8 @@ export interface PaneHistory {
   /** The place of the screen's first line. */
   readonly screenTop: Place;
   readonly prompts: Pick<Prompts, 'split'>;
+  /** Null until a poll has followed the first reading. */
+  readonly cursor: CursorState | null;
   readonly shell: Pick<ShellHistory, 'earlier' | 'open' | 'fullText' | 'agentSpans'>;
   readonly agents: Pick<AgentReader, 'dialog' | 'earlier' | 'open' | 'openAll'>;
   /** The lines at or above a place, or all of them: in batches from the newest to the oldest, each oldest first. */

@@ -10,6 +10,7 @@ import type { Capture } from '../tmux/capture.ts';
 import { instantOn } from '../util/clock.ts';
 import { AgentReader, type RestoredAgents } from './agent/agent-reader.ts';
 import { AgentExit, SIGN_OFF_LINES } from './agent-exit.ts';
+import { type CursorState, cursorStateOf } from './cursor-state.ts';
 import type { PaneHistory } from './history.ts';
 import type { PaneHost } from './host.ts';
 import type { Observation } from './observation.ts';
@@ -37,6 +38,7 @@ export class PaneReader implements PaneHistory {
   readonly shell: ShellHistory;
   readonly agents: AgentReader;
   isLogWhole = false;
+  cursor: CursorState | null = null;
   #lastLoss: GapReason | null = null;
   #latest: Pick<Capture, 'facts' | 'screen'>;
   /** The agent that has the pane, and the last lines that it was given. */
@@ -96,6 +98,7 @@ export class PaneReader implements PaneHistory {
     const status = present
       ? this.#readAgent(present.name, observation, progress)
       : this.#readShell(observation, progress);
+    this.cursor = cursorStateOf(observation, progress?.input ?? null, this.feed.prompts);
     return { status, progress };
   }
 

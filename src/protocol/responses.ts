@@ -69,6 +69,16 @@ export interface EventsResponse extends EarlierResponse {
   earlier_unread?: EarlierUnread;
 }
 
+/** `POST /api/panes/:id/refresh`: the pane and its log, once the keys that it was sent have had their effect. */
+export interface RefreshResponse extends EventsResponse {
+  pane: Pane;
+}
+
+/** `GET /api/panes/:id/unlogged`: a running program's unfinished line, or its screen if it draws in place. */
+export interface UnloggedResponse {
+  text: string;
+}
+
 /** `GET /api/panes/:id/scrollback[?before=&lines=]`: without `before`, the lines just above the screen. */
 export interface ScrollbackResponse extends Paged {
   lines: string[];

@@ -1,13 +1,15 @@
 import { text as readAll } from 'node:stream/consumers';
 import { Api } from '../../client/api.ts';
 import { ApiError } from '../../client/http.ts';
+import { waitForPane } from '../../client/wait.ts';
 import { KEYS } from '../../control/request.ts';
 import type { SendResponse } from '../../protocol/responses.ts';
 import { ACTING_OPTIONS, actOnPane } from '../acting.ts';
 import { optionNamed } from '../choice.ts';
 import { defineCommand, type Invocation, UsageError } from '../command.ts';
-import { connect, paneIdOf } from '../connect.ts';
+import { connect, lastingAccess, paneIdOf } from '../connect.ts';
 import { printJson, warn } from '../output.ts';
+import { reportWait, timeoutOf, WAITING_OPTIONS } from '../waiting.ts';
 
 const OPTIONS = {
   text: { type: 'string', value: 'TEXT', help: 'Paste this and press Enter; "-" reads it from stdin' },
@@ -21,6 +23,8 @@ const OPTIONS = {
   append: { type: 'boolean', help: 'Add the text to what is already typed in the pane' },
   typed: { type: 'string', value: 'TEXT', help: 'Replace or append only if this is what is typed' },
   client: { type: 'string', value: 'NAME', help: 'Whose text it is, where several leave some with --no-enter' },
+  wait: { type: 'boolean', help: 'Then wait for the command or turn, as "panelog wait" does' },
+  ...WAITING_OPTIONS,
   ...ACTING_OPTIONS,
 } as const;
 
@@ -32,18 +36,39 @@ export default defineCommand({
     "panelog send %3 --text 'Run the tests again'",
     'panelog send %3 --question 4f2a9c --choose No',
     'panelog send %3 --keys Down,Enter',
+    "panelog send %3 --text 'make test' --wait --exit-status",
     'git diff | panelog send %3 --text - --no-enter',
   ],
   async run(invocation) {
     const { options } = invocation;
     const body = { ...addressOf(options), ...policyOf(options), ...(await inputOf(invocation)) };
-    const { taken, message } = await actOnPane<SendResponse>(invocation, 'send', body).catch(withFlagHint);
+    const waitForEffect = await prepareWait(invocation);
+    const isLastStep = !waitForEffect;
+    const sent = await actOnPane<SendResponse>(invocation, 'send', body, { isLastStep }).catch(withFlagHint);
+    const { taken, message } = sent;
+    if (!taken && waitForEffect && options.json) printJson(sent);
     if (!taken) throw new Error(message ?? 'It was sent, but the pane shows no sign of having taken it.');
     if (message) warn(message);
+    if (waitForEffect) reportWait({ ...sent, ...(await waitForEffect()) }, options);
   },
 });
 
 type SendOptions = Invocation<typeof OPTIONS>['options'];
+
+/** Notes how far the log has come before anything is sent, so that nothing older can end the wait. */
+async function prepareWait({ socket, args: [target], options }: Invocation<typeof OPTIONS>) {
+  if (!options.wait) {
+    if (options.timeout === undefined && !options['exit-status']) return undefined;
+    throw new UsageError('--timeout and --exit-status go only with --wait.');
+  }
+  if (options['no-enter']) throw new UsageError('--no-enter leaves nothing to --wait for.');
+  const timeoutMs = timeoutOf(options);
+  const paneId = await paneIdOf(socket, target);
+  const daemon = await lastingAccess(socket);
+  // A pane that cannot be read is refused by the sending, in the form that --json asks for.
+  const before = await daemon.api.refreshPane(paneId).catch(() => undefined);
+  return () => waitForPane(daemon, { paneId, after: before?.events_seq, timeoutMs });
+}
 
 function addressOf({ question, 'no-question': no_question, client }: SendOptions): object {
   if (question !== undefined && no_question) throw new UsageError('Give --question or --no-question, not both.');

@@ -1,14 +1,17 @@
 import { clustersOf, isSimple, textWidth } from '../../text/width.ts';
-import { fitWidth, type StyledLine } from './line.ts';
+import { fitWidth, type Span, type StyledLine } from './line.ts';
 
 const CSI = '\x1b[';
+const COLOUR = /(?<=^|;)(?:([345])8;(?:5;\d+|2;\d+;\d+;\d+)|([349]|10)\d)(?=;|$)/g;
 
 /** Turns each frame into the bytes that change the last one into it. */
 export class Painter {
   #shown: string[] = [];
 
+  constructor(private readonly hasColour = !process.env.NO_COLOR) {}
+
   paint(frame: StyledLine[], width: number): string {
-    const rows = frame.map((line) => encode(fitWidth(line, width)));
+    const rows = frame.map((line) => encode(fitWidth(this.hasColour ? line : line.map(withoutColour), width)));
     const changes = rows.map((row, index) => (row === this.#shown[index] ? '' : `${CSI}${index + 1}H${row}`));
     this.#shown = rows;
     return changes.join('');
@@ -18,6 +21,14 @@ export class Painter {
   forget(): void {
     this.#shown = [];
   }
+}
+
+/** A background, which is how a match is marked, becomes inverse. */
+function withoutColour(span: Span): Span {
+  const style = span.style?.replace(COLOUR, (_, extended, basic) =>
+    ['4', '10'].includes(extended ?? basic) ? '7' : '',
+  );
+  return { ...span, style: style?.split(';').filter(Boolean).join(';') };
 }
 
 function encode(line: StyledLine): string {

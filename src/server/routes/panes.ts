@@ -11,6 +11,7 @@ import type { Watcher } from '../../watch/watcher.ts';
 import { integerQuery, jsonBody } from '../input.ts';
 import { requireTmux } from '../require-tmux.ts';
 import { forgetRoutes } from './forget.ts';
+import { presentRoutes } from './present.ts';
 
 const EARLIER_EVENTS = { usual: 100, most: 1000 };
 const SCROLLBACK_LINES = { usual: 200, most: 10_000 };
@@ -86,6 +87,7 @@ export function paneRoutes(store: PaneStore, watcher: Watcher): Hono {
       if (unread_from) pane.record.log.markSeenBefore(unread_from);
       return context.json(pane.record.toJSON());
     })
+    .route('/', presentRoutes(store, watcher))
     .route('/', forgetRoutes(store, watcher));
 }
 

@@ -31,7 +31,8 @@ export function streamRoutes(store: PaneStore, access: Access): Hono {
     readers++;
     const { revoked } = access;
     const response = responseOf(context);
-    const unsubscribe = store.subscribe((_, entries) => onEntries(entries), paneFilter(context));
+    const viewing = context.req.query('background') === '1' ? undefined : paneFilter(context);
+    const unsubscribe = store.subscribe((_, entries) => onEntries(entries), viewing);
     const end = (): void => {
       revoked.removeEventListener('abort', end);
       response.off('close', end);
