@@ -24,6 +24,7 @@ export const CATALOGUE: Record<string, string> = {
   plugin: 'Bind the keys and start the daemon',
   'shell-init': 'Print the shell integration, for exit codes and durations',
   hook: 'Take an agent hook payload, or print the settings that register it',
+  mcp: 'Let a coding agent read panes: an MCP server on stdio',
   claude: 'Launch Claude Code with the hook registered',
   doctor: 'Check the installation and say what to fix',
   demo: 'Try panelog on a private tmux server with scripted panes',

@@ -2,6 +2,7 @@ import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileS
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { dataOf, mcpClient } from '../support/mcp.ts';
 import { BASH, PROMPT, ROOT, sandbox } from '../support/sandbox.ts';
 import { AttachedClient } from '../support/terminal.ts';
 
@@ -58,6 +59,11 @@ async function expectMainJob(box, client, panelog) {
   expect(await (await fetch(box.url)).text()).toContain('app.js');
   expect((await fetch(`${box.url}app.js`)).status).toBe(200);
   expect(await run('shell-init', 'bash')).toContain('_panelog_report');
+
+  const { client: host, call } = await mcpClient(box, [], [await run('mcp', '--path'), '-S', box.socket]);
+  onTestFinished(() => host.close());
+  expect(dataOf(await call('read_output', { pane: '%0' }))).toMatch(/echo live.*\nlive$/);
+  expect(dataOf(await call('search', { text: 'before the plugin' }))).toMatch(/echo before the plugin.*ref \w+/);
 }
 
 test('npm start, on a fresh clone with no tmux server', async () => {

@@ -137,11 +137,12 @@ class Rig {
     return bin;
   }
 
-  #toolCall({ shell, read, edit, question }: Step) {
+  #toolCall({ shell, read, edit, question, mcp }: Step) {
     const { tools } = this.program;
     if (shell) return tools.shell(shell);
     if (read) return tools.read(join(this.project, read));
     if (edit) return tools.edit({ ...edit, file: join(this.project, edit.file) });
+    if (mcp) return tools.mcp(mcp.tool, mcp.input);
     return question && tools.question(question);
   }
 }

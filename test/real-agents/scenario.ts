@@ -22,6 +22,8 @@ export interface Step {
   read?: string;
   edit?: Edit;
   question?: Choice;
+  /** A tool of panelog's own MCP server. Only for Claude Code and Codex. */
+  mcp?: { tool: string; input: object };
 }
 
 /** Replaces whole lines. */

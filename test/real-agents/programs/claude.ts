@@ -32,6 +32,7 @@ export const claude: Program = {
       name: 'Edit',
       input: { file_path: file, old_string: before, new_string: after },
     }),
+    mcp: (tool, input) => ({ name: `mcp__panelog__${tool}`, input }),
     question: (choice) => ({ name: 'AskUserQuestion', input: questionInput(choice, { multiSelect: false }) }),
   },
 };

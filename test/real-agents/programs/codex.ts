@@ -33,6 +33,7 @@ export const codex: Program = {
         ['*** Begin Patch', `*** Update File: ${file}`, ...hunk, '*** End Patch'].join('\n'),
       );
     },
+    mcp: (tool, input) => script(`mcp__panelog__${tool}`, input),
     question: ({ text, options }) => ({
       name: 'request_user_input_async',
       input: { questions: [{ title: text, options }] },

@@ -28,6 +28,7 @@ export interface Program {
     /** `file` is absolute here. */
     edit(edit: Edit): ToolCall;
     question(choice: Choice): ToolCall;
+    mcp?(tool: string, input: object): ToolCall;
   };
   /** A command that ends what the agent leaves running. */
   cleanUp?: string[];
