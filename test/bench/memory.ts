@@ -7,11 +7,14 @@ const PANES = 100;
 const MINUTES = Number(process.env.PANELOG_SOAK_MINUTES ?? 20);
 const FILL_ROUNDS = 210;
 
-/** Fills every log and ring, then keeps all panes busy while one closes and another opens every ten seconds. */
+/**
+ * Fills every log and ring, then keeps all panes busy while one closes and another opens every ten seconds.
+ * `archive-cost.ts` measures what the archive adds.
+ */
 export default function measureMemory() {
   return Rig.with(1, async (rig) => {
     const open = async (pane) => ({ pane, print: await rig.printer(pane), turns: 0 });
-    const panes = await Promise.all((await rig.panes(PANES)).map(open));
+    const panes = await Promise.all((await rig.panes(PANES, QUIET, { '@panelog-archive': 'off' })).map(open));
     const work = (subject, commands) => {
       if (subject.turns === 0) subject.print(`${PROMPT} `);
       for (let command = 0; command < commands; command++) subject.print(shellTurn(++subject.turns, 4));

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
+import { archiveNoticeFile } from '../../src/state/archive-notice.ts';
 import { readDaemonAddress } from '../../src/state/daemon-address.ts';
 import { lockHolder } from '../../src/state/daemon-lock.ts';
 import { stateFolder } from '../../src/state/paths.ts';
-import { StateFile } from '../../src/state/state-file.ts';
 import { attempt } from '../../src/util/attempt.ts';
 import { PATIENCE_MS } from './patience.ts';
 import { PLATFORM_ENV } from './platform.ts';
@@ -95,7 +95,9 @@ export class Sandbox {
   async start(options = {}) {
     // While tmux shows the notice of a first start, it does not redraw the client.
     const folder = stateFolder(this.socket, { ...this.env, ...options.env });
-    await new StateFile(join(folder, 'archive-notice.json'), 1).write({ at: 0 }).catch(() => {});
+    await archiveNoticeFile(folder)
+      .write({ at: 0 })
+      .catch(() => {});
     const started = await this.panelog(['start'], options);
     if (started.failed) throw new Error(started.stderr);
     ({ url: this.url, token: this.token } = readDaemonAddress(this.socket, this.env));

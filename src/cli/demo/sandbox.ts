@@ -3,7 +3,9 @@ import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
+import { archiveNoticeFile } from '../../state/archive-notice.ts';
 import { CLI_BUNDLE, DIST } from '../../state/install-paths.ts';
+import { stateFolder } from '../../state/paths.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
 import { PrivateServer } from '../../tmux/private-server.ts';
 
@@ -39,6 +41,8 @@ export class DemoSandbox {
     for (const folder of [this.home, this.#bin, links]) await mkdir(folder);
     await writeFile(join(this.home, '.bashrc'), BASHRC);
     await this.#addCommand('panelog', CLI_BUNDLE);
+    // The demo's archive goes with the demo, so there is nothing to warn of.
+    await archiveNoticeFile(stateFolder(this.socket, this.#place.env)).write({ at: Date.now() });
     for (const name of STAND_INS) {
       // panelog knows an agent by the name of its script.
       await symlink(join(DIST, 'demo-actor.cjs'), join(links, name));

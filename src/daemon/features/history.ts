@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import * as v from 'valibot';
 import { historyRoutes } from '../../server/routes/history.ts';
-import { StateFile } from '../../state/state-file.ts';
+import { archiveNoticeFile } from '../../state/archive-notice.ts';
 import { announce } from '../../tmux/announce.ts';
 import { runTmux } from '../../tmux/run.ts';
 import type { Daemon, Feature } from '../feature.ts';
@@ -18,7 +16,7 @@ export const history: Feature = (daemon) => ({
 
 /** It counts as said only when a client was there to show it. */
 async function sayOnceThatOutputIsKept({ socket, stateFolder, watcher, log }: Daemon): Promise<void> {
-  const file = new StateFile(join(stateFolder, 'archive-notice.json'), 1, v.object({ at: v.number() }));
+  const file = archiveNoticeFile(stateFolder);
   if (await file.read()) return;
   for (let waitMs = CLIENT_WAIT_MS.first; ; waitMs = Math.min(CLIENT_WAIT_MS.longest, waitMs * CLIENT_WAIT_MS.growth)) {
     if (watcher.settings.isArchiveOn && (await runTmux(socket, [['list-clients']]).catch(() => ''))) break;
