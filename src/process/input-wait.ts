@@ -1,17 +1,22 @@
 import { closeSync, constants, openSync, readdirSync, readFileSync, readlinkSync, readvSync } from 'node:fs';
 import { attempt } from '../util/attempt.ts';
 import { readProcStat } from './proc-stat.ts';
-import type { InputWait } from './table.ts';
+import type { ForegroundProcess, InputWait } from './table.ts';
 
 /** A server may have thousands of threads or sockets. One that asks questions has its terminal among the first. */
 const MAX_LISTED = 64;
 const BY_CERTAINTY: InputWait[] = ['listening', 'unknown'];
 
 /** Whether any of some processes waits for a terminal's input, as Linux tells it. */
-export function readInputWait(tty: string, pids: readonly number[]): InputWait {
+export function readInputWait(tty: string, members: readonly ForegroundProcess[]): InputWait {
   if (hasBlockedReader(tty)) return 'reading';
-  if (pids.length === 0) return 'unknown';
-  const waits = pids.flatMap((pid) => numbersIn(`/proc/${pid}/task`).map((thread) => waitOf(pid, thread, tty)));
+  if (members.length === 0) return 'unknown';
+  const waits = members.flatMap(({ pid }) => {
+    const own = numbersIn(`/proc/${pid}/task`).map((thread) => waitOf(pid, thread, tty));
+    // A watcher listens for its own commands all the time, while what is on screen comes from its child.
+    const isParent = members.some(({ ancestors }) => ancestors.includes(pid));
+    return isParent ? own.map((wait) => (wait === 'listening' ? 'unknown' : wait)) : own;
+  });
   return BY_CERTAINTY.find((wait) => waits.includes(wait)) ?? 'none';
 }
 
@@ -34,12 +39,13 @@ function hasBlockedReader(tty: string): boolean {
 }
 
 function waitOf(pid: number, thread: number, tty: string): InputWait {
+  const wasAsleep = readProcStat(thread)?.state === 'S';
   const channel = read(`/proc/${pid}/task/${thread}/wchan`);
   if (/epoll|ep_poll/.test(channel)) return isInEpollSet(pid, tty) ? 'listening' : 'none';
   if (/select/.test(channel)) return waitInSelect(pid, thread, tty);
   if (/poll/.test(channel)) return 'unknown';
   // The channel is 0 for a thread that is running, and for one that we may not look into.
-  return /^0?$/.test(channel) && readProcStat(thread)?.state === 'S' ? 'unknown' : 'none';
+  return /^0?$/.test(channel) && wasAsleep && readProcStat(thread)?.state === 'S' ? 'unknown' : 'none';
 }
 
 function isInEpollSet(pid: number, tty: string): boolean {

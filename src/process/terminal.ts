@@ -7,8 +7,7 @@ const STTY_TIMEOUT_MS = 2000;
 
 /** Looks at a terminal without changing it. Only `/proc` tells what its programs wait for. */
 export async function readTerminal(tty: string, members: readonly ForegroundProcess[]): Promise<TerminalState> {
-  const pids = members.map(({ pid }) => pid);
-  const input = process.platform === 'linux' ? readInputWait(tty, pids) : 'unknown';
+  const input = process.platform === 'linux' ? readInputWait(tty, members) : 'unknown';
   return { input, modes: input === 'none' ? null : await readModes(tty) };
 }
 

@@ -5,12 +5,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { CRASH_QUIET_MS } from '../../src/pane/shell/crash.ts';
+import { IS_MACOS_FORCED } from '../support/platform.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { FILES, programs } from './support/programs.ts';
 
 const AT_ONCE = 4;
 /** A wrong state is a miss and not an error, so it is given less time than a test's usual patience. */
 const SETTLE_MS = 15_000;
+/** Without `/proc`, a bare label from a program that reads whole lines cannot be told from a question. */
+const TARGET = IS_MACOS_FORCED ? 0.9 : 0.95;
 
 async function closedPort() {
   const server = createServer();
@@ -59,8 +62,8 @@ async function begin(box, project, program, index) {
   return pane;
 }
 
-async function measure(env) {
-  const box = sandbox({ env: { npm_config_update_notifier: 'false', ...env } });
+async function measure() {
+  const box = sandbox({ env: { npm_config_update_notifier: 'false' } });
   const project = await makeProject(box);
   await box.pane();
   await box.start();
@@ -90,8 +93,9 @@ async function measure(env) {
   return { share: 1 - misses.length / table.length, falseWaits };
 }
 
+// PANELOG_PROGRAM=TEXT runs only the commands that hold that text.
 test('the states of real programs', async () => {
-  const { share, falseWaits } = await measure({});
+  const { share, falseWaits } = await measure();
   expect(falseWaits).toEqual([]);
-  expect(share).toBeGreaterThanOrEqual(0.95);
+  expect(share).toBeGreaterThanOrEqual(TARGET);
 });

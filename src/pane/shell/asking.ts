@@ -76,10 +76,10 @@ function asksForKeys({ request: { dialog, clarity }, typed, input, isOnlyShell }
   return clarity === 'likely' || input === 'reading' || typed !== dialog.text;
 }
 
-/** Where the system does not say, the programs may: with nothing else running, a shell is asleep in its own `read`. */
+/** Where the system does not say, the programs may: a shell with no child is asleep in its own `read`. */
 function inputWaitOf({ input, programs, modes }: TerminalUse): InputWait {
   if (input !== 'unknown' || programs.length === 0) return input;
-  if (isOnlyShell(programs)) return modes?.readsLines ? 'reading' : input;
+  if (isOnlyShell(programs)) return programs.length === 1 && modes?.readsLines ? 'reading' : input;
   return programs.every((name) => isShell(name) || NEVER_READS.has(name)) ? 'none' : input;
 }
 

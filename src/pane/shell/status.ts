@@ -42,7 +42,9 @@ export class ShellStatus {
 
   /** Whether `update` needs the terminal's state to go with this capture. `now` is null at first sight. */
   needsTerminal({ facts, screen }: Capture, now: number | null): boolean {
-    if (facts.dead || this.#isPrompt(textBeforeCursor(screen).typed, screen)) return false;
+    const { typed, firstRow } = textBeforeCursor(screen);
+    // Under a command that has printed nothing, the nearest text is the command itself.
+    if (facts.dead || this.#isPrompt(typed || (screen.rows[firstRow - 1] ?? ''), screen)) return false;
     return this.#waiting.needsTerminal(screen, facts.command, now);
   }
 
