@@ -30,6 +30,7 @@ const ENDS_ASKING = /[:：?？›»>] ?$/;
 /** The question, where an answer has been begun after it. */
 const BEFORE_ANSWER = /^.*?(?:[:：?？›»>\])] )+(?=\S[^:?]*$)/;
 const PROGRESS = /\d ?%|[▁-▏░-▓━■]{2,}|\[[#=>. -]{5,}\]|\d\/\d.*\d|(?:\.\.\.|…) *$|\s{3,}$/;
+const TABLE_ROW = /\S {2,}\S+(?: \S+)* {2,}\S+(?: \S+)* {2,}\S/;
 const PAGER = /^(?::$|\(END\)|--\s?\p{L}+\s?--)|\blines? \d+[-/]\d+/u;
 const KEY_HINT =
   /\b(?:press|hit|type) .{1,24} (?:to|for) (?:quit|exit|stop|show|help|re-?run|restart|reload)|\bctrl[-+ ]?[cd]\b|\bwatch(?:ing| usage)\b|\bfor (?:file )?changes\b/i;
@@ -106,7 +107,7 @@ function findField(screen: Screen): InputRequest | null {
   const { typed, firstRow } = textBeforeCursor(screen);
   const above = screen.rows[firstRow - 1] ?? '';
   const text = /\p{L}/u.test(typed) ? typed : above;
-  const isUnfit = [PROGRESS, PAGER, KEY_HINT].some((pattern) => pattern.test(typed) || pattern.test(text));
+  const isUnfit = [PROGRESS, TABLE_ROW, PAGER, KEY_HINT].some((pattern) => pattern.test(typed) || pattern.test(text));
   if (isUnfit || !/\p{L}/u.test(text) || startsWithSpinner(text)) return null;
   if (text !== typed) return { dialog: field(text), clarity: /[?？:：]$/.test(text) ? 'likely' : 'possible' };
 

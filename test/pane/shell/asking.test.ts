@@ -60,6 +60,7 @@ test.for([
   ['node', 'raw', ' ❯ a.test.ts (1 failed)\n   × adds\n FAIL  Tests failed.\n       press h to show help\n'],
   ['java', 'reading', '<=====--------> 40% EXECUTING [3s]'],
   ['java', 'reading', 'Server started, press Enter to stop '],
+  ['monitor', 'raw', '  343 root      20   0       0 I   4.4   1:54.78 kworker '],
   ['cat', 'reading', 'some notes\n'],
   ['less', 'reading keys', 'Continue? [y/N] '],
   ['git', 'reading keys', '--Mehr--(12%)'],
