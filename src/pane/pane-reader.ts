@@ -4,11 +4,13 @@ import type { PaneRecord } from '../log/pane-record.ts';
 import type { HistoryEnd } from '../protocol/responses.ts';
 import type { AgentName, PaneStatus } from '../protocol/types.ts';
 import { mayHaveTrimmed } from '../screen/anchor.ts';
+import { textBeforeCursor } from '../screen/dialog.ts';
 import type { GapReason, Progress } from '../screen/progress.ts';
 import type { Line } from '../screen/screen.ts';
 import type { Capture } from '../tmux/capture.ts';
 import { instantOn } from '../util/clock.ts';
 import { AgentReader, type RestoredAgents } from './agent/agent-reader.ts';
+import type { Detection } from './agent/detector.ts';
 import { AgentExit, SIGN_OFF_LINES } from './agent-exit.ts';
 import { type CursorState, cursorStateOf } from './cursor-state.ts';
 import type { PaneHistory } from './history.ts';
@@ -63,18 +65,14 @@ export class PaneReader implements PaneHistory {
   /** Reads all that goes with a capture. It changes nothing, so the result may be thrown away. */
   async gather(first: Capture, { historical = false } = {}): Promise<Observation> {
     const { host } = this.parts;
-    let capture = first;
-    let at = instantOn(host.clock);
-    let detection = await this.agents.detect(capture, at.now);
-    // Processes are read after the capture, so an agent that has just been found may be younger than it. Only a later
-    // capture is sure to hold all that the shell did first.
-    if (this.agents.isNewRun(detection)) {
-      capture = await this.parts.capture(this.follower.rowsWanted, 0);
-      at = instantOn(host.clock);
-      detection = await this.agents.detect(capture, at.now, detection);
-    }
+    const glance = await this.#withProcesses(first);
+    // Processes are read after the capture, so they may be younger than it. Only a later capture is sure to hold all that
+    // the shell did before a new agent, or to show a shell's prompt and not the last words of a script that has ended.
+    const mayBeOutdated = this.agents.isNewRun(glance.detection) || (!historical && this.#showsNewPrompt(glance));
+    const { capture, at, detection, foreground } = mayBeOutdated
+      ? await this.#withProcesses(await this.parts.capture(this.follower.rowsWanted, 0), glance.detection)
+      : glance;
 
-    const foreground = foregroundOf(capture.facts, await host.foreground(capture.facts.pid));
     const needsTerminal = !detection.agent && this.feed.status.needsTerminal(capture, historical ? null : at.now);
     const terminal = needsTerminal ? await this.#terminalAt(capture) : null;
     const resumption = await this.follower.locate(capture);
@@ -152,6 +150,25 @@ export class PaneReader implements PaneHistory {
     if (terminal.input === 'none' && !this.parts.record.status.question) return terminal;
     const later = await this.parts.capture(0, 0);
     return later.facts.command === facts.command && steadyKey(later.screen) === steadyKey(screen) ? terminal : null;
+  }
+
+  async #withProcesses(capture: Capture, earlier?: Detection) {
+    const { host } = this.parts;
+    const at = instantOn(host.clock);
+    const detection = await this.agents.detect(capture, at.now, earlier);
+    return {
+      capture,
+      at,
+      detection,
+      foreground: foregroundOf(capture.facts, await host.foreground(capture.facts.pid)),
+    };
+  }
+
+  #showsNewPrompt({ capture: { screen }, foreground }: Pick<Observation, 'capture' | 'foreground'>): boolean {
+    const { prompts } = this.feed;
+    if (foreground.kind !== 'shell' || screen.alternate || !prompts.hasLearned) return false;
+    const left = textBeforeCursor(screen).typed;
+    return left !== '' && !prompts.isBefore({ left });
   }
 
   #readShell(observation: Observation, progress: Progress | null): PaneStatus {
