@@ -26,21 +26,23 @@ describe.concurrent('a pane', () => {
     context.expect(await health()).toEqual([{ armed: true, woken: false }]);
     await run('echo proof');
     await context.expect.poll(health).toEqual([{ armed: true, woken: true }]);
-    context.expect(await doctor()).toMatchObject({ status: 'ok', detail: 'on every pane' });
+    await context.expect.poll(doctor).toMatchObject({ status: 'ok', detail: 'on every pane' });
   });
 
   test('stays polled where a watch is accepted and never fires', async (context) => {
     const { run, health, doctor } = await withWatch(context, '(path) => watch(path)');
     for (const command of ['echo one', 'echo two']) await run(command);
     context.expect(await health()).toEqual([{ armed: true, woken: false }]);
-    context.expect(await doctor()).toMatchObject({ status: 'ok', detail: context.expect.stringContaining('polling') });
+    await context.expect
+      .poll(doctor)
+      .toMatchObject({ status: 'ok', detail: context.expect.stringContaining('polling') });
   });
 
   test('is polled where watches are refused', async (context) => {
     const { run, health, doctor } = await withWatch(context, "() => { throw new Error('ENOSPC: no watches left'); }");
     await run('echo one');
     context.expect(await health()).toEqual([{ armed: false, woken: false }]);
-    context.expect(await doctor()).toMatchObject({ status: 'warning' });
+    await context.expect.poll(doctor).toMatchObject({ status: 'warning' });
   });
 
   test('that is dead is not watched, until it is respawned', async (context) => {

@@ -11,8 +11,8 @@ export default defineConfig({
       'test/process/*.test.ts',
       'test/watch/file-watch.test.ts',
       'test/agents/{bind,recognise}.test.ts',
-      'test/control/{probe,send}.test.ts',
-      'test/e2e/{agent-panes,scripts,shells,wakeups}.test.ts',
+      'test/control/send.test.ts',
+      'test/e2e/{agent-panes,archive,scripts,shells,states,wakeups}.test.ts',
     ],
   },
 });
