@@ -2,10 +2,13 @@ import { isAgentName, type LogEvent } from '../protocol/types.ts';
 import type { Api } from './api.ts';
 import { type DaemonAccess, freshView, PaneFollower, type PaneView } from './follow-pane.ts';
 import { ApiError, hasStatus } from './http.ts';
+import { pause } from './timing.ts';
 import { endingIn, lastWork, QUIET_MS, type WaitRange, type WaitResult } from './wait/ending.ts';
 import { OutputSearch } from './wait/output-search.ts';
 
 const RETRY_MS = 250;
+/** How often a daemon that is there may fail to answer. One that is stopping does so for a moment. */
+const MAX_REFUSALS = 4;
 
 export interface WaitRequest extends WaitRange {
   paneId: string;
@@ -55,7 +58,7 @@ class Wait {
     const cancel = (): void => this.#follower?.stop(signal?.reason);
     signal?.addEventListener('abort', cancel);
     try {
-      const first = await this.#refresh();
+      const first = await this.#firstView();
       const { pane_id, events_seq } = first.pane;
       if (after > events_seq) {
         throw new ApiError(
@@ -68,6 +71,20 @@ class Wait {
     } finally {
       signal?.removeEventListener('abort', cancel);
       this.#follower?.stop();
+    }
+  }
+
+  /** The daemon may be restarting at just this moment. */
+  async #firstView(): Promise<PaneView> {
+    for (let refusals = 0; ; await pause(RETRY_MS, this.request.signal ?? new AbortController().signal)) {
+      try {
+        return await this.#refresh();
+      } catch (error) {
+        this.request.signal?.throwIfAborted();
+        if (!hasStatus(error, 0) && !hasStatus(error, 401)) throw error;
+        const daemon = await this.daemon.reconnect(Date.now() - this.#startedAt);
+        if (daemon === 'gone' || (daemon === 'found' && ++refusals > MAX_REFUSALS)) throw error;
+      }
     }
   }
 

@@ -170,6 +170,17 @@ describe('the command line', () => {
     ]);
   });
 
+  test('show --pane gives the command that was waited for, even one that is not archived', async () => {
+    const pane = await box.pane();
+    await box.type(pane, 'echo archived');
+    await wait(pane);
+    await box.tmux('set', '-p', '-t', pane, '@panelog-archive', 'off');
+    await daemon.api.refresh();
+    await box.type(pane, 'echo live');
+    await wait(pane);
+    expect((await box.panelog(['show', '--pane', pane])).stdout).toBe('live');
+  });
+
   test('log finds a window by name in any session, and selects events with their output', async () => {
     const pane = await box.pane();
     await box.tmux('rename-window', '-t', pane, 'dev');

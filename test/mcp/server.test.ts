@@ -75,6 +75,16 @@ test('long output keeps its end, and its pages make up the whole', async () => {
   );
 });
 
+test('a program that no shell started has all that it printed as its output', async () => {
+  const server = await box.pane(
+    "echo starting; echo 'Error: port in use'; echo retrying; printf 'at 45%%'; exec sleep 600",
+  );
+  await call('wait', { pane: server, text: '45%' });
+  expect(dataOf(await call('read_output', { pane: server }))).toMatch(
+    /\nstarting\nError: port in use\nretrying\nat 45%$/,
+  );
+});
+
 test('read_pane and search page back without a gap or a repeat', async () => {
   for (const number of [1, 2, 3, 4, 5]) await run(`echo page-${number}`);
   const last = await call('read_pane', { pane, limit: 2 });

@@ -88,7 +88,12 @@ async function selected(
     log = { ...log, earlier, end, events: [...events, ...log.events] };
   }
   const events = shown(log.events);
-  return { ...log, events: events.slice(startIn(events)) };
+  const start = startIn(events);
+  const paging = start > 0 && {
+    earlier: `${log.log_id}.${events[start]?.order ?? `${events.at(-1)?.order}~`}`,
+    end: undefined,
+  };
+  return { ...log, ...paging, events: events.slice(start) };
 }
 
 async function withOutput(api: Api, paneId: string, event: LogEvent, evenIfRunning: boolean): Promise<EventWithBody> {

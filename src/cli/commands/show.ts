@@ -6,6 +6,7 @@ import { Refusal } from '../../protocol/refusal.ts';
 import { defineCommand, jsonOption, UsageError } from '../command.ts';
 import { withArchive } from '../history/archive.ts';
 import { paneOf } from '../history/filters.ts';
+import { lastUnarchived } from '../history/unarchived.ts';
 import { printExact, printJson, warn } from '../output.ts';
 
 export default defineCommand({
@@ -25,10 +26,13 @@ with the previous run of the same command in the same directory.`,
     if (unexpected !== undefined) throw new UsageError(`Unexpected argument "${unexpected}".`);
     if (!pane && ref === undefined) throw new UsageError('Missing REF, or --pane.');
 
-    const shown = await withArchive(socket, async (database) => {
-      const chosen = ref ?? (await lastRef(database, pane));
-      return options.diff ? diffEvent(database, chosen, other) : openEvent(database, chosen);
-    });
+    const live = pane && !options.diff ? await lastUnarchived(socket, pane.id) : null;
+    const shown =
+      live ??
+      (await withArchive(socket, async (database) => {
+        const chosen = ref ?? (await lastRef(database, pane));
+        return options.diff ? diffEvent(database, chosen, other) : openEvent(database, chosen);
+      }));
     if (options.json) printJson(shown);
     else if ('body' in shown) printExact(shown.body, { end: shown.body && '\n' });
     else if (shown.diff) printExact(shown.diff, { end: '' });

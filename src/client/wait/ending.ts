@@ -40,7 +40,8 @@ export function endingIn(view: PaneView, { after, isExact }: WaitRange): Ending 
   }
 
   if (isNew(last) && hasEnded(last)) return { reason: 'done', event: last };
-  if (after === undefined && !last) return { reason: 'done', event: null };
+  // An agent that was started with a prompt is idle for a moment first.
+  if (after === undefined && !last) return { reason: 'done', event: null, needsQuiet: isAgentName(pane.tool) };
   if (events.some(isNew))
     return { reason: 'done', event: last && isCurrent(last, after) ? last : null, needsQuiet: true };
   return isExact ? null : { reason: 'done', event: null, needsQuiet: true };

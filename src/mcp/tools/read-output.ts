@@ -2,17 +2,18 @@ import * as v from 'valibot';
 import type { PaneView } from '../../client/follow-pane.ts';
 import { hasStatus } from '../../client/http.ts';
 import { lastWorkOf } from '../../client/wait.ts';
-import type { LogEvent } from '../../protocol/types.ts';
 import { redactDeep } from '../../text/redact.ts';
 import { plainText } from '../../text/text.ts';
 import { nameArgument, numberArgument, paneArgument } from '../arguments.ts';
 import { addressOf, headingOf, unlessMissing, withBody } from '../events.ts';
+import { programOutput } from '../program-output.ts';
 import { callOf, endOf, MAX_DATA } from '../result.ts';
 import type { Scope } from '../scope.ts';
 import { defineTool } from '../tool.ts';
 
 interface Output {
-  event: LogEvent & { body: string };
+  heading: string;
+  body: string;
   /** The arguments that open the same event again. */
   address: object;
 }
@@ -29,17 +30,16 @@ export const readOutput = defineTool({
   },
   async run({ pane, ref, event: id, before }, { scope, signal }) {
     if (pane === undefined && ref === undefined) throw new Error('Give "pane" or "ref". list_panes has the pane ids.');
-    const { event, address } = ref
+    const { heading, body, address } = ref
       ? await archived(scope, ref, signal)
       : await live(scope, await scope.view(pane ?? '', signal), id);
 
-    const heading = headingOf(event);
-    const upTo = event.body.slice(0, before);
+    const upTo = body.slice(0, before);
     const page = endOf(upTo, MAX_DATA - heading.length - 1);
     const start = upTo.length - page.length;
-    const range = `Characters ${start + 1} to ${upTo.length} of ${event.body.length}.`;
+    const range = `Characters ${start + 1} to ${upTo.length} of ${body.length}.`;
     return {
-      summary: event.body === '' ? 'There is no output.' : page === event.body ? 'This is all of the output.' : range,
+      summary: body === '' ? 'There is no output.' : page === body ? 'This is all of the output.' : range,
       data: `${heading}\n${page}`.replace(/\n$/, ''),
       hint: start > 0 ? `For what comes before: ${callOf('read_output', { ...address, before: start })}` : undefined,
     };
@@ -54,22 +54,23 @@ async function archived(scope: Scope, ref: string, signal: AbortSignal): Promise
   if (event?.body === undefined || !scope.includes(event.cwd)) {
     throw new Error('No event has that ref. Take one from read_pane or search, or give "pane" instead.');
   }
-  return { event: redactDeep({ ...event, body: plainText(event.body) }), address: { ref: event.ref } };
+  const safe = redactDeep({ ...event, body: plainText(event.body) });
+  return { heading: headingOf(safe), body: safe.body, address: { ref: event.ref } };
 }
 
 async function live(scope: Scope, view: PaneView, id: string | undefined): Promise<Output> {
   const { pane_id } = view.pane;
-  const event = await (id === undefined ? latest(scope, view) : scope.api.event(pane_id, id).catch(unlessMissing));
+  const event = await (id === undefined
+    ? lastWorkOf(scope.api, view)
+    : scope.api.event(pane_id, id).catch(unlessMissing));
+  if (id === undefined && (!event || event.kind === 'notice')) {
+    const heading = event ? headingOf(redactDeep(event)) : 'The pane has no command. This is what it has printed.';
+    return { heading, body: await programOutput(scope.api, view), address: { pane: pane_id } };
+  }
   if (!event?.id || !scope.includesEvent(event, view.events)) {
     const lacking = id === undefined ? 'command or reply to read' : 'such event';
     throw new Error(`Pane ${pane_id} has no ${lacking}. ${callOf('read_pane', { pane: pane_id })} shows what it has.`);
   }
-  return { event: await withBody(scope.api, pane_id, event, view.events), address: addressOf(pane_id, event) };
-}
-
-/** A program that no shell started has only output. */
-async function latest(scope: Scope, view: PaneView): Promise<LogEvent | undefined> {
-  const work = await lastWorkOf(scope.api, view);
-  if (work && work.kind !== 'notice') return work;
-  return view.events.findLast(({ kind }) => kind === 'output' || kind === 'error');
+  const opened = await withBody(scope.api, pane_id, event, view.events);
+  return { heading: headingOf(opened), body: opened.body, address: addressOf(pane_id, event) };
 }

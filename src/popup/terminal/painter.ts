@@ -8,7 +8,7 @@ const COLOUR = /(?<=^|;)(?:([345])8;(?:5;\d+|2;\d+;\d+;\d+)|([349]|10)\d)(?=;|$)
 export class Painter {
   #shown: string[] = [];
 
-  constructor(private readonly hasColour = !process.env.NO_COLOR) {}
+  constructor(private readonly hasColour = true) {}
 
   paint(frame: StyledLine[], width: number): string {
     const rows = frame.map((line) => encode(fitWidth(this.hasColour ? line : line.map(withoutColour), width)));

@@ -17,7 +17,7 @@ export interface Terminal {
 /** Takes over this process's terminal until the process exits. */
 export function openTerminal(): Terminal {
   const { stdin, stdout } = process;
-  const painter = new Painter();
+  const painter = new Painter(!process.env.NO_COLOR);
   const size = () => ({ width: stdout.columns || 80, height: stdout.rows || 24 });
 
   stdin.setRawMode(true).setEncoding('utf8');

@@ -31,7 +31,7 @@ test.for([
   ['a turn whose reply is still unread', 'claude', 'idle', ['reply r', 'prompt p'], {}, 'done p once quiet'],
   ['an interrupted turn', 'codex', 'idle', ['prompt p', 'tool t'], {}, 'done t once quiet'],
   ['a reply in the middle of a turn', 'codex', 'running', ['prompt p', 'reply r'], {}, null],
-  ['an agent that has only been started', 'codex', 'idle', ['command codex…'], {}, 'done'],
+  ['an agent that has only been started', 'codex', 'idle', ['command codex…'], {}, 'done once quiet'],
   ['the turn before a seq', 'codex', 'idle', ['prompt p', 'reply r'], exactly(2), null],
 ])('%s', ([, tool, activity, lines, range, expected]) => {
   const ending = endingIn(view(tool, activity, lines), range);
