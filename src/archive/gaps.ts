@@ -12,16 +12,25 @@ const TEXT = {
 /** Beyond any that a log gives to the events that it appends, and the same for no two reasons. */
 const FIRST_FOLLOWER = 16 ** 10 - Object.keys(TEXT).length;
 
-type Neighbour = Pick<EventChange, 'origin' | 'cwd' | 'at'> & { event: Pick<LogEvent, 'order' | 'seq'> };
+type GapCause = keyof typeof TEXT;
+type Neighbour = Pick<LogEvent, 'order' | 'seq'>;
+
+export function gapAfter(
+  logId: string,
+  event: Neighbour,
+  ts: number | null,
+  reason: GapCause,
+): LogEvent & { ref: string } {
+  const order = orderAfter(event.order, FIRST_FOLLOWER + Object.keys(TEXT).indexOf(reason));
+  const known = { id: order, order, seq: event.seq, ts, source: 'screen', historical: true } as const;
+  return { ...known, kind: 'gap', text: TEXT[reason], meta: { reason }, ref: refOf(logId, known) };
+}
 
 /** A gap that only the archive knows of, beside another event of its pane. */
 export function gapBeside(
   logId: string,
-  { event, origin, cwd, at }: Neighbour,
-  reason: keyof typeof TEXT,
+  { event, origin, cwd, at }: Pick<EventChange, 'origin' | 'cwd' | 'at'> & { event: Neighbour },
+  reason: GapCause,
 ): EventChange {
-  const order = orderAfter(event.order, FIRST_FOLLOWER + Object.keys(TEXT).indexOf(reason));
-  const known = { id: order, order, seq: event.seq, ts: at, source: 'screen', historical: true } as const;
-  const gap = { ...known, kind: 'gap', text: TEXT[reason], meta: { reason }, ref: refOf(logId, known) } as const;
-  return { event: gap, origin, cwd, at };
+  return { event: gapAfter(logId, event, at, reason), origin, cwd, at };
 }

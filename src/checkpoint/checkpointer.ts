@@ -25,6 +25,8 @@ export class Checkpointer {
     private readonly checkpoints: Pick<Checkpoints, 'save' | 'remove'>,
     private readonly clock: Clock,
     private readonly onError: (error: unknown) => void,
+    /** A restart goes on from the later of the two, so a checkpoint ahead of a slow archive would leave a hole in it. */
+    private readonly flushArchive: () => Promise<void> | undefined,
   ) {}
 
   noteChange(pane: SavablePane): void {
@@ -46,15 +48,20 @@ export class Checkpointer {
     this.#cancelTimer?.();
     this.#cancelTimer = null;
     return this.#enqueue(async () => {
-      const due = [...this.#due];
+      const due = [...this.#due].map((pane) => ({ pane, checkpoint: pane.checkpoint() }));
+      this.#due.clear();
       this.#lastCount = due.length;
-      for (const pane of due) {
-        // One at a time, so that a failed write leaves the others due.
-        this.#due.delete(pane);
-        const checkpoint = pane.checkpoint();
-        if (checkpoint) await this.checkpoints.save(pane.id, checkpoint);
+      await this.flushArchive();
+      try {
+        for (const { pane, checkpoint } of due.toReversed()) {
+          due.pop();
+          if (checkpoint) await this.checkpoints.save(pane.id, checkpoint);
+        }
+      } finally {
+        // A failed write leaves the others due.
+        for (const { pane } of due) this.#due.add(pane);
       }
-      this.#isFailing &&= due.length === 0;
+      this.#isFailing &&= this.#lastCount === 0;
     });
   }
 

@@ -36,6 +36,8 @@ export const checkpointSchema = v.object({
     seen_seq: count,
     earlier_unread: v.optional(v.object({ from: v.string(), through_seq: count })),
     events: v.array(eventSchema),
+    /** The log had events before these. */
+    has_earlier: v.optional(v.boolean()),
   }),
   state_since: v.number(),
   last_activity_at: v.nullable(v.number()),
@@ -58,8 +60,6 @@ export type PaneCheckpoint = v.InferOutput<typeof checkpointSchema>;
 export interface SavedPane extends PaneCheckpoint {
   /** The events that belong in the archive and are not there. */
   unarchived: LogEvent[];
-  /** More than those is missing from it. */
-  isArchiveBehind: boolean;
   /** The last time that the pane is known to have been watched. */
   savedAt: number | undefined;
 }

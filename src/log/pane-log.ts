@@ -20,6 +20,7 @@ interface SavedLog {
   seen_seq: number;
   earlier_unread?: EarlierUnread;
   events: LogEvent[];
+  has_earlier?: boolean;
 }
 
 /** One pane's newest events, in order, bounded in count and bytes. */
@@ -128,6 +129,7 @@ export class PaneLog {
       seen_seq: this.seenSeq,
       earlier_unread: left.reduce((unread, event) => this.#including(unread, event), this.earlierUnread),
       events: this.#events.slice(-count),
+      has_earlier: left.length > 0 || this.hasEvicted,
     };
   }
 

@@ -108,8 +108,8 @@ function hasMissedLines({ continuation, observation, lines, isAll }: Bootstrap):
   const { agent } = observation.agent.detection;
   const run = parseSaved(saved.tenant).stay;
   // An agent redraws as it likes, and its transcript tells what it did. Nothing tells the last words of one that left.
-  if (run) return saved.isArchiveBehind || run.agent !== agent?.name || run.pid !== (agent.process?.pid ?? null);
-  return saved.isArchiveBehind || hasLoss || (!isAll && (lines[0]?.address ?? Number.POSITIVE_INFINITY) > newFrom);
+  if (run) return run.agent !== agent?.name || run.pid !== (agent.process?.pid ?? null);
+  return hasLoss || (!isAll && (lines[0]?.address ?? Number.POSITIVE_INFINITY) > newFrom);
 }
 
 function rowReader({ capture }: ReaderParts): ReadRows {

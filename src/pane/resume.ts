@@ -44,10 +44,14 @@ export async function findContinuation(saved: SavedPane, first: Capture, parts: 
   return { saved, capture, origin, eras, newFrom: found ? intactUntil : origin, hasLoss };
 }
 
-/** The address from which lines are needed: that of the command that was running, if the pane may still show it. */
+/** The address from which lines are needed: those of a command that was running, or whose output the archive lacks. */
 export function firstNeeded({ saved, eras, newFrom }: Continuation): number {
   const running = saved.log.events.findLast(({ kind, meta }) => kind === 'command' && meta?.running);
-  return Math.min(newFrom, (running && addressIn(eras, running)) ?? newFrom);
+  const needed = [...(running ? [running] : []), ...saved.unarchived];
+  return Math.min(
+    newFrom,
+    ...needed.map((event) => (event.kind === 'command' ? addressIn(eras, event) : null) ?? newFrom),
+  );
 }
 
 /** Output that was read before and has no command in sight would come again, in passages of other lengths. */

@@ -77,7 +77,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     const { system, agents, archiver, onError } = options;
     this.#system = system;
     this.#terminals = system.watchTerminals(() => void this.sweep());
-    this.#checkpointer = new Checkpointer(system.checkpoints, system.clock, onError);
+    this.#checkpointer = new Checkpointer(system.checkpoints, system.clock, onError, () => archiver?.flush());
     this.#readAtDesk = new ReadAtDesk(system.clock, () => void this.sweep());
     this.#pollerParts = {
       system,

@@ -112,6 +112,7 @@ async function sizeAndSearch({ count, path, textFile }) {
   ];
 }
 
+/** Each page is full at both sizes, or empty at both: one with more events takes longer for that alone. */
 async function paging(small, large) {
   const filters = [
     ...[
@@ -127,7 +128,7 @@ async function paging(small, large) {
       { q: 'modified' },
       { q: 'ts' },
       { q: 'TypeError', until: '2d' },
-      { q: 'passed', cwd: '/home/dev/project-9', failed: true },
+      { q: 'TypeError', cwd: '/home/dev/project-3', failed: true },
     ],
   ];
   const pages = [];

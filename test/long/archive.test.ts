@@ -32,6 +32,11 @@ test('10,000 commands come back once and in order through clears, resizes, kills
       await delay(random.int(0, 60));
     }
   }
+  // On a busy machine, commands would otherwise come faster than any daemon lives to read them.
+  async function caughtUp() {
+    await until(async () => expect((await box.texts(pane)).at(-1)).toBe(commandOf(next - 1)));
+    await box.post('api/history/flush');
+  }
   for (let kill = 0; kill < KILLS; kill++) {
     const end = ((kill + 1) * COMMANDS) / KILLS;
     // One downtime outlasts the history limit. The kill itself comes while commands run.
@@ -40,8 +45,8 @@ test('10,000 commands come back once and in order through clears, resizes, kills
     await Promise.all([runUpTo(next + 60), delay(random.int(0, 300)).then(() => killDaemon(box))]);
     await runUpTo(end - 50, { mayClear: !isLong });
     await Promise.all([runUpTo(end), box.start()]);
+    await caughtUp();
   }
-  await until(async () => expect((await box.texts(pane)).at(-1)).toBe(commandOf(COMMANDS)));
   await box.tmux('kill-server');
   await until(() => expect(readDaemonAddress(box.socket, box.env)).toBeNull());
 
