@@ -1,5 +1,6 @@
 import type { Milestone, PaneDigest } from '../protocol/responses.ts';
 import type { LogEvent } from '../protocol/types.ts';
+import { decodeCommonEntities } from '../text/entities.ts';
 import { oneLine } from '../text/text.ts';
 import { withoutEchoes } from './echoes.ts';
 import { failuresIn, hasFailed, NEEDS, needOf, seemsToHaveFailed, wasStoppedByUser } from './need.ts';
@@ -104,7 +105,7 @@ function gistOf({ kind, text }: LogEvent): string | undefined {
   if (kind === 'output') return text.trimEnd().split('\n').at(-1);
   if (kind === 'error') return text.trim().split('\n')[0];
   // A reply's first paragraph, unless that is only a heading or a word.
-  return kind === 'reply' ? text.replace(/(?<=.{40})\n\n.*/s, '') : text;
+  return kind === 'reply' ? decodeCommonEntities(text.replace(/(?<=.{40})\n\n.*/s, '')) : text;
 }
 
 function filesEditedIn(events: readonly LogEvent[]): PaneDigest['files'] {

@@ -3,6 +3,7 @@ import { formatTime } from '../../client/format.ts';
 import { describeFold } from '../../client/rows.ts';
 import { hasFailed } from '../../log/need.ts';
 import type { EventKind, EventMeta, LogEvent } from '../../protocol/types.ts';
+import { decodeCommonEntities } from '../../text/entities.ts';
 import { clip, plural } from '../../text/text.ts';
 import { hang, joinLines, lineWidth, type StyledLine, spaces, span, spread, textRows } from '../terminal/line.ts';
 import { clampLines, wrapWords } from '../terminal/wrap.ts';
@@ -84,7 +85,7 @@ export function withoutFolder(text: string, folder: string): string {
 
 function textLines(kind: EventKind, text: string, width: number): StyledLine[] {
   const { style = '', rows } = KINDS[kind];
-  const lines = textRows(text)
+  const lines = textRows(kind === 'reply' ? decodeCommonEntities(text) : text)
     .filter((row) => row.trim() !== '')
     .flatMap((row) => wrapWords(kind === 'reply' ? withEmphasis(row) : [span(row, style)], width));
   return clampLines(lines, rows, width);
