@@ -165,3 +165,20 @@ async function lastSnapshot(pane) {
   const snapshots = await box.get(`${panePath(pane)}/snapshots`);
   return box.get(`${panePath(pane)}/snapshots/${snapshots.at(-1)?.id}`);
 }
+
+test('it opens at the first of many new events, and lets go of a pane that is forgotten', async () => {
+  const pane = await desk.pane('secret');
+  await desk.run(pane, `echo walrus &>/dev/null`);
+  await box.type(pane, steps(1, 24).join('\r'));
+  await desk.run(pane, ': last');
+  await desk.open(pane);
+  await desk.shows(/New since.*\n▌.*echo walrus/);
+  expect(await box.state(pane)).toMatchObject({ unread: 26 });
+
+  await desk.press('/ w a l r u s', '1 hit');
+  await desk.press('Enter', /echo walrus[\s\S]*No output/);
+  await box.panelog(['forget', pane]);
+  await desk.shows('Nothing matches.');
+  await desk.press('Escape', 'forgotten on request');
+  await desk.hides('walrus');
+});

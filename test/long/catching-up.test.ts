@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { routeOf, setHidden, showsLiveness, useBrowser } from '../support/browser.ts';
+import { callHook, paneEnv, promptPayload } from '../support/hook.ts';
 import { panePath } from '../support/sandbox.ts';
 import { claudePane, installClaude } from '../web/support/agent.ts';
 import { startProxy } from '../web/support/proxies.ts';
@@ -201,6 +202,22 @@ describe.each([320, 390])('at %i px', (width) => {
     await page.getByText('2 matches').waitFor();
     await box.panelog(['forget', pane]);
     await page.getByText('No matches').waitFor();
+  });
+
+  test('an open question and a prompt leave the page when their pane is forgotten', async () => {
+    const { pane, page, route } = await caughtUp();
+    await callHook(box, await paneEnv(box, pane), promptPayload('Find the walrus'));
+    await box.type(pane, "read -p 'Feed the walrus? [y/n] '");
+    const pages = [page, await open(`${route}/prompts`, phone), await open('', phone)];
+    for (const each of pages)
+      await each
+        .getByText(/the walrus/)
+        .filter({ visible: true })
+        .first()
+        .waitFor();
+    await box.panelog(['forget', pane]);
+    for (const each of pages) await expect.poll(() => each.getByText('walrus').count()).toBe(0);
+    await page.locator('panelog-pane footer').getByText('asks something that was forgotten').waitFor();
   });
 
   test('a long command can be read and copied whole, and its link opens it until it is gone', async () => {
