@@ -96,6 +96,7 @@ export class Client extends Observable {
     for (const feed of this.#feeds) feed.take(message);
     if (message.type === 'pane') this.#takePane(message.data);
     else if (message.type === 'removed') this.#takeRemoval(message.data.pane_id);
+    else if (message.type === 'reset' && message.data.forgotten) this.#forget(message.data.pane_id ?? '');
     else if (message.type === 'status') this.#isStale = message.data.stale;
     else return;
     this.changed();

@@ -133,7 +133,7 @@ export class Feed extends Observable {
   take({ type, data }: StreamMessage): void {
     if (type === 'status' || data.pane_id !== this.paneId) return;
     if (type === 'event') this.#takeEvent(data.event);
-    if (type === 'removed') this.#clear();
+    if (type === 'removed' || (type === 'reset' && data.forgotten)) this.#clear();
     const isOutdated = type === 'pane' && (this.#isBehind || data.log_id !== this.logId);
     if (type === 'reset' || type === 'removed' || (isOutdated && !this.#arrivals)) this.reload();
   }

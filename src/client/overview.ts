@@ -20,11 +20,11 @@ export class Overview extends Observable {
   isReady = false;
   #digests = new Map<string, PaneDigest>();
   #refreshing = new Throttle(DIGEST_REST_MS, () => this.#refresh());
-  #unsubscribe: () => void;
+  #unsubscribes: (() => void)[];
 
   constructor(private readonly client: Client) {
     super();
-    this.#unsubscribe = client.subscribe(() => this.#follow());
+    this.#unsubscribes = [client.subscribe(() => this.#follow()), client.onForget((id) => this.#digests.delete(id))];
     this.#follow();
   }
 
@@ -45,7 +45,7 @@ export class Overview extends Observable {
   }
 
   dispose(): void {
-    this.#unsubscribe();
+    for (const unsubscribe of this.#unsubscribes) unsubscribe();
     this.#refreshing.stop();
   }
 

@@ -99,7 +99,9 @@ export class Control {
     const keyboard = new PaneKeyboard(socket, pane, hasPass ? null : consent);
     await (action.authorize?.() ?? keyboard.checkConsent());
 
-    const key = intent.request_id && `${pane.id} ${consent} ${intent.request_id}`;
+    // A probe's answer is the pane's text, which must not be given again once its log is forgotten.
+    const scope = consent === 'probe' ? pane.record.log.id : pane.id;
+    const key = intent.request_id && `${scope} ${consent} ${intent.request_id}`;
     if (action.isUrgent && !(key && this.#requests.get(key))) await this.#interruptSend(pane);
     const earlier = key && (this.#requests.get(key) as Promise<Result> | undefined);
     if (earlier) return earlier.then(action.repeat);

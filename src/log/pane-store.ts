@@ -104,7 +104,10 @@ export class PaneStore {
     if (this.#records.get(record.id) !== record) return;
     if (change.type === 'event') this.#queue({ type: 'event', data: { pane_id: record.id, event: change.event } });
     if (change.type === 'reset') this.#queue({ type: 'reset', data: { pane_id: record.id } });
-    if (change.type === 'forgotten') this.#takeBackMessages(record.id);
+    if (change.type === 'forgotten') {
+      this.#takeBackMessages(record.id);
+      this.#queue({ type: 'reset', data: { pane_id: record.id, forgotten: true } });
+    }
     this.#flushSoon();
     this.#changed.add(record);
   }

@@ -52,5 +52,4 @@ export async function forgetInLog(pane: WatchedPane, scope: PartScope): Promise<
   for (const id of gone) record.putBody(id, { text: '' });
   record.snapshots.clear();
   record.setStatus({ ...record.status, headline: '' }, record.stateSince);
-  record.noteForgotten();
 }

@@ -89,7 +89,8 @@ export class Leftovers {
   status(status: PaneStatus): PaneStatus {
     const { question } = status;
     if (question && this.#isForgotten(question)) {
-      const blank = { ...question, text: FORGOTTEN_QUESTION, options: [] };
+      const { id, secret, words } = question;
+      const blank = { id, secret, words, text: FORGOTTEN_QUESTION, options: [] };
       return { ...status, headline: FORGOTTEN_QUESTION, question: blank };
     }
     if (this.mark.may_be_asking && this.#hasMovedOn) {
@@ -103,7 +104,7 @@ export class Leftovers {
   event(draft: EventDraft): EventDraft {
     if (draft.kind === 'question') this.#isAnswerDue = this.#isForgotten(draft);
     if (!this.#isAnswerDue) return draft;
-    if (draft.kind === 'question') return { ...draft, text: FORGOTTEN_QUESTION, meta: { ...draft.meta, options: [] } };
+    if (draft.kind === 'question') return { ...draft, text: FORGOTTEN_QUESTION, meta: { options: [] } };
     return draft.kind === 'answer' ? { ...draft, text: FORGOTTEN_ANSWER } : draft;
   }
 

@@ -131,7 +131,7 @@ export type StreamMessage =
   | { type: 'pane'; data: Pane }
   | { type: 'event'; data: { pane_id: string; event: LogEvent } }
   | { type: 'removed'; data: { pane_id: string } }
-  | { type: 'reset'; data: { pane_id: string | null } }
+  | { type: 'reset'; data: { pane_id: string | null; forgotten?: true } }
   | { type: 'status'; data: { stale: boolean } };
 
 export function isAgentName(name: unknown): name is AgentName {

@@ -167,6 +167,8 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     await this.options.archiver?.flush();
     const count = (await this.options.archiver?.forget(scope)) ?? 0;
     await Promise.all(this.panes.map((pane) => forgetInLog(pane, scope)));
+    // A reader may hold an event that has long left its pane's log.
+    for (const { record } of this.panes) record.noteForgotten();
     this.emit('wipeEvents');
     this.options.store.flush();
     await this.#checkpointer.flush();
@@ -175,12 +177,13 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   async forgetAll(): Promise<void> {
     // First, or the index would be rewritten once for each pane.
-    await this.options.archiver?.forget({ type: 'all' });
+    const erased = Promise.resolve(this.options.archiver?.forget({ type: 'all' }));
+    await erased.catch(() => {});
     const forgotten = allOrFirstFailure(
       [...new Set([...this.#pollers.keys(), ...this.unwatched])].map((id) => this.forget(id)),
     );
     await forgotten.catch(() => {});
-    await allOrFirstFailure<unknown>([...this.listeners('wipeAll').map(async (wipe) => wipe()), forgotten]);
+    await allOrFirstFailure<unknown>([...this.listeners('wipeAll').map(async (wipe) => wipe()), erased, forgotten]);
   }
 
   async stop(): Promise<void> {

@@ -108,6 +108,17 @@ test('events that a reset removed are gone, and a new log replaces everything', 
   expect(feed).toMatchObject({ events: [], logId: log.id });
 });
 
+test('what has rotated out of the log goes too when something is forgotten', async () => {
+  const { feed, all, add } = follow();
+  await settle();
+  add(2 * PAGE);
+  expect(feed.events).toHaveLength(2 * PAGE);
+  feed.take({ type: 'reset', data: { pane_id: '%1', forgotten: true } });
+  expect(feed.events).toEqual([]);
+  await settle();
+  expect(idsOf(feed.events)).toEqual(idsOf(all.slice(-PAGE)));
+});
+
 test('the divider stays put while reading, and moves only on coming back', async () => {
   const { feed, log, add } = follow();
   add(2);

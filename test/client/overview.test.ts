@@ -7,7 +7,7 @@ afterEach(() => vi.useRealTimers());
 test('a card follows an event that grows, and drops its milestones as soon as the pane is forgotten', async () => {
   let pane = { pane_id: '%1', activity: 'running', closed: false, unread: 2, log_id: 'first', events_seq: 2 };
   const digest = async () => ({ panes: [{ ...pane, milestones: [{ text: `line ${pane.events_seq}` }] }] });
-  const client = { isReady: true, panes: new Map([['%1', pane]]), api: { digest }, subscribe: vi.fn() };
+  const client = { isReady: true, panes: new Map([['%1', pane]]), api: { digest }, subscribe: vi.fn(), onForget() {} };
   const overview = new Overview(client);
   const change = (changes) => {
     pane = { ...pane, ...changes };

@@ -1,3 +1,5 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { routeOf, setHidden, showsLiveness, useBrowser } from '../support/browser.ts';
 import { callHook, paneEnv, promptPayload } from '../support/hook.ts';
@@ -150,10 +152,13 @@ describe.each([320, 390])('at %i px', (width) => {
 
   test('a card, an open command and the snapshot slider all keep up with a pane that goes on printing', async () => {
     const { pane, route } = await shell();
-    await box.type(pane, 'while read -s word; do echo "got $word"; done');
+    const file = join(box.home, `printed-${width}`);
+    const print = (word) => appendFileSync(file, `got ${word}\n`);
+    print('nothing');
+    await box.type(pane, `tail -f ${file}`);
     const page = await open('', phone);
     const prints = async (word, locator) => {
-      await box.type(pane, word);
+      print(word);
       await locator.getByText(`got ${word}`).first().waitFor();
     };
     for (const word of ['ant', 'bee', 'cat']) await prints(word, page.locator(`.head[href="#/${route}"]`));
@@ -168,7 +173,7 @@ describe.each([320, 390])('at %i px', (width) => {
     await expect.poll(() => slider.getAttribute('max')).toBe(await kept());
     await button(page, 'Earlier screen').click();
     const [before, place] = [await kept(), await slider.inputValue()];
-    await box.type(pane, 'fox');
+    print('fox');
     await expect.poll(kept).not.toBe(before);
     await expect.poll(() => slider.getAttribute('max')).toBe(await kept());
     expect(await slider.inputValue()).toBe(place);
