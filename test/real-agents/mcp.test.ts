@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AGENT_NAMES } from '../../src/agents/registry.ts';
+import { shellQuote } from '../../src/text/shell-quote.ts';
 import { putPanelogIn, shellBlocks } from '../support/doc-blocks.ts';
 import { shellPane } from '../support/scripted-shells.ts';
 import { rigFor } from './rig.ts';
@@ -82,8 +83,9 @@ test("in Codex's sandbox, the command line names the cause and points to the ser
   await box.pane();
   await box.start();
   for (const command of [['log', '%0'], ['wait', 'dev'], ['status']]) {
-    const args = ['sandbox', '--', 'panelog', '-S', box.socket, ...command];
-    const { stderr } = await box.run('codex', args, { cwd: project, reject: false, stdin: 'ignore' });
-    expect(stderr).toMatch(/not allowed to connect.*panelog mcp/s);
+    // Node's own pipes are sockets, which it cannot write to in there.
+    const line = `${shellQuote('codex', 'sandbox', '--', 'panelog', '-S', box.socket, ...command)} 2>&1 | cat`;
+    const { stdout } = await box.run('sh', ['-c', line], { cwd: project, stdin: 'ignore' });
+    expect(stdout).toMatch(/not allowed to connect.*panelog mcp/s);
   }
 });
