@@ -1,19 +1,41 @@
-# Appends each command's exit code and duration to a file that the daemon reads. Of the command itself only a
-# signature is written: its length, and its first and last two characters.
+# Reports each command to panelog's daemon as it starts and ends. docs/shells.md has the format.
 if status is-interactive; and set -q TMUX; and set -q TMUX_PANE
     set -g _panelog_file $_panelog_folder/(string split , -- $TMUX)[-2]-(string trim -c % -- $TMUX_PANE)
-    set -g _panelog_count 0
+    # The bytes that wait for the daemon.
+    set -g _panelog_waiting 0
     sh -c 'umask 077 && : >>"$1"' sh $_panelog_file 2>/dev/null
+    # fish cannot tell the time, but from 3.6 it can say how old a file is.
+    string match -qrv '^3\.[0-5]\.' -- $version; and set -g _panelog_has_clock
 
-    function _panelog_report --on-event fish_postexec
-        set -l code $status
-        set -l text (string join '' -- (string replace -ra '\s' '' -- $argv[1]))
-        if test -z "$text"; or not test -w $_panelog_file
+    function _panelog_write --argument-names format
+        if not test -w $_panelog_file; or test -e $_panelog_file.hidden
             return
         end
-        set -g _panelog_count (math "($_panelog_count + 1) % 1000")
-        test $_panelog_count -eq 0; and true >$_panelog_file
-        set -l signature (string length -- $text):(string sub -l 2 -- $text)(string sub -s -2 -- $text)
-        printf 'v1 %s %s %s\n' $code $CMD_DURATION $signature >>$_panelog_file
+        test -s $_panelog_file; or set _panelog_waiting 0
+        set _panelog_waiting (math $_panelog_waiting + (string length -- "$argv"))
+        if test $_panelog_waiting -gt 262144
+            true >$_panelog_file
+            set _panelog_waiting 0
+        end
+        printf "v2 $format\n" $argv[2..-1] >>$_panelog_file
+    end
+
+    function _panelog_start --on-event fish_preexec
+        set -l code $status
+        set -l time -
+        if set -q _panelog_has_clock
+            set time (math (builtin path mtime -R /) + (builtin path mtime /))
+        end
+        set -l text (string sub -l 16000 -- $argv[1] | string collect)
+        _panelog_write 'start %s %s %s text\x00%s\x00%s\x00' $fish_pid $time $code $PWD "$text"
+    end
+
+    function _panelog_report --on-event fish_postexec
+        _panelog_write 'end %s - %s %s\x00\x00' $fish_pid $status $CMD_DURATION
+        set -g _panelog_has_ended
+    end
+
+    function _panelog_prompt --on-event fish_prompt
+        set -e _panelog_has_ended; or _panelog_write 'prompt %s' $fish_pid
     end
 end

@@ -1,41 +1,46 @@
-# Appends each command's exit code and duration to a file that the daemon reads. Of the command itself only a
-# signature is written: its length, and its first and last two characters.
+# Reports each command to panelog's daemon as it starts and ends. docs/shells.md has the format.
 if [[ -n ${TMUX-} && -n ${TMUX_PANE-} && -o interactive ]]; then
-  zmodload zsh/datetime
-  autoload -Uz add-zsh-hook
-  typeset -g _panelog_file=$_panelog_folder/${${TMUX%,*}##*,}-${TMUX_PANE#%}
-  typeset -g _panelog_signature= _panelog_started= _panelog_cancelled=${ZLE_LINE_ABORTED-}
-  typeset -gi _panelog_count=0
-  (umask 077 && : >>|$_panelog_file) 2>/dev/null
+  zmodload -F zsh/datetime p:EPOCHREALTIME
+  typeset -g _panelog_file=$_panelog_folder/${${TMUX%,*}##*,}-${TMUX_PANE#%} _panelog_running=
+  # The bytes that wait for the daemon.
+  typeset -gi _panelog_waiting=0
+  (umask 077 && : >>|"$_panelog_file") 2>/dev/null
 
-  _panelog_sign() {
-    emulate -L zsh
-    local text=${1//[[:space:]]/}
-    _panelog_signature=${#text}:${text[1,2]}${${text[-2,-1]}:-$text}
-  }
+  _panelog_write() {
+    [[ -w $_panelog_file && ! -e $_panelog_file.hidden ]] || return 0
+    [[ -s $_panelog_file ]] || _panelog_waiting=0
+    if (((_panelog_waiting += $#1 + 4) > 262144)); then
+      : >|$_panelog_file
+      _panelog_waiting=$#1
+    fi
+    print -r -- "v2 $1" >>|$_panelog_file
+  } 2>/dev/null
 
   _panelog_start() {
-    _panelog_sign "$1"
-    _panelog_started=$EPOCHREALTIME
+    local code=$?
+    emulate -L zsh
+    # With history off there is only the text as zsh has parsed it.
+    local text=${1:-$3}
+    _panelog_running=1
+    _panelog_write "start $$ $EPOCHREALTIME $code text"$'\0'$PWD$'\0'${${text//$'\0'}[1,16000]}$'\0'
+    # First, so that a slow prompt does not count as the command's time.
+    precmd_functions=(_panelog_report ${precmd_functions:#_panelog_report})
   }
 
   _panelog_report() {
-    local code=$? outcome=
+    local code=$?
     emulate -L zsh
-    if [[ -n $_panelog_started ]]; then
-      local -i duration=$(((EPOCHREALTIME - _panelog_started) * 1000))
-      outcome="$code $duration"
-    elif [[ $ZLE_LINE_ABORTED != "$_panelog_cancelled" ]]; then
-      # On the screen, a line that Ctrl-C cancelled looks just like one that ran.
-      _panelog_sign "$ZLE_LINE_ABORTED"
-      outcome='cancelled -'
+    if [[ -n $_panelog_running ]]; then
+      _panelog_write "end $$ $EPOCHREALTIME $code -"$'\0\0'
+    else
+      _panelog_write "prompt $$"
     fi
-    _panelog_started= _panelog_cancelled=$ZLE_LINE_ABORTED
-    [[ -n $outcome && -w $_panelog_file ]] || return 0
-    ((++_panelog_count % 1000)) || : >|$_panelog_file
-    print -r -- "v1 $outcome $_panelog_signature" 2>/dev/null >>|$_panelog_file
+    _panelog_running=
+    # Last, for the same reason.
+    preexec_functions=(${preexec_functions:#_panelog_start} _panelog_start)
   }
 
+  autoload -Uz add-zsh-hook
   add-zsh-hook preexec _panelog_start
   add-zsh-hook precmd _panelog_report
 fi

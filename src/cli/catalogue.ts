@@ -22,7 +22,7 @@ export const CATALOGUE: Record<string, string> = {
   serve: 'Run the daemon in the foreground',
   status: 'Say whether the daemon is running',
   plugin: 'Bind the keys and start the daemon',
-  'shell-init': 'Print the shell integration, for exit codes and durations',
+  'shell-init': 'Print or install the shell integration, for exact commands and exit codes',
   hook: 'Take an agent hook payload, or print the settings that register it',
   mcp: 'Let a coding agent read panes: an MCP server on stdio',
   claude: 'Launch Claude Code with the hook registered',

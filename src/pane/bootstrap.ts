@@ -79,8 +79,8 @@ export function applyBootstrap(
   const isPrompt = ({ text }: Line): boolean => feed.prompts.split(text, capture.screen.width) !== null;
   const ofShell = lines.slice(0, launch);
   const unread = continuation ? withoutReadOutput(ofShell, continuation, isPrompt) : ofShell;
-  const derived = feed.readHistory(unread, hasAgent ? null : follower.first.input, capture);
-  if (continuation) reviseSaved(continuation, derived, record);
+  const derived = feed.readHistory(unread, hasAgent ? null : follower.first.input, capture, continuation?.newFrom);
+  if (continuation) reviseSaved(continuation, derived, record, shellReports);
   if (hasMissedLines(bootstrap)) feed.gap('restarted');
   log.splice(continuation ? unseen(continuation, derived) : seeds([...derived.drafts.values()], isAll));
   reader.isLogWhole = isAll && !continuation;
@@ -93,7 +93,7 @@ export function applyBootstrap(
   if (agent.detection.agent) reader.admitAgent(agent.detection.agent.name, lines.slice(launch));
   const status = hasAgent
     ? agents.apply(agent, { ...capture, ...at, historical: true }, lines.slice(launch))
-    : feed.status.update(observation, follower.first.input, { historical: true });
+    : feed.statusAt(observation, follower.first.input, { historical: true });
   setStatus(status);
   if (!continuation) return;
 

@@ -2,8 +2,8 @@ import type { AgentProcess, Binding, ConversationRef, Evidence, Transcript } fro
 import type { Archive } from '../archive/operations.ts';
 import type { PaneMarks, SavedPane } from '../checkpoint/schemas.ts';
 import type { ForegroundGroup } from '../process/table.ts';
-import type { AgentName } from '../protocol/types.ts';
-import type { ExitReport } from '../screen/shell/exit-codes.ts';
+import type { AgentName, ShellName } from '../protocol/types.ts';
+import type { ShellReport } from '../screen/shell/reports.ts';
 import type { Capture } from '../tmux/capture.ts';
 import type { PaneFacts } from '../tmux/facts.ts';
 import type { Clock } from '../util/clock.ts';
@@ -26,7 +26,11 @@ export interface PaneHost {
   /** `shown` is the agent that the screen shows. */
   findAgent(panePid: number, shown: AgentName | null): Promise<AgentProcess | null>;
   /** What the shell integration has reported since the last call. */
-  takeShellReports(): ExitReport[];
+  takeShellReports(): ShellReport[];
+  /** Whether any shell in the pane has loaded it. */
+  hasShellReportFile(): boolean;
+  /** The line that loads it. */
+  shellInitLine(shell: ShellName): string;
 
   transcripts: TranscriptAccess;
   agents: AgentServices;

@@ -1,4 +1,4 @@
-import type { ExitReport } from '../screen/shell/exit-codes.ts';
+import type { ShellReport } from '../screen/shell/reports.ts';
 import type { Capture } from '../tmux/capture.ts';
 import type { Instant } from '../util/clock.ts';
 import type { AgentFindings } from './agent/agent-reader.ts';
@@ -16,6 +16,7 @@ export interface Observation {
   terminal: TerminalUse | null;
   /** Where the capture goes on from the last one. */
   resumption: Resumption;
-  shellReports: ExitReport[];
+  shellReports: ShellReport[];
+  hasShellReportFile: boolean;
   agent: AgentFindings;
 }

@@ -78,7 +78,8 @@ export class PaneReader implements PaneHistory {
     const resumption = await this.follower.locate(capture);
     // These two hand out each thing once, so they come after all that can fail.
     const agent = await this.agents.gather(detection, { ...capture, ...at, historical });
-    return { capture, at, foreground, terminal, resumption, agent, shellReports: host.takeShellReports() };
+    const shell = { shellReports: host.takeShellReports(), hasShellReportFile: host.hasShellReportFile() };
+    return { capture, at, foreground, terminal, resumption, agent, ...shell };
   }
 
   /** Logs what an observation shows. `progress` is null when the main screen could not be followed this time. */
@@ -88,8 +89,8 @@ export class PaneReader implements PaneHistory {
     if (progress) progress.lines = progress.lines.map((line) => this.scrollback.withoutForgotten(line));
     this.agents.notePresence(agent, observation.at);
     if (agent.ended) this.#dismissAgent(observation.at.now);
-    this.feed.noteReports(shellReports);
     if (capture.facts.pid !== this.#latest.facts.pid) this.feed.end();
+    this.feed.noteReports(shellReports, observation.at.date);
     this.#latest = brief(capture);
     if (progress?.gap && LOSSES.includes(progress.gap)) this.#lastLoss = progress.gap;
     const present = agent.detection.agent;
@@ -113,7 +114,7 @@ export class PaneReader implements PaneHistory {
     this.#agent = { name, lastLines: [] };
     this.#agentExit = null;
     this.isLogWhole = false;
-    this.feed.yieldPane();
+    this.feed.yieldPane({ era, address });
     if (agentSpans.push({ from: { era, address }, to: null }) > MAX_AGENT_SPANS) agentSpans.shift();
   }
 
@@ -172,8 +173,8 @@ export class PaneReader implements PaneHistory {
   }
 
   #readShell(observation: Observation, progress: Progress | null): PaneStatus {
-    if (progress) this.feed.read(this.#withoutExitOutput(progress, observation), observation);
-    return this.feed.status.update(observation, progress?.input ?? null);
+    const input = progress && this.feed.read(this.#withoutExitOutput(progress, observation), observation);
+    return this.feed.statusAt(observation, input);
   }
 
   #readAgent(name: AgentName, observation: Observation, progress: Progress | null): PaneStatus {

@@ -2,10 +2,11 @@
 import type { SavedPane } from '../checkpoint/schemas.ts';
 import { orderOf, placeOf } from '../log/order.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
-import type { EventDraft, LogEvent } from '../protocol/types.ts';
+import type { EventDraft, EventMeta, LogEvent } from '../protocol/types.ts';
 import { Eras } from '../screen/eras.ts';
 import { type FoundEnd, findEnd } from '../screen/saved-end.ts';
 import type { Line } from '../screen/screen.ts';
+import type { ShellReport } from '../screen/shell/reports.ts';
 import { FIRST_ADDRESS } from '../screen/tracker.ts';
 import { type Capture, MAX_ROWS_PER_CALL } from '../tmux/capture.ts';
 import type { ReaderParts } from './pane-reader.ts';
@@ -60,11 +61,18 @@ export function withoutReadOutput(lines: Line[], { newFrom }: Continuation, isPr
   return start === -1 ? [] : lines.slice(start);
 }
 
-/** Brings the saved commands up to date with what scrollback shows of them. */
-export function reviseSaved({ saved }: Continuation, { drafts }: EventCollector, { log }: PaneRecord): void {
+/** Brings the saved commands up to date with what scrollback, and their shell, say of them. */
+export function reviseSaved(
+  { saved }: Continuation,
+  { drafts }: EventCollector,
+  { log }: PaneRecord,
+  [report]: readonly ShellReport[],
+): void {
   for (const event of saved.log.events.filter(({ kind }) => kind === 'command')) {
     const twin = drafts.get(event.id);
-    const meta = event.meta?.running ? { ...event.meta, running: undefined, ...twin?.meta } : event.meta;
+    const meta = event.meta?.running
+      ? { ...event.meta, running: undefined, ...twin?.meta, ...exitOf(event, report) }
+      : event.meta;
     // What is stored holds no secrets, but the user may see what the pane still shows.
     if (log.get(event.id) || event.meta?.running) log.put({ ...event, text: twin?.text ?? event.text, meta });
   }
@@ -77,7 +85,14 @@ export function unseen({ saved, eras, newFrom }: Continuation, { drafts }: Event
   // The first lines of a long command may have been read while it was still being typed.
   const wasBeingTyped = ({ kind, text, order }: EventDraft): boolean =>
     kind === 'command' && text.includes('\n') && order > lastSaved;
-  return [...drafts.values()].filter((draft) => draft.order >= from || wasBeingTyped(draft));
+  return [...drafts.values()].filter((draft) => draft.order >= from || draft.source === 'hook' || wasBeingTyped(draft));
+}
+
+/** The first report that waited is the end of the reported command that was running, if that has ended. */
+function exitOf({ source, ts }: LogEvent, report: ShellReport | undefined): EventMeta {
+  if (source !== 'hook' || report?.kind !== 'end') return {};
+  const measured = report.time && ts !== null ? Math.max(0, report.time.earliest - ts) : undefined;
+  return { exit_code: report.exitCode, duration_ms: report.durationMs ?? measured };
 }
 
 /** A match could be a later repeat of the same lines, until the row where they were is in the capture too. */

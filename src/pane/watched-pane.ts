@@ -86,6 +86,11 @@ export class WatchedPane {
     return this.#reader?.feed.isHoldingOutput ?? false;
   }
 
+  /** Whether another poll, soon, will settle what has become of a line. */
+  get isUndecided(): boolean {
+    return this.#reader?.feed.isUndecided ?? false;
+  }
+
   get forgottenAt(): number | null {
     return this.host.storage.marks().forgotten?.at ?? null;
   }
@@ -112,7 +117,7 @@ export class WatchedPane {
 
   /** Whether the screen differs from the last poll's only in what moves by itself. It spares all the reading. */
   async isOnlySpinning(): Promise<boolean> {
-    return !this.isHoldingOutput && this.#screens.isSteady(await this.capture());
+    return !this.isHoldingOutput && !this.isUndecided && this.#screens.isSteady(await this.capture());
   }
 
   /** For the host, which decides when. Null while the pane is suspended. */

@@ -9,6 +9,7 @@ interface ProcStat {
   foreground: number;
   /** Clock ticks from boot to its start. */
   startTicks: string;
+  childFaults: number;
 }
 
 /** What Linux says of a process; null once it has gone. It starts no program, so the hook can afford it. */
@@ -19,7 +20,15 @@ export function readProcStat(pid: number): ProcStat | null {
     const [state = '', parent, group, , , foreground, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     const startTicks = rest[13];
     if (startTicks === undefined) return null;
-    return { state, parent: Number(parent), group: Number(group), foreground: Number(foreground), startTicks };
+    const childFaults = Number(rest[2]);
+    return {
+      state,
+      parent: Number(parent),
+      group: Number(group),
+      foreground: Number(foreground),
+      startTicks,
+      childFaults,
+    };
   } catch {
     return null;
   }

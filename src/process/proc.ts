@@ -12,10 +12,10 @@ export const procTable: ProcessTable = {
   async info(pid) {
     const stat = readProcStat(pid);
     if (!stat) return null;
-    const { group, foreground, startTicks } = stat;
+    const { group, foreground, startTicks, childFaults } = stat;
     bootedAt ??= Number(/^btime (\d+)/m.exec(read('/proc/stat'))?.[1]) * 1000;
     const startedAt = bootedAt + Number(startTicks) * MS_PER_TICK;
-    return { pid, group, foreground, startedAt, startTicks };
+    return { pid, group, foreground, startedAt, startTicks, childFaults };
   },
 
   async children(pid) {

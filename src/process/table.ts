@@ -7,6 +7,8 @@ export interface ProcessInfo {
   startedAt: number;
   /** Clock ticks from boot to its start, on Linux. */
   startTicks?: string;
+  /** The page faults of the children that it has waited for, on Linux. */
+  childFaults?: number;
 }
 
 export interface ProcessTree {

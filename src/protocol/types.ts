@@ -11,6 +11,9 @@ export const EVENT_KINDS = [
   'gap',
 ] as const;
 
+export const SHELL_NAMES = ['bash', 'zsh', 'fish'] as const;
+
+export type ShellName = (typeof SHELL_NAMES)[number];
 export type EventKind = (typeof EVENT_KINDS)[number];
 type EventSource = 'screen' | 'scrollback' | 'transcript' | 'hook' | 'probe';
 /** One of the `agents` of `GET /api/state`. */
@@ -100,6 +103,8 @@ export interface PaneStatus {
   question: Question | null;
   /** The conversation that an agent pane is bound to. */
   conversation?: string | null;
+  /** The pane's shell, if it has not loaded today's `shell-init`, and the line that would load it. */
+  lacks_shell_init?: { shell: ShellName; line: string };
   /** While a server or watcher has crashed but not exited: the error that says so, and that event's `news_seq`. */
   failure?: { event_id: string; news_seq: number };
 }

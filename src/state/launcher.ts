@@ -5,15 +5,11 @@ import { writeFile } from 'atomically';
 import { shellQuote, shellWords } from '../text/shell-quote.ts';
 import { attempt } from '../util/attempt.ts';
 import { ROOT } from './install-paths.ts';
-import { stateRoot } from './paths.ts';
+import { launcherPath } from './paths.ts';
 import { makePrivateFolder } from './state-file.ts';
 
 /** fnm makes these links for one shell, and points them at whichever Node that shell asks for next. */
 const TEMPORARY_LINKS = /\/fnm_multishells\//;
-
-export function launcherPath(): string {
-  return join(stateRoot(), 'bin/panelog');
-}
 
 /**
  * Points the launcher at this panelog, and gives its path. Other programs' settings name it in place of Node and of

@@ -13,9 +13,17 @@ export function stateFolder(socket: string, env: NodeJS.ProcessEnv = process.env
   return join(stateRoot(env), socketName(socket));
 }
 
-/** Where the shell integration reports exit codes. */
+/** Where the shell integration leaves its reports. */
 export function shellReportsFolder(folder: string): string {
   return join(folder, 'shell');
+}
+
+export function shellReportsPath(folder: string, serverPid: number, paneId: string): string {
+  return join(shellReportsFolder(folder), `${serverPid}-${paneId.slice(1)}`);
+}
+
+export function launcherPath(): string {
+  return join(stateRoot(), 'bin/panelog');
 }
 
 /** A name for a socket that is safe in a path and in a cookie. */

@@ -5,6 +5,7 @@ import type { SavedPane } from '../checkpoint/schemas.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { readForeground } from '../process/foreground.ts';
+import { shellInitLine } from '../state/shell-init-line.ts';
 import type { Queue } from '../util/queue.ts';
 import type { Archiver } from './archiver.ts';
 import type { CaptureScheduler } from './capture-scheduler.ts';
@@ -41,6 +42,8 @@ export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: Hos
     },
     findAgent: (panePid, shown) => findAgent(panePid, processes, shown),
     takeShellReports: () => shellReports.takeNew(),
+    hasShellReportFile: () => shellReports.exists(),
+    shellInitLine,
     transcripts,
     agents: agents.servicesFor(paneId),
     storage: {

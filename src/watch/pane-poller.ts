@@ -11,6 +11,7 @@ import type { System } from './system.ts';
 /** tmux reports a window's activity in whole seconds, so more may follow a change without showing. */
 const PULSE_MS = 1300;
 const POLL_MS = 100;
+const UNDECIDED_MS = 40;
 const SPINNER_REST_MS = 500;
 const FLOOD_REST_MS = 500;
 /** Each poll of a flood takes tmux's time from it, so one that lasts is polled half as often. */
@@ -109,6 +110,7 @@ export class PanePoller {
     if (isFlooding) return { revisitMs: floodRestMs, restMs: floodRestMs };
     const restMs = this.#steadyPolls >= STEADY_POLLS ? SPINNER_REST_MS : 0;
     if (isBehind) return { revisitMs: 0, restMs };
+    if (this.pane.isUndecided) return { revisitMs: UNDECIDED_MS, restMs };
     if (!this.isWoken && this.#steadyPolls < SETTLED_POLLS) return { revisitMs: POLL_MS, restMs };
     return { revisitMs: this.pane.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
   }

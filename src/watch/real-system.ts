@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { storeOf } from '../agents/registry.ts';
 import { Checkpoints } from '../checkpoint/checkpoint.ts';
 import { Marks } from '../checkpoint/marks.ts';
@@ -6,13 +5,13 @@ import type { TranscriptAccess } from '../pane/host.ts';
 import { processes } from '../process/system.ts';
 import { readTerminal } from '../process/terminal.ts';
 import { processBirth } from '../process/vitals.ts';
-import { shellReportsFolder } from '../state/paths.ts';
+import { shellReportsPath } from '../state/paths.ts';
 import type { ServerIdentity } from '../tmux/listing.ts';
 import type { TmuxReader } from '../tmux/reader.ts';
 import { systemClock } from '../util/system-clock.ts';
-import { ExitReportFile } from './exit-reports.ts';
 import { FileWatch } from './file-watch.ts';
 import { ServerIdleCheck } from './server-idle-check.ts';
+import { ShellReportFile } from './shell-report-file.ts';
 import type { System } from './system.ts';
 import { TerminalsWatch, TtyWatch } from './wakeups.ts';
 
@@ -34,8 +33,7 @@ export function realSystem(tmux: TmuxReader, server: ServerIdentity, stateFolder
     transcripts: realTranscripts,
     checkpoints: new Checkpoints(stateFolder, server),
     marks: new Marks(stateFolder, server),
-    shellReports: (paneId) =>
-      new ExitReportFile(join(shellReportsFolder(stateFolder), `${server.pid}-${paneId.slice(1)}`)),
+    shellReports: (paneId) => new ShellReportFile(shellReportsPath(stateFolder, server.pid, paneId)),
     watchTty: (onWrite) => new TtyWatch(onWrite),
     watchTerminals: (onChange) => new TerminalsWatch(onChange),
   };

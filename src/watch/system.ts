@@ -5,8 +5,8 @@ import type { ForegroundProcess, ProcessTable, TerminalState } from '../process/
 import type { ServerIdentity } from '../tmux/listing.ts';
 import type { TmuxReader } from '../tmux/reader.ts';
 import type { Clock } from '../util/clock.ts';
-import type { ExitReportFile } from './exit-reports.ts';
 import type { ServerIdleCheck } from './server-idle-check.ts';
+import type { ShellReportFile } from './shell-report-file.ts';
 import type { TerminalsWatch, TtyWatch } from './wakeups.ts';
 
 /** The public side of a class, which a stand-in can have too. */
@@ -24,7 +24,7 @@ export interface System {
   transcripts: TranscriptAccess;
   checkpoints: Like<Checkpoints>;
   marks: Like<Marks>;
-  shellReports(paneId: string): Like<ExitReportFile>;
+  shellReports(paneId: string): Like<ShellReportFile>;
   watchTty(onWrite: () => void): Like<TtyWatch>;
   watchTerminals(onChange: () => void): Like<TerminalsWatch>;
 }

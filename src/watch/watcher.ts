@@ -316,6 +316,8 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     if (isWithheld === this.#withheld.has(paneId)) return;
     const pane = this.#pollers.get(paneId)?.pane;
     if (pane) pane.isPaused = isWithheld;
+    if (isWithheld) this.#system.shellReports(paneId).hide();
+    else if (!this.#hidden.has(paneId)) this.#system.shellReports(paneId).show();
     if (isWithheld) {
       this.#withheld.add(paneId);
       this.options.store.withhold(paneId);
@@ -329,6 +331,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   #open(listed: ListedPane, isNew: boolean): void {
     const location = { ...locationOf(listed), title: '', cwd: '' };
     const record = this.options.store.add(location, this.settings.maxEvents, this.#system.clock.date());
+    this.#system.shellReports(listed.id).show();
     this.#pollers.set(listed.id, new PanePoller(record, listed, isNew, this.#pollerParts));
   }
 
@@ -344,6 +347,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   async #hide(paneId: string): Promise<void> {
     this.#pollers.get(paneId)?.pane.archiving.stop();
+    this.#system.shellReports(paneId).hide();
     await this.#drop(paneId);
     await this.#wipe(paneId).catch(this.options.onError);
   }

@@ -2,6 +2,7 @@ import { seededRandom } from '../support/random.ts';
 import { findFaults } from './checks.ts';
 import { AGENTS, agentSession } from './script/agent.ts';
 import { DISTURBANCES } from './script/disturbances.ts';
+import { LINE_EDITING } from './script/line-editing.ts';
 import { PROGRAMS } from './script/programs.ts';
 import { PROMPTS, Shell } from './script/shell.ts';
 import { Truth } from './script/truth.ts';
@@ -26,8 +27,9 @@ export class Simulation {
   }
 
   /** Opens the pane, with a shell at its prompt. */
-  async openShell(prompt = PROMPTS.debian, size = { width: 80, height: 24 }) {
+  async openShell(prompt = PROMPTS.debian, size = { width: 80, height: 24 }, { isReporting = false } = {}) {
     this.shell = new Shell({ ...this, pane: this.machine.openPane(size) }, prompt);
+    this.shell.isReporting = isReporting;
     await this.shell.showPrompt();
     return this.shell;
   }
@@ -53,11 +55,14 @@ export class Simulation {
 }
 
 /** Plays a written script, at a shell that the daemon has already seen. */
-export function playScript(script, { seed = 1, prompt = PROMPTS.debian, size = undefined, hasWakeUps = true } = {}) {
+export function playScript(
+  script,
+  { seed = 1, prompt = PROMPTS.debian, size = undefined, hasWakeUps = true, isReporting = false } = {},
+) {
   return new Simulation(seed).play(async (simulation) => {
     simulation.machine.hasWakeUps = hasWakeUps;
     await simulation.daemon.start();
-    await (await simulation.openShell(prompt, size)).rest();
+    await (await simulation.openShell(prompt, size, { isReporting })).rest();
     await script(simulation);
   });
 }
@@ -69,7 +74,9 @@ export async function seededScript(simulation) {
   machine.hasWakeUps = random.chance(0.85);
   const isOldPane = random.chance(0.25);
   if (!isOldPane) await daemon.start();
-  const shell = await simulation.openShell(random.pick(Object.values(PROMPTS)));
+  const shell = await simulation.openShell(random.pick(Object.values(PROMPTS)), undefined, {
+    isReporting: random.chance(0.4),
+  });
   if (isOldPane) {
     await PROGRAMS.burst(shell);
     await daemon.start();
@@ -84,7 +91,7 @@ export async function seededScript(simulation) {
   })();
   for (let steps = random.int(2, 3); steps > 0 && machine.pane.isOpen; steps--) {
     shell.isHasty = random.chance(0.5);
-    if (random.chance(0.8)) await random.pick(Object.values(PROGRAMS))(shell);
+    if (random.chance(0.8)) await random.pick(Object.values({ ...PROGRAMS, ...LINE_EDITING }))(shell);
     else await agentSession(shell, machine.transcripts, random.pick(AGENTS), { isBound: random.chance(0.5) });
   }
   await disturbed;

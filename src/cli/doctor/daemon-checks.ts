@@ -10,6 +10,7 @@ import { stateFolder } from '../../state/paths.ts';
 import type { Settings } from '../../tmux/settings.ts';
 import { connect } from '../connect.ts';
 import { type CheckResult, ok, problem, warning } from './finding.ts';
+import { checkShells } from './shell-checks.ts';
 
 const PATIENCE_MS = 5000;
 
@@ -30,6 +31,7 @@ export async function checkDaemon(socket: string, settings: Settings): Promise<C
         : warning('daemon', 'It is from an older build.', 'Run: panelog start'),
       checkPort(run, settings),
       checkWakeUps(health, settings),
+      ...checkShells(state.panes),
       ...state.panes.filter(({ tool, closed }) => !closed && agentNamed(tool)?.store).map(checkBinding),
     ];
   } catch (error) {

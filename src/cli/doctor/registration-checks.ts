@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { launcherPath, launcherTarget } from '../../state/launcher.ts';
+import { launcherTarget } from '../../state/launcher.ts';
+import { launcherPath } from '../../state/paths.ts';
 import { attempt } from '../../util/attempt.ts';
 import { type CheckResult, ok, problem, warning } from './finding.ts';
 import { HOOK_BUNDLE, registeredCommands } from './registered-commands.ts';

@@ -14,6 +14,8 @@ export interface Foreground {
   kind: 'shell' | 'carrier' | 'program';
   /** The process group, which tells one run of a program from the next. Null when it is not known. */
   group: number | null;
+  /** For a shell: a count that grows whenever one of its children ends. */
+  childFaults?: number;
 }
 
 export function foregroundOf({ command }: PaneFacts, { group, members: [leader] }: ForegroundGroup): Foreground {
@@ -21,7 +23,7 @@ export function foregroundOf({ command }: PaneFacts, { group, members: [leader] 
 
   const args = leader?.argv.slice(1) ?? [];
   const isScript = /^[^-+]/.test(args[0] ?? '') || args.some((arg) => /^-[a-z]*c$/.test(arg));
-  return { kind: isScript ? 'program' : 'shell', group };
+  return isScript ? { kind: 'program', group } : { kind: 'shell', group, childFaults: leader?.childFaults };
 }
 
 export function isShell(name: string): boolean {

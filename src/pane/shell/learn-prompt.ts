@@ -8,6 +8,7 @@ import type { Foreground } from './foreground.ts';
 const ASKS_FOR_MORE = /^[a-z ]*> ?$/;
 /** A cursor that has stayed this long is not in the middle of a prompt that is being drawn. */
 const REST_MS = 300;
+const MAX_CONTINUATION = 5;
 
 export interface CursorContext {
   input: InputLine;
@@ -15,6 +16,8 @@ export interface CursorContext {
   foreground: Foreground;
   /** A command has been entered, or begun, since the last prompt. */
   isUnderCommand: boolean;
+  /** That command lacks its last line. */
+  isContinuing: boolean;
 }
 
 /** What rests left of the cursor while a shell has the terminal is its prompt. */
@@ -56,6 +59,10 @@ export class PromptLearner {
   }
 }
 
-function asksSomething({ hasLearned }: Prompts, { input, screen, isUnderCommand }: CursorContext): boolean {
+function asksSomething(
+  { hasLearned }: Prompts,
+  { input, screen, isUnderCommand, isContinuing }: CursorContext,
+): boolean {
+  if (isContinuing && hasLearned && input.left.length <= MAX_CONTINUATION) return true;
   return findDialog(screen) !== null || (hasLearned && isUnderCommand && ASKS_FOR_MORE.test(input.left));
 }

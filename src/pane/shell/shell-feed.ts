@@ -1,21 +1,25 @@
-import { orderOf, placeOf } from '../../log/order.ts';
+import { orderOf, type Place, placeOf } from '../../log/order.ts';
 import type { Body, PaneRecord } from '../../log/pane-record.ts';
-import type { EventDraft, LogEvent } from '../../protocol/types.ts';
+import type { EventDraft, LogEvent, PaneStatus } from '../../protocol/types.ts';
 import { GAP_TEXT, type GapReason, type Progress } from '../../screen/progress.ts';
 import type { Line } from '../../screen/screen.ts';
 import type { PromptLayout } from '../../screen/shell/entries.ts';
 import { type EndedCommand, ExitCodes, type ExitReport } from '../../screen/shell/exit-codes.ts';
+import { editingOn } from '../../screen/shell/line-editor.ts';
 import { Prompts } from '../../screen/shell/prompts.ts';
-import { ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
+import { type Circumstances, ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
+import type { ShellReport } from '../../screen/shell/reports.ts';
 import type { InputLine, Tracker } from '../../screen/tracker.ts';
 import { textWidth } from '../../text/width.ts';
 import type { Capture } from '../../tmux/capture.ts';
 import { dateOf, instantOn } from '../../util/clock.ts';
 import type { PaneHost } from '../host.ts';
 import type { Observation } from '../observation.ts';
-import { EventCollector } from './derive.ts';
+import { EventCollector, historyCircumstances } from './derive.ts';
 import { JobTracker } from './job.ts';
+import { LackingInit } from './lacking-init.ts';
 import { PromptLearner } from './learn-prompt.ts';
+import { ProgramWatch } from './program-watch.ts';
 import { ShellStatus } from './status.ts';
 
 const MAX_ABANDONED = 200;
@@ -30,17 +34,20 @@ export class ShellFeed implements ShellSink {
   readonly status: ShellStatus;
   readonly #learner = new PromptLearner(this.prompts);
   readonly #exitCodes = new ExitCodes();
+  readonly #lacking = new LackingInit();
   readonly #job = new JobTracker();
-  /** The shell's reports wait here for a command to end. */
+  readonly #programs = new ProgramWatch();
+  /** Exit codes that name no command wait here for one to end. */
   #reports: ExitReport[] = [];
   #collection: EventCollector | null = null;
   #ended: EndedCommand[] = [];
   #isAmbiguityMarked = false;
+  #hasReadLastPoll = false;
 
   constructor(
     private readonly record: PaneRecord,
     private readonly tracker: Tracker,
-    private readonly host: Pick<PaneHost, 'clock' | 'pollSoon'>,
+    private readonly host: Pick<PaneHost, 'clock' | 'pollSoon' | 'shellInitLine'>,
   ) {
     this.status = new ShellStatus(record.log, this.#reader, this.prompts, host);
   }
@@ -49,34 +56,59 @@ export class ShellFeed implements ShellSink {
     return this.#reader.isHoldingOutput || this.#learner.isWaiting;
   }
 
+  /** Whether another poll, soon, will settle what has become of a line. */
+  get isUndecided(): boolean {
+    return this.#hasReadLastPoll && this.#reader.sorter.isUndecided;
+  }
+
   /** Reads what a pane held at first sight, and gives its events instead of logging them. */
-  readHistory(lines: Line[], input: InputLine | null, capture: Capture): EventCollector {
+  readHistory(lines: Line[], input: InputLine | null, capture: Capture, reportedFrom?: number): EventCollector {
     const collection = new EventCollector();
     this.#collection = collection;
+    this.prompts.inferTransient(lines.map(({ text }) => text));
+    const { end } = this.tracker;
+    const editing = input && !capture.screen.alternate ? editingOn(capture.screen, this.prompts) : null;
     const progress = { lines, input, rewoundTo: null, gap: null, mayRepaint: false };
-    this.#reader.read(progress, { ...layoutOf(capture), now: null, isAllOutput: false, isJobRunning: false });
+    this.#reader.read(progress, { ...historyCircumstances(layoutOf(capture), lines), end, reportedFrom, editing });
     this.#collection = null;
     return collection;
   }
 
-  noteReports(reports: ExitReport[]): void {
-    if (reports.length > 0) this.#reports = [...this.#reports, ...reports].slice(-MAX_REPORTS);
+  /** Takes the reports of every poll. Without a `date` they are those that waited for the daemon. */
+  noteReports(reports: ShellReport[], date: number | null = null): void {
+    this.#hasReadLastPoll = date === null;
+    const unclaimed = this.#reader.sorter.reports.commands.note(reports, date);
+    if (unclaimed.length > 0 && date !== null) this.#reports = [...this.#reports, ...unclaimed].slice(-MAX_REPORTS);
   }
 
-  read(progress: Progress, observation: Observation): void {
+  /** Gives the line at the cursor. */
+  read(seen: Progress, observation: Observation): InputLine | null {
     const { capture, foreground, at } = observation;
+    const { facts, screen } = capture;
+    this.#hasReadLastPoll = true;
+    this.#programs.note(foreground, facts.cwd);
+    const progress = this.#withMissedClear(seen, capture);
     const { input, lines, gap } = progress;
     if (gap !== 'ambiguous' && lines.length > 0) this.#isAmbiguityMarked = false;
     this.lookAtCursor(progress, observation, at.now);
     // Output can follow a command on its line, so only a cursor on a prompt's first row counts here.
-    const isAtPrompt = this.prompts.isBefore(input) && textWidth(input?.left ?? '') < capture.screen.width;
+    const isAtPrompt = this.prompts.isBefore(input) && textWidth(input?.left ?? '') < screen.width;
     this.#job.note(foreground, { isAtPrompt, isCaughtUp: input !== null && !gap });
 
     this.status.noteLines(lines, at.date);
-    const job = { isAllOutput: this.#job.printedAllNewLines, isJobRunning: this.#job.isRunning };
-    this.#reader.read(progress, { ...layoutOf(capture), ...job, now: at.now });
-    if (capture.facts.dead) this.#reader.end();
+    this.#reader.read(progress, this.#circumstances(observation));
+    if (this.prompts.isBefore(input)) this.#programs.notePrompt();
+    if (facts.dead) this.end();
     this.#addExitCodes(at.now);
+    return input;
+  }
+
+  statusAt(observation: Observation, input: InputLine | null, { historical = false } = {}): PaneStatus {
+    const { isAtPrompt, reports } = this.#reader.sorter;
+    this.#lacking.update(observation, { isAtPrompt, isReporting: reports.isReporting });
+    const { shell } = this.#lacking;
+    const status = this.status.update(observation, input, { historical });
+    return { ...status, lacks_shell_init: shell && { shell, line: this.host.shellInitLine(shell) } };
   }
 
   /** Learns the prompt, if a shell has the terminal. */
@@ -89,18 +121,22 @@ export class ShellFeed implements ShellSink {
     if (foreground.kind !== 'program') {
       this.prompts.wrapsByHand = foreground.kind === 'carrier' || /zsh$/.test(facts.command);
     }
-    const isUnderCommand = this.#reader.running !== null || this.#reader.isContinuing || lines.length > 0;
-    if (input) this.#learner.note({ input, screen, foreground, isUnderCommand }, now);
+    const { isContinuing, reports } = this.#reader.sorter;
+    const isUnderCommand = this.#reader.running !== null || isContinuing || lines.length > 0;
+    if (!input || reports.isBusy(foreground.group)) return;
+    this.#learner.note({ input, screen, foreground, isUnderCommand, isContinuing }, now);
   }
 
-  /** An agent has the pane for now. */
-  yieldPane(): void {
+  /** An agent has the pane for now, from a place on. */
+  yieldPane(before: Place): void {
     this.status.dropQuestion();
+    this.#reader.logUnplaced(before, this.host.clock.now());
     this.#reader.cut();
   }
 
   /** The pane's process has ended. */
   end(): void {
+    this.#reader.logUnplaced(this.tracker.end, this.host.clock.now());
     this.#reader.end();
   }
 
@@ -112,10 +148,12 @@ export class ShellFeed implements ShellSink {
       return;
     }
 
-    if (draft.kind === 'command' && !draft.meta?.running) this.#ended.push(draft);
+    if (draft.kind === 'command' && !draft.meta?.running && draft.source !== 'hook') this.#ended.push(draft);
     // A command that came back from a checkpoint keeps what was known about its start.
-    const { ts, source, historical } = this.record.log.get(draft.id) ?? draft;
-    this.record.log.put({ ...draft, ts, source, historical });
+    const known = this.record.log.get(draft.id) ?? draft;
+    const { ts, source, historical, cwd } = known;
+    const meta = known.meta?.private ? { ...draft.meta, private: true } : draft.meta;
+    this.record.log.put({ ...draft, ts, source, historical, cwd, meta });
   }
 
   putBody(id: string, body: Body): void {
@@ -124,6 +162,10 @@ export class ShellFeed implements ShellSink {
 
   dateOf(time: number): number {
     return dateOf(time, instantOn(this.host.clock));
+  }
+
+  date(): number {
+    return this.host.clock.date();
   }
 
   abandon(address: number): void {
@@ -152,10 +194,35 @@ export class ShellFeed implements ShellSink {
     return true;
   }
 
+  /** The tracker cannot see a clear after which the same is drawn again. The shell's reports, or its children, can. */
+  #withMissedClear(progress: Progress, { excerpt, screen }: Capture): Progress {
+    const clues = { width: screen.width, ranProgram: this.#programs.ranProgram };
+    if (excerpt.firstRow > 0 || !progress.input || !this.#reader.hasMissedClear(progress, clues)) return progress;
+    return { ...this.tracker.advance(this.tracker.restart(excerpt), 0), gap: 'cleared', mayRepaint: false };
+  }
+
+  #circumstances({ capture, foreground, at }: Observation): Circumstances {
+    const { facts, screen, excerpt } = capture;
+    const { anchor, end } = this.tracker;
+    const { historySize } = excerpt.extent;
+    // Rows only go into the history of a screen that is not full when it is cleared.
+    const wasCleared = historySize > 0 && anchor.row === historySize && screen.cursor.y < screen.height - 1;
+    return {
+      ...layoutOf(capture),
+      ...{ now: at.now, cwd: facts.cwd, end, foreground },
+      isAllOutput: this.#job.printedAllNewLines,
+      isJobRunning: this.#job.isRunning,
+      editing: foreground.kind === 'program' || screen.alternate ? null : editingOn(screen, this.prompts),
+      clearedAt: wasCleared ? anchor.address : null,
+      ranNothing: this.#programs.ranNothing,
+    };
+  }
+
   #addExitCodes(now: number): void {
     const { log } = this.record;
     const ended = this.#ended.splice(0);
     if (ended.length === 0) return;
+    this.#lacking.noteUnreported();
     for (const [id, { exitCode, durationMs }] of this.#exitCodes.pair(ended, this.#reports.splice(0), now)) {
       const event = log.get(id);
       if (!event) continue;

@@ -4,6 +4,7 @@ import type { Tools } from '../../client/tools.ts';
 import type { TranscriptSizeResponse } from '../../protocol/responses.ts';
 import type { Pane } from '../../protocol/types.ts';
 import { activityOf, paneTitle } from '../format/pane.ts';
+import { shellInitHint } from '../format/shell-init-hint.ts';
 import type { KeyBinding } from '../key-bindings.ts';
 import { withPaneBindings } from '../pane-commands.ts';
 import { clickable, joinLines, type ScreenSize, type StyledLine, spaces, span } from '../terminal/line.ts';
@@ -54,14 +55,19 @@ export class PaneView implements View {
     const { pane } = this.#feed;
     if (!pane) return placeholder(NO_SUCH_PANE, width);
     const body = this.#tab.render({ width, height: height - 2 }, isFocused);
+    const hint =
+      this.#name === 'Feed' && isFocused ? shellInitHint(pane, { width, height: height - 2 - body.length }) : [];
+    const status = this.#tab.status?.() ?? [];
+    const lack = faint(pane.lacks_shell_init && !pane.closed && hint.length === 0 ? 'no shell-init' : '');
     return [
       titleBar(
         paneTitle(pane, this.host.client.tools),
         dotted(this.#transcriptSize(pane, isFocused), activityOf(pane)),
         width,
       ),
-      rule(width, this.#tabBar(pane), this.#tab.status?.()),
+      rule(width, this.#tabBar(pane), status.length > 0 ? status : lack),
       ...body,
+      ...hint,
     ];
   }
 

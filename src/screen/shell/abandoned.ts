@@ -1,43 +1,98 @@
+import { keyOf } from '../excerpt.ts';
 import type { ShellEntry } from './entries.ts';
+import { clearsScreen, needsProgram } from './syntax.ts';
+import type { Typed } from './typed-line.ts';
 
-/** The line as it stood, not yet entered, at the previous capture. */
-export interface Typed {
-  address: number;
-  text: string;
-  endsInSpace: boolean;
+/** A shorter command is too likely to be the start of the next by chance. */
+const MIN_FRAGMENT = 20;
+const LISTS_FILES = /^(?:sudo )?(?:l[sla]?|[v]?dir|exa|eza|lsd|tree|echo|printf?|column|cat|du|wc)\b/;
+const OFFERS_LIST = /^(?:Display all \d+ possibilities|zsh: do you wish to see all|--More--)/;
+
+/** What is known beyond the lines themselves. */
+export interface AbandonClues {
+  /** The line as it stood, not yet entered, when the cursor was last at a prompt. */
+  typed: Typed | null;
+  /** The last entry is the line at the cursor. */
+  isAtPrompt: boolean;
+  isResized: boolean;
+  /** The address of the screen's first line, if what stood there was pushed into the history by a clear. */
+  clearedAt: number | null;
+  /** The shell has run no program, and stayed in its directory, since that prompt. */
+  ranNothing: boolean;
+  /** It is zsh, which leaves no `^C` on a line that is cancelled. */
+  cancelsUnmarked: boolean;
 }
 
 /**
- * Whether the prompt line at `index` was left on the screen without being run: cancelled with Ctrl-C, printed again
- * under a list of completions, or pushed off by Ctrl-L. The entries end with the line that is being typed, if any.
+ * Whether the prompt line at `index` was left on the screen without being run: cancelled, left above a list of
+ * completions, or drawn again after a resize or Ctrl-L.
  */
-export function isAbandoned(
-  entries: readonly ShellEntry[],
-  index: number,
-  typed: Typed | null,
-  isAtTop: boolean,
-): boolean {
+export function isAbandoned(entries: readonly ShellEntry[], index: number, clues: AbandonClues): boolean {
   const entry = entries[index];
-  if (!entry || entry.text.endsWith('^C')) return true;
+  if (!entry) return true;
+  // The commands of a paste are run or dropped together.
+  let [start, end] = [index, index + 1];
+  while (entries[start]?.isPasted) start--;
+  while (entries[end]?.isPasted) end++;
+  const together = entries.slice(Math.max(0, start), end);
+  if (together.some(({ text }) => text.includes('^C') && (together.length > 1 || text.endsWith('^C')))) return true;
 
-  let nextIndex = index + 1;
+  let nextIndex = end;
   while (entries[nextIndex]?.isPrompt === false) nextIndex++;
-  if (!entries[nextIndex]?.text.startsWith(entry.text)) return false;
-
-  const between = entries
-    .slice(index + 1, nextIndex)
-    .map(({ text }) => text)
-    .join(' ')
-    .trim();
-  if (listsCompletions(entry.text, between)) return true;
-
-  const isCarriedOver =
-    typed?.address === entry.address && typed.text === entry.text && nextIndex === entries.length - 1;
-  return isCarriedOver && (between === '' ? isAtTop : typed.endsInSpace);
+  const next = entries[nextIndex];
+  if (!next) return false;
+  const below = entries.slice(end, nextIndex).flatMap(({ text }) => (text === '' ? [] : [text]));
+  const sighting = {
+    entry,
+    next,
+    below,
+    typed: clues.typed?.address === entry.address ? clues.typed : null,
+    isNextTyped: clues.isAtPrompt && nextIndex === entries.length - 1,
+  };
+  const isUnrun = clues.ranNothing && together.some(({ text }) => needsProgram(text));
+  if (isUnrun && (below.length === 0 ? clues.cancelsUnmarked : isInColumns(below))) return true;
+  return together.length === 1 && (isAboveCompletions(sighting) || isDrawnAgain(sighting, clues));
 }
 
-function listsCompletions(command: string, output: string): boolean {
-  const stem = /[^\s/=]*$/.exec(command.slice(-100))?.[0] ?? '';
-  const words = new Set(output.split(/\s+/));
-  return words.size > 1 && /\D/.test(stem) && [...words].every((word) => word.startsWith(stem));
+interface Sighting {
+  entry: ShellEntry;
+  next: ShellEntry;
+  /** The lines between the two. */
+  below: string[];
+  typed: Typed | null;
+  isNextTyped: boolean;
+}
+
+function isAboveCompletions({ entry: { text }, next, below, typed, isNextTyped }: Sighting): boolean {
+  if (below.length === 0) return false;
+  if (OFFERS_LIST.test(below[0] ?? '')) return true;
+  const stem = /[^\s/=]*$/.exec(text.slice(-100))?.[0] ?? '';
+  const words = new Set(below.join(' ').trim().split(/\s+/, 1000));
+  const completesStem = words.size > 1 && /\D/.test(stem) && [...words].every((word) => word.startsWith(stem));
+  const isCarriedOver = next.text.startsWith(text);
+  if (isCarriedOver && (completesStem || (isNextTyped && typed?.text === text && typed.endsInSpace))) return true;
+  if (!isInColumns(below)) return false;
+  return (isCarriedOver && isNextTyped) || ((completesStem || /[/…]$/.test(text)) && !LISTS_FILES.test(text));
+}
+
+function isDrawnAgain({ entry, next, below, typed, isNextTyped }: Sighting, clues: AbandonClues): boolean {
+  if (below.length > 50) return false;
+  const old = keyOf(entry.text + below.join(''));
+  const isCut = typed !== null && old !== keyOf(typed.text) && keyOf(typed.text).startsWith(old);
+  if (isCut && clues.isResized) return true;
+  if (!keyOf(next.text).startsWith(old)) return false;
+
+  const isCutInWord = old.length >= MIN_FRAGMENT && /^\S\S$/.test(next.text.slice(entry.text.length - 1).slice(0, 2));
+  const isAtTop = clues.clearedAt !== null && next.top === clues.clearedAt && !clearsScreen(entry.text);
+  return (
+    isAtTop ||
+    (typed !== null && (isCut || (isNextTyped && clues.isResized))) ||
+    (isCutInWord && below.length > 0) ||
+    (isCutInWord && clues.isResized)
+  );
+}
+
+/** Names laid out as a line editor lists them: no single spaces, and at least two to a row. */
+function isInColumns(lines: readonly string[]): boolean {
+  return /\S {2,}\S/.test(lines[0] ?? '') && lines.every((line) => !/^\s|\S \S/.test(line));
 }

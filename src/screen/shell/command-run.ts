@@ -8,6 +8,7 @@ import { Failure, isFailure } from './failures.ts';
 import { guessOutcome } from './outcome.ts';
 import { OutputBuffer } from './output-buffer.ts';
 import { Repaints } from './repaints.ts';
+import type { ReportedCommand } from './reported-commands.ts';
 
 /** A command that ends sooner has its output as its body and nowhere else. */
 export const LONG_RUN_MS = 1000;
@@ -25,6 +26,16 @@ export interface Sink {
   putBody(id: string, body: Body): void;
   /** The date of a time on the monotonic clock. */
   dateOf(time: number): number;
+  date(): number;
+}
+
+export interface Command extends Line {
+  order: string;
+  /** It was typed with a space before it. */
+  isPrivate: boolean;
+  cwd: string | undefined;
+  /** What its shell says of it. */
+  reported: ReportedCommand | undefined;
 }
 
 /** Output that makes one event: a stretch of ordinary lines, or a failure. */
@@ -34,6 +45,8 @@ interface Passage {
   failure: Failure | null;
   startedAt: number | null;
   grewAt: number | null;
+  /** Its lines from this address on were taken back, so it needs them again if they are painted again. */
+  rewoundTo?: number;
 }
 
 /** A command with its output; or output alone, where no command is known. Times are monotonic, or null for history. */
@@ -48,7 +61,7 @@ export class CommandRun {
   #isLong: boolean;
 
   constructor(
-    readonly command: Line | null,
+    readonly command: Command | null,
     private readonly startedAt: number | null,
     private readonly sink: Sink,
   ) {
@@ -58,6 +71,11 @@ export class CommandRun {
   /** Whether there is output that will be reported once more time has passed. */
   get isHoldingOutput(): boolean {
     return this.#unsent.size > 0 || this.#doubtful.lines.length > 0;
+  }
+
+  /** Whether its shell has yet to say how it ended. */
+  get isAwaitingExit(): boolean {
+    return this.command?.reported !== undefined && this.command.reported.exitCode === undefined;
   }
 
   /** Takes the lines of a later capture, which may be old ones painted again. */
@@ -80,7 +98,8 @@ export class CommandRun {
     if (seenBefore === 'elsewhere') return;
     this.#output.push(line);
     this.#hasGrown = true;
-    if (seenBefore === 'no' && !startsWithSpinner(line.text)) this.#addToPassage(line, now);
+    const isUntold = seenBefore === 'no' || line.address >= (this.#open?.rewoundTo ?? Number.POSITIVE_INFINITY);
+    if (isUntold && !startsWithSpinner(line.text)) this.#addToPassage(line, now);
   }
 
   /** The output so far is gone from the pane. `note`, if given, says in the body that more may be missing. */
@@ -93,6 +112,14 @@ export class CommandRun {
     this.#doubtful.lines = this.#doubtful.lines.filter((line) => line.address < address);
     this.#output.rewind(address);
     this.#hasGrown = true;
+    // Each frame of a progress display takes the place of the last. A failure stays, though it is drawn over.
+    const open = this.#open;
+    if (!open || open.failure) return;
+    const before = open.buffer.count;
+    open.buffer.rewind(address);
+    if (open.buffer.count === before) return;
+    open.rewoundTo = Math.max(address, open.first.address);
+    this.#unsent.add(open);
   }
 
   /** Another event comes between: later output must not join earlier output. */
@@ -143,16 +170,26 @@ export class CommandRun {
 
   #reportCommand({ running, isRevised }: { running: boolean; isRevised: boolean }): void {
     this.#hasGrown = false;
-    if (!this.command) return;
+    const { command } = this;
+    const { reported } = command ?? {};
+    if (command?.text === '' && reported?.inferredText) {
+      Object.assign(command, { text: reported.inferredText.trim(), isPrivate: reported.inferredText.startsWith(' ') });
+    }
+    if (!command?.text) return;
     const lines = this.#output.count;
     const body = this.#output.toBody();
-    const guess = running ? undefined : guessOutcome(this.command.text, body.text.split('\n'));
+    const guess = running ? undefined : guessOutcome(command.text, body.text.split('\n'));
     const draft: EventDraft = {
-      ...this.#identify(this.command, this.startedAt),
+      ...this.#identify(command.order, this.startedAt),
+      ...(reported && { source: 'hook', ts: reported.startedAt }),
       kind: 'command',
-      text: this.command.text,
+      text: command.text,
+      cwd: command.cwd,
       meta: {
         ...(running && { running }),
+        ...(command.isPrivate && { private: true }),
+        ...(!running &&
+          reported?.exitCode !== undefined && { exit_code: reported.exitCode, duration_ms: reported.durationMs }),
         lines,
         ...(lines > 0 && { preview: this.#output.ending(3, MAX_PREVIEW) }),
         ...(guess && { guess }),
@@ -168,24 +205,23 @@ export class CommandRun {
     const due = this.#isLong ? passages : passages.slice(0, passages.findLastIndex(({ failure }) => failure) + 1);
     for (const passage of due) {
       this.#unsent.delete(passage);
-      if (this.#isLong || passage.failure) this.#report(passage);
+      if (passage.buffer.count > 0 && (this.#isLong || passage.failure)) this.#report(passage);
     }
     this.#failuresUnsent = 0;
   }
 
   #report({ first, buffer, failure, startedAt }: Passage): void {
     const draft: EventDraft = {
-      ...this.#identify(first, startedAt),
+      ...this.#identify(orderOf(first), startedAt),
       kind: failure ? 'error' : 'output',
       text: failure?.summary ?? buffer.ending(8, MAX_EVENT_TEXT),
       meta: { lines: buffer.count },
     };
-    this.sink.putBody(draft.id, { ...buffer.toBody(), partOf: this.command ? orderOf(this.command) : undefined });
+    this.sink.putBody(draft.id, { ...buffer.toBody(), partOf: this.command?.order });
     this.sink.put(draft);
   }
 
-  #identify(line: Line, time: number | null): Omit<EventDraft, 'kind' | 'text'> {
-    const order = orderOf(line);
+  #identify(order: string, time: number | null): Omit<EventDraft, 'kind' | 'text'> {
     if (time === null) return { id: order, order, ts: null, source: 'scrollback', historical: true };
     return { id: order, order, ts: this.sink.dateOf(time), source: 'screen', historical: false };
   }

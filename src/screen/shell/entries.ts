@@ -1,12 +1,36 @@
 import type { Line } from '../screen.ts';
+import type { PromptHeader } from './prompt-header.ts';
 import type { PromptLine, Prompts } from './prompts.ts';
-import { CONTINUATION_PROMPT, isIncomplete } from './syntax.ts';
+import type { ReportedCommand } from './reported-commands.ts';
+import { isIncomplete } from './syntax.ts';
 
 const MAX_COMMAND_LINES = 200;
+const KEPT_ABOVE = 3;
+/** So much of a command, after its prompt, shows that a line holds the two a second time. */
+const REDRAWN_START = 8;
+
+/** A line, with what is known of it beyond its look. */
+export interface ShellLine extends Line {
+  /** It was seen being `typed` on; it holds a `prompt` of unknown look; or it is a running command's `output`. */
+  role?: 'typed' | 'prompt' | 'output';
+  /** The command that the shell says was entered here. */
+  reported?: ReportedCommand;
+  /** The lines that show that command. This one stands for them all. */
+  echo?: { prompt: string; lines: string[] };
+  /** The command's own line is gone. It ran just before this place. */
+  isLineless?: boolean;
+  /** Had this line been run, the shell would have said so. */
+  isUnreported?: boolean;
+}
 
 /** A prompt line, with `text` reduced to what was typed; or a line of output. */
-export interface ShellEntry extends Line {
+export interface ShellEntry extends ShellLine {
   isPrompt: boolean;
+  isPrivate?: boolean;
+  /** It has no prompt of its own, but was pasted under the entry before it. */
+  isPasted?: boolean;
+  /** The address of the prompt's first line. */
+  top?: number;
 }
 
 export interface PromptLayout {
@@ -15,55 +39,145 @@ export interface PromptLayout {
   folder: string;
 }
 
-/**
- * Sorts lines into prompts and output. A prompt takes in the line above it, if it has two, and the further lines of a
- * long command. `above` is the line before the first of these.
- */
-export function toEntries(
-  lines: readonly Line[],
-  prompts: Prompts,
-  { width, folder }: PromptLayout,
-  above: string | null,
-): ShellEntry[] {
-  const entries: ShellEntry[] = [];
-  let unfinished: ShellEntry | null = null;
-  let previous = above;
+/** Sorts lines into prompts and output. A prompt takes in its header, and the further lines of a long command. */
+export class EntrySorter {
+  /** The newest lines that are not a prompt's last line, oldest first. */
+  #recent: Line[] = [];
+  #lastLearnedAt: number | null = null;
 
-  for (const line of lines) {
-    const isContinued: boolean =
-      unfinished !== null && CONTINUATION_PROMPT.test(line.text) && !prompts.isOwn(line.text);
-    const split: PromptLine | null = isContinued ? null : prompts.split(line.text, width);
-    if (split) {
-      if (split.leading !== '') entries.push({ ...line, text: withoutPartialLineMark(split.leading), isPrompt: false });
-      else trimAbovePrompt(entries, prompts.findHeader(previous, { ...line, ...split }, folder));
-      // Output on the same line takes the line's address, so the command gets the next.
-      const prompt: ShellEntry = {
-        ...line,
-        address: line.address + (split.leading === '' ? 0 : 1),
-        text: split.command,
-        isPrompt: true,
-      };
-      entries.push(prompt);
-      unfinished = isIncomplete(prompt.text) ? prompt : null;
-    } else if (unfinished && (isContinued || /^\s/.test(line.text) || !looksLikeComplaint(line.text))) {
-      unfinished.text += `\n${isContinued ? line.text.replace(CONTINUATION_PROMPT, '') : line.text.trim()}`;
-      if (!isIncomplete(unfinished.text) || unfinished.text.split('\n').length >= MAX_COMMAND_LINES) unfinished = null;
-    } else {
-      entries.push({ ...line, text: line.text.replace(/⏎$/, ''), isPrompt: false });
-      unfinished = null;
-    }
-    previous = split ? null : line.text;
+  readonly #header: PromptHeader;
+
+  /** A stretch of scrollback that is read again must not change what the live lines have taught. */
+  constructor(
+    private readonly prompts: Prompts,
+    private readonly isLive: boolean,
+  ) {
+    this.#header = isLive ? prompts.header : prompts.header.copy();
   }
-  return entries;
+
+  /** The lines just above a place, the nearest first, as far as they can be a header. */
+  above(address: number): Line[] {
+    return this.#recent.filter((line) => line.address < address).reverse();
+  }
+
+  /** The lines from this address on are gone. */
+  forgetFrom(address: number): void {
+    this.#recent = this.#recent.filter((line) => line.address < address);
+  }
+
+  /** `input` is the line at the cursor, which may be the last of them. */
+  sort(lines: readonly ShellLine[], input: Line | null, { width, folder }: PromptLayout): ShellEntry[] {
+    const entries: ShellEntry[] = [];
+    let unfinished: ShellEntry | null = null;
+    let recent = this.above(lines[0]?.address ?? Number.POSITIVE_INFINITY).reverse();
+    let aboveLastPrompt = recent;
+
+    for (const line of lines) {
+      const continued: string | null = unfinished && !line.reported ? this.prompts.continued(line.text) : null;
+      const isContinued: boolean = continued !== null;
+      const isPasted = line.role === 'typed' && !unfinished && entries.at(-1)?.isPrompt === true;
+      const split: PromptLine | null = isContinued ? null : this.#split(line, width, isPasted);
+      if (split) {
+        const top = this.#takeHeader(entries, {
+          line,
+          split,
+          recent,
+          folder,
+          isInput: line.address === input?.address,
+        });
+        const prompt = toPromptEntry(line, split, top);
+        entries.push(prompt);
+        unfinished = !line.echo && isIncomplete(prompt.text) ? prompt : null;
+        [aboveLastPrompt, recent] = [recent, []];
+      } else if (unfinished && (isContinued || /^\s/.test(line.text) || !looksLikeComplaint(line.text))) {
+        unfinished.text += `\n${continued ?? line.text.trim()}`;
+        if (!isIncomplete(unfinished.text) || unfinished.text.split('\n').length >= MAX_COMMAND_LINES)
+          unfinished = null;
+      } else {
+        entries.push({ ...line, text: line.text.replace(/⏎$/, ''), isPrompt: false });
+        recent = [...recent.slice(1 - KEPT_ABOVE), line];
+        unfinished = null;
+      }
+    }
+    // The prompt at the cursor comes again when it is entered.
+    const kept = lines.at(-1)?.address === input?.address && entries.at(-1)?.isPrompt ? aboveLastPrompt : recent;
+    this.#recent = kept.map(({ era, address, text }) => ({ era, address, text: structuredClone(text.slice(0, 1000)) }));
+    return entries;
+  }
+
+  #split(line: ShellLine, width: number, isPasted: boolean): PromptLine | null {
+    const { text, role, reported, echo } = line;
+    const bare = (command: string, prompt = ''): PromptLine => ({
+      leading: '',
+      prompt,
+      command: command.trim(),
+      isPrivate: /^ \S/.test(command),
+    });
+    if (reported && line.isLineless) return bare(reported.known === 'text' ? reported.text : '');
+    if (role === 'output' && !reported) return null;
+
+    const split = this.prompts.split(text, width);
+    if (reported && echo) {
+      const isPrivate = reported.text.startsWith(' ') || (reported.known !== 'text' && split?.isPrivate === true);
+      return { ...(split ?? bare('', echo.prompt)), command: this.#asTyped(reported.text, echo), isPrivate };
+    }
+    if (split) return this.#lastCopy(split, text, width);
+    if (role === 'prompt') return bare('', text);
+    return isPasted ? bare(text) : null;
+  }
+
+  /** bash's history makes one line of a loop that was typed on several. */
+  #asTyped(text: string, { prompt, lines: [first = '', ...rest] }: NonNullable<ShellLine['echo']>): string {
+    const continued = rest.map((line) => this.prompts.continued(line));
+    const wasJoined = rest.length > 0 && !text.includes('\n') && !continued.includes(null);
+    return wasJoined ? [first.slice(prompt.length), ...continued].join('\n') : text.trim();
+  }
+
+  /** After a resize bash draws its line again, and tmux may join that to what is left of the old one. */
+  #lastCopy(split: PromptLine, text: string, width: number): PromptLine {
+    const start = split.prompt + split.command.slice(0, REDRAWN_START);
+    const at = split.prompt.length > 2 && split.command.length > REDRAWN_START ? text.lastIndexOf(start) : -1;
+    const copy = at > split.leading.length ? this.prompts.split(text.slice(at), width) : null;
+    return copy ? { ...copy, leading: split.leading } : split;
+  }
+
+  /** Takes off the output what is really the prompt's, and gives the address at which the prompt starts. */
+  #takeHeader(
+    entries: ShellEntry[],
+    found: { line: ShellLine; split: PromptLine; recent: readonly Line[]; folder: string; isInput: boolean },
+  ): number {
+    const { line, split, recent, folder, isInput } = found;
+    const header = this.#header;
+    const { transient } = this.prompts;
+    if (split.leading !== '') {
+      const { era, address } = line;
+      entries.push({ era, address, text: withoutPartialLineMark(split.leading), isPrompt: false });
+    }
+    const isRedrawn = !isInput && split.prompt.trim() === transient?.trim();
+    if (split.leading !== '' || split.prompt === '' || isRedrawn) return line.address;
+
+    const above = recent.map(({ text }) => text).reverse();
+    const isCutOff = !this.isLive && this.#lastLearnedAt === null && above.length === 0;
+    if (!isCutOff && line.address !== this.#lastLearnedAt) header.learn(above, split.prompt, folder);
+    this.#lastLearnedAt = line.address;
+    const { count, start } = header.find(above, split.prompt, folder);
+    const top = recent.at(-count);
+    if (count === 0 || !top) return line.address;
+
+    const isOwn = (entry: ShellEntry | undefined): entry is ShellEntry =>
+      entry?.isPrompt === false && entry.address >= top.address;
+    const last = entries.at(-1);
+    if (start && isOwn(last)) last.text = last.text.slice(0, start);
+    else while (isOwn(entries.at(-1))) entries.pop();
+    return top.address;
+  }
 }
 
-/** Takes off the output what is really the prompt's: its first line, and a blank line above that. */
-function trimAbovePrompt(entries: ShellEntry[], headerStart: number | null): void {
-  const lastOutput = (): ShellEntry | undefined => (entries.at(-1)?.isPrompt ? undefined : entries.at(-1));
-  if (headerStart === 0 && lastOutput()) entries.pop();
-  if (headerStart === 0 && lastOutput()?.text === '') entries.pop();
-  const last = lastOutput();
-  if (last && headerStart) last.text = last.text.slice(0, headerStart);
+/** Output on the same line takes the line's address, so the command gets the next. */
+function toPromptEntry(line: ShellLine, { leading, prompt, command, isPrivate }: PromptLine, top: number): ShellEntry {
+  const address = line.address + (leading === '' ? 0 : 1);
+  const isPasted = prompt === '' && line.role === 'typed';
+  return { ...line, address, text: command, isPrompt: true, isPrivate, isPasted, top };
 }
 
 function withoutPartialLineMark(text: string): string {

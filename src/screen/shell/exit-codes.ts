@@ -4,7 +4,7 @@ import { keyOf } from '../excerpt.ts';
 const REPORT_LIFE_MS = 2000;
 const MAX_WAITING = 50;
 
-/** What the shell integration says when a command ends. */
+/** How a command ended, from a shell that does not say which: its integration is of version 1, or the start was missed. */
 export interface ExitReport {
   /** Null for a line that was cancelled, not run. */
   exitCode: number | null;
@@ -16,14 +16,6 @@ export interface ExitReport {
 export interface EndedCommand {
   id: string;
   text: string;
-}
-
-export function parseExitReports(text: string): ExitReport[] {
-  return [...text.matchAll(/^v1 (\d+|cancelled) (\d+|-) (.*)$/gm)].map(([, code, duration, signature = '']) => ({
-    exitCode: code === 'cancelled' ? null : Number(code),
-    durationMs: duration === '-' ? null : Number(duration),
-    signature,
-  }));
 }
 
 /** Pairs the shell's reports with the commands seen on screen. One that cannot be paired for sure is dropped. */

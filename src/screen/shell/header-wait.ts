@@ -21,7 +21,7 @@ export class HeaderWait {
     this.#waiting = null;
     if (!line || now === null || !this.prompts.mayBeHeader(line.text, folder)) return lines;
 
-    const since = line === before?.line ? before.since : now;
+    const since = line.address === before?.line.address ? before.since : now;
     if (now - since >= WAIT_MS) return lines;
     this.#waiting = { line, since };
     return lines.slice(0, -1);

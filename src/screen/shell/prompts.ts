@@ -1,11 +1,10 @@
 import { escapeRegExp } from '../../text/text.ts';
 import { textWidth } from '../../text/width.ts';
+import { PromptHeader } from './prompt-header.ts';
+import { CONTINUATION_PROMPT } from './syntax.ts';
 
 const MAX_LEARNED = 24;
 const MAX_PROMPT = 240;
-const MAX_VOTES = 3;
-/** So much of a prompt's first line is enough to find it after output that has no newline. */
-const HEADER_START = 6;
 
 const GLYPH = '[❯❮➜➤➔➙➛➝→⇒▶▸►›»λ✗✘✔✓⚡§∴❱⟩〉\ue0b0-\ue0c8]';
 const END = '(?: |$)';
@@ -29,32 +28,44 @@ const LIKELY = [new RegExp(`^${ENVIRONMENT}(?:[~/]\\S* ?)?[$❯]${END}`, 'u')];
 
 const ENDS_LIKE_PROMPT = new RegExp(`^(?:.*(?:[$#%>]|${GLYPH}) |(?:.*\\D)?[$#%>])$`, 'u');
 const STARTS_LIKE_PROMPT = new RegExp(`^.*?(?:[$#%>]|${GLYPH}) `, 'u');
-const HEADER = /^[┌╭]|^(?:\(\S+\) )?[~/]|\w@\w| (?:on|via) [^\w\s]|^\S+ (?:on|via) \S|^# .* in [~/]/u;
+/** What a theme leaves of its prompt once a line is entered. */
+const TRANSIENT = /^[❯›»λ➜→$] /;
 
 export interface PromptLine {
   /** Output that had no newline of its own, left of the prompt. */
   leading: string;
   prompt: string;
   command: string;
+  /** The command has a space before it. */
+  isPrivate: boolean;
 }
 
 /** Knows a pane's shell prompts: by their look, and from those that the cursor has been seen resting at. */
 export class Prompts {
   /** The shell is zsh, whose long commands tmux does not know to be wrapped. */
   wrapsByHand = false;
+  /** The widths at which such commands have been seen cut. */
+  readonly wrapWidths = new Set<number>();
+  readonly header = new PromptHeader();
+  /** The prompt for a command's further lines, where it is not one of the usual ones. */
+  continuation: string | null = null;
+  /** The shorter prompt that takes the place of the usual one when a line is entered. */
+  transient: string | null = null;
   /** The prompts as they were seen, newest first, and the patterns that follow from them. */
   #learned: string[] = [];
   #shapes = [...DISTINCTIVE, ...LIKELY];
   #shapesAfterOutput: RegExp[] = [];
   #hasRightPrompt = false;
-  #headerVotes = 0;
-  #headerStart = '';
-  #votedAt: number | null = null;
 
   /** Whether text left of a resting cursor could be a prompt, or else the prompt that it starts with. */
   static guess(left: string, { isTypedOn }: { isTypedOn: boolean }): string | null {
     if (left.length <= MAX_PROMPT && ENDS_LIKE_PROMPT.test(left)) return left;
     return isTypedOn ? (STARTS_LIKE_PROMPT.exec(left.slice(0, MAX_PROMPT))?.[0] ?? null) : null;
+  }
+
+  /** The transient prompt that a line starts with, going by its look. */
+  static guessTransient(text: string): string | null {
+    return TRANSIENT.exec(text)?.[0] ?? null;
   }
 
   get hasLearned(): boolean {
@@ -67,8 +78,21 @@ export class Prompts {
       0,
       MAX_LEARNED,
     );
-    this.#shapes = [...DISTINCTIVE, ...compile(this.#learned.map((known) => `^${shapeOf(known)}`))];
-    this.#shapesAfterOutput = compile(this.#learned.map(shapeAfterOutput));
+    this.#compile();
+  }
+
+  learnTransient(prompt: string): void {
+    if (prompt === this.transient || prompt.length > MAX_PROMPT) return;
+    this.transient = structuredClone(prompt);
+    this.#compile();
+  }
+
+  /** Scrollback that has the prompt's last mark at the start of lines, and never the whole prompt, was redrawn. */
+  inferTransient(lines: readonly string[]): void {
+    const short = Prompts.guessTransient(this.#learned[0]?.slice(-2) ?? '');
+    const isShortOnly =
+      short && lines.some((text) => text.startsWith(short)) && !lines.some((text) => this.split(text, 0));
+    if (isShortOnly) this.learnTransient(short);
   }
 
   /** Text right of the cursor at an empty prompt is a right-hand prompt. */
@@ -93,36 +117,36 @@ export class Prompts {
       text.slice(found.end),
       textWidth(text) >= width - 2 && textWidth(text) <= width,
     );
-    return { leading: text.slice(0, found.start), prompt: text.slice(found.start, found.end), command: typed.trim() };
+    const prompt = text.slice(found.start, found.end);
+    const command = typed.trim();
+    const isPrivate = command !== '' && typed.length - typed.trimStart().length > this.#padding(prompt);
+    return { leading: text.slice(0, found.start), prompt, command, isPrivate };
   }
 
-  /**
-   * Where the first line of a two-line prompt starts in the line above it; null if the prompt has one line. Each prompt
-   * seen adds to the evidence.
-   */
-  findHeader(
-    above: string | null,
-    { prompt, address }: { prompt: string; address: number },
-    folder: string,
-  ): number | null {
-    if (!isBare(prompt) || above === null) return null;
-    const looksRight = looksLikeHeader(above, folder);
-    // A prompt is seen again with every key that is typed at it.
-    const vote = address === this.#votedAt ? 0 : looksRight ? 1 : -1;
-    this.#headerVotes = Math.max(-MAX_VOTES, Math.min(MAX_VOTES, this.#headerVotes + vote));
-    this.#votedAt = address;
-    if (this.#headerVotes <= 0) return null;
-
-    const start = this.#headerStart.length === HEADER_START ? Math.max(0, above.lastIndexOf(this.#headerStart)) : 0;
-    this.#headerStart = above.slice(start, start + HEADER_START);
-    return start;
+  /** A line without its continuation prompt, or null if it has none. */
+  continued(text: string): string | null {
+    const own = this.continuation;
+    if (this.isOwn(text)) return null;
+    if (own !== null && `${text} `.startsWith(own)) return text.slice(own.length);
+    return CONTINUATION_PROMPT.test(text) ? text.replace(CONTINUATION_PROMPT, '') : null;
   }
 
-  /** Whether the prompt may have two lines, and this could be its first. */
+  /** Whether the prompt has several lines or is not known yet, and this could be one of the upper ones. */
   mayBeHeader(text: string, folder: string): boolean {
-    const [latest] = this.#learned;
-    const mayHaveTwo = this.#headerVotes > 0 || latest === undefined || (isBare(latest) && this.#headerVotes === 0);
-    return mayHaveTwo && looksLikeHeader(text, folder) && !this.split(text, Number.POSITIVE_INFINITY);
+    const mayHaveSeveral = this.header.mayExistAbove(this.#learned[0]);
+    return mayHaveSeveral && this.header.mayHold(text, folder) && !this.split(text, Number.POSITIVE_INFINITY);
+  }
+
+  #compile(): void {
+    const all = [...this.#learned, ...(this.transient ? [this.transient] : [])];
+    this.#shapes = [...DISTINCTIVE, ...compile(all.map((known) => `^${shapeOf(known)}`))];
+    this.#shapesAfterOutput = compile(all.map(shapeAfterOutput));
+  }
+
+  /** The spaces that end a prompt, beyond the one that its pattern takes. */
+  #padding(text: string): number {
+    const known = this.#learned.find((prompt) => text.startsWith(prompt.trimEnd())) ?? this.#learned[0] ?? '';
+    return Math.max(0, known.length - known.trimEnd().length - 1);
   }
 
   #withoutRightPrompt(typed: string, reachesEdge: boolean): string {
@@ -131,15 +155,6 @@ export class Prompts {
     const widest = gaps.reduce((best, gap) => (gap[0].length >= (best?.[0].length ?? 0) ? gap : best), gaps[0]);
     return typed.slice(0, widest?.index);
   }
-}
-
-/** A line that says nothing of where it is, apart from tags such as `(venv)` or `[Docker]`, leaves that to the line above. */
-function isBare(prompt: string): boolean {
-  return /^[└╰]/.test(prompt) || !/[\p{L}~/]/u.test(prompt.replace(/\(\S+\)|\[[\w -]+\]|λ/g, ''));
-}
-
-function looksLikeHeader(text: string, folder: string): boolean {
-  return (folder !== '' && text.split(/[\s/]/, 4).includes(folder)) || HEADER.test(text);
 }
 
 function firstMatch(shapes: readonly RegExp[], text: string): { start: number; end: number } | null {

@@ -1,18 +1,19 @@
+import { orderField, orderOf, type Place } from '../../log/order.ts';
 import type { GapReason, Progress } from '../progress.ts';
 import type { Line } from '../screen.ts';
-import type { InputLine } from '../tracker.ts';
-import { isAbandoned, type Typed } from './abandoned.ts';
-import { CommandRun, type Sink } from './command-run.ts';
-import { type PromptLayout, type ShellEntry, toEntries } from './entries.ts';
-import { ExactFit } from './exact-fit.ts';
-import { joinHandWraps } from './hand-wraps.ts';
-import { HeaderWait } from './header-wait.ts';
+import { type AbandonClues, isAbandoned } from './abandoned.ts';
+import { type Command, CommandRun, type Sink } from './command-run.ts';
+import type { PromptLayout, ShellEntry } from './entries.ts';
+import { isFailure } from './failures.ts';
+import { LineSorter, type SortContext } from './line-sorter.ts';
 import type { Prompts } from './prompts.ts';
 import type { RepaintCause } from './repaints.ts';
-import { isIncomplete } from './syntax.ts';
+import type { ReportedCommand } from './reported-commands.ts';
 
 const MAX_REMEMBERED_COMMANDS = 100;
-const MAX_HELD_LINES = 200;
+const MAX_HOSTS = 20;
+/** The address of a command whose line is no longer in the pane. */
+const GONE = -1;
 
 export interface ShellSink extends Sink {
   /** False if the gap before it already says as much. */
@@ -21,43 +22,33 @@ export interface ShellSink extends Sink {
   abandon(address: number): void;
 }
 
-interface Circumstances extends PromptLayout {
-  /** Null for history. */
-  now: number | null;
-  /** A program has had the terminal since before these lines, so none of them is a prompt. */
-  isAllOutput: boolean;
-  /** Something other than a shell has the terminal now. */
-  isJobRunning: boolean;
+export interface Circumstances extends SortContext, PromptLayout, Pick<AbandonClues, 'clearedAt' | 'ranNothing'> {
+  /** The pane's directory. Empty for history. */
+  cwd: string;
 }
 
 /** Turns the lines of a pane that runs a shell, or a plain program, into commands, output and errors. */
 export class ShellReader {
-  readonly #exactFit: ExactFit;
-  readonly #header: HeaderWait;
+  readonly sorter: LineSorter;
   #run: CommandRun;
+  /** Reported commands whose output has ended before they did, as ssh's does at the first remote prompt. */
+  #hosts: CommandRun[] = [];
   #commands: Line[] = [];
-  /** The lines of a command that is still being typed. */
-  #held: Line[] = [];
-  #lastLine: string | null = null;
-  #typed: (Typed & Line & { isSteady: boolean }) | null = null;
-  #isAtPrompt = false;
   #leadingTaken: number | null = null;
+  #cwdAtPrompt = '';
+  #lastSerial = 0;
 
   constructor(
-    private readonly prompts: Prompts,
+    prompts: Prompts,
     private readonly sink: ShellSink,
+    { isLive = true } = {},
   ) {
     this.#run = new CommandRun(null, null, sink);
-    this.#exactFit = new ExactFit(prompts);
-    this.#header = new HeaderWait(prompts);
+    this.sorter = new LineSorter(prompts, isLive);
   }
 
   get isAtPrompt(): boolean {
-    return this.#isAtPrompt;
-  }
-
-  get isContinuing(): boolean {
-    return this.#held.length > 0;
+    return this.sorter.isAtPrompt;
   }
 
   get running(): Line | null {
@@ -69,40 +60,56 @@ export class ShellReader {
   }
 
   get isHoldingOutput(): boolean {
-    return this.#run.isHoldingOutput || this.#header.lines.length > 0;
+    return this.#run.isHoldingOutput || this.sorter.isHoldingHeader;
+  }
+
+  /**
+   * Whether a command has cleared a screen that an earlier one had cleared, and drawn so much of the same again that
+   * the lines alone do not show it.
+   */
+  hasMissedClear(progress: Progress, { width, ranProgram }: { width: number; ranProgram: boolean }): boolean {
+    const { rewoundTo, gap } = progress;
+    const shown = this.#commands.filter(({ address }) => address !== GONE);
+    const isErased = ({ address }: Line): boolean => rewoundTo !== null && address >= rewoundTo;
+    if (gap || shown.length === this.#commands.length || !shown.every(isErased)) return false;
+    const isRedrawn = ({ text }: Line): boolean => progress.lines.some((line) => line.text.includes(text.slice(0, 20)));
+    return shown.length > 0 ? !shown.some(isRedrawn) : this.sorter.hasLostLine(progress, { width, ranProgram });
   }
 
   read(progress: Progress, circumstances: Circumstances): void {
     const { rewoundTo } = progress;
-    const { lines, input } = this.#exactFit.part(progress.lines, progress.input, {
-      ...circumstances,
-      typed: this.#steadyText,
-    });
-    const isIntact = ({ address }: Line): boolean => !progress.gap && (rewoundTo === null || address < rewoundTo);
-    const held = [...this.#held, ...this.#header.lines].filter(isIntact);
-    const mayPrompt = input !== null && !this.prompts.isBefore(input) && !circumstances.isJobRunning;
-    const ready = this.#header.pass([...held, ...lines], circumstances.folder, mayPrompt ? circumstances.now : null);
-    let entries = this.#sort(ready, input, circumstances);
-
-    let { gap } = progress;
+    const { now, cwd } = circumstances;
     const erased = rewoundTo === null ? [] : this.#commands.filter(({ address }) => address >= rewoundTo);
+    const sorted = this.sorter.sort(progress, circumstances, { hasErasedCommand: erased.length > 0 });
+    let { entries, gap } = sorted;
+
     if (erased.length > 0) {
-      const afterErased = skipRepeated(entries, erased, this.#isAtPrompt ? 1 : 0);
+      const afterErased = skipRepeated(entries, erased, this.isAtPrompt ? 1 : 0);
       if (afterErased) entries = afterErased;
       else gap ??= 'cleared';
     } else if (rewoundTo !== null && !gap) this.#run.rewind(rewoundTo);
 
-    if (gap && gap !== 'ambiguous') this.#closeLostScreen(gap, entries, circumstances.now);
+    if (gap && gap !== 'ambiguous') entries = this.#closeLostScreen(gap, entries, circumstances);
     if (gap && this.sink.gap(gap)) this.cut();
     const cause = repaintCause({ ...progress, gap });
     const isUnderWay = cause === 'wiped' && progress.mayRepaint && rewoundTo !== null;
-    if (cause && circumstances.now !== null) this.#run.repaints.expect(cause, circumstances.now, { isUnderWay });
-    this.#take(entries, input, circumstances.now);
+    if (cause && now !== null) this.#run.repaints.expect(cause, now, { isUnderWay });
+    this.#take(entries, circumstances);
+
+    this.sorter.noteCursor(entries.at(-1), sorted.input);
+    if (this.isAtPrompt && !this.sorter.isContinuing) this.#cwdAtPrompt = cwd;
+    this.#settleHosts();
   }
 
   /** Later output starts a new event, because another has come between. */
   cut(): void {
     this.#run.cut();
+  }
+
+  /** Logs the reported commands that the screen has yet to show, since it never will. They ran before `place`. */
+  logUnplaced(place: Place, now: number | null): void {
+    for (const reported of this.sorter.reports.giveUp()) this.#begin(this.#lineless(place, reported), now);
+    this.#run.flush(now);
   }
 
   /** The shell says that a line which looked like a command was never run. */
@@ -113,82 +120,95 @@ export class ShellReader {
 
   /** The pane's process has gone. */
   end(): void {
-    const waiting = this.#header.giveUp();
+    const waiting = this.sorter.end();
     if (waiting) this.#run.push(waiting.line, waiting.since);
     this.#begin(null, null);
   }
 
-  get #steadyText(): string | undefined {
-    return this.#typed?.isSteady ? this.#typed.text : undefined;
-  }
-
-  #sort(lines: Line[], input: InputLine | null, { isAllOutput, ...layout }: Circumstances): ShellEntry[] {
-    this.#held = [];
-    this.#isAtPrompt = false;
-    if (isAllOutput) return lines.map((line) => ({ ...line, isPrompt: false }));
-
-    const all = input ? [...lines, input] : lines;
-    const joined = this.prompts.wrapsByHand ? joinHandWraps(all, this.prompts, layout.width, this.#steadyText) : all;
-    const isWrapped = input !== null && joined.at(-1)?.address !== input.address;
-    const isTyping = isWrapped || this.prompts.isBefore(input);
-    const entries = toEntries(isTyping || !input ? joined : joined.slice(0, -1), this.prompts, layout, this.#lastLine);
-    this.#lastLine = structuredClone(lines.at(-1)?.text ?? this.#lastLine);
-
-    const last = entries.at(-1);
-    if (!input || !last?.isPrompt) return entries;
-    const itsLines = lines.filter(({ address }) => address >= last.address - 1);
-    const isUnfinished = isWrapped || (!isTyping && isIncomplete(last.text));
-    if (isUnfinished && itsLines.length < MAX_HELD_LINES) this.#held = itsLines;
-    this.#isAtPrompt = isTyping || this.isContinuing;
-    return entries;
-  }
-
-  #take(entries: ShellEntry[], input: InputLine | null, now: number | null): void {
+  #take(entries: ShellEntry[], circumstances: Circumstances): void {
+    const { now } = circumstances;
     const firstPrompt = entries.findIndex(({ isPrompt }) => isPrompt);
     const continued = firstPrompt === -1 ? entries : entries.slice(0, firstPrompt);
     const isUntaken = ({ address }: ShellEntry): boolean => address !== this.#leadingTaken;
-    this.#run.carryOn(continued.filter(isUntaken), now);
+    this.#run.carryOn(continued.filter(isUntaken).map(toLine), now);
 
+    const clues = this.sorter.clues(circumstances);
     let isListing = false;
     for (const [index, entry] of entries.entries()) {
       if (index < continued.length) continue;
       if (entry.isPrompt) {
-        const isBeingTyped = this.#isAtPrompt && index === entries.length - 1;
-        const typed = this.#typed?.isSteady ? this.#typed : null;
-        isListing = entry.text !== '' && !isBeingTyped && isAbandoned(entries, index, typed, input?.isAtTop ?? false);
+        const mayHaveRun = entry.text !== '' && !(this.isAtPrompt && index === entries.length - 1);
+        isListing = mayHaveRun && !entry.reported && (entry.isUnreported || isAbandoned(entries, index, clues));
         if (isListing) this.sink.abandon(entry.address);
-        this.#begin(entry.text === '' || isBeingTyped || isListing ? null : entry, now);
-      } else if (!isListing && isUntaken(entry)) this.#run.push(entry, now);
+        this.#begin(entry.reported || (mayHaveRun && !isListing) ? this.#commandOf(entry, circumstances) : null, now);
+        // A shell can refuse a line, and says why.
+      } else if (isUntaken(entry) && (!isListing || isRefusal(entry))) this.#run.push(toLine(entry), now);
     }
     this.#run.flush(now);
     // Output left of the prompt is taken as soon as the prompt shows, and comes again when the line is entered.
-    this.#leadingTaken = input && entries.at(-1)?.address === input.address + 1 ? input.address : null;
-    if (input) this.#noteTyped(this.#isAtPrompt ? entries.at(-1) : undefined, input);
+    const [before, last] = [entries.at(-2), entries.at(-1)];
+    if (last) this.#leadingTaken = this.isAtPrompt && last.top === before?.address ? (last.top ?? null) : null;
   }
 
-  #begin(command: Line | null, now: number | null): void {
-    this.#run.end();
-    const kept = command && { era: command.era, address: command.address, text: structuredClone(command.text) };
-    this.#run = new CommandRun(kept, now, this.sink);
-    if (kept && this.#commands.push(kept) > MAX_REMEMBERED_COMMANDS) this.#commands.shift();
+  #commandOf(entry: ShellEntry, { cwd }: Circumstances): Command {
+    const { era, address, text, isPrivate = false, reported } = entry;
+    if (reported && entry.isLineless) return this.#lineless(entry, reported);
+    const command = { era, address, order: orderOf(entry), text: structuredClone(text), isPrivate, reported };
+    // Once `cd` has run, the pane is somewhere else.
+    const startedIn = this.#cwdAtPrompt || cwd;
+    this.#cwdAtPrompt = '';
+    return { ...command, cwd: reported?.cwd ?? (startedIn || undefined) };
   }
 
-  #noteTyped(entry: ShellEntry | undefined, { left }: InputLine): void {
-    const isSteady = entry?.address === this.#typed?.address && entry?.text === this.#typed?.text;
-    this.#typed = entry?.text
-      ? { ...entry, text: structuredClone(entry.text), endsInSpace: left.endsWith(' '), isSteady }
-      : null;
+  /** A command whose line is gone. What was last seen typed stands in for a text that the shell did not know. */
+  #lineless({ era, address }: Place, reported?: ReportedCommand): Command {
+    const typed = this.sorter.takeTyped();
+    const told = reported?.known === 'text' ? reported.text : null;
+    const isRepeat =
+      reported?.known === 'previous' && typed?.isPrivate === false && reported.text.startsWith(typed.text);
+    const text = told ?? (isRepeat ? reported.text : `${typed?.isPrivate ? ' ' : ''}${typed?.text ?? ''}`);
+    // `zy` sorts after all that was appended behind earlier events. The date keeps ids apart across a restart.
+    this.#lastSerial = Math.max(this.#lastSerial + 1, this.sink.date());
+    const order = `${orderOf({ era, address: address - 1 })}zy${orderField(this.#lastSerial, 11)}`;
+    const cwd = reported?.cwd ?? (this.#cwdAtPrompt || undefined);
+    return { era, address: GONE, order, text: text.trim(), isPrivate: text.startsWith(' '), cwd, reported };
   }
 
-  #closeLostScreen(gap: GapReason, entries: ShellEntry[], now: number | null): void {
+  #begin(command: Command | null, now: number | null): void {
+    const ended = this.#run;
+    ended.end();
+    if (ended.isAwaitingExit) this.#hosts = [...this.#hosts.slice(-MAX_HOSTS), ended];
+    this.#run = new CommandRun(command, now, this.sink);
+    if (command && this.#commands.push(command) > MAX_REMEMBERED_COMMANDS) this.#commands.shift();
+  }
+
+  #settleHosts(): void {
+    for (const run of this.#hosts) if (!run.isAwaitingExit) run.end();
+    this.#hosts = this.#hosts.filter((run) => run.isAwaitingExit);
+  }
+
+  /** Logs the commands that ran on the lost screen, and gives the entries of the new one. */
+  #closeLostScreen(gap: GapReason, entries: ShellEntry[], circumstances: Circumstances): ShellEntry[] {
+    const { now, end } = circumstances;
+    const firstShown = entries.findIndex(({ isLineless }) => !isLineless);
+    const lost = firstShown === -1 ? entries : entries.slice(0, firstShown);
+    for (const entry of lost) this.#begin(this.#commandOf(entry, circumstances), now);
     // A command can clear the screen, or flood it, before any capture shows it entered.
-    const typed = this.#typed;
-    const wasEntered = typed?.isSteady && !entries.some(({ isPrompt, text }) => isPrompt && text === typed.text);
-    if (wasEntered) this.#begin(typed, now);
-    this.#commands = this.#commands.slice(-1).map((command) => ({ ...command, address: -1 }));
+    if (lost.length === 0 && this.sorter.wasEnteredUnseen(entries)) this.#begin(this.#lineless(entries[0] ?? end), now);
+
+    this.#commands = this.#commands.slice(-1).map((command) => ({ ...command, address: GONE }));
     this.#run.flush(now);
     this.#run.seal(gap === 'overrun' ? '… some lines were not seen …' : null);
+    return entries.slice(lost.length);
   }
+}
+
+function toLine({ era, address, text }: Line): Line {
+  return { era, address, text };
+}
+
+function isRefusal({ text, isUnreported }: ShellEntry): boolean {
+  return isUnreported === true && /^-?\w*sh: /.test(text) && isFailure(text);
 }
 
 function repaintCause({ gap, rewoundTo, mayRepaint }: Progress): RepaintCause | null {
@@ -201,7 +221,7 @@ function repaintCause({ gap, rewoundTo, mayRepaint }: Progress): RepaintCause | 
 function skipRepeated(entries: ShellEntry[], erased: Line[], beingTyped: number): ShellEntry[] | null {
   const commands = entries
     .slice(0, entries.length - beingTyped)
-    .filter(({ isPrompt, text }) => isPrompt && text !== '');
+    .filter(({ isPrompt, text, reported }) => isPrompt && text !== '' && !reported);
   const last = commands[erased.length - 1];
   if (!last || erased.some(({ text }, index) => commands[index]?.text !== text)) return null;
   const rest = entries.slice(entries.indexOf(last) + 1);

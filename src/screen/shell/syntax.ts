@@ -4,8 +4,25 @@ const KEYWORD =
   /(?<=^|[;&|\n({]|\b(?:do|then|else)\s)\s{0,40}(if|for|while|until|case|select|begin|switch|fi|done|esac|end)(?=[\s;]|$)/g;
 const CLOSERS = new Set(['fi', 'done', 'esac', 'end']);
 
-/** bash's `> `, and zsh's `for dquote> `. */
-export const CONTINUATION_PROMPT = /^(?:[a-z]+ ){0,5}[a-z]*>(?: |$)/;
+const CLEARS = /(?:^|[;&|({]\s*|\btput |=\S+ )(?:clear|reset|cls)(?=$|[\s;&|)])|\\(?:e|033|x1b)(?:c|\[[23]J)/i;
+const BUILTINS =
+  `. : [ [[ (( alias autoload bg bindkey break builtin case cd command compdef deactivate declare dirs disown
+  echo emulate eval exec exit export false fc fg for function functions hash history if jobs kill let local noglob popd
+  print printf pushd pwd read readonly rehash repeat return set setopt shift source test trap true type typeset ulimit
+  umask unalias unfunction unset unsetopt until wait whence which while zle zmodload zstyle {`.split(/\s+/);
+
+/** bash's `> `, zsh's `for dquote> `, and the lone mark that themes such as starship draw. */
+export const CONTINUATION_PROMPT = /^(?:(?:[a-z]+ ){0,5}[a-z]*>|[∙·…⋯›»▶▷↪]{1,3}|❯❯|\.\.\.)(?: |$)/;
+
+export function clearsScreen(command: string): boolean {
+  return CLEARS.test(command.trim());
+}
+
+/** Whether a shell has to start a program, and wait for it, to run this. An alias or a function may not. */
+export function needsProgram(command: string): boolean {
+  const [word = ''] = command.trim().split(/[\s;]/, 1);
+  return !BUILTINS.includes(word) && !/[=(#]/.test(word) && !/&[!|]?$/.test(command);
+}
 
 /** Whether a shell would ask for another line before running this. */
 export function isIncomplete(command: string): boolean {

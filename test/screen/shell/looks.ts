@@ -1,4 +1,4 @@
-import { EventCollector } from '../../../src/pane/shell/derive.ts';
+import { EventCollector, historyCircumstances } from '../../../src/pane/shell/derive.ts';
 import { Prompts } from '../../../src/screen/shell/prompts.ts';
 import { ShellReader } from '../../../src/screen/shell/reader.ts';
 
@@ -15,7 +15,9 @@ export function lookedAtShell({ isJobRunning = false } = {}) {
     address += 100 * lines.length;
     const input = { era: 0, address, text: cursorAfter.trimEnd(), left: cursorAfter, isAtTop: false };
     const progress = { lines, input, rewoundTo: null, gap: null, mayRepaint: false, ...changes };
-    reader.read(progress, { width: 80, folder: 'app', now, isAllOutput: false, isJobRunning });
+    const foreground = { kind: isJobRunning ? 'program' : 'carrier', group: null };
+    const circumstances = historyCircumstances({ width: 80, folder: 'app' }, lines);
+    reader.read(progress, { ...circumstances, now, foreground, isJobRunning });
   };
   const linesOf = (kind) =>
     [...events.drafts.values()]

@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { deriveEvents } from '../../../src/pane/shell/derive.ts';
 import { findDialog } from '../../../src/screen/dialog.ts';
 import { fingerprint } from '../../../src/screen/fingerprint.ts';
-import { ExitCodes, parseExitReports } from '../../../src/screen/shell/exit-codes.ts';
+import { ExitCodes } from '../../../src/screen/shell/exit-codes.ts';
 import { Prompts } from '../../../src/screen/shell/prompts.ts';
+import { parseReports } from '../../../src/screen/shell/reports.ts';
 import { isIncomplete } from '../../../src/screen/shell/syntax.ts';
 import { seededRandom } from '../../support/random.ts';
 
@@ -102,7 +103,7 @@ test('exit codes go to the commands that they are for, or to none', () => {
     [
       ...codes.pair(
         texts.map((text) => ({ id: text, text })),
-        parseExitReports(reports),
+        parseReports(reports).reports,
         0,
       ),
     ].map(([id, { exitCode }]) => [id, exitCode]);

@@ -74,6 +74,20 @@ export const PROGRAMS = {
     await shell.run('clear', wipe, { isHasty: false });
   },
 
+  /** The same line several times, and the same screen after each. */
+  async clearAndBuild(shell) {
+    const text = `clear && make ${shell.truth.word()}`;
+    for (let times = 0; times < 3; times++) {
+      const build = async () => {
+        shell.truth.disturb('clear');
+        shell.pane.write(WIPE);
+        await shell.pause(0, 40);
+        await shell.print(shell.lines(2));
+      };
+      await shell.run(text, build, { isHasty: false });
+    }
+  },
+
   pager(shell) {
     return shell.run(`less ${shell.truth.word()}`, async () => {
       await shell.write(`\x1b[?1049h\x1b[H${shell.lines(10).join('\n')}\n:`);

@@ -5,6 +5,7 @@ export const PROMPTS = {
   kali: '\n┌──(dev㉿box)-[~/tea]\n└─$ ',
   twoLines: 'dev@box ~/tea\n$ ',
   starship: '\n~/tea on main\n❯ ',
+  transient: '╭─ ~/tea main\n╰─❯ ',
 };
 
 /** How long a program may pause in the middle of drawing something, in ms. */
@@ -16,9 +17,19 @@ export class Shell {
   isHasty = false;
   /** The last command, as the truth has it. */
   command = null;
+  /** It has loaded `shell-init`. */
+  isReporting = false;
+  /** The daemon is sure to see each pause. */
+  isUndisturbed = false;
+  #isRunning = false;
 
   constructor({ clock, random, truth, pane }, prompt) {
     Object.assign(this, { clock, random, truth, pane, prompt });
+  }
+
+  /** The line of the prompt that is typed on. */
+  get promptLine() {
+    return this.prompt.split('\n').at(-1);
   }
 
   /** Writes in a few pieces, so that a capture can fall anywhere in the text. */
@@ -45,24 +56,38 @@ export class Shell {
   }
 
   showPrompt() {
+    const end = { kind: 'end', time: null, exitCode: 0, durationMs: null, lastPart: '' };
+    this.#report(this.#isRunning ? end : { kind: 'prompt' });
+    this.#isRunning = false;
     return this.write(this.prompt);
   }
 
-  /** Enters a command, runs `program` as its job, and shows the next prompt. */
-  async run(text, program = async () => {}, { isBuiltIn = false, isHasty = this.isHasty } = {}) {
+  async type(text, { isHasty = false } = {}) {
     await (isHasty ? this.pause(0, 10) : this.pause(50, 400));
     await this.write(text);
     if (!isHasty) await this.rest();
+  }
+
+  /** Enters a command, runs `program` as its job, and shows the next prompt. */
+  async run(text, program, { isBuiltIn = false, isHasty = this.isHasty } = {}) {
+    await this.type(text, { isHasty });
     if (!this.pane.isOpen) return;
+    this.pane.write(this.prompt === PROMPTS.transient ? `\r\x1b[A\x1b[J❯ ${text}\n` : '\n');
+    await this.execute(text, program, { isBuiltIn });
+    await this.showPrompt();
+  }
+
+  /** Runs a line that has been entered. */
+  async execute(text, program = async () => {}, { isBuiltIn = false } = {}) {
     this.command = this.truth.add('command', text);
     this.truth.noteWritten(text);
-    this.pane.write('\n');
     await this.pause(0, 4);
+    this.#report({ kind: 'start', time: null, cwd: this.pane.cwd, text, known: 'text', previousExitCode: 0 });
+    this.#isRunning = true;
     if (!isBuiltIn) this.pane.startJob(text.split(' '));
     await program();
     this.pane.endJob();
     await this.pause(0, 4);
-    await this.showPrompt();
   }
 
   /** Prints lines as the running command's output. */
@@ -75,6 +100,10 @@ export class Shell {
 
   lines(count) {
     return Array.from({ length: count }, () => `steeping ${this.truth.word()}`);
+  }
+
+  #report(report) {
+    if (this.isReporting) this.pane.shellReports.push({ ...report, shell: this.pane.shell.pid });
   }
 
   /** Cuts near an end are the ones that leave a reader the least to go by. */

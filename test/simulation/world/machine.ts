@@ -69,7 +69,8 @@ export class Machine {
     info: async (pid) => {
       await this.#wait();
       const found = this.#process(pid);
-      return found && { pid, group: pid, foreground: this.pane.foreground.pid, startedAt: found.startedAt };
+      const { foreground, childFaults } = this.pane;
+      return found && { pid, group: pid, foreground: foreground.pid, startedAt: found.startedAt, childFaults };
     },
     children: async (pid) => (pid === this.pane.shell.pid && this.pane.job ? [this.pane.job.pid] : []),
     argv: async (pid) => this.#process(pid)?.argv ?? [],
@@ -103,7 +104,7 @@ export class Machine {
   };
 
   shellReports() {
-    return { takeNew: () => this.pane.shellReports.splice(0), remove() {} };
+    return { takeNew: () => this.pane.shellReports.splice(0), exists: () => false, hide() {}, show() {}, remove() {} };
   }
 
   watchTty(onWrite) {

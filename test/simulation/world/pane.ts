@@ -21,6 +21,8 @@ export class Pane {
   job = null;
   /** Set once the shell has ended, and `remain-on-exit` keeps the pane. */
   exitCode = undefined;
+  /** Grows whenever a job ends, as Linux's count for the shell does. */
+  childFaults = 0;
   /** What the shell integration has written and the daemon has not taken. */
   shellReports = [];
   /** When each capture was taken, and the rows that it ended on. */
@@ -49,6 +51,7 @@ export class Pane {
   }
 
   endJob() {
+    if (this.job) this.childFaults++;
     this.job = null;
   }
 

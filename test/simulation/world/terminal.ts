@@ -63,15 +63,16 @@ function range(from, to) {
   return Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);
 }
 
-/** Only the styles that agents' markers go by: a background and a line through the text. */
+/** Only the styles that readers go by: a background, a line through the text, and the reverse of a paste. */
 function styledText(line) {
   const text = line.translateToString(true);
-  if (!text.includes('┃') && !line.getCell(5).isStrikethrough()) return text;
+  const isPasted = text !== '' && line.getCell(Math.min(text.length, line.length) - 1).isInverse();
+  if (!text.includes('┃') && !line.getCell(5).isStrikethrough() && !isPasted) return text;
   let styled = '';
   let style = '\x1b[0m';
   for (let column = 0, cell = line.getCell(0); column < text.length; cell = line.getCell(++column, cell)) {
     const background = cell.isBgDefault() ? '' : `;48;5;${cell.getBgColor()}`;
-    const next = `\x1b[0${background}${cell.isStrikethrough() ? ';9' : ''}m`;
+    const next = `\x1b[0${background}${cell.isStrikethrough() ? ';9' : ''}${cell.isInverse() ? ';7' : ''}m`;
     styled += (next === style ? '' : next) + (cell.getChars() || ' ');
     style = next;
   }

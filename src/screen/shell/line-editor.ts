@@ -1,0 +1,42 @@
+import { spansOf } from '../../text/sgr.ts';
+import type { Screen } from '../screen.ts';
+import type { Prompts } from './prompts.ts';
+
+/** The search fields of fish and zsh, and fzf's count of matches. */
+const SEARCH = /^(?:search|(?:failing )?(?:bck|fwd)-i-search):|^\s+\d+\/\d+ /;
+const MAX_PASTE_ROWS = 50;
+
+/** Why the cursor is below a prompt's line that has not been entered: a `paste` of several lines, or a `search`. */
+export type Editing = 'paste' | 'search' | null;
+
+/** Reads the marks that line editors leave. */
+export function editingOn({ rows, styled, cursor }: Screen, prompts: Prompts): Editing {
+  const promptOf = (text: string): string | undefined => prompts.split(text, Number.POSITIVE_INFINITY)?.prompt;
+  const row = rows[cursor.y] ?? '';
+  if (promptOf(row) !== undefined && !SEARCH.test(rows[cursor.y + 1] ?? '')) return null;
+  if ([-1, 0, 1].some((offset) => SEARCH.test(rows[cursor.y + offset] ?? ''))) return 'search';
+
+  for (let y = cursor.y - 1; y >= Math.max(0, cursor.y - MAX_PASTE_ROWS); y--) {
+    const prompt = promptOf(rows[y] ?? '');
+    if (prompt === undefined) continue;
+    // bash and zsh show what was pasted in reverse, until the next key. fish lines it up under the first line.
+    if ((rows[y] ?? '').length <= prompt.length) return null;
+    const isReversed = isReversedAt(styled[y] ?? '', prompt.length);
+    const indent = ' '.repeat([...prompt].length);
+    const isLinedUp = (text: string): boolean => text.startsWith(indent) && text[indent.length] !== ' ';
+    const isIndented =
+      cursor.x >= indent.length && rows.slice(y + 1, cursor.y + 1).every((text) => text === '' || isLinedUp(text));
+    return isReversed || isIndented ? 'paste' : null;
+  }
+  return null;
+}
+
+/** A prompt may be in reverse itself, so it is the cell after it that counts. */
+function isReversedAt(styled: string, offset: number): boolean {
+  let end = 0;
+  const span = spansOf([styled])[0]?.find(({ text }) => {
+    end += text.length;
+    return end > offset;
+  });
+  return span?.style.inverse === true;
+}

@@ -1,0 +1,185 @@
+import type { Place } from '../../log/order.ts';
+import { keyOf } from '../excerpt.ts';
+import type { InputLine } from '../tracker.ts';
+import { type Echo, matchEcho } from './echo.ts';
+import type { ShellLine } from './entries.ts';
+import type { Prompts } from './prompts.ts';
+import type { ReportedCommand } from './reported-commands.ts';
+import { clearsScreen } from './syntax.ts';
+
+/** After so many commands in a row whose lines are gone, the rest are gone too. It keeps a backlog from costing its square. */
+const MAX_MISSES = 10;
+
+export interface MatchContext {
+  prompts: Prompts;
+  width: number;
+  input: InputLine | null;
+  /** The place after the last line. */
+  end: Place;
+  /** The lines that came before these are gone, so it is the last commands that can be found, not the first. */
+  isAfterLoss: boolean;
+  /** An earlier command may still be printing. */
+  hasRunning: boolean;
+}
+
+interface Match {
+  index: number;
+  /** Null for a prompt line whose text stands in for one that the shell did not know. */
+  echo: Echo | null;
+}
+
+/**
+ * Finds reported commands among new lines, and marks the line of each. One whose line is gone gets a line of its own.
+ * Also says how many were placed: the screen may not show the rest yet.
+ */
+export function placeCommands(
+  commands: readonly ReportedCommand[],
+  lines: readonly ShellLine[],
+  context: MatchContext,
+): { lines: ShellLine[]; placed: number } {
+  if (commands.length === 0) return { lines: [...lines], placed: 0 };
+  const matches = new Matcher(commands, lines, context).matchAll();
+  const placed = countPlaced(commands, matches, context);
+  const marked: ShellLine[] = [];
+  let next = 0;
+
+  for (const [position, command] of commands.slice(0, placed).entries()) {
+    const match = matches[position];
+    const startsThese = next === 0 && (context.isAfterLoss || !context.hasRunning || command.isPasted);
+    const until =
+      match?.index ?? (startsThese ? 0 : (matches.find((later, at) => later && at > position)?.index ?? lines.length));
+    for (; next < until; next++) marked.push(lines[next] as ShellLine);
+    const { era, address } = lines[next] ?? context.end;
+    if (!match) marked.push({ era, address, text: '', reported: command, isLineless: true });
+    else {
+      marked.push(...mark(lines.slice(next, next + (match.echo?.lineCount ?? 1)), command, match.echo));
+      next += match.echo?.lineCount ?? 1;
+    }
+  }
+  return { lines: [...marked, ...lines.slice(next)], placed };
+}
+
+function countPlaced(
+  commands: readonly ReportedCommand[],
+  matches: readonly (Match | undefined)[],
+  { input, isAfterLoss, hasRunning }: MatchContext,
+): number {
+  const isStillTyped = ({ text }: ReportedCommand): boolean => keyOf(input?.text ?? '').includes(keyOf(text));
+  // Something cleared the screen: a command that is known to, or else the first to have started.
+  const hasCleared = (command: ReportedCommand, position: number): boolean =>
+    isAfterLoss && !isStillTyped(command) && (clearsScreen(command.text) || (position === 0 && !hasRunning));
+  const isDue = (command: ReportedCommand, position: number): boolean =>
+    matches[position] !== undefined ||
+    (command.isStartShown && (input !== null || isAfterLoss)) ||
+    hasCleared(command, position);
+  return commands.findLastIndex(isDue) + 1;
+}
+
+function mark(lines: readonly ShellLine[], reported: ReportedCommand, echo: Echo | null): ShellLine[] {
+  const [first] = lines;
+  const last = lines.at(-1);
+  if (!first || !last || !echo) return lines.map((line) => ({ ...line, reported }));
+  const line = { ...first, reported, echo: { prompt: echo.prompt, lines: lines.map(({ text }) => text) } };
+  if (echo.trailing === '') return [line];
+  const address = last.address + keyOf(last.text).length - keyOf(echo.trailing).length;
+  return [line, { era: last.era, address, text: echo.trailing }];
+}
+
+class Matcher {
+  /** What was typed on each line that has a known prompt. */
+  readonly #typed: (string | undefined)[];
+
+  constructor(
+    private readonly commands: readonly ReportedCommand[],
+    private readonly lines: readonly ShellLine[],
+    private readonly context: MatchContext,
+  ) {
+    this.#typed = lines.map(({ text }) => context.prompts.split(text, context.width)?.command);
+  }
+
+  matchAll(): (Match | undefined)[] {
+    const { commands, lines, context } = this;
+    const matches: (Match | undefined)[] = commands.map(() => undefined);
+    const positions = [...commands.keys()];
+    let range = { from: 0, to: lines.length };
+    let misses = 0;
+    for (const position of context.isAfterLoss ? positions.reverse() : positions) {
+      const match = misses < MAX_MISSES ? this.#find(position, range) : undefined;
+      matches[position] = match;
+      misses = match ? 0 : misses + 1;
+      if (match && context.isAfterLoss) range = { ...range, to: match.index };
+      else if (match) range = { ...range, from: match.index + (match.echo?.lineCount ?? 1) };
+    }
+    return matches;
+  }
+
+  #find(position: number, range: { from: number; to: number }): Match | undefined {
+    const command = this.commands[position] as ReportedCommand;
+    const { lines, context } = this;
+    const echoAt = (index: number): Echo | null => {
+      const echo = matchEcho(command.text, lines, index, context.width);
+      return echo && index + echo.lineCount <= range.to ? echo : null;
+    };
+    const wasTyped = (index: number): boolean =>
+      Boolean(this.#typed[index]) || ['typed', 'prompt'].includes(lines[index]?.role ?? '');
+    const atPrompt = (index: number): Match | undefined => {
+      if (!wasTyped(index) || this.#isLeftBehind(index, position)) return undefined;
+      const echo = echoAt(index);
+      if (echo && this.#isWholeCommand(index, echo)) return { index, echo };
+      // What stood on a line when the pane was forgotten is left out of it.
+      if (command.known === 'text' && this.#typed[index]?.startsWith('…')) {
+        return { index, echo: { prompt: '', lineCount: 1, trailing: '' } };
+      }
+      return command.known !== 'text' && this.#typed[index] ? { index, echo: null } : undefined;
+    };
+    // Output can end in the same words, so this has to wait until the screen is sure to show the real line.
+    const underAnyPrompt = (index: number): Match | undefined => {
+      const echo = echoAt(index);
+      return echo?.prompt.trim() && this.#isWholeCommand(index, echo) ? { index, echo } : undefined;
+    };
+    // A line of a paste, or one that history expansion has printed, has no prompt.
+    const bare = (index: number): Match | undefined => {
+      const echo = echoAt(index);
+      const isAfterTyped = index === range.from || wasTyped(index - 1);
+      return echo?.prompt.trim() === '' && isAfterTyped ? { index, echo } : undefined;
+    };
+    const isSure = command.isStartShown && command.known === 'text';
+    const ways = [atPrompt, ...(isSure ? [underAnyPrompt] : []), ...(isSure || position > 0 ? [bare] : [])];
+    for (const way of ways) {
+      const match = this.#first(way, range);
+      if (match) return match;
+    }
+    return undefined;
+  }
+
+  #first(way: (index: number) => Match | undefined, { from, to }: { from: number; to: number }): Match | undefined {
+    for (let step = 0; step < to - from; step++) {
+      const match = way(this.context.isAfterLoss ? to - 1 - step : from + step);
+      if (match) return match;
+    }
+    return undefined;
+  }
+
+  /** `make` is not the echo of `sudo make`. */
+  #isWholeCommand(index: number, { prompt }: Echo): boolean {
+    return !this.#typed[index] || !this.context.prompts.split(prompt, Number.POSITIVE_INFINITY)?.command;
+  }
+
+  /** A line that was cancelled, or that the shell drew again further down with no command to account for both. */
+  #isLeftBehind(index: number, position: number): boolean {
+    const typed = this.#typed[index] ?? '';
+    if (typed.endsWith('^C')) return true;
+    const next = this.commands[position + 1];
+    if (typed === '' || this.context.isAfterLoss) return false;
+
+    let below = index + 1;
+    while (below < this.lines.length && this.#typed[below] === undefined) below++;
+    const typedBelow = this.#typed[below];
+    if (!typedBelow?.startsWith(typed)) return false;
+    // The last line may have been entered so lately that its report is yet to come.
+    const isUnreported = below === this.lines.length - 1 && this.commands[position]?.isOver === true;
+    const isNext = next !== undefined && (next.known !== 'text' || keyOf(next.text).startsWith(keyOf(typedBelow)));
+    const isSameCommand = typedBelow === typed || this.commands[position]?.known !== 'text';
+    return isSameCommand && !isUnreported && !isNext;
+  }
+}

@@ -1,0 +1,81 @@
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { parseReports, type ShellReport } from '../screen/shell/reports.ts';
+import { attempt } from '../util/attempt.ts';
+
+/** A shell that opened the file just before it was replaced has this long to write to it. */
+const LATE_WRITE_MS = 2000;
+/** No report is longer, so more than this without an end is damage. */
+const MAX_REPORT_BYTES = 100_000;
+
+/** The file that the shell integration appends to in one pane. A read-only state folder only costs the reports. */
+export class ShellReportFile {
+  /** Files that have been replaced and have no name any more, oldest first. */
+  readonly #replaced = new Set<number>();
+  #unfinished = Buffer.alloc(0);
+
+  constructor(private readonly path: string) {}
+
+  /** Whether any shell in the pane has loaded the integration. */
+  exists(): boolean {
+    return existsSync(this.path);
+  }
+
+  /** Takes the reports off the disk. Emptying the file instead could lose one that is written just then. */
+  takeNew(): ShellReport[] {
+    if (attempt(() => statSync(this.path, { throwIfNoEntry: false })?.size)) attempt(() => this.#replace());
+    const fresh = [...this.#replaced].toReversed().map((file) => attempt(() => readFileSync(file)) ?? Buffer.alloc(0));
+    if (fresh.every(({ length }) => length === 0)) return [];
+
+    const bytes = Buffer.concat([this.#unfinished, ...fresh.toReversed()]);
+    const end = bytes.lastIndexOf('\n') + 1;
+    const { reports, rest } = parseReports(bytes.toString('utf8', 0, end));
+    const unfinished = Buffer.concat([Buffer.from(rest), bytes.subarray(end)]);
+    this.#unfinished = unfinished.length < MAX_REPORT_BYTES ? unfinished : Buffer.alloc(0);
+    return reports;
+  }
+
+  /** Tells the pane's shells to write nothing, and drops what they have written. */
+  hide(): void {
+    attempt(() => {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      writeFileSync(this.#marker, '', { mode: 0o600 });
+      if (this.exists()) writeFileSync(this.path, '');
+    });
+  }
+
+  show(): void {
+    attempt(() => rmSync(this.#marker, { force: true }));
+  }
+
+  remove(): void {
+    attempt(() => rmSync(this.path, { force: true }));
+    this.show();
+  }
+
+  get #marker(): string {
+    return `${this.path}.hidden`;
+  }
+
+  #replace(): void {
+    const empty = `${this.path}.new`;
+    writeFileSync(empty, '', { mode: 0o600 });
+    const file = openSync(this.path, 'r');
+    this.#replaced.add(file);
+    setTimeout(() => {
+      this.#replaced.delete(file);
+      closeSync(file);
+    }, LATE_WRITE_MS).unref();
+    renameSync(empty, this.path);
+  }
+}

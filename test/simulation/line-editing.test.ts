@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { LINE_EDITING } from './script/line-editing.ts';
+import { PROGRAMS } from './script/programs.ts';
+import { PROMPTS } from './script/shell.ts';
+import { playScript } from './simulation.ts';
+
+test.for([
+  ['debian', false],
+  ['transient', false],
+  ['transient', true],
+])('what runs is logged, and nothing else, under a %s prompt; shell-init: %s', async ([prompt, isReporting]) => {
+  let ran = [];
+  const script = async ({ shell, truth }) => {
+    shell.isUndisturbed = true;
+    for (const step of [PROGRAMS.builtIn, ...Object.values(LINE_EDITING), PROGRAMS.clearAndBuild]) await step(shell);
+    ran = truth.events.map(({ text }) => text);
+  };
+  const { history, faults } = await playScript(script, { prompt: PROMPTS[prompt], isReporting });
+  expect(faults).toEqual([]);
+  expect(history.filter(({ kind }) => kind === 'command').map(({ text }) => text)).toEqual(ran);
+});
