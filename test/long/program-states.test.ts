@@ -68,7 +68,7 @@ async function measure() {
   await box.pane();
   await box.start();
   const table = programs(await closedPort()).filter(({ command }) =>
-    command.includes(process.env.PANELOG_PROGRAM ?? ''),
+    new RegExp(process.env.PANELOG_PROGRAM ?? '').test(command),
   );
   const panes = [];
   const queue = table.entries();
@@ -93,7 +93,7 @@ async function measure() {
   return { share: 1 - misses.length / table.length, falseWaits };
 }
 
-// PANELOG_PROGRAM=TEXT runs only the commands that hold that text.
+// PANELOG_PROGRAM=PATTERN runs only the commands that match.
 test('the states of real programs', async () => {
   const { share, falseWaits } = await measure();
   expect(falseWaits).toEqual([]);
