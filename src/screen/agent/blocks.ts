@@ -1,6 +1,7 @@
 import { textWidth } from '../../text/width.ts';
 import type { BlockKind, BlockRule, Markers } from './markers.ts';
 import { type AgentPage, hasTrait } from './rows.ts';
+import { resolveTurns } from './turns.ts';
 import { unwrap } from './wording.ts';
 
 /** How many rows a rule may look at. */
@@ -15,7 +16,7 @@ export interface Block {
 }
 
 interface OpenBlock {
-  kind: Block['kind'];
+  kind: Block['kind'] | 'turn';
   row: number;
   rule?: BlockRule;
   indent: number;
@@ -37,8 +38,12 @@ export function blocksOf(page: AgentPage, markers: Markers): Block[] {
       block.rows.push(withoutIndent(row, block));
     }
   }
-  return blocks.map(({ kind, row, rows, indent, answer }) => ({
-    kind,
+  const kinds = resolveTurns(
+    blocks.map(({ kind, row, rule }) => ({ kind, gap: gapAbove(page, row), isPadded: Boolean(rule?.isPadded) })),
+    gapAbove(page, page.rows.length),
+  );
+  return blocks.map(({ row, rows, indent, answer }, index) => ({
+    kind: kinds[index] ?? 'other',
     row,
     text: answer ?? unwrap(rows, page.width - indent),
   }));
@@ -56,7 +61,8 @@ function startAt(page: AgentPage, index: number, markers: Markers, above: OpenBl
   const isQuoted = above.kind === 'prompt' || above.kind === 'reply';
   const ahead = page.rows.slice(index, index + LOOKAHEAD).join('\n');
   const rule = markers.blocks.find(
-    ({ start, trait }) => start.test(ahead) && (!trait || hasTrait(page.spansAt(index), trait)),
+    ({ start, trait, gap }) =>
+      start.test(ahead) && (!gap || gapAbove(page, index) >= gap) && (!trait || hasTrait(page.spansAt(index), trait)),
   );
   if (markers.banner.test(row) && (rule || !isQuoted)) return { ...bare, kind: 'banner' };
   if (!rule) return isOver(above, page, index) ? { ...bare, kind: 'other' } : null;
@@ -75,6 +81,12 @@ function isOver({ kind, row, rule }: OpenBlock, page: AgentPage, index: number):
   const isShaded = (at: number) =>
     page.spansAt(at).some(({ text, style }) => text.trim() && style.background !== undefined);
   return kind === 'prompt' && isShaded(row) && !isShaded(index);
+}
+
+function gapAbove({ rows }: AgentPage, index: number): number {
+  let gap = 0;
+  while (rows[index - gap - 1] === '') gap++;
+  return gap;
 }
 
 function withoutIndent(row: string, { rule, indent }: OpenBlock): string {

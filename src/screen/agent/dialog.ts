@@ -35,6 +35,7 @@ interface Option {
   label: string;
   description: string;
   hasPointer: boolean;
+  needsTick?: boolean;
 }
 
 export function findAgentDialog(page: AgentPage, rule: DialogRule, wordsRules: WordsRule[]): AgentDialog | null {
@@ -66,7 +67,7 @@ export function findAgentDialog(page: AgentPage, rule: DialogRule, wordsRules: W
     isCut: topInSight < 0 || isFull || rows.slice(top).some((row) => ELISION.test(row)),
     words: findWordsOption({ rows: rows.slice(first.row), labels, selected }, wordsRules),
     selected,
-    keys: options.map(({ label }, index) => keysFor(label, index - selected, rule)),
+    keys: options.map((option, index) => keysFor(option, index - selected, rule)),
     isAboveInput: rule.enter !== undefined,
     top,
     bottom,
@@ -97,7 +98,13 @@ function optionsInList(rows: string[], rule: DialogRule, page: AgentPage): Optio
     const start = groups.label ?? '';
     const column = textWidth(text) - textWidth(start);
     const wording = wordingOf(start, column, rows.slice(row + 1, options[0]?.row), page.width - (rule.margin ?? 0));
-    options.unshift({ row, column, ...wording, hasPointer: Boolean(groups.pointer) });
+    options.unshift({
+      row,
+      column,
+      ...wording,
+      hasPointer: Boolean(groups.pointer),
+      needsTick: Boolean(groups.unticked),
+    });
   }
   return options;
 }
@@ -169,8 +176,8 @@ function unwrapIndented(rows: string[], width: number): string {
   );
 }
 
-function keysFor(label: string, distance: number, { isRow, enter = [] }: DialogRule): string[] {
+function keysFor({ label, needsTick }: Option, distance: number, { isRow, enter = [] }: DialogRule): string[] {
   const [back, forth] = isRow ? ['Left', 'Right'] : ['Up', 'Down'];
   const moves = Array.from({ length: Math.abs(distance) }, () => (distance < 0 ? back : forth));
-  return [...enter, ...moves, CHECKBOX.test(label) ? 'Space' : 'Enter'];
+  return [...enter, ...moves, ...(needsTick ? ['Space'] : []), CHECKBOX.test(label) ? 'Space' : 'Enter'];
 }

@@ -28,6 +28,8 @@ export interface Markers {
   dialogs: DialogRule[];
   /** The options of its dialogs that take the user's own words. A menu with none of them takes no text. */
   words: WordsRule[];
+  /** A dialog with only a field, matched against the whole screen down to its end. It has the groups `question` and `typed`. */
+  fieldDialog?: RegExp;
   /** A menu that the user opened, which asks nothing of them. */
   picker?: RegExp;
   /** Shown while the user has scrolled back. */
@@ -36,6 +38,8 @@ export interface Markers {
   pinsPrompt?: boolean;
   /** On the alternate screen, the last column is a scrollbar. */
   hasScrollbar?: boolean;
+  /** What it draws over the conversation or beside it, such as tabs or times. It is taken off each row. */
+  noise?: RegExp;
   /** A panel on the right, `columns` wide, that is there when the screen shows `sign`. */
   sidebar?: { sign: RegExp; columns: number };
 }
@@ -45,11 +49,20 @@ export type MessageKind = 'prompt' | 'reply' | 'error';
 /** `answer` echoes what the user chose, in its group `answer`. `refusal` tells of a call that was not allowed. */
 export type BlockKind = MessageKind | 'banner' | 'spinner' | 'answer' | 'refusal' | 'other';
 
-/** How a row's first mark is drawn, where its words do not tell what it is. */
-export type Trait = 'italic' | 'struck' | 'shaded';
+/**
+ * How a row's first mark is drawn, where its words do not tell what it is. `filled` has any background, and `shaded` one
+ * that the row's start lacks. `labelled` is bold along with the space after it, as a tool's name is and Markdown is not.
+ * `unknown` is a row that was read without its style.
+ */
+export type Trait = 'bold' | 'dim' | 'italic' | 'struck' | 'filled' | 'shaded' | 'labelled' | 'unknown';
 
 export interface BlockRule {
-  kind: BlockKind;
+  /** `turn` is a prompt or a reply, for an agent that draws them alike: the blank rows around it tell which. */
+  kind: BlockKind | 'turn';
+  /** It has a blank row of its own at each end, as such a prompt does. */
+  isPadded?: boolean;
+  /** It has at least this many blank rows above it. */
+  gap?: number;
   /** Matched at the start of a row, and able to look at the rows after it. What it matches is not part of the text. */
   start: RegExp;
   trait?: Trait;
@@ -66,7 +79,10 @@ export interface DialogRule {
   sign: RegExp;
   /** Its first row, looked for upwards from the options, unless it fills the screen. What it matches is left out. */
   top?: RegExp;
-  /** One option, with the groups `label` and, where they are drawn, `number` and `pointer`. */
+  /**
+   * One option, with the groups `label` and, where they are drawn, `number` and `pointer`. With the group `unticked`,
+   * it must be ticked before Enter sends it.
+   */
   option: RegExp;
   /** An unnumbered last option, which ends a multiple choice. It has the same groups. */
   finish?: RegExp;

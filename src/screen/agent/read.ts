@@ -2,6 +2,7 @@ import { findDialog } from '../dialog.ts';
 import type { Dialog, Screen } from '../screen.ts';
 import { type Block, blocksOf } from './blocks.ts';
 import { type AgentDialog, findAgentDialog } from './dialog.ts';
+import { findFieldDialog } from './field-dialog.ts';
 import { findInputBox, type InputBox } from './input-box.ts';
 import type { Markers, MessageKind } from './markers.ts';
 import { type AgentPage, pageOf, tidyRow } from './rows.ts';
@@ -43,11 +44,11 @@ export interface AgentLayout {
  */
 export function readAgentScreen(
   screen: Screen,
-  looks: readonly [Markers, ...Markers[]],
+  ways: readonly [Markers, ...Markers[]],
   scrolled: string[] = [],
 ): AgentScreen {
-  const layouts = looks.map((markers) => layoutOf(screen, markers));
-  const layout = layouts.find(({ input, dialog }) => input ?? dialog) ?? layoutOf(screen, looks[0]);
+  const layouts = ways.map((markers) => layoutOf(screen, markers));
+  const layout = layouts.find(({ input, dialog }) => input ?? dialog) ?? layoutOf(screen, ways[0]);
   const { markers, page, input, dialog } = layout;
   const footer = input ? page.rows.slice(input.top).join('\n') : '';
   const blocks = conversationOf(layout, screen, scrolled);
@@ -68,6 +69,9 @@ export function readAgentScreen(
 export function layoutOf(screen: Screen, markers: Markers): AgentLayout {
   const page = pageOf(screen, markers);
   if (page.rows.some((row) => markers.picker?.test(row))) return { markers, page, input: null, dialog: null };
+
+  const field = markers.fieldDialog && findFieldDialog(page, markers.fieldDialog);
+  if (field) return { markers, page, input: null, dialog: field };
 
   const input = findInputBox(page, markers, screen.cursor);
   for (const rule of markers.dialogs) {

@@ -16,13 +16,13 @@ export interface AgentPage {
   spansAt(row: number): SgrSpan[];
 }
 
-export function pageOf(screen: Screen, { sidebar, hasScrollbar, margin = 0 }: Markers): AgentPage {
+export function pageOf(screen: Screen, { sidebar, hasScrollbar, noise = /^/, margin = 0 }: Markers): AgentPage {
   const hasSidebar = sidebar && screen.rows.some((row) => sidebar.sign.test(row));
   const width = hasSidebar ? screen.width - sidebar.columns : screen.width;
   const rows = screen.rows.map((row) => {
     const text = tidyRow(hasSidebar ? takeWidth(row, width) : row);
     const endsInScrollbar = hasScrollbar && screen.alternate && SCROLLBAR.test(text) && textWidth(text) >= width;
-    return endsInScrollbar ? text.slice(0, -1).trimEnd() : text;
+    return (endsInScrollbar ? text.slice(0, -1).trimEnd() : text).replace(noise, '');
   });
   let spans: SgrSpan[][] | undefined;
   return {
@@ -40,9 +40,12 @@ export function tidyRow(row: string): string {
 }
 
 export function hasTrait(spans: SgrSpan[], trait: Trait): boolean {
+  if (trait === 'unknown') return spans.length === 0;
   if (trait === 'shaded') return spans.find(({ text }) => text.trim())?.style.background !== spans[0]?.style.background;
-  const style = spans.find(({ text }) => /\p{L}/u.test(text))?.style;
-  return Boolean(trait === 'italic' ? style?.italic : style?.strike);
+  const { text = '', style } = spans.find((span) => /\p{L}/u.test(span.text)) ?? {};
+  if (trait === 'filled') return style?.background !== undefined;
+  if (trait === 'labelled') return Boolean(style?.bold) && text.endsWith(' ');
+  return Boolean(style?.[trait === 'struck' ? 'strike' : trait]);
 }
 
 /** The style in which a row shows some words. */

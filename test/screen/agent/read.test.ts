@@ -61,7 +61,7 @@ describe.each(AGENT_NAMES)('%s', (agent) => {
   });
 
   test('a slash command is not a prompt, but a path is', () => {
-    const beats = [{ prompt: '/rename tea' }, { prompt: '/etc/tea.conf is wrong' }];
+    const beats = [{ prompt: '/rename tea' }, { reply: 'Renamed.' }, { prompt: '/etc/tea.conf is wrong' }];
     expect(said(agent, shown({}, beats))).toEqual(beats.slice(1));
   });
 
