@@ -96,7 +96,7 @@ describe.each(AGENT_NAMES)('%s', (agent) => {
       .toMatchObject([
         told('prompt', FIX),
         told('reply', 'I will look at its settings.'),
-        told('tool', expect.stringMatching(/(read|cat).*kettle\.txt/i)),
+        told('tool', expect.stringMatching(/(read|cat|view).*kettle\.txt/i)),
         told('tool', expect.stringMatching(/^Edit .*kettle\.txt$/), { file: { added: 2, removed: 1 } }),
         told('tool', '$ cp kettle.txt spare.txt && seq 1 120 && false', { meta: { exit_code: 1 } }),
         told('reply', 'The kettle now draws **2000** watts.'),
@@ -151,7 +151,7 @@ describe.each(AGENT_NAMES)('%s', (agent) => {
     await expect.poll(() => messages(right)).toMatchObject([AGAIN, RIGHT].flatMap(exchange));
     const before = [await conversationOf(left), await conversationOf(right)];
 
-    await rig.submit(left, ['codex', 'opencode', 'kimi'].includes(agent) ? '/new' : '/clear');
+    await rig.submit(left, rig.program.commands?.clear ?? '/clear');
     await rig.ready(left);
     await say(left, RIGHT);
     await expect.poll(() => messages(left)).toMatchObject([AGAIN, LEFT, RIGHT].flatMap(exchange));

@@ -9,6 +9,7 @@ import { BASH, Sandbox } from '../support/sandbox.ts';
 import { ScriptedModel } from './model/server.ts';
 import { claude } from './programs/claude.ts';
 import { codex } from './programs/codex.ts';
+import { copilot } from './programs/copilot.ts';
 import { gemini } from './programs/gemini.ts';
 import { kimi } from './programs/kimi.ts';
 import { opencode } from './programs/opencode.ts';
@@ -16,7 +17,7 @@ import type { Program } from './programs/program.ts';
 import { qwen } from './programs/qwen.ts';
 import type { Scenario, Step } from './scenario.ts';
 
-const PROGRAMS: Record<AgentName, Program> = { claude, codex, opencode, gemini, qwen, kimi };
+const PROGRAMS: Record<AgentName, Program> = { claude, codex, opencode, gemini, qwen, kimi, copilot };
 /** Agents ignore a key that follows a paste, another key or a new dialog too closely. */
 const KEY_GAP_MS = 600;
 
@@ -54,10 +55,10 @@ class Rig {
   }
 
   /** Starts the agent from a shell in a new pane, and gives the pane once it takes input. */
-  async launch({ args = [], width = 100, height = 30, options = {} } = {}) {
+  async launch({ args = [], width = 100, height = 30, options = {}, wrap = (command) => command } = {}) {
     const pane = await this.box.pane(BASH, { width, height, options });
     await this.box.type(pane, `cd ${shellQuote(this.project)}`);
-    await this.box.type(pane, shellQuote(this.agent, ...this.#args, ...args));
+    await this.box.type(pane, wrap(shellQuote(this.agent, ...this.#args, ...args)));
     await this.ready(pane);
     return pane;
   }
@@ -99,7 +100,7 @@ class Rig {
 
   /** Leaves the agent for the shell that started it. */
   async quit(pane: string) {
-    await this.submit(pane, '/exit');
+    await this.submit(pane, this.program.commands?.exit ?? '/exit');
     await expect.poll(() => this.box.tmux('display', '-p', '-t', pane, '#{pane_current_command}')).toBe('bash');
   }
 

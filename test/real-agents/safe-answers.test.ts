@@ -67,7 +67,9 @@ test.each(AGENT_NAMES)('%s gets nothing but what was meant for it', async (agent
 
   await prompt('Ask me');
   const shape = await questionOf(box, pane, 'Which shape?');
-  if (agent !== 'codex') expect(shape.descriptions.slice(0, 2)).toEqual(['Go with Round', 'Go with Square']);
+  // Two of them show no descriptions.
+  if (agent !== 'codex' && agent !== 'copilot')
+    expect(shape.descriptions.slice(0, 2)).toEqual(['Go with Round', 'Go with Square']);
   expect(await send({ question: shape.id, text: 'A spiral' })).toEqual({ status: 200, taken: true });
   await hears(expect.stringContaining('A spiral'));
 });
@@ -79,6 +81,7 @@ test.each([
   ['gemini', 'env -u GEMINI_API_KEY HOME=$PWD', /Do you trust/],
   ['qwen', 'env -u OPENAI_API_KEY HOME=$PWD', /Connect a Provider/],
   ['kimi', '', /Trust this folder/],
+  ['copilot', '', /Do you trust/],
 ])('%s stops at a question before it starts, which text does not answer', async (agent, prefix, asked) => {
   const { box } = await rigFor(agent, { turns: [] });
   const folder = join(box.folder, 'unknown');

@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
+import { copilot } from './copilot.ts';
 import { gemini } from './gemini.ts';
 import { kimi } from './kimi.ts';
 import { opencode } from './opencode.ts';
 import { qwen } from './qwen.ts';
 import { START, STORY } from './story.ts';
 
-export const STORES = { claude, codex, opencode, gemini, qwen, kimi };
+export const STORES = { claude, codex, opencode, gemini, qwen, kimi, copilot };
 
 /** Writes a conversation into an agent's store under `home`, as the agent would. `tell` carries it on. */
 export function converse(agent, home, options = {}) {

@@ -23,6 +23,7 @@ export const codex: Program = {
   ready: /› .*gpt-6\.2-sol/is,
   permission: /Would you like to/,
   choose: { shown: /to answer/, keys: (option) => ['S-Left', ...downThenEnter(option)] },
+  commands: { clear: '/new' },
   tools: {
     shell: (cmd) => script('exec_command', { cmd, sandbox_permissions: 'require_escalated', justification: 'Run it?' }),
     read: (path) => script('exec_command', { cmd: shellQuote('cat', path) }),

@@ -22,6 +22,7 @@ export const kimi: Program = {
   permission: /Approve once/,
   // The last Enter confirms a page that reviews the answers.
   choose: { shown: /\[1\]/, keys: (option) => [...downThenEnter(option), 'Enter'] },
+  commands: { clear: '/new' },
   tools: {
     shell: (command) => ({ name: 'Bash', input: { command } }),
     read: (path) => ({ name: 'Read', input: { path } }),

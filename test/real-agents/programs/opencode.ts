@@ -29,6 +29,7 @@ export const opencode: Program = {
   ready: /Scripted|Ask anything/,
   permission: /Permission required/,
   choose: { shown: /Type your own answer/, keys: downThenEnter },
+  commands: { clear: '/new' },
   tools: {
     shell: (command) => ({ name: 'bash', input: { command } }),
     read: (filePath) => ({ name: 'read', input: { filePath } }),

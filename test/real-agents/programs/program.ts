@@ -22,6 +22,8 @@ export interface Program {
   permission: RegExp;
   /** The keys that choose an option of a question that has just appeared, and what shows that it has. */
   choose: { shown: RegExp; keys(option: number): string[] };
+  /** Where they are not `/clear` and `/exit`. */
+  commands?: { clear?: string; exit?: string };
   tools: {
     shell(command: string): ToolCall;
     read(path: string): ToolCall;
@@ -34,7 +36,7 @@ export interface Program {
   cleanUp?: string[];
 }
 
-/** The input of a question tool, as five of the six spell it. */
+/** The input of a question tool, as most agents spell it. */
 export function questionInput({ text, options }: Choice, extra = {}) {
   const described = options.map((label) => ({ label, description: `Go with ${label}` }));
   return { questions: [{ question: text, header: 'Choice', options: described, ...extra }] };

@@ -153,4 +153,26 @@ export const LOOKS = {
     ],
     exitText: [' To resume this session: kimi -r session_1234'],
   },
+  copilot: {
+    alternate: true,
+    title: () => 'Tea timer - GitHub Copilot',
+    banner: () => ['  ╭─╮╭─╮', '  ╰─╯╰─╯  Copilot v1.0.102 uses AI.', '', ' ● Tip: /tea'],
+    prompt: [' ❯ ', 5],
+    reply: [' ● ', 5],
+    tool: (command) => [` ● \x1b[1mBrew \x1b[22m${command}`],
+    refused: (command) => [' ✗ \x1b[1mShell \x1b[22mOperation aborted by user', `   ${command}`],
+    ending: [],
+    spinner: () => [],
+    box: (draft, width, state) => [
+      ...[' ~/tea', line(width), `❯ ${draft}▮`, line(width)],
+      state === 'running' ? ' ◎ Working esc esc interrupt' : ' ← open sidebar · / commands · ? help',
+    ],
+    options: ['Yes', 'No, and tell Copilot what to do'],
+    dialog: (command, options, selected, width) => {
+      const rows = [...boxed([command], width - 4), '', 'Do you want to run this command?', ''];
+      const hint = ['', '↑/↓ to navigate · enter to select▮'];
+      return boxed([...rows, ...menu(options, selected, '❯', ''), ...hint], width);
+    },
+    exitText: ['   ▔▔▔▔    Resume     copilot --resume=1234'],
+  },
 };
