@@ -4,4 +4,5 @@ export { copilot } from './copilot/index.ts';
 export { gemini } from './gemini/index.ts';
 export { kimi } from './kimi/index.ts';
 export { opencode } from './opencode/index.ts';
+export { pi } from './pi/index.ts';
 export { qwen } from './qwen/index.ts';

@@ -62,6 +62,7 @@ test.each([
 test.each([
   ['claude', (command) => shellQuote('script', '-qc', command, '/dev/null')],
   ['claude', (command) => `unshare --user --map-current-user --pid --fork --mount-proc ${command}`],
+  ['pi', (command) => shellQuote('script', '-qc', command, '/dev/null')],
 ])('%s is bound behind a wrapper (%#)', async (agent, wrap) => {
   const { rig, say, told } = await watched(agent);
   const pane = await rig.launch({ wrap });

@@ -13,11 +13,12 @@ import { copilot } from './programs/copilot.ts';
 import { gemini } from './programs/gemini.ts';
 import { kimi } from './programs/kimi.ts';
 import { opencode } from './programs/opencode.ts';
+import { pi } from './programs/pi.ts';
 import type { Program } from './programs/program.ts';
 import { qwen } from './programs/qwen.ts';
 import type { Scenario, Step } from './scenario.ts';
 
-const PROGRAMS: Record<AgentName, Program> = { claude, codex, opencode, gemini, qwen, kimi, copilot };
+const PROGRAMS: Record<AgentName, Program> = { claude, codex, opencode, gemini, qwen, kimi, copilot, pi };
 /** Agents ignore a key that follows a paste, another key or a new dialog too closely. */
 const KEY_GAP_MS = 600;
 

@@ -82,6 +82,7 @@ test.each([
   ['qwen', 'env -u OPENAI_API_KEY HOME=$PWD', /Connect a Provider/],
   ['kimi', '', /Trust this folder/],
   ['copilot', '', /Do you trust/],
+  ['pi', 'mkdir -p .pi/extensions; echo "export default () => {}" > .pi/extensions/a.js;', /Trust project folder/],
 ])('%s stops at a question before it starts, which text does not answer', async (agent, prefix, asked) => {
   const { box } = await rigFor(agent, { turns: [] });
   const folder = join(box.folder, 'unknown');

@@ -6,10 +6,11 @@ import { copilot } from './copilot.ts';
 import { gemini } from './gemini.ts';
 import { kimi } from './kimi.ts';
 import { opencode } from './opencode.ts';
+import { pi } from './pi.ts';
 import { qwen } from './qwen.ts';
 import { START, STORY } from './story.ts';
 
-export const STORES = { claude, codex, opencode, gemini, qwen, kimi, copilot };
+export const STORES = { claude, codex, opencode, gemini, qwen, kimi, copilot, pi };
 
 /** Writes a conversation into an agent's store under `home`, as the agent would. `tell` carries it on. */
 export function converse(agent, home, options = {}) {

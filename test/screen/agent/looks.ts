@@ -175,4 +175,26 @@ export const LOOKS = {
     },
     exitText: ['   ▔▔▔▔    Resume     copilot --resume=1234'],
   },
+  pi: {
+    alternate: true,
+    title: () => 'π - tea',
+    banner: () => [' ▀▀█  v1.11.0'],
+    prompt: [' ', 2, (rows) => ['', ...rows, '']],
+    reply: [' ', 2],
+    tool: (command) => ['', ` \x1b[1m$ ${command}\x1b[22m`, '', ' brewed', ''],
+    refused: (command) => ['', ` \x1b[1m$ ${command}\x1b[22m`, '', ' Blocked by user', ''],
+    ending: [],
+    spinner: () => [],
+    box: (draft, width, state) => [
+      state === 'running' ? `── ⠹ Working ${line(width - 13)}` : line(width),
+      ...[`${draft}▮`, line(width), '~/tea', '0.8%/128k (auto)      scripted'],
+    ],
+    options: ['Yes', 'No'],
+    dialog: (command, options, selected, width) => [
+      ...[line(width), '', ` Allow ${command}?`, ''],
+      ...options.map((label, index) => ` ${index === selected ? '→' : ' '} ${label}`),
+      ...['', ' ↑↓ navigate  enter select', '', line(width), '~/tea', '0.8%/128k (auto)      scripted▮'],
+    ],
+    exitText: ['To resume this session:', 'pi --session 1234'],
+  },
 };

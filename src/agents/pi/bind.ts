@@ -1,0 +1,31 @@
+import { basename } from 'node:path';
+import { lettersOf } from '../../screen/agent/wording.ts';
+import type { Binding, Evidence } from '../agent.ts';
+import { isTitle } from '../binding/fit.ts';
+import { inferBinding } from '../binding/infer.ts';
+import { spellingsOf } from '../directories.ts';
+import { listPi, type PiSession } from './store.ts';
+
+const TITLE_PREFIX = 'π - ';
+/** Fewer could be anywhere on a screen by chance. */
+const TELLING_LETTERS = 20;
+
+/** pi keeps no status file, holds no file open and overwrites its command line, so there is only the pane to go by. */
+export async function bindPi(evidence: Evidence): Promise<Binding | null> {
+  const { process, cwd, title, taken } = evidence;
+  const sessions = await listPi(spellingsOf(cwd), process.env);
+  // The title is `π - NAME - DIRECTORY` for a session that has a name.
+  const name = title.startsWith(TITLE_PREFIX) ? title.slice(TITLE_PREFIX.length, -` - ${basename(cwd)}`.length) : '';
+  const named = sessions.filter((session) => isTitle(name, session.title));
+  if (named.length > 0) return inferBinding(evidence, named, named);
+
+  // A resumed session is drawn again, but not written to. One that is in use and ends alike explains the screen better.
+  const drawn = sessions.filter((session) => !taken.has(session.id) && showsEndOf(session, evidence));
+  const isResumed = drawn.every(({ last_used }) => last_used < process.startedAt);
+  return inferBinding(evidence, sessions, isResumed ? drawn : []);
+}
+
+function showsEndOf({ lastWords }: PiSession, { rows, prompts }: Evidence): boolean {
+  if (lastWords.length >= TELLING_LETTERS) return lettersOf(rows.join('')).includes(lastWords);
+  return lastWords !== '' && prompts.length > 0 && rows.some((row) => lettersOf(row) === lastWords);
+}
