@@ -9,7 +9,7 @@ const RULE = '─'.repeat(60);
 /** Puts a `claude` on the sandbox's PATH that draws an empty input box and waits. */
 export function installClaude(box) {
   const folder = join(box.folder, 'bin');
-  const screen = JSON.stringify([RULE, '❯ ', RULE, '  ? for shortcuts'].join('\n'));
+  const screen = JSON.stringify(['', RULE, '❯ ', RULE, '  ? for shortcuts'].join('\n'));
   mkdirSync(folder);
   writeFileSync(join(folder, 'claude'), `#!${process.execPath}\nconsole.log(${screen}); process.stdin.resume();`, {
     mode: 0o755,
