@@ -51,6 +51,10 @@ export const psTable: ProcessTable = {
     return (await pathsOf(pid, /^txt$/))[0] ?? null;
   },
 
+  async directory(pid) {
+    return (await pathsOf(pid, /^cwd$/))[0] ?? null;
+  },
+
   openFiles: (pid) => pathsOf(pid, /^\d+$/),
 };
 

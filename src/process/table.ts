@@ -25,7 +25,7 @@ export interface ProcessTable extends ProcessTree {
   whole?(): Promise<ProcessTree>;
   /** `NAME=value` strings. */
   environment(pid: number): Promise<string[]>;
-  /** Its working directory, where that is cheap to learn. */
+  /** Its working directory. */
   directory?(pid: number): Promise<string | null>;
   executable(pid: number): Promise<string | null>;
   openFiles(pid: number): Promise<string[]>;

@@ -7,7 +7,7 @@ export default defineConfig({
     ...base.test,
     exclude: [],
     include: [
-      'test/macos/switch.test.ts',
+      'test/macos/*.test.ts',
       'test/process/*.test.ts',
       'test/watch/file-watch.test.ts',
       'test/agents/{bind,recognise}.test.ts',

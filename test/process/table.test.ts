@@ -43,7 +43,7 @@ describe.concurrent.for(TABLES)('%s', ([name, table]) => {
     expect(await table.children(pid)).toHaveLength(3);
   });
 
-  test("gives a process's start, variables, program and open files", async ({ expect }) => {
+  test("gives a process's start, variables, program, folder and open files", async ({ expect }) => {
     const { pane, foreground, commands } = await shell(table);
     const [link, file] = ['nap', 'held open'].map((base) => join(box.home, `${base}${name.length}`));
     symlinkSync(findProgram('sleep'), link);
@@ -56,6 +56,7 @@ describe.concurrent.for(TABLES)('%s', ([name, table]) => {
     expect((await table.info(pid)).startedAt).toSatisfy((at) => at > before - 5000 && at < Date.now() + 5000);
     expect(await table.environment(pid)).toContain('GREETING=hello there');
     expect(await table.executable(pid)).toBe(realpathSync(link));
+    expect(await table.directory(pid)).toBe(box.home);
     expect(await table.openFiles(pid)).toContain(file);
   });
 

@@ -41,7 +41,7 @@ test('a question is answered from the overview', async () => {
   await box.type(pane, 'read -p "Deploy? [y/N] " a; echo "got-$a"');
   await page.goto(`${box.url}#/`);
   await page.find('.card', 'Deploy?');
-  await page.click('panelog-question button', 'y');
+  await page.click('button.button', 'y');
   await box.shows(pane, /^got-y/m);
 });
 
