@@ -21,7 +21,7 @@ function oneOfEach(home, cwd) {
   return conversations.map(({ agent, id, time }) => ({ agent, id, last_used: time, title: expect.any(String) }));
 }
 
-test('conversations lists all six agents, as a table or as JSON', async () => {
+test('conversations lists every agent, as a table or as JSON', async () => {
   const box = sandbox({ env: { TZ: 'Asia/Tokyo' } });
   const expected = oneOfEach(box.home, '/srv/old');
 
@@ -29,7 +29,7 @@ test('conversations lists all six agents, as a table or as JSON', async () => {
   expect(JSON.parse(json.stdout)).toEqual(expected);
   expect(json.stderr).toBe('');
   const rows = (await box.panelog(['conversations', '/srv/old'])).stdout.split('\n');
-  expect(rows).toHaveLength(6);
+  expect(rows).toHaveLength(AGENT_NAMES.length);
   expect(rows[0]).toMatch(RegExp(`^2026-03-01 19:00  claude +${expected[0].id} +Why is the kettle slow`));
   expect(await box.panelog(['conversations', '--json'])).toMatchObject({ exitCode: 0, stdout: '[]' });
 });
