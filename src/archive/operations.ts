@@ -1,6 +1,6 @@
 import type { LogChanges } from './changes.ts';
 import type { Database } from './database.ts';
-import type { ForgetScope } from './erase.ts';
+import { type ForgetScope, shrink } from './erase.ts';
 import { findEvents } from './find.ts';
 import { listProjects } from './folders.ts';
 import { diffEvent, openEvent } from './open.ts';
@@ -22,6 +22,7 @@ export const OPERATIONS = {
   forgottenAmong,
   settleLogs,
   enforceLimits,
+  shrink,
 };
 
 type Operations = typeof OPERATIONS;

@@ -97,6 +97,8 @@ export class Archiver {
   async stop(): Promise<void> {
     this.#cancelAging?.();
     await this.flush();
+    // The one file then has everything, for whoever copies it.
+    if (!this.fault) await this.attempt('shrink');
     this.#cancelFlush?.();
   }
 

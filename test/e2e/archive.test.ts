@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { archivePath } from '../../src/archive/files.ts';
 import { readDaemonAddress } from '../../src/state/daemon-address.ts';
 import { stateFolder } from '../../src/state/paths.ts';
 import { archived, killDaemon } from '../support/archive.ts';
@@ -157,6 +158,19 @@ describe.concurrent('the archive', () => {
     await until(async () => expect(await archived(box, 'live')).toMatchObject([{ found: { line: 0 } }]));
     const log = readFileSync(join(stateFolder(box.socket, box.env), 'daemon.log'), 'utf8');
     expect(log.match(/now kept on disk/g)).toHaveLength(1);
+  });
+
+  test('sets a damaged file aside, and doctor says so', async (context) => {
+    const { box, pane, run } = await watchedShell(context);
+    await run('echo before');
+    await box.panelog(['stop']);
+    writeFileSync(archivePath(stateFolder(box.socket, box.env)), 'not a database'.repeat(500));
+    await box.start();
+    await box.events(pane);
+    await run('echo after');
+    const { events } = await box.get('api/history');
+    expect(events).toMatchObject([{ kind: 'gap' }, { text: 'echo before' }, { text: 'echo after' }]);
+    expect((await box.panelog(['doctor'])).stdout).toMatch(/Archive +\d+ KB, 3 events, the oldest from .*\n.*set aside/);
   });
 
   test('takes in the checkpoints of the first release', async (context) => {
