@@ -1,6 +1,7 @@
 /** What the archive adds to a pane's log. A fault of the archive only leaves that out. */
 import type { PartScope } from '../archive/erase.ts';
 import { refOf } from '../archive/refs.ts';
+import { asEarlier } from '../log/pane-log.ts';
 import type { HistoryEventWithBody } from '../protocol/history.ts';
 import type { EventDraft, LogEvent } from '../protocol/types.ts';
 import type { WatchedPane } from './watched-pane.ts';
@@ -10,7 +11,8 @@ export async function archivedBefore(
   order: string,
   count: number,
 ): Promise<LogEvent[]> {
-  return (await archive?.ask('eventsBefore', record.log.id, order, count).catch(() => null)) ?? [];
+  const events = await archive?.ask('eventsBefore', record.log.id, order, count).catch(() => null);
+  return (events ?? []).map((event) => ({ ...asEarlier(event), ref: event.ref }));
 }
 
 /** The failures that have left the log before anybody read them. */

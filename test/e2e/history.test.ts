@@ -124,9 +124,9 @@ test('a program with no shell gives output and errors, in the log and in pages',
   expect(await box.state(pane)).toMatchObject({ tool: 'other', activity: 'running', headline: 'sleep' });
 });
 
-test('a cursor from before a clear says so', async () => {
+test('with no archive, a cursor from before a clear says so', async () => {
   const box = sandbox();
-  const pane = await box.pane(BASH, { options: { '@panelog-max-events': 5 } });
+  const pane = await box.pane(BASH, { options: { '@panelog-max-events': 5, '@panelog-archive': 'off' } });
   await runAll(box, pane, echoes(1, 40));
   await box.start();
   const { earlier } = await box.get(`${panePath(pane)}/events`);

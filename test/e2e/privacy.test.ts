@@ -153,7 +153,7 @@ describe.concurrent('privacy', () => {
   test('a daemon whose state folder is deleted ends, and its token with it', async (context) => {
     const { box } = await watchedShell(context);
     const { url, token } = box;
-    rmSync(statePath(box), { recursive: true, maxRetries: 5 });
+    await until(() => rmSync(statePath(box), { recursive: true }));
     await box.start();
     await box.panelog(['token', '--rotate']);
     const asked = fetch(`${url}api/state`, { headers: { authorization: `Bearer ${token}` } });
