@@ -8,7 +8,7 @@ import { ArchiveFault } from './faults.ts';
 import type { Archive, ArgumentsOf, OperationName, ResultOf } from './operations.ts';
 import type { ThreadMessage, ThreadRequest } from './thread-messages.ts';
 
-/** libsql and zlib free their memory only when the heap is collected, which a small one often is. */
+/** By default the young generation alone may take 48 MB. */
 const HEAP = { maxYoungGenerationSizeMb: 2 };
 
 interface Asker {

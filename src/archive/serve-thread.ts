@@ -4,6 +4,9 @@ import { ArchiveFault, asRefusal } from './faults.ts';
 import { LocalArchive } from './local-archive.ts';
 import type { ThreadMessage, ThreadRequest } from './thread-messages.ts';
 
+/** What libsql and zlib leave behind waits for a full collection, which V8 puts off until it is 5 MB more. */
+const COLLECT_EVERY = 16;
+
 /** The worker's side of an `ArchiveThread`. */
 export function serveArchive(port: MessagePort, path: string): void {
   const send = (message: ThreadMessage): void => port.postMessage(message);
@@ -21,6 +24,7 @@ export function serveArchive(port: MessagePort, path: string): void {
       send(failure(id, error));
     } finally {
       underWay.delete(id);
+      if (id % COLLECT_EVERY === 0) globalThis.gc?.();
     }
   });
 }

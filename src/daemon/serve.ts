@@ -38,8 +38,8 @@ const FEATURES = [hooks, conversations, editor, control, catchUp, notifications,
 const TMUX_PATIENCE_MS = 10_000;
 const STOP_PATIENCE_MS = 3000;
 const LOCK_CHECK_MS = 1000;
-/** Left alone, V8 lets the heap grow to four times what is in use. */
-const V8_FLAGS = ['--optimize-for-size', '--semi-space-growth-factor=1'];
+/** Left alone, V8 lets the heap grow to four times what is in use. The archive's thread also collects by itself. */
+const V8_FLAGS = ['--optimize-for-size', '--semi-space-growth-factor=1', '--expose-gc'];
 
 /** Makes this process the daemon of a tmux server, and gives its URL. It runs until that server or a signal ends it. */
 export async function serve(socket: string): Promise<string> {

@@ -97,12 +97,14 @@ describe.concurrent('the archive', () => {
     await run('echo unkept');
     await box.tmux('set', '-pu', '-t', pane, '@panelog-archive');
     await run('echo kept');
+    await box.type(pane, ' echo hushed; ls /hushed');
+    await until(async () => expect(await box.texts(pane, 'error')).toHaveLength(1));
     await run('echo regretted');
     const [kept, regretted] = await archived(box);
     expect([kept.text, regretted.text]).toEqual(['echo kept', 'echo regretted']);
 
     expect((await box.panelog(['forget', '--ref', regretted.ref])).stdout).toBe('Forgot 1 event.');
-    expect(storedBytes(box).includes('regretted')).toBe(false);
+    expect(['regretted', 'hushed'].filter((text) => storedBytes(box).includes(text))).toEqual([]);
     await box.panelog(['stop']);
     await box.start();
     expect(await box.texts(pane)).toEqual(['echo unkept', 'echo kept']);
@@ -170,7 +172,9 @@ describe.concurrent('the archive', () => {
     await run('echo after');
     const { events } = await box.get('api/history');
     expect(events).toMatchObject([{ kind: 'gap' }, { text: 'echo before' }, { text: 'echo after' }]);
-    expect((await box.panelog(['doctor'])).stdout).toMatch(/Archive +\d+ KB, 3 events, the oldest from .*\n.*set aside/);
+    expect((await box.panelog(['doctor'])).stdout).toMatch(
+      /Archive +\d+ KB, 3 events, the oldest from .*\n.*set aside/,
+    );
   });
 
   test('takes in the checkpoints of the first release', async (context) => {
