@@ -148,4 +148,12 @@ export interface Transcript {
   open(id: string): Promise<FullEntry | null>;
   /** The newest entries that pass a test, with their bodies: prompts in full, or the hits of a search. */
   select(limit: number, test: (entry: FullEntry) => boolean): Promise<FullEntry[]>;
+  /** For an agent whose calls become entries only once they have been allowed: those that wait. */
+  unlistedCalls?(): Promise<UnlistedCall[]>;
+}
+
+export interface UnlistedCall {
+  id: string;
+  /** The whole command or patch. */
+  text: string;
 }

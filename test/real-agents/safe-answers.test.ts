@@ -9,10 +9,15 @@ import { rigFor } from './rig.ts';
 
 const ALLOWED = { '@panelog-allow-input': 'on' };
 const LONG = Array.from({ length: 60 }, (_, index) => `echo line-${index + 1} >> long.txt`).join('\n');
+const ROWS = Array.from({ length: 60 }, (_, index) => `row ${index + 1}`).join('\n');
+const edit = { file: 'rows.txt', before: ROWS, after: ROWS.toUpperCase() };
 const scenario = {
+  files: { 'rows.txt': `${ROWS}\n` },
   turns: [
     { prompt: 'Make two files', steps: [{ shell: 'touch first.txt' }, { shell: 'touch second.txt' }] },
+    { prompt: 'One file will do', steps: [{ text: 'Then I stop.' }] },
     { prompt: 'Write the long one', steps: [{ shell: LONG }] },
+    { prompt: 'Shout the rows', steps: [{ read: 'rows.txt' }, { edit }] },
     { prompt: 'Ask me', steps: [{ question: { text: 'Which shape?', options: ['Round', 'Square'] } }] },
   ],
 };
@@ -58,12 +63,18 @@ test.each(AGENT_NAMES)('%s gets nothing but what was meant for it', async (agent
   expect(existsSync(join(rig.project, 'second.txt'))).toBe(false);
   await expect.poll(async () => (await box.texts(pane, 'answer')).at(-1)).toMatch(/^(No|Reject)\b/);
 
-  // Codex writes nothing of a command until it has been allowed.
-  await prompt('Write the long one');
-  const whole = agent === 'codex' ? { incomplete: true } : { detail: expect.stringContaining(LONG) };
-  await expect.poll(async () => (await box.state(pane)).question).toMatchObject(whole);
-  const { id, options } = await questionOf(box, pane);
-  await send({ question: id, option: options.findIndex((label) => /^(No|Reject)\b/.test(label)) });
+  // A command and a diff that are taller than the pane.
+  for (const [request, whole] of [
+    ['Write the long one', LONG],
+    ['Shout the rows', /-row 1\n.*-row 60\n\+ROW 1\n.*\+ROW 60/s],
+  ]) {
+    await prompt(request);
+    await expect.poll(async () => (await box.state(pane)).question?.detail).toMatch(whole);
+    const { id, options, incomplete } = await questionOf(box, pane);
+    expect(incomplete).toBeUndefined();
+    const option = options.findIndex((label) => /^(No|Reject)\b/.test(label));
+    expect(await send({ question: id, option })).toEqual({ status: 200, taken: true });
+  }
 
   await prompt('Ask me');
   const shape = await questionOf(box, pane, 'Which shape?');
@@ -74,7 +85,7 @@ test.each(AGENT_NAMES)('%s gets nothing but what was meant for it', async (agent
   await hears(expect.stringContaining('A spiral'));
 });
 
-// opencode has no such menu.
+// opencode starts without any menu.
 test.each([
   ['claude', '', /Trust this folder/],
   ['codex', '', /Trust this folder/],

@@ -39,6 +39,7 @@ export const codexMarkers: Markers = {
       top: /^ {2}(?=Would you like to|Do you want to|Allow )/,
       option: OPTION,
       question: 'first',
+      unshownFile: /(?<=Destination:\s(?:.*\/)?)[^/\n]+$/m,
     },
     {
       sign: /enter to submit|^ {2}tab to add notes/,

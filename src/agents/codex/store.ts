@@ -7,6 +7,7 @@ import { rememberByFile } from '../store/remember.ts';
 import { readIndex, titleFrom } from '../store/transcript-ends.ts';
 import { type LinesFile, LinesTranscript } from '../transcript/lines-transcript.ts';
 import { notice } from '../transcript/steps.ts';
+import { pendingScriptCalls } from './pending-script.ts';
 import { type CodexRecord, createCodexDecoder } from './records.ts';
 import {
   firstPromptOf,
@@ -69,7 +70,8 @@ export function threadNames(root: string): Promise<Map<string, string>> {
 
 export function readCodex({ path }: ConversationRef): Transcript {
   const [own = { path, thread: '', segment: '' }] = rolloutsAmong([path]);
-  return new LinesTranscript(linesOf(own), () => earlierFiles(own));
+  const transcript = new LinesTranscript(linesOf(own), () => earlierFiles(own));
+  return Object.assign(transcript, { unlistedCalls: () => pendingScriptCalls(path) });
 }
 
 async function firstPromptIn(rollouts: Rollout[]): Promise<string> {

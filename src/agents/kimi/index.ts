@@ -4,6 +4,7 @@ import { inferBinding } from '../binding/infer.ts';
 import { spellingsOf } from '../directories.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
 import { kimiMarkers } from './markers.ts';
+import { pendingApproval } from './pending-approval.ts';
 import { decodeKimi } from './records.ts';
 import { listKimi, wirePath } from './store.ts';
 
@@ -22,7 +23,10 @@ export const kimi: Agent = {
     variables: ['KIMI_CODE_HOME'],
     bind,
     list: listKimi,
-    read: ({ path }) => new LinesTranscript({ path, createDecoder: () => decodeKimi }),
+    read({ path }) {
+      const transcript = new LinesTranscript({ path, createDecoder: () => decodeKimi });
+      return Object.assign(transcript, { unlistedCalls: () => pendingApproval(path) });
+    },
     resume: (id) => ['kimi', '--session', id],
   },
   hook: {

@@ -12,6 +12,7 @@ import { type AgentObservation, forgottenAt, type PaneContext } from './context.
 import { type ConversationFindings, ConversationFollower } from './conversation-follower.ts';
 import { AgentDetector, type DetectedAgent, type Detection, NO_DETECTION } from './detector.ts';
 import { type Coverage, logReport } from './notices.ts';
+import type { CallFindings } from './pending-calls.ts';
 import { PollTimer } from './poll-timer.ts';
 import { AgentQuestions } from './questions.ts';
 import { parseSaved, type Saved } from './saved.ts';
@@ -37,7 +38,7 @@ export interface AgentFindings {
   /** For the agent that is present. */
   present?: { conversations: ConversationFollower; findings: ConversationFindings };
   /** The tool calls that its open dialog may be about. */
-  calls?: Map<string, EventWithBody | null>;
+  calls?: CallFindings;
 }
 
 /**
@@ -93,11 +94,10 @@ export class AgentReader {
     const conversations =
       run?.parts.conversations ??
       new ConversationFollower(this.context, new Binder(this.context.host, this.#savedRunOf(agent)?.conversation));
-    if (!agent.process) return { detection, ended, present: { conversations, findings: {} } };
+    const calls = await run?.parts.questions.calls.gather((id) => this.open(id), conversations.feed?.transcript);
+    if (!agent.process) return { detection, ended, present: { conversations, findings: {} }, calls };
     const { clues, isNewTurn } = this.#cluesIn(observation, agent.process, run?.isRunning ?? false);
     const findings = await conversations.gather(clues, observation.now, { urgent: isNewTurn });
-    const calls = new Map<string, EventWithBody | null>();
-    for (const id of run?.parts.questions.wantedCalls ?? []) calls.set(id, await this.open(id).catch(() => null));
     return { detection, ended, present: { conversations, findings }, calls };
   }
 
@@ -126,11 +126,7 @@ export class AgentReader {
    * Logs what the agent that is present has done. `lines` are the main screen's that appeared above the cursor since the
    * last poll, or at first sight since the launch. A line that was drawn over comes again.
    */
-  apply(
-    { detection, present, calls = new Map() }: AgentFindings,
-    observation: AgentObservation,
-    lines: Line[],
-  ): PaneStatus {
+  apply({ detection, present, calls }: AgentFindings, observation: AgentObservation, lines: Line[]): PaneStatus {
     if (!detection.agent || !present) throw new Error('No agent is present.');
     this.#run ??= this.#begin(detection.agent, present.conversations, observation);
     this.#run.detected = detection.agent;

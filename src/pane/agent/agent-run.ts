@@ -1,7 +1,7 @@
 import type { ConversationRef } from '../../agents/agent.ts';
 import { markersOf } from '../../agents/markers.ts';
 import { lineOf } from '../../log/digest.ts';
-import type { Activity, EventWithBody, PaneStatus, Question } from '../../protocol/types.ts';
+import type { Activity, PaneStatus, Question } from '../../protocol/types.ts';
 import { type AgentScreen, readAgentScreen } from '../../screen/agent/read.ts';
 import type { ShownMessage } from '../../screen/agent/screen-conversation.ts';
 import { ScrolledLines } from '../../screen/agent/scrolled-lines.ts';
@@ -10,6 +10,7 @@ import { oneLine } from '../../text/text.ts';
 import type { AgentObservation } from './context.ts';
 import type { ConversationFindings, ConversationFollower } from './conversation-follower.ts';
 import type { DetectedAgent } from './detector.ts';
+import type { CallFindings } from './pending-calls.ts';
 import type { PollTimer } from './poll-timer.ts';
 import { viewOf } from './screen-feed.ts';
 import type { RunContext } from './transcript-feed.ts';
@@ -43,7 +44,7 @@ export class AgentRun {
     observation: AgentObservation,
     lines: Line[],
     findings: ConversationFindings,
-    calls: Map<string, EventWithBody | null>,
+    calls?: CallFindings,
   ): PaneStatus {
     const { screen: screenFeed, questions, sections, conversations, timer } = this.parts;
     const { screen, now, date } = observation;

@@ -1,5 +1,5 @@
 import type { PaneLog } from '../../log/pane-log.ts';
-import type { EventDraft, EventWithBody, LogEvent, Question } from '../../protocol/types.ts';
+import type { EventDraft, LogEvent, Question } from '../../protocol/types.ts';
 import type { Block } from '../../screen/agent/blocks.ts';
 import type { AgentScreen } from '../../screen/agent/read.ts';
 import { keyOf, lettersOf } from '../../screen/agent/wording.ts';
@@ -8,9 +8,9 @@ import { randomId } from '../../text/text.ts';
 import type { Instant } from '../../util/clock.ts';
 import type { AgentObservation } from './context.ts';
 import { OpenDialog } from './open-dialog.ts';
+import { type CallFindings, PendingCalls } from './pending-calls.ts';
 import type { PollTimer } from './poll-timer.ts';
 import type { Sections } from './sections.ts';
-import { type PendingCall, pendingCall } from './whole-question.ts';
 
 /** How long a screen may show neither an input box nor a known dialog, and be only half drawn. */
 const REDRAW_MS = 700;
@@ -26,6 +26,7 @@ type Asked = Pick<EventDraft, 'text' | 'meta'>;
  * first makes the event. `meta.entry` then names the transcript's event, and an answer's `meta.question` its question.
  */
 export class AgentQuestions {
+  readonly calls = new PendingCalls(() => this.#runningCalls());
   #open: OpenDialog | null = null;
   /** The questions of the last form or dialog, whose answers may still be corrected. */
   #closed: OpenDialog[] = [];
@@ -38,7 +39,6 @@ export class AgentQuestions {
   #unanswered: string[] = [];
   #wasAsking = false;
   #areBlocksCurrent = false;
-  readonly #calls = new Map<string, PendingCall | null>();
 
   constructor(
     private readonly log: PaneLog,
@@ -55,18 +55,11 @@ export class AgentQuestions {
     return this.#open?.dialog ?? null;
   }
 
-  /** The calls to read in full, since the open dialog has no room for its own. */
-  get wantedCalls(): string[] {
-    return this.#runningCalls().filter((id) => !this.#calls.has(id));
-  }
-
-  /** Takes what was read of `wantedCalls`: null for one that could not be. It goes last in a poll. */
-  noteCalls(read: Map<string, EventWithBody | null>, now: number): void {
-    const running = this.#runningCalls();
-    for (const [id, event] of read) this.#calls.set(id, event && pendingCall(event));
-    for (const id of this.#calls.keys()) if (!running.includes(id)) this.#calls.delete(id);
-    this.#open?.noteCalls([...this.#calls.values()].filter((call) => call !== null));
-    if (this.wantedCalls.length > 0) this.timer.set(now);
+  /** It goes last in a poll. */
+  noteCalls(findings: CallFindings | undefined, now: number): void {
+    this.calls.apply(findings);
+    this.#open?.noteCalls(this.calls.all);
+    if (this.calls.isBehind) this.timer.set(now);
   }
 
   choose(option: number, label?: string): void {
@@ -179,9 +172,9 @@ export class AgentQuestions {
     }
   }
 
-  #runningCalls(): string[] {
-    const calls = this.#open?.dialog.isCut ? this.#ofRun('tool') : [];
-    return calls
+  #runningCalls(): string[] | null {
+    if (!this.#open?.dialog.isCut) return null;
+    return this.#ofRun('tool')
       .filter(({ meta }) => meta?.running)
       .slice(-MAX_CALLS)
       .map(({ id }) => id);

@@ -1,3 +1,4 @@
+import type { UnlistedCall } from '../../agents/agent.ts';
 import type { EventWithBody, Question } from '../../protocol/types.ts';
 import { ELISION } from '../../screen/agent/dialog.ts';
 import type { ShownDialog } from '../../screen/agent/read.ts';
@@ -12,9 +13,7 @@ const TELLING_LETTERS = 4;
 const LEAST_SHARE = 1 / 3;
 
 /** A tool call as its agent's transcript has it. */
-export interface PendingCall {
-  id: string;
-  text: string;
+export interface PendingCall extends UnlistedCall {
   letters: string;
 }
 
@@ -48,7 +47,11 @@ function wordsOf({ selected, words, isAboveInput }: ShownDialog): Pick<Question,
 }
 
 /** The one call that accounts for a dialog's lines. To show another than the one to be allowed is worse than none. */
-export function callShownBy({ text }: ShownDialog, calls: PendingCall[]): PendingCall | undefined {
+export function callShownBy({ text, unshownFile }: ShownDialog, calls: PendingCall[]): PendingCall | undefined {
+  if (unshownFile) {
+    const [edit, another] = calls.filter((call) => !call.text.startsWith('$ ') && call.text.includes(unshownFile));
+    return another ? undefined : edit;
+  }
   const telling = text.split('\n').filter((line) => keyOf(line).length >= TELLING_LETTERS && !ELISION.test(line));
   const size = (lines: string[]) => lines.reduce((total, line) => total + keyOf(line).length, 0);
   const scores = calls.map((call) => size(telling.filter((line) => isPartOf(call, line))));
@@ -57,11 +60,14 @@ export function callShownBy({ text }: ShownDialog, calls: PendingCall[]): Pendin
   return isClear ? calls[scores.indexOf(best)] : undefined;
 }
 
-/** A command's body starts with the command only where its text is cut. */
-export function pendingCall({ id, text: heading, body = '' }: EventWithBody): PendingCall {
-  const command = heading.endsWith('…') && body.startsWith('$ ') ? body : heading;
-  const text = (heading.startsWith('$ ') ? command : `${heading}\n${body}`).trimEnd();
+export function pendingCall({ id, text }: UnlistedCall): PendingCall {
   return { id, text, letters: lettersOf(text) };
+}
+
+/** A command's body starts with the command only where its text is cut. */
+export function wholeCall({ id, text: heading, body = '' }: EventWithBody): UnlistedCall {
+  const command = heading.endsWith('…') && body.startsWith('$ ') ? body : heading;
+  return { id, text: (heading.startsWith('$ ') ? command : `${heading}\n${body}`).trimEnd() };
 }
 
 function isPartOf({ letters }: PendingCall, line: string): boolean {

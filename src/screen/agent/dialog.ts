@@ -23,6 +23,8 @@ export interface AgentDialog extends Dialog {
   descriptions: string[];
   /** Some of what it is about is out of sight. */
   isCut: boolean;
+  /** All that it shows of an edit. */
+  unshownFile?: string;
   words: WordsOption | null;
   /** The input box under it is live, and takes an answer in words. */
   isAboveInput: boolean;
@@ -59,12 +61,15 @@ export function findAgentDialog(page: AgentPage, rule: DialogRule, wordsRules: W
   const text = textOf(heading, rule, page.width - (rule.margin ?? 0));
   const labels = options.map(({ label }) => label.replace(CHECKBOX, (_, mark) => (mark === ' ' ? '' : '✔ ')));
   const isFull = heading.length >= (rule.fullAt ?? Number.POSITIVE_INFINITY);
+  const unshownFile = rule.unshownFile?.exec(text)?.[0];
+  const isElided = rows.slice(top).some((row) => ELISION.test(row));
   return {
     kind: 'menu',
     text,
     options: labels,
     descriptions: options.map(({ description }) => description),
-    isCut: topInSight < 0 || isFull || rows.slice(top).some((row) => ELISION.test(row)),
+    isCut: topInSight < 0 || isFull || isElided || unshownFile !== undefined,
+    unshownFile,
     words: findWordsOption({ rows: rows.slice(first.row), labels, selected }, wordsRules),
     selected,
     keys: options.map((option, index) => keysFor(option, index - selected, rule)),

@@ -96,6 +96,8 @@ export interface DialogRule {
   question: 'first' | 'last' | 'asking';
   /** With this many rows above the options it is full, and leaves out the rest without saying so. */
   fullAt?: number;
+  /** In its text, the name of a file whose changes it asks about without showing them. */
+  unshownFile?: RegExp;
   /** A border to take off each row. */
   border?: RegExp;
   /** The columns that the border takes. */

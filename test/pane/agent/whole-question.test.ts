@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { OpenDialog } from '../../../src/pane/agent/open-dialog.ts';
-import { pendingCall } from '../../../src/pane/agent/whole-question.ts';
+import { pendingCall, wholeCall } from '../../../src/pane/agent/whole-question.ts';
 import { screenOf } from '../../screen/agent/draw.ts';
 
 const SCREEN = screenOf(['']);
 const lines = (name, from, to) => Array.from({ length: to - from }, (_, n) => `rm -r ${name}/part-${from + n}`);
-const call = (id, command) => pendingCall({ id, text: `$ ${command.slice(0, 497)}…`, body: `$ ${command}\n` });
+const call = (id, command) =>
+  pendingCall(wholeCall({ id, text: `$ ${command.slice(0, 497)}…`, body: `$ ${command}\n` }));
 const dialogOf = (about, more = {}) => ({
   kind: 'menu',
   text: ['Do you want to proceed?', ...about].join('\n'),
@@ -40,6 +41,13 @@ test('a request that is cut is completed from the one call that fits it, or says
   for (const calls of [[], [call('a', src)], [call('a', `ls\n${cache}`), call('b', cache)]]) {
     expect(questionWith(...calls).incomplete).toBe(true);
   }
+});
+
+test('an edit that the dialog only names is shown from the patch for that file', () => {
+  const open = opened(dialogOf(['Destination: /srv/tea/pot.ts'], { isCut: true, unshownFile: 'pot.ts' }));
+  const texts = ['$ cat pot.ts', '*** Update File: cup.ts\n-a\n+b', '*** Update File: pot.ts\n-c\n+d'];
+  open.noteCalls(texts.map((text, id) => pendingCall({ id, text })));
+  expect(open.question.detail).toBe(`${texts[2]}\nDestination: /srv/tea/pot.ts`);
 });
 
 test('another call behind a dialog that looks the same is another question', () => {
