@@ -1,11 +1,14 @@
 import { constants, writeFile } from 'node:fs/promises';
 import { execa } from 'execa';
+import { readForeground } from '../process/foreground.ts';
 import { systemEnvironment } from '../process/system-programs.ts';
-import { readModes } from '../process/terminal.ts';
+import { readModes, readTerminal } from '../process/terminal.ts';
 import type { Screen } from '../screen/screen.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: an SGR sequence starts with ESC
 const SGR = /\x1b\[[\d;:]*m/g;
+
+const MAX_PROCESSES = 50;
 
 export const ENTER_ALTERNATE_SCREEN = '\x1b[?1049h';
 export const LEAVE_ALTERNATE_SCREEN = '\x1b[?1049l';
@@ -38,6 +41,12 @@ export interface Tty {
 export async function readTty(tty: string): Promise<Tty> {
   const { readsLines, echoes } = (await readModes(tty)) ?? { readsLines: true, echoes: true };
   return { tty, readsKeys: !readsLines, echoes };
+}
+
+/** Whether a line would wait in a pane's terminal with nothing to read it. Only Linux tells. */
+export async function isUnread(tty: string, panePid: number): Promise<boolean> {
+  const { members } = await readForeground(panePid, MAX_PROCESSES);
+  return (await readTerminal(tty, members)).input === 'none' && !(await readTty(tty)).readsKeys;
 }
 
 /** Stops the terminal from showing what is typed during `work`, which must end before the program gets its line. */

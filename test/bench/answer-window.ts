@@ -7,7 +7,7 @@ import { until } from '../support/sandbox.ts';
 import { median, ms, percentile } from './support/numbers.ts';
 import { Rig } from './support/rig.ts';
 
-const SAMPLES = 300;
+const SAMPLES = 100;
 /** At each key it notes the time, then draws a question and times how long tmux takes to read it and reply. */
 const PROGRAM = `let drawnAt, keyAt; const now = () => Number(process.hrtime.bigint()) / 1e6;
   process.stdin.setRawMode(true).on('data', (data) => {
@@ -24,6 +24,7 @@ export default function measureAnswerWindow() {
     const pane = await rig.pane(shellQuote(process.execPath, '-e', PROGRAM, file));
     await rig.shows(pane, 'ready');
     const reader = new TmuxReader(rig.socket);
+    await reader.list();
     const [unread, sinceCapture] = [[], []];
     for (let sample = 0; sample < SAMPLES; sample++) {
       const capturedAt = Number(process.hrtime.bigint()) / 1e6;

@@ -9,6 +9,7 @@ import type { PaneInput } from '../../tmux/keyboard.ts';
 import type { Landmarks } from '../../tmux/landmarks.ts';
 import type { PaneKeyboard } from '../pane-keyboard.ts';
 import { agentOf, readAgent } from '../reading.ts';
+import { refuseTypeAhead } from './type-ahead.ts';
 
 /** Longer than the watcher takes an agent's screen for one that is only half drawn. */
 const REDRAW_MS = 800;
@@ -59,10 +60,12 @@ export class Binding {
   /** The same without asking for the question, which typed text may hide. `decide` must know it by other means. */
   async sendUnchecked(decide: Decision): Promise<Screen> {
     for (let attempt = 0; ; attempt++) {
-      await this.keyboard.checkWayIsClear();
+      const inputState = await this.keyboard.checkWayIsClear();
       const screen = await this.#read();
       const input = decide(screen);
-      if (!input || (await this.keyboard.deliver(input, LANDMARKS[attempt]?.(screen)))) return screen;
+      if (!input) return screen;
+      if (this.meant === null && !agentOf(this.status) && wouldWait(input)) await refuseTypeAhead(inputState);
+      if (await this.keyboard.deliver(input, LANDMARKS[attempt]?.(screen))) return screen;
     }
   }
 
@@ -107,6 +110,11 @@ export class Binding {
 
 export function questionChanged(): Refusal {
   return new Refusal(409, 'question_changed', 'That question is no longer on screen, so it was not answered.');
+}
+
+/** The terminal turns C-c into a signal, and keeps everything else for a reader. */
+function wouldWait(input: PaneInput): boolean {
+  return !('key' in input && input.key === 'C-c');
 }
 
 function rowsWhere({ rows }: Screen, test: (row: string) => boolean): number[] {

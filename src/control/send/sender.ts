@@ -18,7 +18,7 @@ import { pointAt, typeChoice } from './choose.ts';
 import { type Field, fieldOf } from './field.ts';
 import { pressKeys } from './keys.ts';
 import { typeText, unsubmitted } from './text.ts';
-import { refuseTypeAhead } from './type-ahead.ts';
+import { refuseStartingAgent } from './type-ahead.ts';
 import { makeRoom } from './typed.ts';
 
 /** Agents ignore keys for a moment after a dialog opens, in case they were meant for the input box. */
@@ -70,15 +70,16 @@ export class Sender {
   }
 
   async #sendKeys(binding: Binding, screen: Screen, { keys, client }: KeysIntent): Promise<Sent> {
-    const { field, modes, inputState } = await this.#field();
-    if (binding.meant === null && keys.includes('Enter')) await refuseTypeAhead(binding, screen, inputState, modes);
+    const { field, modes } = await this.#field();
+    if (binding.meant === null && keys.includes('Enter')) refuseStartingAgent(screen, binding.status, modes);
     const typed = field.typedOn(screen);
     // A script knows what its keys do. Someone with a phone may not have seen the line that Up recalled.
     const staysOwn = typed === '' ? binding.meant === ANY : typed === this.#unsentBy(client);
 
     const taken = await pressKeys(binding, keys, (key, now) => {
-      const selected = key === 'Enter' ? dialogOn(now, binding.status)?.selected : null;
-      if (typeof selected === 'number') this.agents.answering(this.#pane.id, selected);
+      const dialog = key === 'Enter' ? dialogOn(now, binding.status) : null;
+      if (!dialog || dialog.selected === null || opensField(dialog, dialog.selected)) return;
+      this.agents.answering(this.#pane.id, dialog.selected);
     });
     // An agent that is interrupted may put the last prompt back.
     if (staysOwn && !keys.some((key) => INTERRUPTS.includes(key))) await this.#noteUnsent(field, client);
@@ -97,6 +98,7 @@ export class Sender {
     if (asked.meant === ANY) {
       throw unsafe('A menu is open, and would take the text for its answer. Name its question, or choose an option.');
     }
+    if (intent.text === '') return this.#type(asked, intent);
     if (!dialog.words) throw new Refusal(409, 'no_text', 'This menu takes no text. Choose one of its options.');
     return dialog.words.field
       ? this.#typeInMenu(asked, dialog, dialog.words, intent)
@@ -107,10 +109,9 @@ export class Sender {
   async #type(binding: Binding, intent: TextIntent, onSubmit?: () => void): Promise<Sent> {
     const { status } = binding;
     const { enter, client } = intent;
-    const { field, modes, inputState } = await this.#field();
+    const { field, modes } = await this.#field();
     const text = status.question && !agentOf(status) && intent.question ? oneAnswer(intent) : intent.text;
-    if (agentOf(status) ? enter : intent.no_question)
-      await refuseTypeAhead(binding, await binding.look(), inputState, modes);
+    if (agentOf(status) && enter) refuseStartingAgent(await this.keyboard.capture(), status, modes);
 
     const { typed, separator } =
       text === ''
@@ -186,21 +187,19 @@ export class Sender {
   async #choose(binding: Binding, dialog: ShownDialog, option: number): Promise<Sent> {
     const { status } = binding;
     const label = oneLine(dialog.options[option] ?? '');
-    const { index, field } = dialog.words ?? {};
-    const opensField = index === option && field && !field.typed && (field.opens ?? 'Enter') === 'Enter';
-    const onChoose = () => opensField || this.agents.answering(this.#pane.id, option);
+    const onChoose = () => opensField(dialog, option) || this.agents.answering(this.#pane.id, option);
     if (!(await pointAt(binding, { dialog, option, onChoose }))) {
       return { result: { taken: false }, notice: `Could not move to "${label}"` };
     }
 
     const notice = `Chose "${label}"`;
-    if (opensField) {
+    if (opensField(dialog, option)) {
       await delay(REDRAW_MS);
       await this.#pane.refresh();
       return { result: { taken: true }, notice };
     }
     const taken = await this.#awaitAnswered(status.question);
-    if (taken && agentOf(status) && !(index === option && dialog.words?.isRefusal)) await this.#confirmReview();
+    if (taken && agentOf(status) && !dialog.words?.isRefusal) await this.#confirmReview();
     return { result: { taken }, notice };
   }
 
@@ -220,9 +219,8 @@ export class Sender {
   }
 
   async #field() {
-    const inputState = this.#inputState;
-    const modes = await readTty(inputState.tty);
-    return { field: fieldOf(this.#pane, modes, inputState), modes, inputState };
+    const modes = await readTty(this.#inputState.tty);
+    return { field: fieldOf(this.#pane, modes, this.#inputState), modes };
   }
 
   #unsentBy(client: string | undefined): string | undefined {
@@ -233,6 +231,12 @@ export class Sender {
   async #noteUnsent(field: Field, client: string | undefined): Promise<void> {
     this.memory.unsent = { client, typed: field.typedOn(await this.keyboard.capture()) };
   }
+}
+
+/** Whether Enter on this option only makes room for the user's words, and leaves the question open. */
+function opensField({ words }: ShownDialog, option: number): boolean {
+  const field = words?.index === option ? words.field : null;
+  return field !== null && !field.typed && (field.opens ?? 'Enter') === 'Enter';
 }
 
 function meantBy({ question, no_question }: SendIntent): Meant {

@@ -15,7 +15,7 @@ const REACTION_MS = { agent: 6000, other: 2000 };
 
 const NOT_SEEN = 'The pane did not show the text, so Enter was not pressed.';
 const MOVED_ON = 'The pane moved on after the text arrived, so Enter was not pressed.';
-const STILL_THERE = 'The text was typed, but Enter did not submit it.';
+const STILL_THERE = 'Enter was pressed, but the text is still in the input box.';
 const ONE_KEY = 'The program acted on the first character, so the rest was not sent.';
 
 export interface Typing {

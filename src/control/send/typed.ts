@@ -9,6 +9,7 @@ import type { Field } from './field.ts';
 
 const MAX_QUOTED = 200;
 const ERASE_MS = 2000;
+const MAX_ERASED_LINES = 100;
 
 /**
  * Deals with text that stands unsent where new text is to go, as the sender has asked. `own` is what that sender left
@@ -38,11 +39,10 @@ export function alreadyTyped(typed: string): Refusal {
 
 async function erase(binding: Binding, field: Field): Promise<void> {
   const isEmpty = (screen: Screen) => field.typedOn(screen) === '';
-  for (;;) {
+  for (let line = 0; line < MAX_ERASED_LINES; line++) {
     const before = await binding.send((screen) => (isEmpty(screen) ? null : { typed: field.erase }));
     if (isEmpty(before)) return;
-    const isShorter = (now: Screen) => hasReacted(before, now) && field.typedOn(now) !== field.typedOn(before);
-    const after = await binding.keyboard.waitFor(isShorter, ERASE_MS);
-    if (!after) throw unsafe('What was typed there could not be erased, so the new input was not sent.');
+    if (!(await binding.keyboard.waitFor((now) => hasReacted(before, now), ERASE_MS))) break;
   }
+  throw unsafe('What was typed there could not be erased, so the new input was not sent.');
 }

@@ -57,9 +57,10 @@ export class ShellQuestions {
     const same = isAlike ? previous : null;
     const { text, ...meta } = describe(asking.dialog);
     const event = same ? { ...same.event, text } : this.#logNew(text, meta, now);
-    let question = same?.question ?? { id: event.id, text, ...meta };
+    const asked = { text, ...meta, ...particularsOf(asking.dialog) };
+    let question = same?.question ?? { id: event.id, ...asked };
     if (same && !isResized && look.exact !== same.look.exact) {
-      question = { id: `${event.id}-${look.exact}`, text, ...meta };
+      question = { id: `${event.id}-${look.exact}`, ...asked };
       this.log.put(event);
     }
     this.#open = { question, event, look, line: structuredClone(line) };
@@ -94,6 +95,13 @@ function describe({ kind, text, options }: Dialog): Omit<Question, 'id'> {
     options: options.slice(0, MAX_OPTIONS).map((option) => clip(option, MAX_OPTION_TEXT)),
     ...(kind === 'password' && { secret: true }),
   };
+}
+
+/** What someone who is to answer needs, and the log does not. */
+function particularsOf({ text, selected }: Dialog): Pick<Question, 'detail' | 'words'> {
+  const firstLine = text.indexOf('\n');
+  const detail = firstLine > 0 && firstLine < MAX_EVENT_TEXT ? text.slice(firstLine + 1) : text;
+  return { ...(text.length > MAX_EVENT_TEXT && { detail }), ...(selected !== null && { words: 'none' }) };
 }
 
 /** A list may scroll under its pointer, reword the option at it or tick a box, and stay the same question. */

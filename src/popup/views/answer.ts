@@ -8,7 +8,7 @@ import { span } from '../terminal/line.ts';
 import { paragraph } from '../terminal/wrap.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, View } from '../view.ts';
-import { type Choice, confirm, Menu, sheetHead } from '../widgets/menu.ts';
+import { type Choice, Menu, sheetHead } from '../widgets/menu.ts';
 import { TextField } from '../widgets/text-field.ts';
 import { Reader } from './reader.ts';
 
@@ -113,7 +113,11 @@ function sendDraft(host: Host, answering: Answering, draft: Draft): void {
   const run = () => send(host, { pane, onAnswered }, { text: draft.text, ...addressOf(pane.question?.id ?? null) });
   const reason = mismatchOf(draft, pane.question);
   const { title, text = '' } = headOf(pane);
-  if (reason) confirm(host, { title, text: `${reason}\n${text}` }, 'Send it all the same', run);
+  const choices = [
+    { key: 'l', label: 'Leave it', run() {} },
+    { key: 's', label: 'Send it all the same', needsEnter: true, run },
+  ];
+  if (reason) host.openSheet(new Menu(host, { title, text: `${reason}\n${text}`, choices }));
   else run();
 }
 
