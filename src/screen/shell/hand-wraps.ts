@@ -56,11 +56,14 @@ export function inferWidths(lines: readonly ShellLine[], prompts: Prompts, width
   const beforeSplit = [DEFAULT_WIDTH, 2 * width, 2 * width + 1, 2 * width + 2];
 
   const widths = commands.flatMap(({ cells, text, next, index }) => {
-    const word = (/\S*$/.exec(text.slice(-100))?.[0] ?? '') + (/^\S*/.exec(next.text)?.[0] ?? '');
-    const hasWholeWord =
-      !next.text.startsWith(' ') && lines.slice(index + 2, index + 12).some((line) => line.text.includes(word));
+    // Output often repeats a command's arguments, and so shows what belongs together.
+    const [before, after] = [/\S*$/.exec(text.slice(-100))?.[0], /^ *\S*/.exec(next.text)?.[0]];
+    const isRepeated = (words: string): boolean =>
+      lines.slice(index + 2, index + 12).some((line) => line.text.includes(words));
     const isTooWide = cells > width && cells === longest;
-    if (hasWholeWord || (cellsOf(next) === cells && !text.endsWith(next.text.trim()))) return [cells];
+    if (isRepeated(`${before}${after}`) || (cellsOf(next) === cells && !text.endsWith(next.text.trim())))
+      return [cells];
+    if (isRepeated(`${before} ${after}`)) return [cells + 1];
     return isTooWide ? beforeSplit.filter((edge) => edge === cells || edge === cells + 1) : [];
   });
   return [...new Set(widths)];
