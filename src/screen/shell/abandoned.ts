@@ -81,6 +81,9 @@ function isDrawnAgain({ entry, next, below, typed, isNextTyped }: Sighting, clue
   const isCut = typed !== null && old !== keyOf(typed.text) && keyOf(typed.text).startsWith(old);
   if (isCut && clues.isResized) return true;
   if (!keyOf(next.text).startsWith(old)) return false;
+  // A prompt of several lines can be drawn again above where it was.
+  const whole = old.length >= MIN_FRAGMENT ? keyOf(clues.typed?.text ?? '') : '';
+  if (whole.startsWith(old) && (old !== whole || clues.isResized)) return true;
 
   const isCutInWord = old.length >= MIN_FRAGMENT && /^\S\S$/.test(next.text.slice(entry.text.length - 1).slice(0, 2));
   const isAtTop = clues.clearedAt !== null && next.top === clues.clearedAt && !clearsScreen(entry.text);

@@ -23,12 +23,16 @@ export function joinHandWraps(
   /** The width at which the line before was cut, and how many cells it left empty. */
   let cut: { width: number; spare: number } | null = null;
 
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     const open = joined.at(-1);
     const cells = cellsOf(line);
     const isText = !line.echo && !line.isLineless && (line.role !== 'output' || line.reported !== undefined);
     const split = isText ? prompts.split(line.text, width) : null;
-    const goesOn: boolean = cut !== null && !split && !line.reported && (cut.spare === 0 || line.text !== '');
+    // After a resize, the prompt can be drawn again straight under a row that was cut.
+    const isHeader: boolean =
+      cut !== null && prompts.mayBeHeader(line.text, '') && prompts.isOwn(lines[index + 1]?.text ?? '');
+    const goesOn: boolean =
+      cut !== null && !split && !isHeader && !line.reported && (cut.spare === 0 || line.text !== '');
     if (open && goesOn)
       open.text += (cut?.spare === 1 && textWidth([...line.text][0] ?? '') === 1 ? ' ' : '') + line.text;
     else joined.push({ ...line });

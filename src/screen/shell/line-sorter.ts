@@ -10,6 +10,7 @@ import type { Editing } from './line-editor.ts';
 import type { Prompts } from './prompts.ts';
 import { type FollowContext, ReportFollower } from './report-follower.ts';
 import { clearsScreen, isIncomplete } from './syntax.ts';
+import { withoutLongCopies } from './transient-copies.ts';
 import { type Typed, TypedLine } from './typed-line.ts';
 
 const MAX_HELD_LINES = 200;
@@ -38,6 +39,8 @@ export class LineSorter {
   #held: ShellLine[] = [];
   /** Held lines that the cursor has gone back up to. Unless they change, they are not handed out a second time. */
   #revisited: ShellLine[] = [];
+  /** The lines of the paste that the last capture showed. */
+  #pasted: string[] = [];
   #doubt: { address: number; since: number; isFresh: boolean } | null = null;
   #width = 0;
   #resize = { at: Number.NEGATIVE_INFINITY, from: 0 };
@@ -96,9 +99,14 @@ export class LineSorter {
     const held = kept.filter(({ address }) => address < (parted.input?.address ?? Number.POSITIVE_INFINITY));
     this.#revisited = kept.slice(held.length);
     const fresh = gap || rewoundTo !== null ? parted.lines : this.#line.mark(parted.lines);
+    const all = this.#markPasted(withoutLongCopies([...held, ...fresh], prompts, width));
+    this.#pasted =
+      context.editing === 'paste'
+        ? [...all, ...(parted.input ? [parted.input] : [])].map(({ text }) => text.trim())
+        : [];
     const isAfterLoss = now === null || hasErasedCommand || (gap !== null && gap !== 'ambiguous');
     this.#isReporting = this.reports.isReporting;
-    const { lines, input, waiting } = this.reports.mark([...held, ...fresh], { ...context, ...parted, isAfterLoss });
+    const { lines, input, waiting } = this.reports.mark(all, { ...context, ...parted, isAfterLoss });
 
     const mayPrompt = input !== null && !prompts.isBefore(input) && input.role === undefined && !context.isJobRunning;
     const ready = this.#header.pass(lines, folder, mayPrompt && !lines.at(-1)?.reported ? now : null);
@@ -198,6 +206,15 @@ export class LineSorter {
     this.#held = context.editing === 'paste' ? itsLines.map((line) => ({ ...line, role: 'typed' })) : itsLines;
     this.isAtPrompt = true;
     return entries.slice(0, entries.indexOf(first) + 1);
+  }
+
+  /** A transient prompt draws a paste again as it is entered. */
+  #markPasted(lines: readonly ShellLine[]): ShellLine[] {
+    if (this.#pasted.length === 0) return [...lines];
+    const first = lines.findIndex(({ text }) => this.prompts.split(text, Number.POSITIVE_INFINITY)?.command);
+    const isPasted = ({ text }: ShellLine, index: number): boolean =>
+      first !== -1 && index > first && text !== '' && text.trim() === this.#pasted[index - first];
+    return lines.map((line, index) => (isPasted(line, index) ? { ...line, role: 'typed' } : line));
   }
 
   #widths(lines: readonly ShellLine[], { now, width }: SortContext & PromptLayout): number[] {
