@@ -31,6 +31,8 @@ const ENDS_ASKING = /[:：?？›»>] ?$/;
 const BEFORE_ANSWER = /^.*?(?:[:：?？›»>\])] )+(?=\S[^:?]*$)/;
 const PROGRESS = /\d ?%|[▁-▏░-▓━■]{2,}|\[[#=>. -]{5,}\]|\d\/\d.*\d|(?:\.\.\.|…) *$|\s{3,}$/;
 const TABLE_ROW = /\S {2,}\S+(?: \S+)* {2,}\S+(?: \S+)* {2,}\S/;
+/** How a terminal shows an arrow or Esc that was pressed while a program reads a line. */
+const ECHOED_KEYS = /^(?:\^\[(?:[[O][A-Z])?)+$/;
 const PAGER = /^(?::$|\(END\)|--\s?\p{L}+\s?--)|\blines? \d+[-/]\d+/u;
 const KEY_HINT =
   /\b(?:press|hit|type) .{1,24} (?:to|for) (?:quit|exit|stop|show|help|re-?run|restart|reload)|\bctrl[-+ ]?[cd]\b|\bwatch(?:ing| usage)\b|\bfor (?:file )?changes\b/i;
@@ -105,6 +107,7 @@ function findFramedField({ rows }: Screen): InputRequest | null {
 /** Text that the cursor rests after or, when it ends its line, just under. */
 function findField(screen: Screen): InputRequest | null {
   const { typed, firstRow } = textBeforeCursor(screen);
+  if (ECHOED_KEYS.test(typed)) return null;
   const above = screen.rows[firstRow - 1] ?? '';
   const text = /\p{L}/u.test(typed) ? typed : above;
   const isUnfit = [PROGRESS, TABLE_ROW, PAGER, KEY_HINT].some((pattern) => pattern.test(typed) || pattern.test(text));
