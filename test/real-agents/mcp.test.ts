@@ -30,7 +30,7 @@ async function registered(agent) {
   const rig = await rigFor(agent, scenario);
   putPanelogIn(join(rig.box.folder, 'bin'));
   mkdirSync(join(rig.box.home, '.kimi-code'), { recursive: true });
-  await rig.box.run('sh', ['-c', SET_UP_LINES.find((line) => line.includes(agent))], {
+  await rig.box.run('sh', ['-c', SET_UP_LINES.find((line) => line.split(/\W/).includes(agent))], {
     cwd: rig.project,
     stdin: 'ignore',
   });

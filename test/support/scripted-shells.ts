@@ -1,35 +1,18 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Api } from '../../src/client/api.ts';
 import { readDaemonAddress } from '../../src/state/daemon-address.ts';
-import { CLI, PROMPT } from './sandbox.ts';
+import { PROMPT } from './sandbox.ts';
+import { initLine, shellCommand } from './shells.ts';
 
-const INIT = `'${process.execPath}' '${CLI}' shell-init`;
-const SHELLS = {
-  bash: {
-    prompt: `PS1='${PROMPT} '; HISTFILE=/dev/null`,
-    init: `eval "$(${INIT} bash)"`,
-    launch: (folder) => `exec bash --noprofile --rcfile ${folder}/.zshrc`,
-  },
-  zsh: {
-    prompt: `PROMPT='${PROMPT} '`,
-    init: `eval "$(${INIT} zsh)"`,
-    launch: (folder) => `ZDOTDIR=${folder} exec zsh -d`,
-  },
-  fish: {
-    prompt: `set fish_greeting; function fish_prompt; echo -n '${PROMPT} '; end`,
-    init: `${INIT} fish | source`,
-    launch: (folder) => `exec fish --no-config --private -C 'source ${folder}/.zshrc'`,
-  },
+const PROMPTS = {
+  bash: `PS1='${PROMPT} '`,
+  zsh: `PROMPT='${PROMPT} '`,
+  fish: `function fish_prompt; echo -n '${PROMPT} '; end`,
 };
 
 /** Opens a shell with the usual prompt, and gives its pane once that shows. */
-export async function shellPane(box, name = 'bash', { hasInit = true, cwd = box.home } = {}) {
-  const { prompt, init, launch } = SHELLS[name];
-  const folder = join(box.folder, crypto.randomUUID());
-  mkdirSync(folder);
-  writeFileSync(join(folder, '.zshrc'), `${prompt}\n${hasInit ? init : ''}\n`);
-  const pane = await box.pane(`cd '${cwd}'; ${launch(folder)}`);
+export async function shellPane(box, shell = 'bash', { hasInit = true, cwd = box.home } = {}) {
+  const rc = `${PROMPTS[shell]}\n${hasInit ? initLine(shell) : ''}`;
+  const pane = await box.pane(`cd '${cwd}'; exec ${shellCommand(box, shell, rc)}`);
   await box.shows(pane, PROMPT);
   return pane;
 }

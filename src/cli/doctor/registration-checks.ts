@@ -43,6 +43,8 @@ function settingsFiles(env: NodeJS.ProcessEnv): string[] {
     [env.GEMINI_CLI_HOME || home, ['.gemini/settings.json']],
     [env.QWEN_HOME || join(home, '.qwen'), ['settings.json']],
     [env.KIMI_CODE_HOME || join(home, '.kimi-code'), ['config.toml', 'mcp.json']],
+    [env.COPILOT_HOME || join(home, '.copilot'), ['mcp-config.json']],
+    [env.PI_CODING_AGENT_DIR || join(home, '.pi/agent'), ['mcp.json']],
     [config, ['opencode/opencode.json', 'opencode/opencode.jsonc', 'fish/config.fish']],
     [home, ['.bashrc', '.bash_profile']],
     [env.ZDOTDIR || home, ['.zshrc']],
