@@ -12,7 +12,7 @@ const SHORTCUT_OR_TICK = / (?:\((?:esc|shift\+tab|[a-z])\)|✓)$/;
 const CHECKBOX = /^\[(.)\] +/;
 /** Stands for rows that a dialog has no room for. */
 export const ELISION =
-  /(?:\.{3}|…) ?(?:first |last |\+)?\d+ (?:more )?(?:lines|hidden)|^ *[↑↓] \d+ more lines|\d+ (?:more )?lines? hidden/;
+  /(?:\.{3}|…) ?(?:first |last |\+)?\d+ (?:more )?(?:lines|changes|hidden)|^ *[↑↓] \d+ more lines|\d+ (?:more )?lines? hidden/;
 
 export interface AgentDialog extends Dialog {
   /** Its first row, and the row of its last option or hint. */

@@ -95,6 +95,7 @@ test.each([
 
 test.each([
   ['its top is out of sight', [' echo 45', ''], []],
+  ['it hides changes', [RULE, ' 1 - row 1', ' … 110 more changes hidden (ctrl+e to preview)', ''], []],
   ['it says so', [RULE, ' echo 45', ''], [' ↑ 30 more lines']],
 ])('a dialog is cut when %s', (_, above, below) => {
   const rows = [...above, ' Do you want to proceed?', ' ❯ 1. Yes', '   2. No', ...below, ' esc to cancel'];
