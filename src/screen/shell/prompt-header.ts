@@ -13,7 +13,11 @@ export type LinesAbove = readonly (string | null)[];
 /** Knows the lines that a prompt draws above the one that is typed on: by their look, or by their coming back each time. */
 export class PromptHeader {
   #lookVotes = 0;
-  #rows = Array.from({ length: MAX_ROWS }, () => ({ text: null as string | null, votes: 0 }));
+  #rows = Array.from({ length: MAX_ROWS }, () => ({
+    text: null as string | null,
+    votes: 0,
+    ruledOutFor: null as string | null,
+  }));
   #start = '';
   /** The last prompt without its words. */
   #marks = '';
@@ -36,8 +40,8 @@ export class PromptHeader {
     for (const [index, row] of this.#rows.entries()) {
       const text = above[index] ?? null;
       const isAlike = text !== null && row.text !== null && resembles(text, row.text);
-      if (text === null) row.votes = RULED_OUT;
-      else if (isAlike) row.votes = Math.min(MAX_VOTES, row.votes + 1);
+      if (text === null) Object.assign(row, { votes: RULED_OUT, ruledOutFor: structuredClone(marks) });
+      else if (isAlike) row.votes = Math.min(MAX_VOTES, row.votes + Number(row.ruledOutFor !== marks));
       // Another prompt, such as that of another host, has to show a header of its own.
       else if (row.text !== null)
         row.votes = Math.min(row.votes, marks === this.#marks ? Math.max(-MAX_VOTES, row.votes - 1) : 0);
@@ -52,7 +56,11 @@ export class PromptHeader {
   trust(lines: readonly string[]): void {
     for (const [index, row] of this.#rows.entries()) {
       const text = lines[index] ?? null;
-      Object.assign(row, { text: structuredClone(text), votes: text === null ? RULED_OUT : MAX_VOTES });
+      Object.assign(row, {
+        text: structuredClone(text),
+        votes: text === null ? RULED_OUT : MAX_VOTES,
+        ruledOutFor: null,
+      });
     }
     this.#lookVotes = lines.length > 0 ? MAX_VOTES : -MAX_VOTES;
   }

@@ -1,0 +1,10 @@
+import { expect, test } from 'vitest';
+import { PromptHeader } from '../../../src/screen/shell/prompt-header.ts';
+
+test('however many commands end alike, their output is not taken for the header of a prompt that has none', () => {
+  const header = new PromptHeader();
+  const prompt = 'dev@box:~$ ';
+  header.learn([], prompt, 'app');
+  for (let run = 0; run < 500; run++) header.learn([`built ${run}`], prompt, 'app');
+  expect(header.find(['built again'], prompt, 'app').count).toBe(0);
+});
