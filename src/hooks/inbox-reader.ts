@@ -81,9 +81,9 @@ export class InboxReader {
   #watch(): FSWatcher | null {
     try {
       const watcher = watch(this.folder, (_, name) => {
-        // The folder itself was removed or replaced.
+        // The folder itself has gone. To make it again before the next sweep would fail an `rm -r` of the state folder.
         if (name === basename(this.folder)) this.#unwatch();
-        if (!name?.endsWith('.tmp')) this.drain();
+        else if (!name?.endsWith('.tmp')) this.drain();
       });
       return watcher.on('error', () => this.#unwatch());
     } catch {
