@@ -1,6 +1,6 @@
 import { AGENT_INFO } from '../agents/registry.ts';
 import { NEED_LABELS } from '../client/describe.ts';
-import { formatAge, formatClock } from '../client/format.ts';
+import { formatAge, formatClock, formatUnread } from '../client/format.ts';
 import { wordingOf } from '../client/question.ts';
 import { Tools } from '../client/tools.ts';
 import { NEEDS } from '../log/need.ts';
@@ -22,9 +22,8 @@ export function formatDigest(panes: Summarized[]): string {
 
 function paneLines(pane: Summarized): string[] {
   const { pane_id, window_name, tool, state_since, unread, headline, question } = pane;
-  const facts = [new Tools(AGENT_INFO).label(tool), formatAge(state_since), unread > 0 && `${unread} unread`].filter(
-    Boolean,
-  );
+  const news = unread > 0 && `${formatUnread(pane)} unread`;
+  const facts = [new Tools(AGENT_INFO).label(tool), formatAge(state_since), news].filter(Boolean);
   const details = [
     ...(question ? questionLines(pane_id, question) : [oneLine(headline)]),
     ...storyLines(pane),

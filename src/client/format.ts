@@ -1,3 +1,5 @@
+import type { Pane } from '../protocol/types.ts';
+
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
@@ -13,6 +15,11 @@ export function formatAge(ts: number, now = Date.now()): string {
 
 export function formatAgo(ts: number, now = Date.now()): string {
   return now - ts < MINUTE ? 'just now' : `${formatAge(ts, now)} ago`;
+}
+
+/** `12`, or `300+` when there are more than the log holds. */
+export function formatUnread({ unread, has_earlier_unread }: Pane): string {
+  return has_earlier_unread ? `${unread}+` : String(unread);
 }
 
 /** `14:05` today, `Mar 2 14:05` on another day. It avoids `Intl`, whose first use is slow. */

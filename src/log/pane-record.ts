@@ -95,6 +95,7 @@ export class PaneRecord {
       events_seq: this.log.seq,
       seen_seq: this.log.seenSeq,
       unread: this.log.unread.length,
+      has_earlier_unread: this.log.earlierUnread && true,
       state_since: this.stateSince,
       last_activity_at: this.lastActivityAt,
     };

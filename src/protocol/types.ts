@@ -128,6 +128,8 @@ export interface Pane extends PaneLocation, PaneStatus {
   events_seq: number;
   seen_seq: number;
   unread: number;
+  /** Some unread events have left the log, and `unread` does not count them. */
+  has_earlier_unread?: true;
   state_since: number;
   last_activity_at: number | null;
 }

@@ -102,7 +102,7 @@ test('a reader who has scrolled up is not moved as the log rotates, the link dro
   expect(place.length).toBeGreaterThan(3);
 
   await runAll(pane, numbered(60, 130));
-  await page.getByRole('button', { name: '50 new' }).waitFor();
+  await page.getByRole('button', { name: '50+ new' }).waitFor();
   expect(await inView(page)).toEqual(place);
 
   await page.getByRole('link', { name: 'Screen' }).click();

@@ -2,6 +2,7 @@ import { html, nothing, type PropertyValues } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Feed } from '../../src/client/feed.ts';
+import { formatUnread } from '../../src/client/format.ts';
 import { OpenedEvent } from '../../src/client/opened-event.ts';
 import { resolvePaneTarget } from '../../src/client/pane-target.ts';
 import {
@@ -121,7 +122,7 @@ export class FeedView extends ViewElement {
   #shortcut(feed: Feed) {
     const button = (way: 'up' | 'down', label: string, go: () => void) =>
       html`<button class="button primary latest" @click=${go}>${icon(way)}${label}</button>`;
-    const unread = this.filter === 'all' ? feed.pane?.unread : 0;
+    const unread = this.filter === 'all' && feed.pane?.unread ? formatUnread(feed.pane) : '';
     if (this.#window.isFollowing) {
       const missed = unread && !feed.reading.stopUnder('all') && feed.reading.firstUnshown;
       return missed ? button('up', 'First unread', () => this.#window.goTo(missed.id)) : nothing;

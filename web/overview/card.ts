@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import { folderName, storyOf, totalChanges } from '../../src/client/describe.ts';
+import { formatUnread } from '../../src/client/format.ts';
 import { paneAddress, paneLabel } from '../../src/protocol/pane-names.ts';
 import type { Milestone, PaneDigest } from '../../src/protocol/responses.ts';
 import { isAgentName, type Pane } from '../../src/protocol/types.ts';
@@ -32,7 +33,7 @@ export function card(pane: PaneDigest, state: CardState) {
       <span class="line">
         <h3 class="ellipsis">${plainText(paneLabel(pane))}</h3>
         <span class="small ellipsis grow">${whereabouts(pane)}</span>
-        ${unread > 0 ? html`<span class="badge">${unread}<span class="unseen"> unread</span></span>` : nothing}
+        ${unread > 0 ? html`<span class="badge">${formatUnread(pane)}<span class="unseen"> unread</span></span>` : nothing}
         ${since === null ? nothing : html`<panelog-age class="small" .since=${since}></panelog-age>`}
       </span>
       <span class="headline clamp ${isAsking ? 'asking' : ''}">${plainText(isAsking ? question.text : pane.headline)}</span>
@@ -80,9 +81,11 @@ function summary(pane: PaneDigest, { isOpen, onToggle }: CardState) {
   </details>`;
 }
 
-function tally({ unread, files, failures }: PaneDigest) {
+function tally(pane: PaneDigest) {
+  const { files, failures } = pane;
+  const count = formatUnread(pane);
   const edits = html` · ${plural(files.length, 'file')} ${lineCounts(totalChanges(files))}`;
-  return html`${plural(unread, 'new event')}${files.length > 0 ? edits : nothing}
+  return html`${count} new ${count === '1' ? 'event' : 'events'}${files.length > 0 ? edits : nothing}
   ${failures.length > 0 ? html` · <span class="problem">${plural(failures.length, 'failure')}</span>` : nothing}`;
 }
 

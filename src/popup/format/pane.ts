@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { folderName, NEED_LABELS, storyOf, totalChanges } from '../../client/describe.ts';
-import { formatAge } from '../../client/format.ts';
+import { formatAge, formatUnread } from '../../client/format.ts';
 import type { Tools } from '../../client/tools.ts';
 import { paneAddress } from '../../protocol/pane-names.ts';
 import type { Need, PaneDigest } from '../../protocol/responses.ts';
@@ -104,9 +104,10 @@ export function briefDigestLines(pane: PaneDigest, { width, height }: ScreenSize
   return [...latest, ...groups.map((group) => fileLine(group, width))];
 }
 
-export function digestTotals({ unread, files, failures }: PaneDigest): StyledLine {
+export function digestTotals(pane: PaneDigest): StyledLine {
+  const { unread, files, failures } = pane;
   return dotted(
-    faint(unread > 0 ? `${unread} new` : ''),
+    faint(unread > 0 ? `${formatUnread(pane)} new` : ''),
     faint(files.length > 0 ? plural(files.length, 'file') : ''),
     failures.length > 0 ? [span(plural(failures.length, 'failure'), STYLE.bad)] : [],
   );
@@ -142,6 +143,6 @@ function headlineOf({ question, headline, need }: PaneDigest): StyledLine {
   return [span(question?.text ?? headline, need === 'idle' || need === 'closed' ? STYLE.faint : '')];
 }
 
-function unreadOf({ unread }: Pane): StyledLine {
-  return unread > 0 ? [span(`${unread} new`, STYLE.accent)] : [];
+function unreadOf(pane: Pane): StyledLine {
+  return pane.unread > 0 ? [span(`${formatUnread(pane)} new`, STYLE.accent)] : [];
 }

@@ -1,5 +1,6 @@
 import { isMessage } from '../../client/describe.ts';
 import type { Feed } from '../../client/feed.ts';
+import { formatUnread } from '../../client/format.ts';
 import type { Observable } from '../../client/observable.ts';
 import { OpenedEvent } from '../../client/opened-event.ts';
 import { eventsShownBy, FILTERS, type Filter, filtersFor, findRow, toggleFold } from '../../client/rows.ts';
@@ -59,7 +60,8 @@ export class FeedTab implements Tab {
 
   status(): StyledLine {
     const isBehind = !this.scrollable.isFollowing && !this.scrollable.isEndInView;
-    const unread = this.feed.pane?.unread;
+    const { pane } = this.feed;
+    const unread = pane?.unread ? formatUnread(pane) : '';
     return dotted(
       this.#filter === 'all' ? [] : [span(`${FILTERS[this.#filter].label} only`, STYLE.attention)],
       this.#isNewsAbove && !isBehind ? [span('↑ new', STYLE.accent)] : [],
