@@ -17,8 +17,6 @@ export default defineConfig({
     execArgv: IS_MACOS_FORCED ? ['--require', MACOS_PRELOAD] : [],
     // Most tests wait on tmux or a browser, so more workers than cores pays off.
     maxWorkers: 3,
-    // Most of a short run is spent compiling files that have not changed.
-    experimental: { fsModuleCache: true },
     testTimeout: 3 * PATIENCE_MS,
     hookTimeout: 3 * PATIENCE_MS,
     expect: { poll: { timeout: PATIENCE_MS, interval: 25 } },
