@@ -7,14 +7,14 @@ import { BASH, CLEAR, PROMPT, panePath, Sandbox } from '../support/sandbox.ts';
 const numbers = (count) => Array.from({ length: count }, (_, index) => String(index + 1));
 
 describe.concurrent.for([
-  ['woken by the tty', 'on'],
-  ['polled', 'off'],
-])('%s', ([, wake]) => {
+  ['woken by the tty', 'on', 'on'],
+  ['polled, with no archive', 'off', 'off'],
+])('%s', ([, wake, archive]) => {
   const box = new Sandbox();
   let scripts = 0;
 
   beforeAll(async () => {
-    await box.pane(BASH, { options: { '@panelog-wake': wake } });
+    await box.pane(BASH, { options: { '@panelog-wake': wake, '@panelog-archive': archive } });
     await box.start();
   });
   afterAll(() => box.close());
@@ -61,7 +61,9 @@ describe.concurrent.for([
     expect(await box.texts(pane)).toEqual(['echo again', 'echo again', 'echo again']);
   });
 
-  test('a long output is whole while scrollback holds it, and keeps its ends after a clear', async ({ expect }) => {
+  test('a long output is whole while scrollback holds it, and after a clear in the archive, or else at its ends', async ({
+    expect,
+  }) => {
     const { pane, ended, kinds } = await openShell(expect);
     await box.type(pane, 'seq 400');
     await ended(1);
@@ -71,7 +73,8 @@ describe.concurrent.for([
     await box.type(pane, CLEAR);
     await expect.poll(kinds).toContain('gap');
     const kept = (await bodyOf(box, pane, command)).split('\n');
-    expect(kept).toEqual([...numbers(50), '… 300 lines left out …', ...numbers(400).slice(350)]);
+    const ends = [...numbers(50), '… 300 lines left out …', ...numbers(400).slice(350)];
+    expect(kept).toEqual(archive === 'on' ? numbers(400) : ends);
 
     await box.type(pane, 'seq 400');
     await expect.poll(async () => (await box.texts(pane)).at(-1)).toBe('seq 400');
@@ -94,15 +97,17 @@ describe.concurrent.for([
   test('a long-running program gives coalesced output, and a stack trace is one error', async ({ expect }) => {
     const { pane, kinds, runScript } = await openShell(expect);
     await runScript(String.raw`
-      echo listening; read -r
-      printf 'GET /a 200\nGET /b 200\n'; read -r
-      printf 'TypeError: x is not a function\n    at a (a.js:1:1)\n    at b (b.js:2:2)\nGET /c 500\n'; read -r`);
+      step() { until rm "$TMUX_PANE.go" 2>/dev/null; do sleep 0.1; done; }
+      echo listening; step
+      printf 'GET /a 200\nGET /b 200\n'; step
+      printf 'TypeError: x is not a function\n    at a (a.js:1:1)\n    at b (b.js:2:2)\nGET /c 500\n'; step`);
+    const goOn = () => writeFileSync(join(box.home, `${pane}.go`), '');
     await expect.poll(() => box.texts(pane, 'output')).toEqual(['listening']);
-    await box.type(pane, '');
+    goOn();
     await expect
       .poll(async () => (await box.texts(pane, 'output')).join('\n'))
       .toBe('listening\nGET /a 200\nGET /b 200');
-    await box.type(pane, '');
+    goOn();
     await expect.poll(async () => (await kinds()).slice(-2)).toEqual(['error', 'output']);
     const [error, ...others] = await box.events(pane, 'error');
     expect([error.text, others]).toEqual(['TypeError: x is not a function', []]);
@@ -134,6 +139,7 @@ describe.concurrent.for([
     await expect
       .poll(async () => (await box.get(`${panePath(pane)}/snapshots/${(await snapshots()).at(-1).id}`)).lines)
       .toContain('500');
+    await expect.poll(() => box.events(pane)).not.toEqual([]);
     const { events, end } = await wholeHistory(box, pane);
     expect(events.map(({ kind }) => kind)).toEqual(['command']);
     expect(end.reason).toBe('alternate_screen');

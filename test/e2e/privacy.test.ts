@@ -127,7 +127,7 @@ describe.concurrent('privacy', () => {
     const hook = async (prompt) => callHook(box, await paneEnv(box, pane), promptPayload(prompt));
     await run('echo walrus');
     await hook('Feed the walrus');
-    await until(() => expect(stored(box)).toMatch(/Feed the walrus/));
+    await until(async () => expect(await box.get(`${panePath(pane)}/prompts`)).toHaveLength(1));
     const before = await box.events(pane, 'command');
 
     const user = await AttachedClient.attach(box, pane, { width: 80, height: 25 });
