@@ -13,15 +13,21 @@ export interface StoredCheckpoint {
   pane: PaneCheckpoint;
 }
 
+const FOLDER_NAME = 'checkpoint';
+
+export function checkpointPath(stateFolder: string, paneId: string): string {
+  return join(stateFolder, FOLDER_NAME, `${paneId.slice(1)}.json`);
+}
+
 /** One file a pane, so that a busy pane does not rewrite the rest and a torn file spoils only its own. */
 export class Checkpoints {
   readonly #folder: string;
 
   constructor(
-    stateFolder: string,
+    private readonly stateFolder: string,
     private readonly server: ServerIdentity,
   ) {
-    this.#folder = join(stateFolder, 'checkpoint');
+    this.#folder = join(stateFolder, FOLDER_NAME);
   }
 
   async load(paneId: string): Promise<PaneCheckpoint | null> {
@@ -55,7 +61,7 @@ export class Checkpoints {
 
   #file(paneId: string) {
     return new StateFile(
-      join(this.#folder, `${paneId.slice(1)}.json`),
+      checkpointPath(this.stateFolder, paneId),
       1,
       v.object({ server: serverSchema, pane: checkpointSchema }),
     );

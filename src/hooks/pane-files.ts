@@ -1,6 +1,8 @@
 import { readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 
+const ROOT_NAME = 'prompts';
+
 /** Pane ids start again with every tmux server. */
 export interface Server {
   pid: number;
@@ -14,7 +16,7 @@ export class PaneFiles {
   readonly #folder: string;
 
   constructor(stateFolder: string, { pid, startTime }: Server) {
-    this.#root = join(stateFolder, 'prompts');
+    this.#root = join(stateFolder, ROOT_NAME);
     this.#folder = join(this.#root, `${pid}-${startTime}`);
   }
 
@@ -45,6 +47,17 @@ export class PaneFiles {
       if (folder !== this.#folder) await rmdir(folder).catch(() => {});
     }
   }
+}
+
+/** The files that a pane id has, under any server. */
+export async function filesOfPane(stateFolder: string, paneId: string): Promise<string[]> {
+  const root = join(stateFolder, ROOT_NAME);
+  const paths: string[] = [];
+  for (const server of await namesIn(root)) {
+    const names = await namesIn(join(root, server));
+    paths.push(...names.filter((name) => paneOf(name) === paneId).map((name) => join(root, server, name)));
+  }
+  return paths;
 }
 
 function paneOf(fileName: string): string | undefined {

@@ -1,8 +1,9 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
 import { filesIn, statePath } from '../support/hook.ts';
-import { CLI, panePath, Sandbox, until } from '../support/sandbox.ts';
+import { CLI, panePath, Sandbox, sandbox, until } from '../support/sandbox.ts';
 
 const box = new Sandbox();
 let pane = '';
@@ -37,6 +38,21 @@ test('a pane that never existed is refused, but one that has gone is not', async
   await box.tmux('kill-pane', '-t', closed);
   for (const _ of ['kept', 'gone']) expect((await box.post(`${panePath(closed)}/forget`)).status).toBe(200);
   await expectKept();
+});
+
+test('with no tmux server, the files of the named pane go and no others, and an unknown pane is refused', async () => {
+  const ended = sandbox();
+  const others = ['checkpoint/31.json', 'prompts/7-1/31.jsonl'];
+  for (const name of ['checkpoint/3.json', 'prompts/7-1/3.jsonl', 'prompts/7-1/3.session.json', ...others]) {
+    mkdirSync(dirname(statePath(ended, name)), { recursive: true });
+    writeFileSync(statePath(ended, name), name);
+  }
+  expect(await ended.panelog(['forget', '%99'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('nothing is kept of pane %99'),
+  });
+  expect((await ended.panelog(['forget', '%3'])).stdout).toBe('Forgot pane %3.');
+  expect(filesIn(statePath(ended))).toEqual(others);
 });
 
 test('a mark that cannot be stored is a loud failure, and the rest is still erased', async () => {

@@ -7,6 +7,7 @@ import { runTmux, TmuxError } from '../../tmux/run.ts';
 import { defineCommand, UsageError } from '../command.ts';
 import { connect, paneIdOf } from '../connect.ts';
 import { forgetInFile, parseScope } from '../forget/archived.ts';
+import { forgetEndedPane } from '../forget/ended-pane.ts';
 import { describeKept, removeKept } from '../forget/kept.ts';
 import { confirm, isInteractive, print } from '../output.ts';
 
@@ -41,7 +42,7 @@ async function forgetPane(socket: string, target: string): Promise<void> {
   }
   const paneId = await paneIdOf(socket, target);
   if (await isLive(socket)) await requestJson(await connect(socket), `panes/${bareId(paneId)}/forget`, { body: {} });
-  else await forgetInFile(socket, { type: 'pane', paneId });
+  else await forgetEndedPane(socket, paneId);
   print(`Forgot pane ${paneId}.`);
 }
 

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ForgetScope, PartScope } from '../../archive/erase.ts';
+import type { PartScope } from '../../archive/erase.ts';
 import { archivePath } from '../../archive/files.ts';
 import { LocalArchive } from '../../archive/local-archive.ts';
 import { refNumber } from '../../archive/refs.ts';
@@ -20,7 +20,7 @@ export function parseScope({ ref, before = '' }: { ref?: string; before?: string
 }
 
 /** For when no tmux server runs, and so no daemon. Gives how many events went. */
-export async function forgetInFile(socket: string, scope: ForgetScope): Promise<number> {
+export async function forgetInFile(socket: string, scope: PartScope): Promise<number> {
   const folder = stateFolder(socket);
   const count = await explained(() => new LocalArchive(archivePath(folder)).forget(scope));
   // They repeat the last events of panes that are gone.
