@@ -5,7 +5,7 @@ import { DIST } from '../state/install-paths.ts';
 import type { LogChanges } from './changes.ts';
 import type { ForgetScope } from './erase.ts';
 import { ArchiveFault } from './faults.ts';
-import type { Archive, ArgumentsOf, OperationName, ResultOf } from './operations.ts';
+import type { Archive, ArchiveOperation, ArgumentsOf, ResultOf } from './operations.ts';
 import type { ThreadMessage, ThreadRequest } from './thread-messages.ts';
 
 /** By default the young generation alone may take 48 MB. */
@@ -27,7 +27,7 @@ export class ArchiveThread implements Archive {
     private readonly onSetAside: (path: string) => void,
   ) {}
 
-  ask<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
+  ask<Name extends ArchiveOperation>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
     const id = ++this.#lastId;
     const signal = (values as unknown[]).find((value) => value instanceof AbortSignal);
     signal?.addEventListener('abort', () => this.#worker?.postMessage({ id, type: 'abort' }), { once: true });

@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 import { type ForgetScope, forget } from './erase.ts';
 import { ArchiveFault, asRefusal } from './faults.ts';
 import { removeFiles, setAside } from './files.ts';
-import { type Archive, type ArgumentsOf, OPERATIONS, type OperationName, type ResultOf } from './operations.ts';
+import { type Archive, type ArchiveOperation, type ArgumentsOf, OPERATIONS, type ResultOf } from './operations.ts';
 import { Redactor } from './redactor.ts';
 import { openForReading, openForWriting } from './schema.ts';
 import { writeLogs } from './write.ts';
@@ -22,7 +22,7 @@ export class LocalArchive implements Archive {
     private readonly onSetAside: (path: string) => void = () => {},
   ) {}
 
-  ask<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
+  ask<Name extends ArchiveOperation>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
     return this.#use('asking', (database) => Reflect.apply(OPERATIONS[name], null, [database, ...values]));
   }
 

@@ -26,10 +26,10 @@ export const OPERATIONS = {
 };
 
 type Operations = typeof OPERATIONS;
-export type OperationName = keyof Operations;
-export type ArgumentsOf<Name extends OperationName> =
+export type ArchiveOperation = keyof Operations;
+export type ArgumentsOf<Name extends ArchiveOperation> =
   Parameters<Operations[Name]> extends [Database, ...infer Rest] ? Rest : never;
-export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Operations[Name]>>;
+export type ResultOf<Name extends ArchiveOperation> = Awaited<ReturnType<Operations[Name]>>;
 
 /** The archive as one tmux server's daemon reads it. */
 export interface ServerArchive extends Pick<Archive, 'ask'> {
@@ -38,7 +38,7 @@ export interface ServerArchive extends Pick<Archive, 'ask'> {
 
 /** An archive, in this thread or another. A failure is a `Refusal`. */
 export interface Archive {
-  ask<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>>;
+  ask<Name extends ArchiveOperation>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>>;
   write(logs: LogChanges[]): Promise<void>;
   /** Leaves no byte of some events, and gives how many there were. To forget all, it removes the files uncounted. */
   forget(scope: ForgetScope): Promise<number>;

@@ -2,10 +2,10 @@ import type { Refusal } from '../protocol/refusal.ts';
 import type { LogChanges } from './changes.ts';
 import type { ForgetScope } from './erase.ts';
 import type { FaultKind } from './faults.ts';
-import type { OperationName } from './operations.ts';
+import type { ArchiveOperation } from './operations.ts';
 
 export type ThreadRequest = { id: number } & (
-  | { type: 'ask'; name: OperationName; values: unknown[]; hasSignal: boolean }
+  | { type: 'ask'; name: ArchiveOperation; values: unknown[]; hasSignal: boolean }
   | { type: 'write'; logs: LogChanges[] }
   | { type: 'forget'; scope: ForgetScope }
   | { type: 'abort' }

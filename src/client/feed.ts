@@ -6,7 +6,7 @@ import type { Api } from './api.ts';
 import type { Liveness } from './client.ts';
 import { hasStatus } from './http.ts';
 import { Observable } from './observable.ts';
-import { Reading, type ReadPosition, type Sight } from './reading.ts';
+import { Reading, type ReadPosition, type Viewport } from './reading.ts';
 import { eventAt } from './target.ts';
 import { Throttle } from './timing.ts';
 
@@ -114,7 +114,7 @@ export class Feed extends Observable {
   }
 
   /** The renderer says what is on a visible screen. Nothing else moves the read position, which every client shares. */
-  look(sight: Sight): void {
+  look(sight: Viewport): void {
     const isLive = this.source.liveness === 'live' && !this.#isBehind;
     this.#changeReading(() => this.#moveTo(this.reading.look(sight, isLive)));
   }

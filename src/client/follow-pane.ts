@@ -11,7 +11,7 @@ const RELOAD_REST_MS = 20;
 const RECONNECT_MS = 200;
 
 /** A pane and its log, as they were at one moment. */
-export interface PaneView {
+export interface PaneWithLog {
   pane: Pane;
   events: readonly LogEvent[];
   /** Nothing came before these events. */
@@ -19,7 +19,7 @@ export interface PaneView {
 }
 
 /** Has the daemon poll a pane, and gives it once the keys that it was sent have had their effect. */
-export async function freshView(api: Api, paneId: string, signal?: AbortSignal): Promise<PaneView> {
+export async function freshView(api: Api, paneId: string, signal?: AbortSignal): Promise<PaneWithLog> {
   const { pane, events, earlier } = await api.refreshPane(paneId, signal);
   return { pane, events, isWhole: earlier === null };
 }
@@ -41,7 +41,7 @@ export class PaneFollower {
   #log: { id: string; seq: number; events: Map<string, LogEvent>; isWhole: boolean } | undefined;
   /** What was streamed since the load under way began, unless that load is already outdated. */
   #arrivals: LogEvent[] | undefined;
-  #untaken: PaneView | undefined;
+  #untaken: PaneWithLog | undefined;
   #end: { error?: unknown } | undefined;
   #wake = new AbortController();
   #isConnected = true;
@@ -65,7 +65,7 @@ export class PaneFollower {
   }
 
   /** The newest view that it has not yet given. `gone` once the daemon has no such pane; `quiet` if `ms` pass first. */
-  async next(ms = Number.POSITIVE_INFINITY): Promise<PaneView | 'gone' | 'quiet'> {
+  async next(ms = Number.POSITIVE_INFINITY): Promise<PaneWithLog | 'gone' | 'quiet'> {
     if (!this.#untaken && !this.#end) {
       this.#wake = new AbortController();
       await pause(ms, this.#wake.signal);

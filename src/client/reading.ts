@@ -4,7 +4,7 @@ import type { LogEvent } from '../protocol/types.ts';
 import { FILTERS, type Filter } from './rows.ts';
 
 /** What a person has in front of them. */
-export interface Sight {
+export interface Viewport {
   events: readonly LogEvent[];
   /** Whether the last row is among them. */
   isAtEnd: boolean;
@@ -73,7 +73,7 @@ export class Reading {
   }
 
   /** Gives how far the reader has now read: over what they have scrolled past, and at the end over what is in sight. */
-  look({ events, isAtEnd, filter }: Sight, isLive: boolean): ReadPosition {
+  look({ events, isAtEnd, filter }: Viewport, isLive: boolean): ReadPosition {
     const isWatching = isAtEnd && filter === 'all' && isLive;
     if (this.#isWatching && !isWatching) this.lookAway();
     this.#isWatching = isWatching;

@@ -1,6 +1,6 @@
 import { isAgentName, type LogEvent } from '../protocol/types.ts';
 import type { Api } from './api.ts';
-import { type DaemonAccess, freshView, PaneFollower, type PaneView } from './follow-pane.ts';
+import { type DaemonAccess, freshView, PaneFollower, type PaneWithLog } from './follow-pane.ts';
 import { ApiError, hasStatus } from './http.ts';
 import { pause } from './timing.ts';
 import { endingIn, lastWork, QUIET_MS, type WaitRange, type WaitResult } from './wait/ending.ts';
@@ -17,7 +17,7 @@ export interface WaitRequest extends WaitRange {
   timeoutMs?: number;
   /** Makes the wait fail with its reason. */
   signal?: AbortSignal;
-  onView?(view: PaneView): void;
+  onView?(view: PaneWithLog): void;
 }
 
 /** Resolves when a pane's command or turn ends, it asks something, prints what is sought or closes, or the time is up. */
@@ -28,7 +28,7 @@ export async function waitForPane(daemon: DaemonAccess, request: WaitRequest): P
 }
 
 /** The last command or step of a turn. A command that printed for long has left the log, but not the archive. */
-export async function lastWorkOf(api: Api, view: PaneView): Promise<LogEvent | null> {
+export async function lastWorkOf(api: Api, view: PaneWithLog): Promise<LogEvent | null> {
   const { pane_id, log_id, tool } = view.pane;
   const logged = lastWork(view);
   if (logged || isAgentName(tool) || view.isWhole) return logged ?? null;
@@ -75,7 +75,7 @@ class Wait {
   }
 
   /** The daemon may be restarting at just this moment. */
-  async #firstView(): Promise<PaneView> {
+  async #firstView(): Promise<PaneWithLog> {
     for (let refusals = 0; ; await pause(RETRY_MS, this.request.signal ?? new AbortController().signal)) {
       try {
         return await this.#refresh();
@@ -88,7 +88,7 @@ class Wait {
     }
   }
 
-  async #follow(first: PaneView): Promise<WaitResult> {
+  async #follow(first: PaneWithLog): Promise<WaitResult> {
     const { paneId, signal } = this.request;
     for (let view = first; ; ) {
       signal?.throwIfAborted();
@@ -108,7 +108,7 @@ class Wait {
   }
 
   /** The result, or else how long this view can stand before it has to be judged again. */
-  async #judge(view: PaneView, isSettled: boolean): Promise<WaitResult | number> {
+  async #judge(view: PaneWithLog, isSettled: boolean): Promise<WaitResult | number> {
     const { after, isExact } = this.#range;
     this.request.onView?.(view);
     const ending = endingIn(view, this.#range);
@@ -130,23 +130,23 @@ class Wait {
     return { reason: 'done', event: await this.#evictedCommand(view) };
   }
 
-  async #evictedCommand(view: PaneView): Promise<LogEvent | null> {
+  async #evictedCommand(view: PaneWithLog): Promise<LogEvent | null> {
     const { after = -1 } = this.#range;
     return view.pane.events_seq > after ? lastWorkOf(this.daemon.api, view) : null;
   }
 
-  #unfinished(view: PaneView): LogEvent | null {
+  #unfinished(view: PaneWithLog): LogEvent | null {
     return view.pane.activity === 'idle' ? null : (lastWork(view) ?? null);
   }
 
   /** A daemon that was killed counts from an earlier number, and a new log from 0. */
-  #noteRestart({ pane: before }: PaneView, { pane }: PaneView): void {
+  #noteRestart({ pane: before }: PaneWithLog, { pane }: PaneWithLog): void {
     if (this.#range.after === undefined || (pane.log_id === before.log_id && pane.events_seq >= before.events_seq))
       return;
     this.#range = before.activity === 'idle' ? { ...this.#range, after: pane.events_seq } : {};
   }
 
-  #refresh(): Promise<PaneView> {
+  #refresh(): Promise<PaneWithLog> {
     return freshView(this.daemon.api, this.request.paneId, this.request.signal);
   }
 }

@@ -1,12 +1,12 @@
 import type { Api } from '../client/api.ts';
-import type { PaneView } from '../client/follow-pane.ts';
+import type { PaneWithLog } from '../client/follow-pane.ts';
 import { isAgentName } from '../protocol/types.ts';
 import { redact } from '../text/redact.ts';
 import { plainText } from '../text/text.ts';
 import { unlessMissing } from './events.ts';
 
 /** What a program that no shell started has printed, as far back as the log goes: it has no command to hold it all. */
-export async function programOutput(api: Api, { pane, events }: PaneView): Promise<string> {
+export async function programOutput(api: Api, { pane, events }: PaneWithLog): Promise<string> {
   // An agent that has yet to answer has only its shell's past.
   if (isAgentName(pane.tool)) return '';
   const parts: string[] = [];

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Api } from '../client/api.ts';
-import { type DaemonAccess, freshView, type PaneView } from '../client/follow-pane.ts';
+import { type DaemonAccess, freshView, type PaneWithLog } from '../client/follow-pane.ts';
 import type { LogEvent, Pane } from '../protocol/types.ts';
 import { attempt } from '../util/attempt.ts';
 import type { McpHost } from './host.ts';
@@ -63,7 +63,7 @@ export class Scope {
     throw new Error('That does not name exactly one pane. Call list_panes, and give an id from it, such as "%3".');
   }
 
-  async view(target: string, signal: AbortSignal): Promise<PaneView> {
+  async view(target: string, signal: AbortSignal): Promise<PaneWithLog> {
     const { pane_id } = await this.pane(target);
     return freshView(this.api, pane_id, signal);
   }

@@ -71,7 +71,7 @@ export function applyBootstrap(
   const { capture, at, agent, shellReports } = observation;
   const { feed, agents, follower } = reader;
   const { log } = record;
-  agents.notePresence(agent, at);
+  agents.noteDetection(agent, at);
   feed.noteReports(shellReports);
 
   const hasAgent = agent.detection.agent !== null;

@@ -87,7 +87,7 @@ export class PaneReader implements PaneHistory {
     const { capture, resumption, agent, shellReports } = observation;
     const progress = this.follower.advance(capture, resumption);
     if (progress) progress.lines = progress.lines.map((line) => this.scrollback.withoutForgotten(line));
-    this.agents.notePresence(agent, observation.at);
+    this.agents.noteDetection(agent, observation.at);
     if (agent.ended) this.#dismissAgent(observation.at.now);
     if (capture.facts.pid !== this.#latest.facts.pid) this.feed.end();
     this.feed.noteReports(shellReports, observation.at.date);

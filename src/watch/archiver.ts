@@ -1,7 +1,7 @@
 import type { LogChanges } from '../archive/changes.ts';
 import type { ForgetScope } from '../archive/erase.ts';
 import { ArchiveFault } from '../archive/faults.ts';
-import type { Archive, ArgumentsOf, OperationName, ResultOf } from '../archive/operations.ts';
+import type { Archive, ArchiveOperation, ArgumentsOf, ResultOf } from '../archive/operations.ts';
 import type { ArchivedLog } from '../archive/pane-logs.ts';
 import type { Limits } from '../archive/retention.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
@@ -43,13 +43,16 @@ export class Archiver {
   }
 
   /** The answer takes in all that has happened so far. */
-  async ask<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
+  async ask<Name extends ArchiveOperation>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
     if (!this.fault) await this.flush();
     return this.parts.archive.ask(name, ...values);
   }
 
   /** For upkeep, whose failure is a fault of the archive and nobody else's concern. Null if it is not done. */
-  async attempt<Name extends OperationName>(name: Name, ...values: ArgumentsOf<Name>): Promise<ResultOf<Name> | null> {
+  async attempt<Name extends ArchiveOperation>(
+    name: Name,
+    ...values: ArgumentsOf<Name>
+  ): Promise<ResultOf<Name> | null> {
     if (!this.parts.hasFile()) return null;
     return this.parts.archive.ask(name, ...values).catch((error) => this.#noteFailure(error));
   }

@@ -8,7 +8,7 @@ export interface Message {
   error?: { name?: string; data?: { message?: string } };
 }
 
-export interface Part {
+export interface MessagePart {
   type?: string;
   text?: string;
   synthetic?: boolean;
@@ -32,7 +32,7 @@ interface Span {
   end?: number;
 }
 
-export function partSteps(part: Part, key: string, time: number, message: Message): Step[] {
+export function partSteps(part: MessagePart, key: string, time: number, message: Message): Step[] {
   const isOver = message.time?.completed !== undefined || message.error !== undefined;
   if (part.type === 'compaction') return [notice('compacted', key, time)];
   if (part.type === 'tool' && part.state) return toolSteps(part.tool ?? '', part.state, key, isOver);

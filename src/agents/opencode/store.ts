@@ -7,7 +7,7 @@ import { pace } from '../store/pace.ts';
 import { titleFrom } from '../store/transcript-ends.ts';
 import { EntryBuilder, lastRevisions } from '../transcript/entry-builder.ts';
 import { query } from './database.ts';
-import { endingSteps, type Message, type Part, partSteps } from './parts.ts';
+import { endingSteps, type Message, type MessagePart, partSteps } from './parts.ts';
 
 const PAGE_MESSAGES = 25;
 const TIME_DIGITS = 12;
@@ -111,7 +111,10 @@ function messageEntries(rows: [PartRow, ...PartRow[]]): FullEntry[] {
   const placeOf = (index: number) => orderField(time_created, TIME_DIGITS) + counter + orderField(index, PART_DIGITS);
   const builder = new EntryBuilder();
   const entries = rows.flatMap(({ part_id, part_time, part }, index) =>
-    builder.enter(partSteps(parseObject<Part>(part ?? '') ?? {}, part_id ?? '', part_time, message), placeOf(index)),
+    builder.enter(
+      partSteps(parseObject<MessagePart>(part ?? '') ?? {}, part_id ?? '', part_time, message),
+      placeOf(index),
+    ),
   );
   return lastRevisions([...entries, ...builder.enter(endingSteps(message, id), placeOf(16 ** PART_DIGITS - 1))]);
 }

@@ -1,6 +1,6 @@
 import { newsSeqOf } from '../../log/pane-log.ts';
 import { isAgentName, type LogEvent } from '../../protocol/types.ts';
-import type { PaneView } from '../follow-pane.ts';
+import type { PaneWithLog } from '../follow-pane.ts';
 
 /** How long a pane must stay still to count as done when its log does not say so, as after an interrupted turn. */
 export const QUIET_MS = 1500;
@@ -24,7 +24,7 @@ export interface Ending extends WaitResult {
 }
 
 /** What a wait would end with in this view, or null if it goes on. */
-export function endingIn(view: PaneView, { after, isExact }: WaitRange): Ending | null {
+export function endingIn(view: PaneWithLog, { after, isExact }: WaitRange): Ending | null {
   const { pane, events } = view;
   const isNew = (event?: LogEvent): event is LogEvent => event !== undefined && newsSeqOf(event) > (after ?? -1);
   const first = isExact && events.find((event) => event.kind === 'command' && hasEnded(event) && isNew(event));
@@ -48,7 +48,7 @@ export function endingIn(view: PaneView, { after, isExact }: WaitRange): Ending 
 }
 
 /** The last command or, since an agent was started, the last step of a turn. For a plain program, its exit. */
-export function lastWork({ pane, events }: PaneView): LogEvent | undefined {
+export function lastWork({ pane, events }: PaneWithLog): LogEvent | undefined {
   if (!isAgentName(pane.tool)) return events.findLast((event) => event.kind === 'command' || isExit(event));
   const step = events.findLast(({ kind }) => ['command', 'prompt', 'reply', 'tool', 'error'].includes(kind));
   return step?.kind === 'command' ? undefined : step;

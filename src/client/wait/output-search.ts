@@ -1,7 +1,7 @@
 import { newsSeqOf } from '../../log/pane-log.ts';
 import { isAgentName, type LogEvent } from '../../protocol/types.ts';
 import type { Api } from '../api.ts';
-import type { PaneView } from '../follow-pane.ts';
+import type { PaneWithLog } from '../follow-pane.ts';
 import { hasStatus } from '../http.ts';
 
 const OUTPUT_KINDS = ['command', 'output', 'error', 'reply', 'tool'];
@@ -16,7 +16,7 @@ export class OutputSearch {
   ) {}
 
   /** The command, or else the event, whose output has it. Null if it is on screen but belongs to no event. */
-  async findIn(view: PaneView, after: number | undefined): Promise<{ event: LogEvent | null } | undefined> {
+  async findIn(view: PaneWithLog, after: number | undefined): Promise<{ event: LogEvent | null } | undefined> {
     const { pane } = view;
     const work = currentWork(view);
     const command = work[0]?.kind === 'command' ? work[0] : undefined;
@@ -47,7 +47,7 @@ export class OutputSearch {
 }
 
 /** From the last command or prompt on. An agent's own command line is no part of its turns. */
-function currentWork({ pane, events }: PaneView): readonly LogEvent[] {
+function currentWork({ pane, events }: PaneWithLog): readonly LogEvent[] {
   const start = events.findLastIndex(({ kind }) => kind === 'command' || kind === 'prompt');
   return events.slice(isAgentName(pane.tool) ? start + 1 : Math.max(0, start));
 }

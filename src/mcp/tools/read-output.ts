@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { PaneView } from '../../client/follow-pane.ts';
+import type { PaneWithLog } from '../../client/follow-pane.ts';
 import { hasStatus } from '../../client/http.ts';
 import { lastWorkOf } from '../../client/wait.ts';
 import { redactDeep } from '../../text/redact.ts';
@@ -58,7 +58,7 @@ async function archived(scope: Scope, ref: string, signal: AbortSignal): Promise
   return { heading: headingOf(safe), body: safe.body, address: { ref: event.ref } };
 }
 
-async function live(scope: Scope, view: PaneView, id: string | undefined): Promise<Output> {
+async function live(scope: Scope, view: PaneWithLog, id: string | undefined): Promise<Output> {
   const { pane_id } = view.pane;
   const event = await (id === undefined
     ? lastWorkOf(scope.api, view)

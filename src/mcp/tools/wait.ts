@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { PaneView } from '../../client/follow-pane.ts';
+import type { PaneWithLog } from '../../client/follow-pane.ts';
 import type { WaitResult } from '../../client/wait/ending.ts';
 import { waitForPane } from '../../client/wait.ts';
 import { redact } from '../../text/redact.ts';
@@ -40,7 +40,7 @@ export const wait = defineTool({
       throw new Error(`Pane ${pane_id} is your own, so this would wait for itself. list_panes shows the others.`);
     }
 
-    let view: PaneView | undefined;
+    let view: PaneWithLog | undefined;
     const startedAt = performance.now();
     const report = (): void =>
       progress(Math.round(performance.now() - startedAt) / 1000, timeout, `Waiting for ${pane_id}`);

@@ -102,7 +102,7 @@ export class AgentReader {
   }
 
   /** Takes in who has the pane. It comes first in every poll. */
-  notePresence({ detection, ended }: AgentFindings, { now, date }: Instant): void {
+  noteDetection({ detection, ended }: AgentFindings, { now, date }: Instant): void {
     this.#detection = detection;
     if (detection.goneAt !== undefined) this.#timer.set(detection.goneAt);
     if (ended) {

@@ -29,7 +29,7 @@ export interface Sink {
   date(): number;
 }
 
-export interface Command extends Line {
+export interface EnteredCommand extends Line {
   order: string;
   /** It was typed with a space before it. */
   isPrivate: boolean;
@@ -61,7 +61,7 @@ export class CommandRun {
   #isLong: boolean;
 
   constructor(
-    readonly command: Command | null,
+    readonly command: EnteredCommand | null,
     private readonly startedAt: number | null,
     private readonly sink: Sink,
   ) {

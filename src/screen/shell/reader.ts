@@ -2,7 +2,7 @@ import { orderField, orderOf, type Place } from '../../log/order.ts';
 import type { GapReason, Progress } from '../progress.ts';
 import type { Line } from '../screen.ts';
 import { type AbandonClues, isAbandoned } from './abandoned.ts';
-import { type Command, CommandRun, type Sink } from './command-run.ts';
+import { CommandRun, type EnteredCommand, type Sink } from './command-run.ts';
 import type { PromptLayout, ShellEntry } from './entries.ts';
 import { isFailure } from './failures.ts';
 import { LineSorter, type SortContext } from './line-sorter.ts';
@@ -150,7 +150,7 @@ export class ShellReader {
     if (last) this.#leadingTaken = this.isAtPrompt && last.top === before?.address ? (last.top ?? null) : null;
   }
 
-  #commandOf(entry: ShellEntry, { cwd }: Circumstances): Command {
+  #commandOf(entry: ShellEntry, { cwd }: Circumstances): EnteredCommand {
     const { era, address, text, isPrivate = false, reported } = entry;
     if (reported && entry.isLineless) return this.#lineless(entry, reported);
     const command = { era, address, order: orderOf(entry), text: structuredClone(text), isPrivate, reported };
@@ -161,7 +161,7 @@ export class ShellReader {
   }
 
   /** A command whose line is gone. What was last seen typed stands in for a text that the shell did not know. */
-  #lineless({ era, address }: Place, reported?: ReportedCommand): Command {
+  #lineless({ era, address }: Place, reported?: ReportedCommand): EnteredCommand {
     const typed = this.sorter.takeTyped();
     const told = reported?.known === 'text' ? reported.text : null;
     const isRepeat =
@@ -174,7 +174,7 @@ export class ShellReader {
     return { era, address: GONE, order, text: text.trim(), isPrivate: text.startsWith(' '), cwd, reported };
   }
 
-  #begin(command: Command | null, now: number | null): void {
+  #begin(command: EnteredCommand | null, now: number | null): void {
     const ended = this.#run;
     ended.end();
     if (ended.isAwaitingExit) this.#hosts = [...this.#hosts.slice(-MAX_HOSTS), ended];

@@ -116,7 +116,7 @@ class Pane {
       const detection = await this.agentReader.detect(observation, observation.now);
       const findings = await this.agentReader.gather(detection, observation);
       if (this.#isClosed) return null;
-      this.agentReader.notePresence(findings, observation);
+      this.agentReader.noteDetection(findings, observation);
       this.status = detection.agent && this.agentReader.apply(findings, observation, []);
       return this.status;
     });

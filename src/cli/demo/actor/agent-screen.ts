@@ -3,7 +3,7 @@ import type { Beat } from './stories.ts';
 
 export const CHOICES = ['Yes', 'Yes, and don’t ask again', 'No'];
 
-export interface Scene {
+export interface DemoScreen {
   beats: Beat[];
   isWorking: boolean;
   draft: string;
@@ -11,7 +11,7 @@ export interface Scene {
 }
 
 /** One whole frame in the manner of Claude Code, with the cursor left in the input box. */
-export function frameOf({ beats, isWorking, draft, asking }: Scene, width: number, height: number): string {
+export function frameOf({ beats, isWorking, draft, asking }: DemoScreen, width: number, height: number): string {
   const rule = dim('─'.repeat(width));
   const footer = asking
     ? dialogRows(asking, rule)
@@ -30,7 +30,7 @@ export function frameOf({ beats, isWorking, draft, asking }: Scene, width: numbe
   return `\x1b[H${rows.map((row) => `\x1b[2K${row}`).join('\r\n')}${asking ? '' : '\x1b8'}`;
 }
 
-function dialogRows({ command, selected }: NonNullable<Scene['asking']>, rule: string): string[] {
+function dialogRows({ command, selected }: NonNullable<DemoScreen['asking']>, rule: string): string[] {
   const options = CHOICES.map((label, index) =>
     index === selected ? cyan(` ❯ ${index + 1}. ${label}`) : `   ${index + 1}. ${label}`,
   );

@@ -2,9 +2,9 @@ import { on } from 'node:events';
 import { basename } from 'node:path';
 import { emitKeypressEvents, type Key } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import { CHOICES, frameOf, type Scene } from './agent-screen.ts';
-import { AgentStore } from './agent-store.ts';
+import { CHOICES, type DemoScreen, frameOf } from './agent-screen.ts';
 import { type Beat, OFF_SCRIPT, REFUSED, STORIES } from './stories.ts';
+import { TranscriptWriter } from './transcript-writer.ts';
 
 const BEAT_MS = 400;
 /** The alternate screen, with long rows cut instead of wrapped. */
@@ -20,8 +20,8 @@ export async function playAgent(): Promise<void> {
 }
 
 class ScriptedAgent {
-  readonly #store = new AgentStore();
-  readonly #scene: Scene = { beats: [], isWorking: false, draft: '', asking: null };
+  readonly #store = new TranscriptWriter();
+  readonly #scene: DemoScreen = { beats: [], isWorking: false, draft: '', asking: null };
 
   constructor() {
     emitKeypressEvents(process.stdin.setRawMode(true));
@@ -71,7 +71,7 @@ class ScriptedAgent {
     return selected !== refusal;
   }
 
-  #show(changes: Partial<Scene>): void {
+  #show(changes: Partial<DemoScreen>): void {
     const { columns, rows } = process.stdout;
     process.stdout.write(frameOf(Object.assign(this.#scene, changes), columns, rows));
   }

@@ -5,7 +5,7 @@ import { claudeRoot, transcriptPath } from '../../../agents/claude/store.ts';
 import type { Beat } from './stories.ts';
 
 /** Writes a conversation as Claude Code would, under the demo's own HOME. */
-export class AgentStore {
+export class TranscriptWriter {
   readonly #path: string;
   #callId = '';
 
