@@ -15,7 +15,7 @@ import {
 } from '../format/pane.ts';
 import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
-import { withPaneBindings } from '../pane-commands.ts';
+import { withPaneBindings } from '../pane-bindings.ts';
 import { fitHeight, type ScreenSize, type StyledLine, span } from '../terminal/line.ts';
 import type { Host, View } from '../view.ts';
 import { dotted, faint, inset, placeholder, rule, strong, titleBar } from '../widgets/chrome.ts';

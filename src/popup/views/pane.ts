@@ -6,7 +6,7 @@ import type { Pane } from '../../protocol/types.ts';
 import { activityOf, paneTitle } from '../format/pane.ts';
 import { shellInitHint } from '../format/shell-init-hint.ts';
 import type { KeyBinding } from '../key-bindings.ts';
-import { withPaneBindings } from '../pane-commands.ts';
+import { withPaneBindings } from '../pane-bindings.ts';
 import { clickable, joinLines, type ScreenSize, type StyledLine, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, Tab, View } from '../view.ts';
