@@ -53,6 +53,30 @@ test('what is typed after a question is its answer, and no new question', () =>
     }),
   ));
 
+test.for([
+  ['Overwrite it? [y/N]', 'y'],
+  ['Overwrite it? [y/N]', ''],
+  ['Adresse:', 'tea'],
+])('%j, answered with %j, is not asked again when its script reads once more', ([question, answer]) =>
+  play(({ shell, show, texts }) =>
+    shell.run('bash brew.sh', async () => {
+      await show(`${question} `, WAITS.line);
+      await show(`${answer}\n`);
+      expect(await show('', WAITS.line, 10_000)).toMatchObject({ question: null });
+      expect(texts('question')).toEqual([question]);
+    }),
+  ),
+);
+
+test('a question on a line of its own is asked, though it comes at once after an answer', () =>
+  play(({ shell, show, texts }) =>
+    shell.run('brew', async () => {
+      await show('Adresse: ', WAITS.line);
+      await show('tea\nWie heißt du?\n', WAITS.line);
+      expect(texts('question')).toEqual(['Adresse:', 'Wie heißt du?']);
+    }),
+  ));
+
 test('an answer that comes between a capture and the look at the terminal is not lost', () =>
   play(({ shell, show, texts, machine, daemon }) =>
     shell.run('brew', async () => {

@@ -16,7 +16,7 @@ interface ShownDialog {
   line: Line | null;
 }
 
-/** How a question looks. Rows move on a resize, so two looks can only be compared in full at one size. */
+/** How a question looks. Rows move on a resize, so two of these can only be compared in full at one size. */
 interface Appearance {
   size: string;
   /** Its place and words, and the rows above it, without timers: when these change it is another question. */
@@ -28,8 +28,10 @@ interface Appearance {
 
 /** Logs the questions that a plain program asks, and what was typed in answer where the screen shows it. */
 export class ShellQuestions {
-  #open: { question: Question; event: EventDraft; look: Appearance; line: Line | null } | null = null;
-  #answeredAbove: number | null = null;
+  #open: { question: Question; event: EventDraft; appearance: Appearance; line: Line | null } | null = null;
+  /** The address of the last question's line, until other text follows it. */
+  #askedAt: number | null = null;
+  #isAskedLineFinished = false;
 
   constructor(private readonly log: PaneLog) {}
 
@@ -43,32 +45,42 @@ export class ShellQuestions {
     this.#open = null;
     if (!asking) return { isNew: false };
 
-    // Enter alone leaves the question standing above the cursor, just like one that was printed with a newline.
+    // An answered question stays above the cursor, just like one that was printed with a newline.
     const line = asking.dialog.selected === null ? asking.line : null;
-    if (previous?.line?.text && line?.text === '') this.#answeredAbove = line.address;
-    if (line?.text === '' && line.address === this.#answeredAbove) return { isNew: false };
+    if (line?.text === '' && this.#isAskedLineFinished) return { isNew: false };
+    this.#askedAt = line?.text ? line.address : null;
+    this.#isAskedLineFinished = false;
 
-    const look = appearanceOf({ ...asking, line });
-    const isResized = look.size !== previous?.look.size;
+    const appearance = appearanceOf({ ...asking, line });
+    const isResized = appearance.size !== previous?.appearance.size;
     const isAlike =
-      previous?.look.wording === look.wording &&
-      (isResized || look.subject === previous.look.subject) &&
+      previous?.appearance.wording === appearance.wording &&
+      (isResized || appearance.subject === previous.appearance.subject) &&
       offersAlike(asking.dialog, previous.question);
     const same = isAlike ? previous : null;
     const { text, ...meta } = describe(asking.dialog);
     const event = same ? { ...same.event, text } : this.#logNew(text, meta, now);
     const asked = { text, ...meta, ...particularsOf(asking.dialog) };
     let question = same?.question ?? { id: event.id, ...asked };
-    if (same && !isResized && look.exact !== same.look.exact) {
-      question = { id: `${event.id}-${look.exact}`, ...asked };
+    if (same && !isResized && appearance.exact !== same.appearance.exact) {
+      question = { id: `${event.id}-${appearance.exact}`, ...asked };
       this.log.put(event);
     }
-    this.#open = { question, event, look, line: structuredClone(line) };
+    this.#open = { question, event, appearance, line: structuredClone(line) };
     return { isNew: !same };
   }
 
-  /** Looks among newly finished lines for the question's own, which now ends with the answer. */
-  noteAnswer(lines: readonly Line[], now: number): void {
+  /** Takes the lines that have just been finished. */
+  noteLines(lines: readonly Line[], now: number): void {
+    this.#logAnswer(lines, now);
+    const last = lines.findLast(({ text }) => text !== '');
+    if (!last) return;
+    this.#isAskedLineFinished = last.address === this.#askedAt;
+    if (!this.#isAskedLineFinished) this.#askedAt = null;
+  }
+
+  /** The question's own line now ends with the answer. */
+  #logAnswer(lines: readonly Line[], now: number): void {
     const { question, line: asked } = this.#open ?? {};
     if (!question || question.secret || !asked?.text) return;
     const isOwnLine = asked.text.startsWith(question.text);

@@ -50,7 +50,7 @@ export class ShellStatus {
 
   /** Looks for the open question's answer among lines that have just been finished. */
   noteLines(lines: readonly Line[], date: number): void {
-    this.#questions.noteAnswer(lines, date);
+    this.#questions.noteLines(lines, date);
   }
 
   update(observation: Observation, input: InputLine | null, { historical = false } = {}): PaneStatus {
