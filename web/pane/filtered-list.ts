@@ -34,7 +34,8 @@ export abstract class FilteredList<Item extends { id: string }> extends ViewElem
     const matches = fuzzyFilter(items, this.query, (item) => this.textOf(item));
     const label = `Filter ${this.noun}`;
     return html`<div class="filter">
-        <input class="field" type="search" aria-label=${label} placeholder=${label} @input=${this.#handleInput}>
+        <input class="field" type="search" aria-label=${label} placeholder=${label}
+          autocapitalize="off" spellcheck="false" @input=${this.#handleInput}>
       </div>
       <ul class="items">${repeat(
         matches,
