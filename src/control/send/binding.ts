@@ -32,7 +32,7 @@ const LANDMARKS: ((screen: Screen) => Landmarks)[] = [
 ];
 
 /** A keyboard whose keys reach the question that they are meant for, and no other. */
-export class Binding {
+export class BoundKeyboard {
   constructor(
     readonly keyboard: PaneKeyboard,
     readonly meant: Meant,

@@ -2,7 +2,7 @@ import { followsQuestion } from '../../screen/cursor-line.ts';
 import type { Dialog, Screen } from '../../screen/screen.ts';
 import { dialogOn } from '../reading.ts';
 import { readTty, type Tty } from '../tty.ts';
-import { type Binding, questionChanged } from './binding.ts';
+import { type BoundKeyboard, questionChanged } from './binding.ts';
 import type { Field } from './field.ts';
 import { alreadyTyped } from './typed.ts';
 
@@ -23,7 +23,7 @@ interface Choosing {
  * Moves a menu's pointer to an option and chooses it. Each key is worked out from the screen that the last one left, so
  * Enter is pressed only on the right option. False if the pointer would not move.
  */
-export async function pointAt(binding: Binding, choosing: Choosing): Promise<boolean> {
+export async function pointAt(binding: BoundKeyboard, choosing: Choosing): Promise<boolean> {
   const { dialog: asked, option, lastKey, onChoose } = choosing;
   const { status } = binding;
   const keysOn = (screen: Screen): string[] => {
@@ -57,7 +57,7 @@ function indexNow(asked: string[], option: number, now: string[]): number {
 
 /** Some programs act on the first key. An Enter after it would go to whatever asks next. */
 export async function typeChoice(
-  binding: Binding,
+  binding: BoundKeyboard,
   { dialog, option }: Choosing,
   { field, modes }: { field: Field; modes: Tty },
 ): Promise<void> {

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Screen } from '../../screen/screen.ts';
 import { hasReacted } from '../reading.ts';
-import { ANY, type Binding } from './binding.ts';
+import { ANY, type BoundKeyboard } from './binding.ts';
 
 /** Closer together, Escape and the next key would be read as one. */
 const GAP_MS = 100;
@@ -9,7 +9,7 @@ const REACTION_MS = 700;
 
 /** Says whether the screen showed any of them. `onPress` is told of each key just before it goes. */
 export async function pressKeys(
-  binding: Binding,
+  binding: BoundKeyboard,
   keys: string[],
   onPress: (key: string, screen: Screen) => void,
 ): Promise<boolean> {

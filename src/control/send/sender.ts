@@ -13,7 +13,7 @@ import { type ActionOutcome, type PaneKeyboard, unsafe } from '../pane-keyboard.
 import { agentOf, dialogOn, readAgent } from '../reading.ts';
 import { INTERRUPTS, type KeysIntent, type OptionIntent, type SendIntent, type TextIntent } from '../request.ts';
 import { readTty } from '../tty.ts';
-import { ANY, Binding, type Meant, questionChanged } from './binding.ts';
+import { ANY, BoundKeyboard, type Meant, questionChanged } from './binding.ts';
 import { pointAt, typeChoice } from './choose.ts';
 import { type Field, fieldOf } from './field.ts';
 import { pressKeys } from './keys.ts';
@@ -53,7 +53,7 @@ export class Sender {
   async send(intent: SendIntent): Promise<Sent> {
     this.#inputState = await this.keyboard.checkWayIsClear();
     if (intent.question) await outwaitGrace(this.#pane);
-    const binding = new Binding(this.keyboard, meantBy(intent));
+    const binding = new BoundKeyboard(this.keyboard, meantBy(intent));
     const screen = await binding.look();
     if (intent.question && !('keys' in intent) && this.memory.answered === stateOf(binding.status.question)) {
       throw new Refusal(409, 'already_answered', 'That question was already answered. If it stays, try the keys.');
@@ -69,7 +69,7 @@ export class Sender {
     }
   }
 
-  async #sendKeys(binding: Binding, screen: Screen, { keys, client }: KeysIntent): Promise<Sent> {
+  async #sendKeys(binding: BoundKeyboard, screen: Screen, { keys, client }: KeysIntent): Promise<Sent> {
     const { field, modes } = await this.#field();
     if (binding.meant === null && keys.includes('Enter')) refuseStartingAgent(screen, binding.status, modes);
     const typed = field.typedOn(screen);
@@ -86,13 +86,13 @@ export class Sender {
     return { result: { taken }, notice: `Pressed ${keys.join(', ')}` };
   }
 
-  async #sendText(asked: Binding, screen: Screen, intent: TextIntent): Promise<Sent> {
+  async #sendText(asked: BoundKeyboard, screen: Screen, intent: TextIntent): Promise<Sent> {
     const { status } = asked;
     const dialog = status.question || agentOf(status) ? dialogOn(screen, status) : null;
     if (!dialog || dialog.selected === null || readAgent(screen, status)?.input) {
       // An agent may open a dialog at any moment, which would take the text for keys.
       const binding =
-        asked.meant === ANY && agentOf(status) ? new Binding(this.keyboard, status.question?.id ?? null) : asked;
+        asked.meant === ANY && agentOf(status) ? new BoundKeyboard(this.keyboard, status.question?.id ?? null) : asked;
       return this.#type(binding, intent);
     }
     if (asked.meant === ANY) {
@@ -106,7 +106,7 @@ export class Sender {
   }
 
   /** The notice never quotes the text: a prompt that is not recognised may still be asking for a password. */
-  async #type(binding: Binding, intent: TextIntent, onSubmit?: () => void): Promise<Sent> {
+  async #type(binding: BoundKeyboard, intent: TextIntent, onSubmit?: () => void): Promise<Sent> {
     const { status } = binding;
     const { enter, client } = intent;
     const { field, modes } = await this.#field();
@@ -127,7 +127,12 @@ export class Sender {
     return { result, notice: 'Sent text' };
   }
 
-  async #typeInMenu(binding: Binding, dialog: ShownDialog, words: WordsOption, intent: TextIntent): Promise<Sent> {
+  async #typeInMenu(
+    binding: BoundKeyboard,
+    dialog: ShownDialog,
+    words: WordsOption,
+    intent: TextIntent,
+  ): Promise<Sent> {
     const { index: option, field } = words;
     const isOpen = (screen: Screen) => typeof dialogOn(screen, binding.status)?.words?.field?.typed === 'string';
     if (field?.typed === null) {
@@ -144,7 +149,7 @@ export class Sender {
 
   /** This agent's way to say why is to refuse, which ends its turn, and to say it in the next prompt. */
   async #refuseThenType(
-    binding: Binding,
+    binding: BoundKeyboard,
     dialog: ShownDialog,
     { index }: WordsOption,
     intent: TextIntent,
@@ -160,7 +165,10 @@ export class Sender {
     };
     await this.keyboard.waitFor(isAtRest, TURN_END_MS);
     try {
-      const { result, notice } = await this.#type(new Binding(this.keyboard, null), { ...intent, question: null });
+      const { result, notice } = await this.#type(new BoundKeyboard(this.keyboard, null), {
+        ...intent,
+        question: null,
+      });
       return { result, notice: `${refused.notice}. ${notice}` };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -171,7 +179,7 @@ export class Sender {
     }
   }
 
-  async #sendOption(binding: Binding, screen: Screen, intent: OptionIntent): Promise<Sent> {
+  async #sendOption(binding: BoundKeyboard, screen: Screen, intent: OptionIntent): Promise<Sent> {
     const { status } = binding;
     const label = labelOf(status.question, intent.option);
     const dialog = dialogOn(screen, status);
@@ -184,7 +192,7 @@ export class Sender {
     return { result: { taken: await this.#awaitAnswered(status.question) }, notice: `Chose "${oneLine(label)}"` };
   }
 
-  async #choose(binding: Binding, dialog: ShownDialog, option: number): Promise<Sent> {
+  async #choose(binding: BoundKeyboard, dialog: ShownDialog, option: number): Promise<Sent> {
     const { status } = binding;
     const label = oneLine(dialog.options[option] ?? '');
     const onChoose = () => opensField(dialog, option) || this.agents.answering(this.#pane.id, option);
@@ -215,7 +223,7 @@ export class Sender {
     const screen = await this.keyboard.waitFor((now) => Boolean(dialogOn(now, status)?.isReview), REDRAW_MS);
     const review = screen && dialogOn(screen, status);
     // `pointAt` presses no key but on this very page.
-    if (review) await pointAt(new Binding(this.keyboard, ANY), { dialog: review, option: 0 });
+    if (review) await pointAt(new BoundKeyboard(this.keyboard, ANY), { dialog: review, option: 0 });
   }
 
   async #field() {

@@ -3,7 +3,7 @@ import type { SendResponse } from '../../protocol/responses.ts';
 import type { Screen } from '../../screen/screen.ts';
 import { agentOf, hasReacted } from '../reading.ts';
 import { type Tty, withoutEcho } from '../tty.ts';
-import { ANY, type Binding } from './binding.ts';
+import { ANY, type BoundKeyboard } from './binding.ts';
 import type { Field } from './field.ts';
 import { alreadyTyped } from './typed.ts';
 
@@ -30,7 +30,7 @@ export interface Typing {
 }
 
 /** Pastes text, and presses Enter only where the text has arrived. */
-export async function typeText(binding: Binding, typing: Typing): Promise<SendResponse> {
+export async function typeText(binding: BoundKeyboard, typing: Typing): Promise<SendResponse> {
   const { keyboard, status } = binding;
   const { field, modes, enter } = typing;
   const text = enter ? field.forEnter(typing.text) : typing.text;
@@ -73,7 +73,7 @@ export function unsubmitted(message: string): SendResponse {
   return { taken: false, submitted: false, message };
 }
 
-async function paste(binding: Binding, { field, modes, typed }: Typing, text: string) {
+async function paste(binding: BoundKeyboard, { field, modes, typed }: Typing, text: string) {
   const { keyboard, status } = binding;
   // A question that takes single keys would pass the rest of a word on to the questions after it.
   const mayTakeOneKey =

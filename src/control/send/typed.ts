@@ -4,7 +4,7 @@ import { oneLine } from '../../text/text.ts';
 import { unsafe } from '../pane-keyboard.ts';
 import { hasReacted } from '../reading.ts';
 import type { TypedPolicy } from '../request.ts';
-import type { Binding } from './binding.ts';
+import type { BoundKeyboard } from './binding.ts';
 import type { Field } from './field.ts';
 
 const MAX_QUOTED = 200;
@@ -16,7 +16,7 @@ const MAX_ERASED_LINES = 100;
  * there. Gives what will be there when the new text comes.
  */
 export async function makeRoom(
-  binding: Binding,
+  binding: BoundKeyboard,
   field: Field,
   { if_typed, typed: seen, own }: TypedPolicy & { own?: string },
 ): Promise<{ typed: string; separator: string }> {
@@ -37,7 +37,7 @@ export function alreadyTyped(typed: string): Refusal {
   return new Refusal(409, 'already_typed', message, { typed });
 }
 
-async function erase(binding: Binding, field: Field): Promise<void> {
+async function erase(binding: BoundKeyboard, field: Field): Promise<void> {
   const isEmpty = (screen: Screen) => field.typedOn(screen) === '';
   for (let line = 0; line < MAX_ERASED_LINES; line++) {
     const before = await binding.send((screen) => (isEmpty(screen) ? null : { typed: field.erase }));
