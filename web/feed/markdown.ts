@@ -1,7 +1,7 @@
-import { decodeHTMLStrict } from 'entities/decode';
 import { html, nothing } from 'lit';
 import { Lexer, type MarkedToken, type Token, type Tokens, walkTokens } from 'marked';
 import { lexMarkdown } from '../../src/client/markdown.ts';
+import { decodeEntities } from './entities.ts';
 import { markEvery } from './marked-text.ts';
 
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
@@ -11,7 +11,7 @@ const TOO_DEEP = /^(?: *(?:>|[-*+] |\d+[.)] )){30}/m;
 /** Builds templates from the lexer's tokens, so no string is ever parsed as HTML. Images are links: nothing is fetched. */
 export function markdown(source: string, match = '') {
   if (TOO_DEEP.test(source)) return html`<p class="verbatim">${source}</p>`;
-  const tokens = lexMarkdown(source, { marked: { Lexer, walkTokens }, decode: decodeHTMLStrict });
+  const tokens = lexMarkdown(source, { marked: { Lexer, walkTokens }, decode: decodeEntities });
   return html`<div class="markdown">${draw(tokens, match)}</div>`;
 }
 
