@@ -1,3 +1,4 @@
+import type { PaneStore } from '../log/pane-store.ts';
 import type { WatchedPane } from '../pane/watched-pane.ts';
 import type { StreamMessage } from '../protocol/types.ts';
 import type { ListedClient } from '../tmux/clients.ts';
@@ -8,11 +9,7 @@ import type { Clock } from '../util/clock.ts';
 const REST_MS = 500;
 
 /** How far each pane's log had come at one moment. */
-export type LogPositions = Map<WatchedPane, { logId: string; seq: number }>;
-
-export function logPositions(panes: readonly WatchedPane[]): LogPositions {
-  return new Map(panes.map((pane) => [pane, { logId: pane.record.log.id, seq: pane.record.log.seq }]));
-}
+type LogPositions = Map<WatchedPane, { logId: string; seq: number }>;
 
 /**
  * Marks as read what someone at a terminal had in front of them when they pressed a key. tmux dates a key only to the
@@ -26,8 +23,15 @@ export class ReadAtDesk {
 
   constructor(
     private readonly clock: Clock,
+    private readonly store: Pick<PaneStore, 'isViewed'>,
     private readonly askForListing: () => void,
   ) {}
+
+  /** While a feed is open the keys are most likely the popup's, which covers the pane and knows what it has shown. */
+  positionsOf(panes: readonly WatchedPane[]): LogPositions {
+    const uncovered = panes.filter(({ id }) => !this.store.isViewed(id));
+    return new Map(uncovered.map((pane) => [pane, { logId: pane.record.log.id, seq: pane.record.log.seq }]));
+  }
 
   /** `positions` are from just before tmux was asked. */
   noteListing({ clients, settings }: Pick<Listing, 'clients' | 'settings'>, positions: LogPositions): void {
@@ -42,7 +46,7 @@ export class ReadAtDesk {
       }),
     );
     for (const [pane, { logId, seq }] of last.positions) {
-      if (!inSight.has(pane.id)) continue;
+      if (!inSight.has(pane.id) || this.store.isViewed(pane.id)) continue;
       const { log } = pane.record;
       if (log.id === logId && log.unread.length > 0) pane.markSeen(seq);
     }

@@ -18,7 +18,7 @@ import type { Archiver } from './archiver.ts';
 import { CaptureBudget } from './capture-scheduler.ts';
 import { listedAs, restoreClosed, settleEndedPanes } from './ended-panes.ts';
 import { locationOf, PanePoller, type PollerParts } from './pane-poller.ts';
-import { logPositions, ReadAtDesk } from './read-at-desk.ts';
+import { ReadAtDesk } from './read-at-desk.ts';
 import type { System } from './system.ts';
 
 const SWEEP_MS = { woken: 2000, polled: 300 };
@@ -78,7 +78,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     this.#system = system;
     this.#terminals = system.watchTerminals(() => void this.sweep());
     this.#checkpointer = new Checkpointer(system.checkpoints, system.clock, onError, () => archiver?.flush());
-    this.#readAtDesk = new ReadAtDesk(system.clock, () => void this.sweep());
+    this.#readAtDesk = new ReadAtDesk(system.clock, options.store, () => void this.sweep());
     this.#pollerParts = {
       system,
       agents,
@@ -236,7 +236,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   }
 
   async #list(): Promise<Listing | null> {
-    const positions = logPositions(this.panes);
+    const positions = this.#readAtDesk.positionsOf(this.panes);
     const asked = this.#system.tmux.list().catch(() => null);
     if ((await this.#waitBriefly(asked)) === TIMED_OUT) this.options.store.setStale(true);
     const listing = await asked;

@@ -168,8 +168,6 @@ async function lastSnapshot(pane) {
 
 test('it opens at the first of many new events, and lets go of a pane that is forgotten', async () => {
   const pane = await desk.pane('secret');
-  // The key that opens the popup would otherwise mark the pane as read.
-  await box.tmux('set', '-g', '@panelog-read-at-desk', 'off');
   await desk.run(pane, 'echo walrus &>/dev/null');
   await box.type(pane, steps(1, 24).join('\r'));
   await desk.run(pane, ': last');

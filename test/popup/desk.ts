@@ -25,7 +25,9 @@ export class Desk {
       writeFile(join(box.folder, 'bin/claude'), STAND_IN_CLAUDE);
       chmodSync(join(box.folder, 'bin/claude'), 0o755);
       box.env.PATH = [join(box.folder, 'bin'), box.env.PATH].join(delimiter);
-      const home = await box.pane('sh', { options: { 'detach-on-destroy': 'off', 'escape-time': 0, ...options } });
+      // The key that opens a popup would otherwise mark its pane as read, if a listing came before the popup did.
+      const own = { 'detach-on-destroy': 'off', 'escape-time': 0, '@panelog-read-at-desk': 'off' };
+      const home = await box.pane('sh', { options: { ...own, ...options } });
       await box.panelog(['plugin']);
       await box.start();
       this.user = await AttachedClient.attach(box, home);

@@ -166,7 +166,7 @@ describe('at the desk', () => {
   /** A command fails just after its Enter, in front of a client. Gives the pane's need then, and after `act`. */
   async function needsAround(act, { panes = ['%0'], options = {} } = {}) {
     const needs = [];
-    await play(async ({ shell, machine, clock, digest }) => {
+    await play(async ({ shell, machine, clock, digest, daemon }) => {
       const client = { pid: 7, keyAt: null, panes };
       Object.assign(machine, { clients: [client], options });
       const press = () => Object.assign(client, { keyAt: Math.floor(clock.date() / 1000) });
@@ -174,7 +174,7 @@ describe('at the desk', () => {
       await shell.run('make', () => press() && shell.print(['make: *** No rule']));
       await clock.sleep(1200);
       needs.push(digest().need);
-      act({ client, press });
+      act({ client, press, openFeed: () => daemon.store.subscribe(() => {}, '%0') });
       await clock.sleep(5000);
       needs.push(digest().need);
     });
@@ -186,6 +186,7 @@ describe('at the desk', () => {
     ['so does the key that leaves the window', 'idle', ({ press }) => Object.assign(press(), { panes: ['%9'] }), {}],
     ['what ends after the last key stays unread', 'failed', () => {}, {}],
     ['a key in another window reads nothing', 'failed', ({ press }) => press(), { panes: ['%9'] }],
+    ['a key in the popup reads nothing', 'failed', ({ press, openFeed }) => openFeed() && press(), {}],
     ['the option turns it off', 'failed', ({ press }) => press(), { options: { '@panelog-read-at-desk': 'off' } }],
   ])('%s', async ([, need, act, setting]) => {
     expect(await needsAround(act, setting)).toEqual(['failed', need]);
