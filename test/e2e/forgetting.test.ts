@@ -191,8 +191,10 @@ test('a marker from every source is in no route, file or notification once its p
   };
   await expectOnlyHerons();
   for (const pane of shells) {
-    const { id } = (await box.get(`${panePath(pane)}/snapshots`)).at(-1);
-    expect((await box.get(`${panePath(pane)}/snapshots/${id}`)).lines).toContain(`${PROMPT} echo heron`);
+    await until(async () => {
+      const { id } = (await box.get(`${panePath(pane)}/snapshots`)).at(-1);
+      expect((await box.get(`${panePath(pane)}/snapshots/${id}`)).lines).toContain(`${PROMPT} echo heron`);
+    });
   }
 
   await box.type(asking, "read -p 'Feed the egret? [y/n] '");

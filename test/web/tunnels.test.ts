@@ -125,7 +125,7 @@ describe('after an absence', () => {
     }
 
     await setHidden(page, false);
-    await page.getByRole('button', { name: /\d+ new$/ }).click();
+    await page.getByRole('button', { name: /\d+\+? new$/ }).click();
     const newest = (await box.texts(pane, 'command')).slice(-20);
     await expect.poll(async () => (await rowTexts(page)).slice(-20)).toEqual(newest);
   });
