@@ -2,7 +2,8 @@ import { Refusal } from '../protocol/refusal.ts';
 import { oneLine } from '../text/text.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-const DURATION = /^(\d{1,9}(?:\.\d+)?) ?([smhdw])$/;
+/** Each unit's name starts with its letter. Months and years have no fixed length, and are left out. */
+const DURATION = /^(\d{1,9}(?:\.\d+)?) ?([smhdw]|(?:sec|second|min|minute|hr|hour|day|week)s?)(?: ago)?$/;
 const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(z|[+-]\d\d(?::?\d\d)?)?)?$/;
 const DAYS_BACK: Record<string, number> = { today: 0, yesterday: 1 };
 const ACCEPTED =
@@ -16,14 +17,14 @@ interface Period {
 
 /** A time as a person types it. `name` says in a refusal what it was given for. */
 export function parseTime(name: string, typed: string, now: number): Period {
-  const period = periodOf(typed.trim().toLowerCase(), now);
+  const period = periodOf(typed.trim().replace(/\s+/g, ' ').toLowerCase(), now);
   if (period && !Number.isNaN(period.start)) return period;
   throw new Refusal(400, `bad_${name}`, `"${name}" must be ${ACCEPTED}; not "${oneLine(typed, 40)}".`);
 }
 
 function periodOf(text: string, now: number): Period | null {
   const [, amount, unit = ''] = DURATION.exec(text) ?? [];
-  if (amount) return instant(now - Math.round(Number(amount) * (UNIT_MS[unit] ?? 0)));
+  if (amount) return instant(now - Math.round(Number(amount) * (UNIT_MS[unit.charAt(0)] ?? 0)));
   if (Object.hasOwn(DAYS_BACK, text)) return localDay(new Date(now), -(DAYS_BACK[text] ?? 0));
 
   const [, date, time, zone = ''] = ISO_DATE.exec(text) ?? [];
