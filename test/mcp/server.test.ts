@@ -190,6 +190,14 @@ test('without $TMUX it finds the server that its host runs in, and knows its own
   await box.tmux('kill-pane', '-t', own);
 });
 
+test('outside tmux, and with no default server, it finds the only one that has a daemon', async () => {
+  // The search for $TMUX stops at this host, short of any tmux that the tests themselves run in.
+  const host = ['env', `TMUX=${box.home}/none,1,0`, `TMUX_TMPDIR=${box.home}`, 'sh', '-c', 'env -u TMUX "$@"; exit'];
+  const outsider = await mcpClient(box, [], [...host, 'sh', process.execPath, CLI]);
+  onTestFinished(() => outsider.client.close());
+  expect(dataOf(await outsider.call('list_panes'))).toContain(project);
+});
+
 describe('any arguments', () => {
   const FIELDS = [
     'pane',
