@@ -3,7 +3,7 @@ import type { Api } from './api.ts';
 import { type DaemonAccess, freshView, PaneFollower, type PaneWithLog } from './follow-pane.ts';
 import { ApiError, hasStatus } from './http.ts';
 import { pause } from './timing.ts';
-import { endingIn, lastWork, QUIET_MS, type WaitRange, type WaitResult } from './wait/ending.ts';
+import { endingIn, gapOverCommand, lastWork, QUIET_MS, type WaitRange, type WaitResult } from './wait/ending.ts';
 import { OutputSearch } from './wait/output-search.ts';
 
 const RETRY_MS = 250;
@@ -31,7 +31,7 @@ export async function waitForPane(daemon: DaemonAccess, request: WaitRequest): P
 export async function lastWorkOf(api: Api, view: PaneWithLog): Promise<LogEvent | null> {
   const { pane_id, log_id, tool } = view.pane;
   const logged = lastWork(view);
-  if (logged || isAgentName(tool) || view.isWhole) return logged ?? null;
+  if (logged || isAgentName(tool) || view.isWhole || gapOverCommand(view.events)) return logged ?? null;
   const { events } = await api.history({ pane: pane_id, kind: 'command', limit: 1 }).catch(() => ({ events: [] }));
   return events.find((event) => event.log_id === log_id) ?? null;
 }

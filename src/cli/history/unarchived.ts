@@ -1,6 +1,8 @@
 import { Api } from '../../client/api.ts';
+import { gapOverCommand } from '../../client/wait/ending.ts';
 import { redactEvent } from '../../log/redact-event.ts';
 import { lightFetch } from '../../popup/light-fetch.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { EventWithBody } from '../../protocol/types.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 
@@ -22,6 +24,11 @@ export async function lastUnarchived(
   const candidates = events.filter(({ kind }) => kind === 'command' || kind === 'reply');
   // In its own pane, the command that runs is this one.
   const last = candidates.at(paneId === process.env.TMUX_PANE && candidates.at(-1)?.meta?.running ? -2 : -1);
+  const gap = last?.kind === 'command' ? gapOverCommand(events) : undefined;
+  if (gap) {
+    const advice = `"panelog log ${paneId} --output" has what was seen, and "panelog shell-init" prevents this.`;
+    throw new Refusal(404, 'unknown_event', `The last command of pane ${paneId} was not seen. ${gap.text} ${advice}`);
+  }
   if (!last || last.ref) return null;
   const opened = await api.event(paneId, last.id).catch(() => null);
   return opened?.body === undefined ? null : redactEvent({ ...opened, body: opened.body }, events);

@@ -49,9 +49,22 @@ export function endingIn(view: PaneWithLog, { after, isExact }: WaitRange): Endi
 
 /** The last command or, since an agent was started, the last step of a turn. For a plain program, its exit. */
 export function lastWork({ pane, events }: PaneWithLog): LogEvent | undefined {
-  if (!isAgentName(pane.tool)) return events.findLast((event) => event.kind === 'command' || isExit(event));
+  if (!isAgentName(pane.tool)) return gapOverCommand(events) ? undefined : events.findLast(isShellWork);
   const step = events.findLast(({ kind }) => ['command', 'prompt', 'reply', 'tool', 'error'].includes(kind));
   return step?.kind === 'command' ? undefined : step;
+}
+
+/**
+ * The gap that took the last command's line, as `clear; make` or a flood can without the shell integration. The last
+ * command in the log is then the one before.
+ */
+export function gapOverCommand(events: readonly LogEvent[]): LogEvent | undefined {
+  const work = events.findLast(isShellWork);
+  if (!work || !hasEnded(work)) return undefined;
+  const lastOutput = events.findLastIndex(({ kind }) => kind === 'output' || kind === 'error');
+  return events
+    .slice(events.indexOf(work), lastOutput + 1)
+    .findLast(({ kind, seq }) => kind === 'gap' && seq > work.seq);
 }
 
 /** A turn ends on a reply or an error: after a prompt or a tool call, more is to be expected. */
@@ -64,6 +77,6 @@ function isCurrent(work: LogEvent, after = -1): boolean {
   return newsSeqOf(work) > after || !hasEnded(work);
 }
 
-function isExit({ kind, meta }: LogEvent): boolean {
-  return kind === 'notice' && meta?.exit_code !== undefined;
+function isShellWork({ kind, meta }: LogEvent): boolean {
+  return kind === 'command' || (kind === 'notice' && meta?.exit_code !== undefined);
 }

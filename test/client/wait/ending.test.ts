@@ -15,6 +15,8 @@ const exactly = (after) => ({ after, isExact: true });
 test.for([
   ['an idle shell', 'shell', 'idle', ['command a', 'command b', 'error x'], {}, 'done b'],
   ['a shell that has run nothing', 'shell', 'idle', [], {}, 'done'],
+  ['a command whose line a gap took', 'shell', 'idle', ['command a', 'gap g', 'output o'], {}, 'done'],
+  ['a screen that was only cleared', 'shell', 'idle', ['command a', 'output o', 'gap g'], {}, 'done a'],
   ['a running command', 'shell', 'running', ['command a', 'command b…'], {}, null],
   ['a question', 'shell', 'waiting', ['command a…', 'question q'], {}, 'question q'],
   ['a closed pane', 'shell', 'closed', ['command exit'], {}, 'closed exit'],
@@ -38,4 +40,11 @@ test.for([
   const words =
     ending && [ending.reason, ending.event?.text, ending.needsQuiet && 'once quiet'].filter(Boolean).join(' ');
   expect(words).toBe(expected);
+});
+
+test('a gap in the output of a command leaves it the last one', () => {
+  const flooded = view('shell', 'idle', ['command a', 'gap g', 'output o']);
+  flooded.events[0].seq = 3;
+  flooded.events[2].seq = 4;
+  expect(endingIn(flooded, {}).event.text).toBe('a');
 });
