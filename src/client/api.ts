@@ -62,8 +62,12 @@ export class Api {
     return this.#call('refresh', { body: {}, signal });
   }
 
-  refreshPane(pane: string, signal?: AbortSignal): Promise<Json.RefreshResponse> {
-    return this.#call(panePath(pane, 'refresh'), { body: {}, signal });
+  refreshPane(pane: string, signal?: AbortSignal, { isTypedAhead = false } = {}): Promise<Json.RefreshResponse> {
+    return this.#call(panePath(pane, 'refresh'), {
+      body: {},
+      query: { typed_ahead: isTypedAhead ? 1 : undefined },
+      signal,
+    });
   }
 
   unlogged(pane: string): Promise<Json.UnloggedResponse> {

@@ -19,8 +19,13 @@ export interface PaneWithLog {
 }
 
 /** Has the daemon poll a pane, and gives it once the keys that it was sent have had their effect. */
-export async function freshView(api: Api, paneId: string, signal?: AbortSignal): Promise<PaneWithLog> {
-  const { pane, events, earlier } = await api.refreshPane(paneId, signal);
+export async function freshView(
+  api: Api,
+  paneId: string,
+  signal?: AbortSignal,
+  { isTypedAhead = false } = {},
+): Promise<PaneWithLog> {
+  const { pane, events, earlier } = await api.refreshPane(paneId, signal, { isTypedAhead });
   return { pane, events, isWhole: earlier === null };
 }
 

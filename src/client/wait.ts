@@ -125,7 +125,9 @@ class Wait {
     }
     if (ending.reason !== 'done') return ending;
     // A command that was typed ahead starts as this one ends, and is the one to wait for.
-    if (!isSettled && !isExact && !isAgentName(view.pane.tool)) return this.#judge(await this.#refresh(), true);
+    if (!isSettled && !isExact && !isAgentName(view.pane.tool)) {
+      return this.#judge(await this.#refresh({ isTypedAhead: true }), true);
+    }
     if (ending.event || lastWork(view)) return ending;
     return { reason: 'done', event: await this.#evictedCommand(view) };
   }
@@ -146,8 +148,8 @@ class Wait {
     this.#range = before.activity === 'idle' ? { ...this.#range, after: pane.events_seq } : {};
   }
 
-  #refresh(): Promise<PaneWithLog> {
-    return freshView(this.daemon.api, this.request.paneId, this.request.signal);
+  #refresh({ isTypedAhead = false } = {}): Promise<PaneWithLog> {
+    return freshView(this.daemon.api, this.request.paneId, this.request.signal, { isTypedAhead });
   }
 }
 

@@ -12,12 +12,12 @@ const UNSEEN_ECHO_MS = 300;
 
 /**
  * Polls a pane until its log shows the effect of the keys that it has been sent. A single poll can come before the
- * program has read them, and would show the command before.
+ * program has read them, and would show the command before. With `isTypedAhead`, only keys from before the last poll count.
  */
-export async function settleInput(pane: WatchedPane): Promise<void> {
+export async function settleInput(pane: WatchedPane, { isTypedAhead = false } = {}): Promise<void> {
   const startedAt = clock.now();
   // tmux has passed on all earlier keys by the time that it answers this.
-  await pane.refresh();
+  if (!isTypedAhead || !pane.history?.cursor) await pane.refresh();
   while (pane.history?.cursor && !pane.record.isClosed) {
     // Asked first: what a program wrote before it went to sleep is in the capture that follows.
     const wasWorking = await isForegroundWorking(pane.history.cursor.pid);

@@ -7,6 +7,7 @@ import { within } from '../../util/deadline.ts';
 import { settleInput } from '../../watch/settle-input.ts';
 import { settledPanes } from '../../watch/settled.ts';
 import type { Watcher } from '../../watch/watcher.ts';
+import { integerQuery } from '../input.ts';
 import { requireTmux } from '../require-tmux.ts';
 
 const PATIENCE_MS = 5000;
@@ -21,10 +22,11 @@ export function presentRoutes(store: PaneStore, watcher: Watcher): Hono {
     })
     .post('/panes/:id/refresh', async (context) => {
       const id = context.req.param('id');
+      const isTypedAhead = integerQuery(context, 'typed_ahead', 0, 1) === 1;
       const pane = await watcher.find(id);
       if (!pane.record.isClosed) {
         requireTmux(store);
-        await within(PATIENCE_MS, settleInput(pane));
+        await within(PATIENCE_MS, settleInput(pane, { isTypedAhead }));
         requireTmux(store);
       }
       // It may have been hidden meanwhile.
