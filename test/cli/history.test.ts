@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
 import { markdownOf } from '../../src/cli/history/markdown.ts';
 import { tableLines } from '../../src/cli/history/table.ts';
-import { stateFolder } from '../../src/state/paths.ts';
+import { shellReportsPath, stateFolder } from '../../src/state/paths.ts';
 import { textWidth } from '../../src/text/width.ts';
+import { writeFile } from '../agents/stores/story.ts';
 import { archived, archiveIn, temporaryArchive } from '../support/archive.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -35,6 +37,17 @@ describe.concurrent('with no daemon and no tmux', () => {
     const { box, refs, say } = await filled(context);
     expect(await say('forget', '--before', 'yesterday')).toBe('Forgot 1 event.');
     expect(await archived(box)).toMatchObject([{ ref: refs[1] }]);
+  });
+
+  test('forget erases the commands that shells reported and no daemon read', async (context) => {
+    const { stateFolder: folder, say } = await filled(context);
+    const paths = ['%1', '%11'].map((pane) => shellReportsPath(folder, 100, pane));
+    const left = () => paths.map((path) => readFileSync(path, 'utf8'));
+    for (const path of paths) writeFile(path, 'walrus');
+    await say('forget', '%1');
+    expect(left()).toEqual(['', 'walrus']);
+    await say('forget', '--before', '1s');
+    expect(left()).toEqual(['', '']);
   });
 
   test.for([

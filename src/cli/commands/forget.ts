@@ -9,6 +9,7 @@ import { connect, paneIdOf } from '../connect.ts';
 import { forgetInFile, parseScope } from '../forget/archived.ts';
 import { forgetEndedPane } from '../forget/ended-pane.ts';
 import { describeKept, removeKept } from '../forget/kept.ts';
+import { emptyShellReports } from '../forget/shell-reports.ts';
 import { confirm, isInteractive, print } from '../output.ts';
 
 /** What unset variables leave of a target. tmux takes each of these for the pane that was used last. */
@@ -41,6 +42,8 @@ async function forgetPane(socket: string, target: string): Promise<void> {
     throw new UsageError(`"${target}" names no pane, so nothing was forgotten. Is a variable unset?`);
   }
   const paneId = await paneIdOf(socket, target);
+  // A daemon reads only those of the panes that it finds open.
+  await emptyShellReports(socket, paneId);
   if (await isLive(socket)) await requestJson(await connect(socket), `panes/${bareId(paneId)}/forget`, { body: {} });
   else await forgetEndedPane(socket, paneId);
   print(`Forgot pane ${paneId}.`);
@@ -50,9 +53,12 @@ async function forgetEvents(socket: string, body: { ref?: string; before?: strin
   const scope = await parseScope(body);
   // The daemon may be in another time zone.
   const exact = scope.type === 'before' ? { before: new Date(scope.time).toISOString() } : body;
-  const { events } = (await isLive(socket))
-    ? await requestJson<{ events: number }>(await connect(socket), 'history/forget', { body: exact })
-    : { events: await forgetInFile(socket, scope) };
+  const isOffline = !(await isLive(socket));
+  const { events } = isOffline
+    ? { events: await forgetInFile(socket, scope) }
+    : await requestJson<{ events: number }>(await connect(socket), 'history/forget', { body: exact });
+  // Their server has gone, so nothing will ever read them, and they may be as old as any.
+  if (isOffline) await emptyShellReports(socket);
   print(`Forgot ${plural(events, 'event')}.`);
 }
 
