@@ -152,9 +152,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   async forget(paneId: string): Promise<void> {
     const marked = this.#forgetLog(paneId);
     await marked.catch(() => {});
-    // Readers may hold text of a pane that the store lost long ago.
-    if (!this.#pollers.has(paneId)) this.options.store.withhold(paneId);
-    const kept = await this.#wipe(paneId);
+    const kept = await this.#wipe(paneId).finally(() => this.#announceErased(paneId));
     // On a full disk, what was erased may have made room for the mark.
     await marked.catch(() => this.#forgetLog(paneId));
     if (!kept.some(Boolean) && Number(paneId.slice(1)) > this.#newestPane) {
@@ -363,6 +361,15 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     await this.#drop(paneId);
     const capture = this.unwatched.includes(paneId) && (await tmux.capture({ pane: paneId, rows: MARK_ROWS, skip: 0 }));
     if (capture) await marks.set(paneId, { forgotten: forgetMarkAt(capture, clock.date()), seen: undefined });
+  }
+
+  /** Readers may have asked the archive again before it was erased, or hold text of a pane that is long gone. */
+  #announceErased(paneId: string): void {
+    const { store } = this.options;
+    const poller = this.#pollers.get(paneId);
+    if (poller) poller.pane.record.noteForgotten();
+    else store.withhold(paneId);
+    store.flush();
   }
 
   #wipe(paneId: string): Promise<unknown[]> {
