@@ -21,7 +21,7 @@ export const LIVENESS_LABELS: Record<Liveness, string> = {
   unpaired: 'Not paired',
 };
 
-export function folderName({ cwd }: PaneLocation): string {
+export function folderName({ cwd }: Pick<PaneLocation, 'cwd'>): string {
   return cwd.split('/').at(-1) || cwd;
 }
 

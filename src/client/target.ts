@@ -1,4 +1,4 @@
-import type { SearchHit } from '../protocol/responses.ts';
+import type { Passage, SearchHit } from '../protocol/responses.ts';
 import type { LogEvent } from '../protocol/types.ts';
 import { escapeRegExp, hashText } from '../text/text.ts';
 
@@ -19,7 +19,7 @@ export function targetOf({ event_id, order }: SearchHit): string | undefined {
   return event_id ?? (order && PLACE + order);
 }
 
-export function soughtOf({ text, match: [start, end] }: SearchHit): Sought {
+export function soughtOf({ text, match: [start, end] }: Passage): Sought {
   return { match: text.slice(start, end), near: surroundingsOf(text, start, end) };
 }
 

@@ -10,6 +10,16 @@ export function jumpBinding(host: Host, paneId: string): KeyBinding {
   return { keys: ['J'], help: 'Jump to the pane', hint: 'jump', run: () => host.perform('Jumping', jump) };
 }
 
+/** Leaves the text unsubmitted, and the user in front of it. */
+export function pasteAndJump(host: Host, paneId: string, text: string): void {
+  host.perform('Pasting', async () => {
+    await host.actions.paste(paneId, text);
+    // The text is in place, which a popup with no client to move must not report as a failure.
+    await host.actions.jump(paneId).catch(() => {});
+    host.quit();
+  });
+}
+
 export function copyBinding(host: Host, help: string, textOf: () => string | Promise<string>): KeyBinding {
   const copy = async () => {
     const text = await textOf();

@@ -10,6 +10,7 @@ import type { Terminal } from './terminal/tty.ts';
 import { STYLE } from './theme.ts';
 import type { Host, Task, View } from './view.ts';
 import { helpView } from './views/help.ts';
+import { HistoryView } from './views/history.ts';
 import { SearchView } from './views/search.ts';
 import { Workspace } from './views/workspace.ts';
 import { placeholder } from './widgets/chrome.ts';
@@ -39,6 +40,10 @@ export class Popup implements Host {
     this.client = this.#link.client;
     this.#workspace = new Workspace(this, paneId);
     this.client.onForget((forgotten) => this.#closeViewsOf(forgotten));
+  }
+
+  get paneId(): string | undefined {
+    return this.#workspace.paneId;
   }
 
   run(): void {
@@ -125,12 +130,16 @@ export class Popup implements Host {
         run: () => this.#restartDaemon(),
       }),
       ...(isReady ? view.bindings() : []),
-      ...when(isRoot && !isTyping && isReady, {
-        keys: ['/'],
-        help: 'Search all panes',
-        hint: 'search',
-        run: () => this.open(new SearchView(this)),
-      }),
+      ...when(
+        isRoot && !isTyping && isReady,
+        { keys: ['/'], help: 'Search all panes', hint: 'search', run: () => this.open(new SearchView(this)) },
+        {
+          keys: ['H'],
+          help: 'History: all that is archived',
+          hint: 'history',
+          run: () => this.open(new HistoryView(this)),
+        },
+      ),
       isRoot
         ? { keys: ['q', 'Esc'], help: 'Close the popup', hint: isTyping ? undefined : 'close', run: () => this.quit() }
         : { keys: ['Esc', 'q', 'h', 'Left'], help: 'Back', hint: 'back', run: () => this.close(view) },

@@ -34,6 +34,8 @@ export type Task = () => Promise<unknown>;
 export interface Host {
   readonly client: Client;
   readonly actions: Actions;
+  /** The pane that is shown or selected, under whatever covers it. */
+  readonly paneId: string | undefined;
   readonly redraw: () => void;
   /** Shows `progress` while the task runs, then the sentence that it gives or the error that it throws. */
   perform(progress: string, task: Task): void;

@@ -234,14 +234,14 @@ describe.each([320, 390])('at %i px', (width) => {
     await button(page, 'Copy command').click();
     await expect.poll(() => clipboard(page)).toBe(command);
     await button(page, 'Copy link').click();
-    await expect.poll(() => clipboard(page)).toContain('?event=');
+    await expect.poll(() => clipboard(page)).toContain('#/event/');
 
     const link = await clipboard(page);
     await page.goto('about:blank');
     await page.goto(link);
     await page.getByText(command, { exact: true }).waitFor();
     await box.panelog(['forget', pane]);
-    await page.getByText('That event is gone. Everything older was forgotten on request.').waitFor();
+    await page.getByText('It may have been forgotten').waitFor();
     expect(await page.getByText('long long').count()).toBe(0);
   });
 

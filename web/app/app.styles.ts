@@ -14,7 +14,7 @@ export const appStyles = css`
   main > * { grid-area: 1 / 1; }
 
   /* Covered and not removed, so that Back finds the list where it was. */
-  .detail panelog-overview { visibility: hidden; }
+  .detail panelog-overview, .covered { visibility: hidden; }
 
   @media (min-width: 900px) {
     main.detail { grid-template-columns: 360px minmax(0, 1fr); }

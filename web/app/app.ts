@@ -9,20 +9,24 @@ import { messageOf } from '../../src/protocol/refusal.ts';
 import { client, holdConnection } from '../base/connection.ts';
 import { theme } from '../base/theme.styles.ts';
 import { ViewElement } from '../base/view.ts';
+import '../history/archived-event.ts';
+import '../history/history.ts';
 import '../overview/overview.ts';
 import '../pane/pane.ts';
 import '../search/search.ts';
 import { appStyles } from './app.styles.ts';
 import { tokenIn } from './pairing.ts';
 import { closeNotificationOf } from './push.ts';
-import { OVERVIEW_LINK, parseRoute, searchLink } from './route.ts';
+import { historyLink, OVERVIEW_LINK, parseRoute, searchLink } from './route.ts';
 
-/** The whole page: pairing, routing, and the overview beside or beneath a pane or a search. */
+/** The whole page: pairing, routing, and the overview beside or beneath whatever else is open. */
 @customElement('panelog-app')
 export class App extends ViewElement {
   static override styles = [ViewElement.styles, theme, appStyles];
 
   @state() private route = parseRoute(location.hash);
+  /** The address before this one. */
+  @state() private cameFrom = '';
   @state() private pairingError = '';
   #overview = new Overview(client);
 
@@ -30,7 +34,10 @@ export class App extends ViewElement {
     super.connectedCallback();
     this.watch(this.#overview);
     this.onDisconnect(client.onForget((paneId) => void closeNotificationOf(paneId).catch(() => {})));
-    this.listen(window, 'hashchange', () => this.#followLocation());
+    this.listen(window, 'hashchange', ({ oldURL }: HashChangeEvent) => {
+      this.cameFrom = oldURL.replace(/^[^#]*/, '');
+      void this.#followLocation();
+    });
     this.listen(window, 'keydown', (event: KeyboardEvent) => this.#handleKeydown(event));
     void this.#followLocation().then(() => this.onDisconnect(holdConnection()));
   }
@@ -58,13 +65,25 @@ export class App extends ViewElement {
       <main class=${hasDetail ? 'detail' : ''}>
         <panelog-overview .overview=${this.#overview} ?compact=${hasDetail}
           .selected=${this.route.view === 'pane' ? this.route.paneId : ''}></panelog-overview>
-        ${this.#detail()}
+        ${this.#history()}${this.#detail()}
       </main>`;
+  }
+
+  /** It stays under an event that was opened from it, so that Back finds it where it was. */
+  #history() {
+    const isCovered = this.route.view === 'archived';
+    const route = isCovered ? parseRoute(this.cameFrom) : this.route;
+    if (route.view !== 'history') return nothing;
+    return html`<panelog-history class=${isCovered ? 'covered' : ''} .route=${route}></panelog-history>`;
   }
 
   #detail() {
     const { route } = this;
-    if (route.view === 'overview') return nothing;
+    if (route.view === 'overview' || route.view === 'history') return nothing;
+    if (route.view === 'archived') {
+      const back = ['history', 'search'].includes(parseRoute(this.cameFrom).view) ? this.cameFrom : historyLink();
+      return keyed(route, html`<panelog-archived-event .route=${route} .back=${back}></panelog-archived-event>`);
+    }
     if (route.view === 'search') return html`<panelog-search .route=${route}></panelog-search>`;
     const pane = html`<panelog-pane .route=${route} .hasSummarizer=${this.#overview.hasSummarizer}></panelog-pane>`;
     return keyed(route.paneId, pane);
@@ -90,12 +109,12 @@ export class App extends ViewElement {
 
   #handleKeydown(event: KeyboardEvent): void {
     const [target] = event.composedPath();
-    const isTyping = target instanceof Element && target.matches('textarea, input:not([type=range])');
+    const isTyping = target instanceof Element && target.matches('textarea, select, input:not([type=range])');
     if (isTyping || event.ctrlKey || event.metaKey) return;
     if (event.key === 'Escape') location.hash = OVERVIEW_LINK;
     if (event.key !== '/') return;
     event.preventDefault();
-    if (this.route.view !== 'search') location.hash = searchLink();
-    this.renderRoot.querySelector<HTMLElement>('panelog-search')?.focus();
+    if (this.route.view !== 'search' && this.route.view !== 'history') location.hash = searchLink();
+    this.renderRoot.querySelector<HTMLElement>('panelog-search, panelog-history')?.focus();
   }
 }

@@ -25,6 +25,7 @@ const PATHS = {
   right: 'M5 12h14M13 6l6 6-6 6',
   close: 'M6 6l12 12M18 6L6 18',
   search: 'M10.5 4a6.5 6.5 0 1 0 0 13a6.5 6.5 0 0 0 0-13M15.5 15.5L20 20',
+  history: `${RING}M12 7.5V12l3 2`,
   bell: 'M4.5 17c1.5-2 1.5-4 1.5-7a6 6 0 0 1 12 0c0 3 0 5 1.5 7zM10 20.5h4',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',

@@ -30,7 +30,14 @@ export function eventBody(event: EventWithBody, { link, sought }: BodyOptions = 
     </div>`;
 }
 
-function formatBody(event: EventWithBody, body: string, sought: Sought | undefined) {
+/** An output scrolls in a block of its own. */
+export function scrollBlockTo(mark: Element): void {
+  const block = mark.closest('.block');
+  if (!block) return;
+  block.scrollTop += mark.getBoundingClientRect().top - block.getBoundingClientRect().top - block.clientHeight / 3;
+}
+
+export function formatBody(event: EventWithBody, body: string, sought?: Sought) {
   const format = body.length > MAX_FORMATTED_LENGTH ? 'text' : event.body_format;
   if (format === 'markdown') return markdown(body, sought?.match);
   const range = sought && findMatch(body, sought);

@@ -16,7 +16,7 @@ import {
 } from '../../src/client/rows.ts';
 import type { Sought } from '../../src/client/target.ts';
 import type { LogEvent } from '../../src/protocol/types.ts';
-import { eventLink } from '../app/route.ts';
+import { archivedLink, eventLink } from '../app/route.ts';
 import { client, DAEMON_URL, holdConnection } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
@@ -24,6 +24,7 @@ import { problem } from '../base/loader.ts';
 import { theme } from '../base/theme.styles.ts';
 import { ViewElement } from '../base/view.ts';
 import '../input/reconstruct.ts';
+import { scrollBlockTo } from './event-body.ts';
 import { feedStyles } from './feed.styles.ts';
 import { RowSight } from './row-sight.ts';
 import { RowWindow } from './row-window.ts';
@@ -182,7 +183,8 @@ export class FeedView extends ViewElement {
 
   #eventRow(row: Row & { type: 'event' }) {
     const opened = this.#opened.get(row.key);
-    const link = opened && this.#feed && DAEMON_URL + eventLink(this.#feed.paneId, row.key);
+    const { ref } = row.event;
+    const link = opened && this.#feed && DAEMON_URL + (ref ? archivedLink(ref) : eventLink(this.#feed.paneId, row.key));
     const sought = row.key === this.revealed.id ? this.sought : undefined;
     return eventRow(row, opened, () => this.#toggleEvent(row.event), { link, sought });
   }
@@ -254,10 +256,7 @@ export class FeedView extends ViewElement {
   /** As much of a row as fits, or the match in it. */
   #showOpened(row: Element): void {
     const mark = row.querySelector('.details mark') ?? row.querySelector('mark');
-    const block = mark?.closest('.block');
-    if (mark && block) {
-      block.scrollTop += mark.getBoundingClientRect().top - block.getBoundingClientRect().top - block.clientHeight / 3;
-    }
+    if (mark) scrollBlockTo(mark);
     this.#window.bringIntoView(mark ?? row);
   }
 

@@ -8,6 +8,9 @@ export const overviewStyles = css`
   h2 { padding: 12px 4px 8px; color: var(--tone); font-size: 13px; font-weight: 650; }
   h3 { flex: 0 1 auto; max-width: 60%; font-size: 15px; font-weight: 650; }
   .groups { padding: 0 12px calc(24px + env(safe-area-inset-bottom)); }
+  @container (max-width: 359px) {
+    h1 img { display: none; }
+  }
   .cards { display: grid; grid-template-columns: minmax(0, 1fr); align-items: start; gap: 8px; }
 
   .card { position: relative; border: 1px solid var(--line); border-radius: 14px; background: var(--surface); }

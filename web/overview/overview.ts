@@ -5,7 +5,7 @@ import { NEED_LABELS } from '../../src/client/describe.ts';
 import type { Overview, PaneGroup } from '../../src/client/overview.ts';
 import type { PaneDigest } from '../../src/protocol/responses.ts';
 import '../app/push-toggle.ts';
-import { OVERVIEW_LINK, paneLink, searchLink } from '../app/route.ts';
+import { historyLink, OVERVIEW_LINK, paneLink, searchLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
@@ -45,6 +45,7 @@ export class OverviewElement extends ViewElement {
         <h1 class="grow"><a class="line" href=${OVERVIEW_LINK}><img src="icon.svg" alt="" width="24" height="24">panelog</a></h1>
         <panelog-liveness></panelog-liveness>
         <a class="icon-button" href=${searchLink()} aria-label="Search" aria-keyshortcuts="/">${icon('search')}</a>
+        <a class="icon-button" href=${historyLink()} aria-label="History">${icon('history')}</a>
         ${client.isReady ? html`<panelog-push-toggle></panelog-push-toggle>` : nothing}
       </header>
       <div class="scroller"><div class="page groups">${this.#groups()}</div></div>`;

@@ -1,13 +1,14 @@
 import { css, html, nothing, type PropertyValues } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
+import { paneOf } from '../../src/client/archived.ts';
 import { formatClock } from '../../src/client/format.ts';
 import { Search } from '../../src/client/search.ts';
 import { soughtOf, targetOf } from '../../src/client/target.ts';
 import { paneAddress, paneLabel } from '../../src/protocol/pane-names.ts';
 import type { SearchHit } from '../../src/protocol/responses.ts';
 import { plainText } from '../../src/text/text.ts';
-import { eventLink, OVERVIEW_LINK, searchLink } from '../app/route.ts';
+import { archivedLink, eventLink, OVERVIEW_LINK, searchLink } from '../app/route.ts';
 import { client } from '../base/connection.ts';
 import { icon } from '../base/icons.ts';
 import '../base/liveness.ts';
@@ -99,7 +100,7 @@ export class SearchElement extends ViewElement {
 
 function describeProgress(): string {
   const { query, hits, isSearching, isTruncated, isComplete, error } = search;
-  if (query.trim() === '') return 'Looks in logs, scrollback and transcripts, closed panes too.';
+  if (query.trim() === '') return 'Looks in logs, scrollback, transcripts and the archive, closed panes too.';
   if (isSearching) return 'Searching…';
   const found = `${hits.length || 'No'} ${hits.length === 1 ? 'match' : 'matches'}`;
   if (isTruncated) return `${found}, and there may be more. Type more to narrow them down.`;
@@ -108,15 +109,17 @@ function describeProgress(): string {
 }
 
 function drawHit(hit: SearchHit) {
-  const { pane_id, text, match, before, after, source, kind, ts } = hit;
+  const { pane_id, text, match, before, after, source, ref, kind, ts } = hit;
   const [start, end] = match;
-  const pane = client.panes.get(pane_id);
+  const pane = paneOf(hit, client.panes);
+  const sought = soughtOf(hit);
+  const link = source === 'archive' && ref ? archivedLink(ref, sought) : eventLink(pane_id, targetOf(hit), sought);
   const facts = [pane && paneAddress(pane), pane?.closed && 'closed', source === 'log' ? kind : source];
   const piece = (from: number, to?: number) => plainText(text.slice(from, to));
   return html`<li>
-    <a class="item" href=${eventLink(pane_id, targetOf(hit), soughtOf(hit))}>
+    <a class="item" href=${link}>
       <span class="line">
-        <b class="ellipsis">${plainText(pane ? paneLabel(pane) : pane_id)}</b>
+        <b class="ellipsis">${plainText(pane ? paneLabel(pane) : source === 'archive' ? 'History' : pane_id)}</b>
         <span class="small grow ellipsis">${facts.filter(Boolean).join(' · ')}</span>
         <span class="small">${ts === null ? nothing : formatClock(ts)}</span>
       </span>

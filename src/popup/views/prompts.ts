@@ -3,7 +3,7 @@ import type { PromptSummary, StoredPrompt } from '../../protocol/responses.ts';
 import { type Document, layOut } from '../format/body.ts';
 import { markOf } from '../format/event.ts';
 import type { KeyBinding } from '../key-bindings.ts';
-import { copyBinding } from '../pane-commands.ts';
+import { copyBinding, pasteAndJump } from '../pane-commands.ts';
 import { span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, Tab } from '../view.ts';
@@ -42,13 +42,7 @@ export function promptsTab(host: Host, paneId: string): Tab {
 }
 
 function pasteBinding(host: Host, paneId: string, load: () => Promise<StoredPrompt>): KeyBinding {
-  const paste = (text: string) =>
-    host.perform('Pasting', async () => {
-      await host.actions.paste(paneId, text);
-      // The text is in place, which a popup with no client to move must not report as a failure.
-      await host.actions.jump(paneId).catch(() => {});
-      host.quit();
-    });
+  const paste = (text: string) => pasteAndJump(host, paneId, text);
   return {
     keys: ['P'],
     help: 'Paste into the pane, without submitting',

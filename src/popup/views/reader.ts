@@ -67,8 +67,8 @@ export class Reader implements View {
   #linesOf(document: Document, width: number): StyledLine[] {
     if (this.#laidOut?.document === document && this.#laidOut.width === width) return this.#laidOut.lines;
     const { sought } = this.options;
-    const plain = inset(document.layout(width - 2));
-    const lines = sought ? plain.map((line) => highlight(line, sought.match)) : plain;
+    const plain = document.layout(width - 2);
+    const lines = inset(sought ? plain.map((line) => highlight(line, sought.match)) : plain);
     if (!this.#laidOut && sought) this.scrollable.top = rowOf(sought, plain) - ROWS_ABOVE_MATCH;
     // A reader who went to the end of a growing output stays at its end.
     if (this.#laidOut && this.scrollable.top > 0 && this.scrollable.top === this.scrollable.lastTop) {
@@ -80,6 +80,15 @@ export class Reader implements View {
 }
 
 function rowOf(sought: Sought, lines: readonly StyledLine[]): number {
-  const text = lines.map((line) => line.map((part) => part.text).join('')).join('\n');
-  return text.slice(0, findMatch(text, sought)?.[0] ?? 0).split('\n').length - 1;
+  const rows = lines.map((line) => line.map((part) => part.text).join(''));
+  // A match may be wrapped, within a word or at a space.
+  for (const joint of ['\n', '', ' ']) {
+    let [offset] = findMatch(rows.join(joint), sought) ?? [];
+    if (offset === undefined) continue;
+    for (const [index, row] of rows.entries()) {
+      offset -= row.length + joint.length;
+      if (offset < 0) return index;
+    }
+  }
+  return 0;
 }

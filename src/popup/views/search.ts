@@ -1,3 +1,4 @@
+import { paneOf } from '../../client/archived.ts';
 import { formatAgo } from '../../client/format.ts';
 import { Search } from '../../client/search.ts';
 import { soughtOf, targetOf } from '../../client/target.ts';
@@ -6,19 +7,22 @@ import { plural } from '../../text/text.ts';
 import { type Document, layOut } from '../format/body.ts';
 import { markOf } from '../format/event.ts';
 import { eventDocument } from '../format/event-document.ts';
+import { matchLine } from '../format/match.ts';
 import { paneName } from '../format/pane.ts';
 import type { KeyBinding } from '../key-bindings.ts';
 import { when } from '../key-bindings.ts';
 import { jumpBinding } from '../pane-commands.ts';
-import { hang, lineWidth, type ScreenSize, type StyledLine, spaces, span, splitAt } from '../terminal/line.ts';
+import { hang, type ScreenSize, type StyledLine, spaces, span } from '../terminal/line.ts';
 import { STYLE } from '../theme.ts';
 import type { Host, View } from '../view.ts';
 import { dotted, faint, placeholder, rule, strong } from '../widgets/chrome.ts';
 import { ItemList } from '../widgets/item-list.ts';
 import { TextField } from '../widgets/text-field.ts';
+import { openArchived } from './archived.ts';
 import { Reader } from './reader.ts';
 
-const INTRODUCTION = 'Searches every pane, closed ones too: first the logs, then scrollback and transcripts.';
+const INTRODUCTION =
+  'Searches every pane, closed ones too: first the logs, then scrollback, transcripts and the archive.';
 
 /** Search as you type, over all panes. */
 export class SearchView implements View {
@@ -30,7 +34,8 @@ export class SearchView implements View {
     this.#search = new Search(host.client);
     this.#search.subscribe(host.redraw);
     this.scrollable = new ItemList({
-      keyOf: ({ pane_id, source, event_id, before, text }) => [pane_id, source, event_id, ...before, text].join('\n'),
+      keyOf: ({ pane_id, source, ref, event_id, before, text }) =>
+        [pane_id, source, ref ?? event_id, ...before, text].join('\n'),
       draw: (hit, width) => [this.#origin(hit), ...hang([spaces(2)], contextLines(hit, width - 2))],
       above: (_, index) => (index > 0 ? [[]] : []),
       onOpen: (hit) => this.#read(hit),
@@ -53,9 +58,8 @@ export class SearchView implements View {
   bindings(): KeyBinding[] {
     const hit = this.scrollable.selected;
     return [
-      ...(hit
-        ? [{ keys: ['Enter'], help: 'Read it', hint: 'read', run: () => this.#read(hit) }, this.#showBinding(hit)]
-        : []),
+      ...(hit ? [{ keys: ['Enter'], help: 'Read it', hint: 'read', run: () => this.#read(hit) }] : []),
+      ...(hit && paneOf(hit, this.host.client.panes) ? [this.#showBinding(hit)] : []),
       ...when(this.#search.isSearching && hit, {
         keys: ['C-g'],
         help: 'Stop searching',
@@ -80,9 +84,13 @@ export class SearchView implements View {
     return dotted(faint(hits.length > 0 ? count : ''), isSearching ? [span('searching…', STYLE.accent)] : []);
   }
 
-  #origin({ pane_id, source, kind, ts }: SearchHit): StyledLine {
-    const pane = this.host.client.panes.get(pane_id);
-    const name = [...markOf(kind ?? 'output'), ...strong(pane ? paneName(pane) : pane_id)];
+  #origin(hit: SearchHit): StyledLine {
+    const { pane_id, source, kind, ts } = hit;
+    const pane = paneOf(hit, this.host.client.panes);
+    const name = [
+      ...markOf(kind ?? 'output'),
+      ...strong(pane ? paneName(pane) : source === 'archive' ? 'History' : pane_id),
+    ];
     return dotted(
       name,
       faint(pane?.closed ? 'closed' : ''),
@@ -101,6 +109,10 @@ export class SearchView implements View {
   }
 
   #read(hit: SearchHit): void {
+    if (hit.source === 'archive' && hit.ref) {
+      openArchived(this.host, hit.ref, soughtOf(hit));
+      return;
+    }
     const bindings = [this.#showBinding(hit), jumpBinding(this.host, hit.pane_id)];
     this.host.open(
       new Reader(this.host, {
@@ -121,12 +133,8 @@ export class SearchView implements View {
   }
 }
 
-/** The matching line between its neighbours, moved left as far as it takes to show the match. */
-function contextLines({ text, match: [start, end], before, after }: SearchHit, width: number): StyledLine[] {
-  const lead = [span(text.slice(0, start))];
-  const match = span(text.slice(start, end), STYLE.match);
-  const excess = lineWidth(lead) - Math.max(0, width - lineWidth([match]) - Math.floor(width / 4));
-  const shown = excess > 0 ? [...faint('…'), ...splitAt(lead, excess + 1)[1]] : lead;
+/** The matching line between its neighbours. */
+function contextLines(hit: SearchHit, width: number): StyledLine[] {
   const neighbours = (rows: string[]) => rows.filter((row) => row.trim()).map(faint);
-  return [...neighbours(before.slice(-1)), [...shown, match, span(text.slice(end))], ...neighbours(after.slice(0, 1))];
+  return [...neighbours(hit.before.slice(-1)), matchLine(hit, width), ...neighbours(hit.after.slice(0, 1))];
 }
