@@ -55,6 +55,8 @@ export interface TerminalModes {
   /** `icanon`: the program gets whole lines, rather than each key. */
   readsLines: boolean;
   echoes: boolean;
+  /** Return and newline both arrive as a newline. The line editors of bash and zsh keep the two apart. */
+  mergesReturn: boolean;
 }
 
 export interface TerminalState {

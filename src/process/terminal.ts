@@ -16,7 +16,16 @@ export function readModes(tty: string): Promise<TerminalModes | null> {
   const args = [process.platform === 'darwin' ? '-f' : '-F', tty, '-a'];
   return new Promise((resolve) => {
     execFile('stty', args, { env: systemEnvironment(), timeout: STTY_TIMEOUT_MS }, (error, settings) => {
-      resolve(error ? null : { readsLines: /\sicanon\s/.test(settings), echoes: /\secho\s/.test(settings) });
+      resolve(error ? null : parseModes(settings));
     });
   });
+}
+
+function parseModes(settings: string): TerminalModes {
+  const flags = new Set(settings.split(/\s+/));
+  return {
+    readsLines: flags.has('icanon'),
+    echoes: flags.has('echo'),
+    mergesReturn: flags.has('icrnl') && !flags.has('inlcr'),
+  };
 }

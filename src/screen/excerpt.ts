@@ -3,8 +3,11 @@
  * blank line), and an address is an offset into all the keys laid end to end. Rewrapping moves rows but not addresses.
  */
 
+import { textWidth } from '../text/width.ts';
+
 /** A longer line is handed on in pieces, so that no line outgrows an excerpt. */
 const MAX_ROWS_PER_LINE = 100;
+const PADDED_MARK = /[%#] {2,}$/;
 
 export interface CapturedRow {
   text: string;
@@ -27,6 +30,7 @@ export interface RowSpan {
   /** Rows are numbered from the oldest in history; `endRow` is exclusive. */
   row: number;
   endRow: number;
+  isPadded?: true;
 }
 
 /** A run of rows from the main screen and its scrollback. */
@@ -74,7 +78,8 @@ export class Excerpt {
       const isLast = endRow === this.endRow;
       text += piece;
       if (isLast ? !this.cursor : wraps && endRow - row < MAX_ROWS_PER_LINE) continue;
-      lines.push({ text: text.trimEnd(), row, endRow });
+      const isPadded = PADDED_MARK.test(piece) && textWidth(piece) === this.extent.width;
+      lines.push({ text: text.trimEnd(), row, endRow, ...(isPadded && { isPadded }) });
       text = '';
       row = endRow;
     }

@@ -18,6 +18,8 @@ export interface Screen {
 /** A line of the main screen or its scrollback, with wrapped rows joined. */
 export interface Line extends Place {
   text: string;
+  /** It ends in `%` or `#` and spaces up to the pane's edge, which is how zsh marks output that has no newline. */
+  isPadded?: true;
 }
 
 /** Something on screen that waits for the user. */

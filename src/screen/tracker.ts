@@ -108,7 +108,7 @@ export class Tracker {
     const anchorRow = spans.findLast(({ row }) => row <= lastInHistory)?.row ?? fromRow;
     this.#moveAnchor(located, { fromRow, anchorRow, endRow: Math.max(openRow, resumeRow) });
 
-    const lineOf = ({ row, text }: RowSpan): Line => ({ ...this.eras.placeAt(addressOf(row)), text });
+    const lineOf = ({ row, endRow, ...line }: RowSpan): Line => ({ ...this.eras.placeAt(addressOf(row)), ...line });
     return {
       lines: spans.filter(({ row }) => row >= resumeRow && row < openRow).map(lineOf),
       rewoundTo,

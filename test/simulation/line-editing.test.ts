@@ -19,3 +19,19 @@ test.for([
   expect(faults).toEqual([]);
   expect(history.filter(({ kind }) => kind === 'command').map(({ text }) => text)).toEqual(ran);
 });
+
+test('Enter on an empty transient prompt does not make later commands private', async () => {
+  const script = async ({ shell }) => {
+    await shell.run('ls', () => shell.print(shell.lines(5)));
+    await shell.rest();
+    shell.pane.write('\r\x1b[A\x1b[J❯ \n');
+    await shell.showPrompt();
+    await shell.run('make', () => shell.print(shell.lines(1)));
+  };
+  const { history } = await playScript(script, { prompt: PROMPTS.transient });
+  const commands = history.filter(({ kind }) => kind === 'command');
+  expect(commands.map(({ text, meta }) => [text, meta.private])).toEqual([
+    ['ls', undefined],
+    ['make', undefined],
+  ]);
+});

@@ -77,6 +77,13 @@ test('a question on a line of its own is asked, though it comes at once after an
     }),
   ));
 
+test('the prompt that follows a key with no echo is no answer', () =>
+  play(async ({ shell, show, texts }) => {
+    await shell.run('brew', () => show('Weiter? ', WAITS.keys));
+    await shell.run('true', () => {});
+    expect([texts('question'), texts('answer')]).toEqual([['Weiter?'], []]);
+  }));
+
 test('an answer that comes between a capture and the look at the terminal is not lost', () =>
   play(({ shell, show, texts, machine, daemon }) =>
     shell.run('brew', async () => {

@@ -61,7 +61,9 @@ export class Scrollback {
         const limit = until;
         yield excerpt
           .linesFrom(topRow)
-          .map(({ row, text }) => this.withoutForgotten({ ...eras.placeAt(origin + excerpt.offsetOf(row)), text }))
+          .map(({ row, endRow, ...line }) =>
+            this.withoutForgotten({ ...eras.placeAt(origin + excerpt.offsetOf(row)), ...line }),
+          )
           .filter(({ address }) => address >= floor && address <= limit);
         until = top - 1;
       }

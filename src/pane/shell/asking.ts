@@ -48,8 +48,10 @@ export function questionAsked(request: InputRequest, scene: Scene, terminal: Ter
   if (clarity === 'plain') return dialog;
   // A carrier reads all the time, for its far side.
   if (!modes || scene.foreground.kind === 'carrier') return null;
-  // A shell's line editor takes keys and does its own echoing, for its prompt and its history search too.
-  const isEditingLine = scene.foreground.kind === 'shell' && !modes.readsLines && !modes.echoes;
+  // A shell's line editor takes keys and does its own echoing, for its prompt and its history search too. So does
+  // `read -sn1`, which only one mode tells from it.
+  const isInOwnRead = scene.hasCommand && modes.mergesReturn && /^-?(?:ba|z)sh$/.test(scene.command);
+  const isEditingLine = scene.foreground.kind === 'shell' && !modes.readsLines && !modes.echoes && !isInOwnRead;
   if (isEditingLine) return scene.hasCommand && clarity === 'likely' && typed !== '' ? dialog : null;
   const signs = { request, typed, input, isOnlyShell: isOnlyShell(programs) };
   return (modes.readsLines ? asksForLine(signs) : asksForKeys(signs)) ? dialog : null;

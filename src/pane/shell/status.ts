@@ -2,6 +2,7 @@ import type { PaneLog } from '../../log/pane-log.ts';
 import type { PaneStatus } from '../../protocol/types.ts';
 import { textBeforeCursor } from '../../screen/dialog.ts';
 import type { Line, Screen } from '../../screen/screen.ts';
+import { outputIn } from '../../screen/shell/entries.ts';
 import type { Prompts } from '../../screen/shell/prompts.ts';
 import type { ShellReader } from '../../screen/shell/reader.ts';
 import type { InputLine } from '../../screen/tracker.ts';
@@ -50,7 +51,9 @@ export class ShellStatus {
 
   /** Looks for the open question's answer among lines that have just been finished. */
   noteLines(lines: readonly Line[], date: number): void {
-    this.#questions.noteLines(lines, date);
+    // A key that is not echoed leaves the next prompt where the answer would be.
+    const shown = this.#questions.open ? lines.map((line) => ({ ...line, text: outputIn(line, this.prompts) })) : lines;
+    this.#questions.noteLines(shown, date);
   }
 
   update(observation: Observation, input: InputLine | null, { historical = false } = {}): PaneStatus {

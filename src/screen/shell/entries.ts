@@ -85,6 +85,8 @@ export class EntrySorter {
           folder,
           isInput: line.address === input?.address,
         });
+        const above = entries.at(-1);
+        if (above?.isPrompt === false) above.text = withoutPaddedMark(above);
         const prompt = toPromptEntry(line, split, top);
         entries.push(prompt);
         unfinished = !line.echo && isIncomplete(prompt.text) ? prompt : null;
@@ -154,11 +156,13 @@ export class EntrySorter {
       entries.push({ era, address, text: withoutPartialLineMark(split.leading), isPrompt: false });
     }
     const isRedrawn = !isInput && split.prompt.trim() === transient?.trim();
-    if (split.leading !== '' || split.prompt === '' || isRedrawn) return line.address;
+    // Some themes leave the whole prompt above a line that is cancelled.
+    const wasCancelled = line.isUnreported && !line.reported && split.command !== '';
+    if (split.leading !== '' || split.prompt === '' || (isRedrawn && !wasCancelled)) return line.address;
 
     const above = recent.map(({ text }) => text).reverse();
     const isCutOff = !this.isLive && this.#lastLearnedAt === null && above.length === 0;
-    if (!isCutOff && line.address !== this.#lastLearnedAt) header.learn(above, split.prompt, folder);
+    if (!isCutOff && !isRedrawn && line.address !== this.#lastLearnedAt) header.learn(above, split.prompt, folder);
     this.#lastLearnedAt = line.address;
     const { count, start } = header.find(above, split.prompt, folder);
     const top = recent.at(-count);
@@ -178,6 +182,16 @@ function toPromptEntry(line: ShellLine, { leading, prompt, command, isPrivate }:
   const address = line.address + (leading === '' ? 0 : 1);
   const isPasted = prompt === '' && line.role === 'typed';
   return { ...line, address, text: command, isPrompt: true, isPrivate, isPasted, top };
+}
+
+/** What a line shows apart from a prompt that follows on it, and from the mark that a shell puts before that. */
+export function outputIn(line: Line, prompts: Prompts): string {
+  const leading = prompts.split(line.text, Number.POSITIVE_INFINITY)?.leading;
+  return leading ? withoutPartialLineMark(leading) : withoutPaddedMark(line).replace(/⏎$/, '');
+}
+
+function withoutPaddedMark({ text, isPadded }: Line): string {
+  return isPadded ? text.replace(/[%#]$/, '').trimEnd() : text;
 }
 
 function withoutPartialLineMark(text: string): string {

@@ -9,6 +9,7 @@ const MAX_PROMPT = 240;
 const GLYPH = '[❯❮➜➤➔➙➛➝→⇒▶▸►›»λ✗✘✔✓⚡§∴❱⟩〉\ue0b0-\ue0c8]';
 const END = '(?: |$)';
 const ENVIRONMENT = String.raw`(?:\([\w.:/@+-]{1,60}\) ){0,3}`;
+const LOGIN = new RegExp(String.raw`(?<=^${ENVIRONMENT})[\w.-]+@[\w.-]+`, 'u');
 const WORD = /[\p{L}\p{N}_~/.-]+/gu;
 
 /** Prompts that ordinary output does not look like. These need not have been seen first. */
@@ -40,6 +41,11 @@ export interface PromptLine {
   isPrivate: boolean;
 }
 
+interface Span {
+  start: number;
+  end: number;
+}
+
 /** Knows a pane's shell prompts: by their look, and from those that the cursor has been seen resting at. */
 export class Prompts {
   /** The shell is zsh, whose long commands tmux does not know to be wrapped. */
@@ -54,6 +60,7 @@ export class Prompts {
   /** The prompts as they were seen, newest first, and the patterns that follow from them. */
   #learned: string[] = [];
   #shapes = [...DISTINCTIVE, ...LIKELY];
+  #shapesFromLogin: RegExp[] = [];
   #shapesAfterOutput: RegExp[] = [];
   #hasRightPrompt = false;
 
@@ -111,7 +118,7 @@ export class Prompts {
   }
 
   split(text: string, width: number): PromptLine | null {
-    const found = firstMatch(this.#shapes, text.slice(0, MAX_PROMPT + 1)) ?? firstMatch(this.#shapesAfterOutput, text);
+    const found = this.#find(text);
     if (!found) return null;
     const typed = this.#withoutRightPrompt(
       text.slice(found.end),
@@ -137,10 +144,20 @@ export class Prompts {
     return mayHaveSeveral && this.header.mayHold(text, folder) && !this.split(text, Number.POSITIVE_INFINITY);
   }
 
+  /** Output can run into the user's name, as in `okdev@box:~$`, so a known login outweighs the look of the whole. */
+  #find(text: string): Span | null {
+    const head = text.slice(0, MAX_PROMPT + 1);
+    const whole = firstMatch(this.#shapes, head);
+    if (!whole) return firstMatch(this.#shapesAfterOutput, text);
+    const known = firstMatch(this.#shapesFromLogin, head);
+    return known?.end === whole.end && /[\w.-]/.test(text[known.start - 1] ?? '') ? known : whole;
+  }
+
   #compile(): void {
     const all = [...this.#learned, ...(this.transient ? [this.transient] : [])];
     this.#shapes = [...DISTINCTIVE, ...compile(all.map((known) => `^${shapeOf(known)}`))];
-    this.#shapesAfterOutput = compile(all.map(shapeAfterOutput));
+    this.#shapesFromLogin = compile(all.flatMap(shapeFromLogin));
+    this.#shapesAfterOutput = [...this.#shapesFromLogin, ...compile(all.map(shapeAfterOutput))];
   }
 
   /** The spaces that end a prompt, beyond the one that its pattern takes. */
@@ -157,7 +174,7 @@ export class Prompts {
   }
 }
 
-function firstMatch(shapes: readonly RegExp[], text: string): { start: number; end: number } | null {
+function firstMatch(shapes: readonly RegExp[], text: string): Span | null {
   for (const shape of shapes) {
     const match = shape.exec(text);
     if (match) return { start: match.index, end: match.index + match[0].length };
@@ -169,7 +186,13 @@ function compile(sources: string[]): RegExp[] {
   return [...new Set(sources)].map((source) => new RegExp(source, 'u'));
 }
 
-/** After output that has no newline, a prompt's start is only clear if it is a bracket or is known to the letter. */
+/** A prompt that starts with `user@host` can be found anywhere in a line, whatever has become of its directory. */
+function shapeFromLogin(prompt: string): string[] {
+  const login = LOGIN.exec(prompt)?.[0];
+  return login ? [`${ENVIRONMENT}(?=${escapeRegExp(login)})${shapeOf(prompt)}`] : [];
+}
+
+/** After output that has no newline, any other prompt's start is only clear if it is a bracket or is known to the letter. */
 function shapeAfterOutput(prompt: string): string {
   const literal = prompt.trimEnd();
   if (/^\[.{4}/.test(literal)) return shapeOf(prompt);
@@ -185,7 +208,10 @@ function shapeOf(prompt: string): string {
   const end = `${escapeRegExp(last)}${prompt.endsWith(' ') ? END : ''}`;
   const whole = (middle: string): string => `${ENVIRONMENT}${middle}${end}`;
 
-  if (new RegExp(GLYPH, 'u').test(last) && /[\p{L}\p{N}~/]/u.test(head)) return whole(String.raw`\S.{0,200}?`);
+  if (new RegExp(GLYPH, 'u').test(last) && /[\p{L}\p{N}~/]/u.test(head)) {
+    const indent = /^ */.exec(head)?.[0];
+    return whole(String.raw`${indent}\S.{0,200}?`);
+  }
   // A lone word, as in `host%`, is the only thing that tells such a prompt from `50% done`.
   if (/^[\w.-]*$/.test(head) || !/[$#%>]/.test(last)) return whole(escapeRegExp(head));
 

@@ -125,7 +125,8 @@ export class ReportFollower {
       this.#isHosting ||= startsHosting && open === last;
       // What is left of a paste is reported when its turn comes.
       if (!line || (open && !this.#isHosting && line.role === 'typed' && !line.reported && !open.isOver)) continue;
-      const isOutput = open !== null && !this.#isHosting && printsAlone(open) && !(open === last && mayHaveNext);
+      const isPrinting = open !== null && !this.#isHosting && printsAlone(open) && !(open === last && mayHaveNext);
+      const isOutput = isPrinting && line.role !== 'prompt';
       marked.push({ ...line, isUnreported: isReporting && !this.#isHosting, ...(isOutput && { role: 'output' }) });
     }
     return marked;

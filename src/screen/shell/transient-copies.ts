@@ -19,7 +19,11 @@ export function withoutLongCopies(lines: readonly ShellLine[], prompts: Prompts,
       const isCopy = long.command === '' ? command === '' && old === kept.at(-1) : command.startsWith(long.command);
       if (isCopy) {
         prompts.learnTransient(short);
-        kept.splice(kept.lastIndexOf(old), MAX_TYPED_LINES, { ...old, text: long.leading + long.prompt });
+        kept.splice(kept.lastIndexOf(old), MAX_TYPED_LINES, {
+          ...old,
+          text: long.leading + long.prompt,
+          role: 'prompt',
+        });
       }
     }
     kept.push(line);

@@ -67,7 +67,8 @@ export class TypedLine {
     const above = sorter.above(this.#at.prompt);
     const headerRows = above.findIndex(({ address }) => address === line.address) + 1;
     const isReplaced = headerRows > 0 || (line.address === this.#at.prompt && first !== undefined);
-    const known = prompts.split(line.text, Number.POSITIVE_INFINITY);
+    // An empty line has lost the space that ends its prompt.
+    const known = prompts.split(`${line.text} `, Number.POSITIVE_INFINITY);
     if (!isReplaced || (known && headerRows === 0) || line.text === above[headerRows - 1]?.text) return false;
 
     const typed = this.typed?.text.split('\n', 1)[0]?.slice(0, 20);

@@ -11,6 +11,7 @@ const TERMINALS = {
   polling: { input: 'unknown', modes: LINES },
   raw: { input: 'unknown', modes: KEYS },
   'reading keys': { input: 'reading', modes: KEYS },
+  'reading one key': { input: 'reading', modes: { ...KEYS, mergesReturn: true } },
 };
 
 /** The cursor is at the end of the text. */
@@ -19,7 +20,8 @@ function asked(command, terminal, text) {
   const cursor = { x: rows.at(-1).length, y: rows.length - 1 };
   const screen = { rows: rows.map((row) => row.trimEnd()), width: 80, cursor, alternate: false };
   const request = findRequest(screen);
-  const scene = { screen, command, foreground: { kind: { ssh: 'carrier', bash: 'shell' }[command] ?? 'program' } };
+  const kind = { ssh: 'carrier', bash: 'shell', zsh: 'shell' }[command] ?? 'program';
+  const scene = { screen, command, foreground: { kind }, hasCommand: terminal.startsWith('reading') };
   return request && questionAsked(request, scene, { ...TERMINALS[terminal], programs: [command] });
 }
 
@@ -31,6 +33,8 @@ test.for([
   ['sudo', 'hiding', '[sudo] Geheimnis für dev: ', { kind: 'password' }],
   ['sh', 'polling', 'Name: ', { text: 'Name:' }],
   ['sh', 'reading', 'Bitte den Namen eingeben\n', { text: 'Bitte den Namen eingeben' }],
+  ['bash', 'reading one key', 'Taste drücken', { text: 'Taste drücken' }],
+  ['zsh', 'reading one key', 'Eine Taste bitte\n', { text: 'Eine Taste bitte' }],
   ['python3', 'raw', '-> total = 1\n(Pdb) ', { text: '(Pdb)' }],
   ['node', 'raw', '? Tea › - Use arrow-keys. Return to submit.\n    a\n❯   b\n', { text: 'Tea', selected: 1 }],
   ['node', 'raw', '◆  Tea\n│  ● a\n│  ○ b\n└\n', { text: 'Tea', options: ['a', 'b'] }],
@@ -54,6 +58,7 @@ test.for([
   ['ssh', 'raw', 'Name:\n:'],
   ['ssh', 'raw', '(venv) far:~ λ '],
   ['bash', 'raw', "(reverse-i-search)`': "],
+  ['zsh', 'reading keys', 'my own prompt '],
   ['poetry', 'raw', '(app) dev@box:~/app$ git commit -m fix: '],
   ['node', 'raw', 'Watch Usage: Press w to show more.'],
   ['node', 'raw', 'Watch Usage\n › Press a to run all tests.\n › Press q to quit.\n'],

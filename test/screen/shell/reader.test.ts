@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { deriveEvents } from '../../../src/pane/shell/derive.ts';
 import { findDialog } from '../../../src/screen/dialog.ts';
+import { Excerpt } from '../../../src/screen/excerpt.ts';
 import { fingerprint } from '../../../src/screen/fingerprint.ts';
 import { ExitCodes } from '../../../src/screen/shell/exit-codes.ts';
 import { Prompts } from '../../../src/screen/shell/prompts.ts';
@@ -35,6 +36,7 @@ test.for([
 
 test.for([
   ['~/app main* ❯ ', '/tmp ❯ make', ' ❯ test/a.test.ts'],
+  [' ~/app \ue0b0 ', ' /tmp \ue0b0 make', '   a \ue0b0 b'],
   ['box% ', '(env) box% make', '50% done'],
   ['[12:00:01] ~/app $ ', '[09:30:00] /etc/ssh $ make', '[12:00:01] costs $ 5'],
   ['~/app (main)> ', '/srv [1]> make', '> app@1.0.0 test'],
@@ -65,6 +67,31 @@ test.for([
 
 test('a prompt with a clock is found after output that has no newline', () => {
   expect(textsOf('command', '[09:00:00] app > a\nout[09:00:01] app > b', '[12:00:01] app > ')).toEqual(['a', 'b']);
+});
+
+test.for([
+  ['okdev@box:~$', 'ok'],
+  ['42dev@box:/srv$', '42'],
+  ['{"a": 1}dev@box:/srv$', '{"a": 1}'],
+  ['ok(venv) dev@box:/srv$', 'ok'],
+  ['(venv) dev@box:/srv$', undefined],
+  ['root@box:/srv#', undefined],
+])('the output that runs into the prompt %s is %s', ([line, output]) => {
+  const [first, second] = eventsOf(`dev@box:~$ a\n${line} b\ndev@box:~$`, 'dev@box:~$ ');
+  expect([first.meta.preview || undefined, second.text]).toEqual([output, 'b']);
+});
+
+test.for([
+  ['50%'.padEnd(80), '50'],
+  ['50%', '50%'],
+])('under zsh, the row %j is the output %s', ([row, output]) => {
+  const prompts = new Prompts();
+  prompts.learn('box% ');
+  const rows = ['box% a', row, 'box% '].map((text) => ({ text, wraps: false }));
+  const spans = new Excerpt({ width: 80 }, 0, rows, { row: 2, column: 5 }).linesFrom(0);
+  const lines = spans.map((span) => ({ ...span, era: 0, address: span.row * 100 }));
+  const [command] = deriveEvents(lines, prompts, { width: 80, folder: 'app' }).drafts.values();
+  expect(command.meta.preview).toBe(output);
 });
 
 test.for(['❯', '(venv) ❯', '⬢ [Docker] ❯'])('the line above %s is not output', (prompt) => {
