@@ -1,9 +1,10 @@
 import { mkdtempSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { bodyOf } from '../support/history.ts';
 import { panePath, ROOT, Sandbox, until } from '../support/sandbox.ts';
 import { initLine, SHELLS, shellCommand } from '../support/shells.ts';
+import { ControlClient } from './shell-day/control-client.ts';
 import { DAY, makeProject } from './shell-day/day.ts';
 import { Person } from './shell-day/person.ts';
 import { HABITS, THEMES } from './shell-day/themes.ts';
@@ -13,16 +14,22 @@ const MIN_FOUND = 0.97;
 const STARSHIP = join(ROOT, '.cache/starship/bin');
 const SETUPS = SHELLS.flatMap((shell) => Object.keys(THEMES).map((theme) => [shell, theme]));
 
+// Most of a day is pauses.
+vi.setConfig({ maxConcurrency: 10 });
+
 const box = new Sandbox({ PATH: [STARSHIP, process.env.PATH].join(delimiter) });
 const totals = {};
+let client = null;
 
 beforeAll(async () => {
   await box.run('starship', ['--version']);
   await box.pane();
   await box.start();
+  client = new ControlClient(box);
 });
 afterAll(async () => {
   console.table(totals);
+  await client?.close();
   await box.close();
 });
 
@@ -32,11 +39,12 @@ async function liveDay(shell, theme, init) {
   makeProject(project);
   const rc = [HABITS[shell], THEMES[theme][shell], init].join('\n');
   const pane = await box.pane(`cd ${project}; exec ${shellCommand(box, shell, rc)}`);
-  // The screen alone needs a look in each pause, which a busy machine may not leave time for. This route takes one.
-  const look = () => init || box.get(`${panePath(pane)}/scrollback?lines=1`);
-  const person = new Person(box, pane, shell, look);
+  // A busy machine may leave the daemon no time to look at the screen. This route has it look.
+  const look = () => box.get(`${panePath(pane)}/scrollback?lines=1`);
+  const person = new Person(client, pane, shell, { look, looksInEachPause: !init });
   await person.waitForPrompt();
-  await box.events(pane);
+  await until(async () => expect(await box.state(pane)).toBeDefined());
+  await look();
   for (const part of Object.values(DAY)) await part(person);
 
   const events = await until(async () => {

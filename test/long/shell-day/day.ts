@@ -106,12 +106,13 @@ export const DAY = {
   },
 
   async clears(person) {
-    for (let run = 0; run < 3; run++) await person.run('clear && ./build', 'compiling\nbuilt');
+    for (let run = 0; run < 3; run++) await person.runClearing('clear && ./build', 'compiling\nbuilt');
+    await person.look();
     await person.press('Up');
     await person.enter({ text: 'clear && ./build', output: 'compiling\nbuilt' });
-    for (let run = 0; run < 2; run++) await person.run('clear; echo fresh', 'fresh');
+    for (let run = 0; run < 2; run++) await person.runClearing('clear; echo fresh', 'fresh');
     await person.run('seq 40', numbers(40));
-    await person.run('clear', '');
+    await person.runClearing('clear', '');
     await person.run('echo cleared', 'cleared');
     await person.type(`echo ${words('moved', 20)}`);
     await person.press('C-l');

@@ -1,4 +1,7 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { readProcStat } from '../../../src/process/proc-stat.ts';
+import { attempt } from '../../../src/util/attempt.ts';
 import { until } from '../../support/sandbox.ts';
 
 /** A quick typist's pause between the last letter and Enter. */
@@ -10,55 +13,60 @@ export class Person {
   /** `{text, output, code, folder}`; `output` is undefined where it is not fixed. */
   ran = [];
   folder = '';
+  #pid;
 
-  /** `afterPause` can lengthen each pause. */
-  constructor(box, pane, shell, afterPause) {
-    Object.assign(this, { box, pane, shell, afterPause });
+  /** `look` lasts until the daemon has seen the screen. */
+  constructor(client, pane, shell, { look, looksInEachPause }) {
+    Object.assign(this, { client, pane, shell, look, looksInEachPause });
   }
 
-  async pause() {
-    await delay(KEY_GAP_MS);
-    await this.afterPause();
+  tmux(command, ...args) {
+    return this.client.run(command, '-t', this.pane, ...args);
   }
 
-  async press(...keys) {
-    await this.box.tmux('send-keys', '-t', this.pane, ...keys);
+  /** On a busy machine it lasts until the shell has done with the last key, as a person would wait for it. */
+  async pause(ms = KEY_GAP_MS) {
+    await delay(ms);
+    this.#pid ??= Number(await this.tmux('display', '-p', '#{pane_pid}'));
+    await until(() => {
+      if (isWorking(this.#pid)) throw new Error(`The shell in ${this.pane} never rests.`);
+    });
+    if (this.looksInEachPause) await this.look();
+  }
+
+  async press(key) {
+    await this.tmux('send-keys', key);
     await this.pause();
   }
 
   async type(text) {
-    await this.box.tmux('send-keys', '-t', this.pane, '-l', '--', text.replace(/;$/, '\\;'));
+    await this.tmux('send-keys', '-l', '--', text);
     await this.sees(text.slice(-12));
     await this.pause();
   }
 
   async paste(text) {
-    await this.box.tmux(
-      'set-buffer',
-      '-b',
-      this.pane,
-      text,
-      ';',
-      'paste-buffer',
-      '-dp',
-      '-b',
-      this.pane,
-      '-t',
-      this.pane,
-    );
+    await this.client.run('set-buffer', '-b', this.pane, text);
+    await this.tmux('paste-buffer', '-dp', '-b', this.pane);
     await this.sees(text.slice(-8));
     await this.pause();
   }
 
   async resize(width) {
-    await this.box.tmux('resize-window', '-t', this.pane, '-x', String(width));
+    await this.tmux('resize-window', '-x', String(width));
     // tmux tells a program of a second resize no sooner than this.
-    await delay(400);
+    await this.pause(400);
   }
 
   async run(text, output, code = 0) {
     await this.type(text);
     await this.enter({ text, output, code });
+  }
+
+  /** Output that is erased before any capture is gone for good, so the daemon gets to see it first. */
+  async runClearing(text, output) {
+    await this.look();
+    await this.run(text, output);
   }
 
   /** Presses Enter on what has been typed, which runs these commands. */
@@ -76,29 +84,25 @@ export class Person {
   sees(text) {
     const letters = (words) => words.replace(/\s/g, '');
     return until(async () => {
-      const screen = await this.box.screen(this.pane);
+      const screen = await this.tmux('capture-pane', '-p');
       if (!letters(screen).includes(letters(text))) throw new Error(`No "${text}" in:\n${screen}`);
     });
   }
 
   waitForPrompt() {
-    const { box, pane } = this;
     return until(async () => {
-      const seen = await box.tmux(
-        'display',
-        '-p',
-        '-t',
-        pane,
-        '#{cursor_x} #{cursor_y}',
-        ';',
-        'capture-pane',
-        '-p',
-        '-t',
-        pane,
-      );
-      const [cursor, ...rows] = seen.split('\n');
+      const cursor = await this.tmux('display', '-p', '#{cursor_x} #{cursor_y}');
+      const screen = await this.tmux('capture-pane', '-p');
       const [x, y] = cursor.split(' ').map(Number);
-      if (!AT_EMPTY_PROMPT.test((rows[y] ?? '').padEnd(x).slice(0, x))) throw new Error(`No prompt in:\n${seen}`);
+      const left = (screen.split('\n')[y] ?? '').padEnd(x).slice(0, x);
+      if (!AT_EMPTY_PROMPT.test(left)) throw new Error(`No prompt at ${cursor} in:\n${screen}`);
     });
   }
+}
+
+/** Whether a process has a child, or a thread that is not asleep. Only Linux says. */
+function isWorking(pid) {
+  const threads = attempt(() => readdirSync(`/proc/${pid}/task`)) ?? [];
+  const hasChild = (thread) => attempt(() => readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1'));
+  return threads.some((thread) => hasChild(thread) || readProcStat(Number(thread))?.state !== 'S');
 }
