@@ -1,4 +1,5 @@
 import type { Client } from '../client/client.ts';
+import { QuestionChanges } from '../client/settling.ts';
 import type { Actions } from './actions.ts';
 import { DaemonLink } from './daemon-link.ts';
 import { Footer } from './footer.ts';
@@ -22,6 +23,7 @@ const CLOCK_MS = 1000;
 /** The stack of open views: it draws them, and hands each input to the top one. */
 export class Popup implements Host {
   readonly client: Client;
+  readonly questionChanges = new QuestionChanges();
   #link: DaemonLink;
   #footer = new Footer();
   #workspace: Workspace;
@@ -39,6 +41,7 @@ export class Popup implements Host {
     this.#link = new DaemonLink(actions, this.redraw);
     this.client = this.#link.client;
     this.#workspace = new Workspace(this, paneId);
+    this.client.subscribe(() => this.questionChanges.note(this.client.panes.values()));
     this.client.onForget((forgotten) => this.#closeViewsOf(forgotten));
   }
 

@@ -1,4 +1,5 @@
 import type { Client } from '../client/client.ts';
+import type { QuestionChanges } from '../client/settling.ts';
 import type { Actions } from './actions.ts';
 import type { KeyBinding } from './key-bindings.ts';
 import type { ScreenSize, StyledLine } from './terminal/line.ts';
@@ -36,6 +37,7 @@ export interface Host {
   readonly actions: Actions;
   /** The pane that is shown or selected, under whatever covers it. */
   readonly paneId: string | undefined;
+  readonly questionChanges: QuestionChanges;
   readonly redraw: () => void;
   /** Shows `progress` while the task runs, then the sentence that it gives or the error that it throws. */
   perform(progress: string, task: Task): void;

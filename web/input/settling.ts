@@ -1,8 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import { SETTLE_MS } from '../../src/client/settling.ts';
 import type { Question } from '../../src/protocol/types.ts';
-
-/** A tap this soon after the question changed was meant for whatever was there before. */
-const SETTLE_MS = 400;
 
 /** Says whether the question that an element draws has been there for long enough to be read. */
 export class Settling implements ReactiveController {

@@ -24,6 +24,8 @@ const KEYS = [
   ['f', 'Right'],
 ] as const;
 
+const TOO_NEW = 'The question had only just changed, so nothing was sent.';
+
 /** They last as long as the popup. */
 const drafts = new Drafts();
 
@@ -133,6 +135,7 @@ function send(host: Host, answering: Answering, request: SendRequest): void {
   const name = paneName(pane);
   const what = 'keys' in request ? ` ${request.keys.join(', ')}` : '';
   host.perform(`Sending${what} to ${name} (${pane.pane_id})`, async () => {
+    if (host.questionChanges.isTooNew(pane)) throw new Error(TOO_NEW);
     const outcome = await outcomeOf(request, host.actions.send(pane.pane_id, request));
     if (outcome.isSent) onAnswered?.();
     if (outcome.isFine) return `${name} took it.`;
