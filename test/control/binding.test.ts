@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
+import { draw } from '../../src/control/tty.ts';
 import { deliver } from '../../src/tmux/keyboard.ts';
 import { screenOf } from '../screen/agent/draw.ts';
 import { BASH, PROMPT, until } from '../support/sandbox.ts';
@@ -131,12 +132,41 @@ describe.concurrent('what was already typed', () => {
 
   test('text that a client left unsent is its own, and no other’s', async ({ expect }) => {
     const pane = await open(BASH, { allow, shows: PROMPT });
-    await send(pane, { text: 'echo one', enter: false });
-    await send(pane, { text: ' two', enter: false });
-    expect(await send(pane, { text: 'ls', client: 'phone' })).toMatchObject({ status: 409, typed: 'echo one two' });
-    expect(await send(pane, { text: ' three' })).toEqual({ status: 200, taken: true });
+    const type = (body) => send(pane, { ...body, no_question: true });
+    await type({ text: 'echo one', enter: false });
+    await type({ text: ' two', enter: false });
+    expect(await type({ text: 'ls', client: 'phone' })).toMatchObject({ status: 409, typed: 'echo one two' });
+    expect(await type({ text: ' three' })).toEqual({ status: 200, taken: true });
     await box.shows(pane, /^one two three$/m);
   });
+
+  test('text that names no question follows what stands there', async ({ expect }) => {
+    const pane = await open(BASH, { allow, shows: PROMPT });
+    await typeAtDesk(pane, 'echo old');
+    await box.shows(pane, 'echo old');
+    expect(await send(pane, { text: ' new' })).toEqual({ status: 200, taken: true });
+    await box.shows(pane, /^old new$/m);
+  });
+});
+
+test.concurrent.for([{}, { no_question: true }])(
+  'a line is entered while output scrolls past it, with %j',
+  async (address, { expect }) => {
+    const pane = await open('read a; echo "got $a."; exec cat', { allow });
+    const tty = await box.tmux('display', '-p', '-t', pane, '#{pane_tty}');
+    const sending = send(pane, { text: 'stop', ...address });
+    await box.shows(pane, 'stop');
+    await draw(tty, '\n'.repeat(40));
+    expect(await sending).toEqual({ status: 200, taken: true });
+    await until(async () => expect(await box.tmux('capture-pane', '-pS', '-', '-t', pane)).toContain('got stop.'));
+  },
+);
+
+test.concurrent('text that names no question may answer several, a line each', async ({ expect }) => {
+  const pane = await shellRunning(`read -p 'Name: ' a; read -p 'Age: ' b; echo "got $a $b."`);
+  await questionOf(box, pane, /^Name/);
+  expect(await send(pane, { text: 'Ann\n7' })).toEqual({ status: 200, taken: true });
+  await box.shows(pane, 'got Ann 7.');
 });
 
 test.concurrent('C-c takes the pane from a send that is under way', async ({ expect }) => {

@@ -113,10 +113,11 @@ export class Sender {
     const text = status.question && !agentOf(status) && intent.question ? oneAnswer(intent) : intent.text;
     if (agentOf(status) && enter) refuseStartingAgent(await this.keyboard.capture(), status, modes);
 
-    const { typed, separator } =
-      text === ''
-        ? { typed: '', separator: '' }
-        : await makeRoom(binding, field, { ...intent, own: this.#unsentBy(client) });
+    // A script that names no question types as a keyboard does, after whatever stands there.
+    const mindsTyped = text !== '' && (meantBy(intent) !== ANY || intent.if_typed !== undefined);
+    const { typed, separator } = mindsTyped
+      ? await makeRoom(binding, field, { ...intent, own: this.#unsentBy(client) })
+      : { typed: null, separator: '' };
     const result = await typeText(binding, { text: separator + text, enter, field, modes, typed, onSubmit });
     this.memory.unsent = undefined;
     if (!enter) await this.#noteUnsent(field, client);
@@ -168,6 +169,7 @@ export class Sender {
       const { result, notice } = await this.#type(new BoundKeyboard(this.keyboard, null), {
         ...intent,
         question: null,
+        no_question: true,
       });
       return { result, notice: `${refused.notice}. ${notice}` };
     } catch (error) {

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SendResponse } from '../../protocol/responses.ts';
+import type { PaneStatus } from '../../protocol/types.ts';
 import type { Screen } from '../../screen/screen.ts';
-import { agentOf, hasReacted } from '../reading.ts';
-import { type Tty, withoutEcho } from '../tty.ts';
+import { agentOf, dialogOn, hasReacted } from '../reading.ts';
+import { readTty, type Tty, withoutEcho } from '../tty.ts';
 import { ANY, type BoundKeyboard } from './binding.ts';
 import type { Field } from './field.ts';
 import { alreadyTyped } from './typed.ts';
@@ -23,8 +24,8 @@ export interface Typing {
   enter: boolean;
   field: Field;
   modes: Tty;
-  /** What the field is known to hold. */
-  typed: string;
+  /** What the field is known to hold, or null if the text is to follow anything. */
+  typed: string | null;
   /** Called just before Enter. */
   onSubmit?(): void;
 }
@@ -44,10 +45,12 @@ export async function typeText(binding: BoundKeyboard, typing: Typing): Promise<
 
   await delay(PAUSE_MS);
   const isHidden = text === '' || field.hides(before);
+  const isInLine = await waitsInTerminal(binding, modes, text);
   const mayEnter = (now: Screen) => {
     const [asked, asking] = [status.question?.id, binding.status.question?.id];
     if (agentOf(status)) return asking === asked && (isHidden || field.shows(text, before, now));
     if (field.shows(text, before, now)) return true;
+    if (isInLine && (binding.meant === ANY ? !hasMenu(now, binding.status) : !asking)) return true;
     // Hidden text can only be known to be in its place by a screen that has stayed as it was.
     if (!hasMovedOn(before, now)) return isHidden && (asking === asked || !hasReacted(before, now));
     return isHidden && binding.meant === ANY && !asked && !asking;
@@ -59,7 +62,7 @@ export async function typeText(binding: BoundKeyboard, typing: Typing): Promise<
   });
   if (!mayEnter(last)) {
     // A program that takes single keys, or a newline in the text, needs no Enter.
-    const hasActed = !agentOf(status) && hasMovedOn(before, last);
+    const hasActed = !agentOf(status) && (modes.readsKeys || text.includes('\n')) && hasMovedOn(before, last);
     return hasActed ? { taken: true, message: MOVED_ON } : unsubmitted(isShown ? MOVED_ON : NOT_SEEN);
   }
 
@@ -73,6 +76,16 @@ export function unsubmitted(message: string): SendResponse {
   return { taken: false, submitted: false, message };
 }
 
+/** Until Enter, the terminal itself keeps the text for a program that reads lines, whatever is printed meanwhile. */
+async function waitsInTerminal({ meant }: BoundKeyboard, modes: Tty, text: string): Promise<boolean> {
+  const isDue = meant === ANY || (meant === null && !text.endsWith('\n'));
+  return isDue && !modes.readsKeys && !(await readTty(modes.tty)).readsKeys;
+}
+
+function hasMenu(screen: Screen, status: PaneStatus): boolean {
+  return typeof dialogOn(screen, status)?.selected === 'number';
+}
+
 async function paste(binding: BoundKeyboard, { field, modes, typed }: Typing, text: string) {
   const { keyboard, status } = binding;
   // A question that takes single keys would pass the rest of a word on to the questions after it.
@@ -82,7 +95,7 @@ async function paste(binding: BoundKeyboard, { field, modes, typed }: Typing, te
 
   const before = await binding.send((screen) => {
     if (text === '') return null;
-    if (field.typedOn(screen) !== typed) throw alreadyTyped(field.typedOn(screen));
+    if (typed !== null && field.typedOn(screen) !== typed) throw alreadyTyped(field.typedOn(screen));
     return { pasted: first };
   });
   const echoOf = async (part: string) => {
