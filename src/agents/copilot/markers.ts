@@ -54,6 +54,7 @@ export const copilotMarkers: Markers = {
     {
       option: /^No, and tell Copilot/,
       field: /❯ \d+\. (?<typed>.*?) \(Esc to stop\)/,
+      wordless: 'Escape',
       isRefusal: true,
     },
   ],

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isWorthALook } from '../../pane/shell/asking.ts';
 import { QUIET_MS } from '../../pane/shell/waiting.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { PaneStatus } from '../../protocol/types.ts';
@@ -14,6 +15,7 @@ import { refuseTypeAhead } from './type-ahead.ts';
 /** Longer than the watcher takes an agent's screen for one that is only half drawn. */
 const REDRAW_MS = 800;
 const QUIET_SLACK_MS = 20;
+const MAX_LOOKS = 3;
 
 /** The id of the question that input is meant for, null for none, or `ANY` if its sender has not said. */
 export type Meant = string | null | typeof ANY;
@@ -40,6 +42,11 @@ export class BoundKeyboard {
 
   get status(): PaneStatus {
     return this.keyboard.pane.record.status;
+  }
+
+  /** The agent's dialog that is meant, in the words in which the watcher last saw it. */
+  get dialogText(): string | undefined {
+    return this.meant === this.status.question?.id ? this.keyboard.pane.history?.agents.dialog?.text : undefined;
   }
 
   /** A fresh screen, on which the question that is meant is the open one. Refuses otherwise. */
@@ -72,12 +79,16 @@ export class BoundKeyboard {
   /** The watcher reads the pane after the capture, so that its status is at least as new. */
   async #read(): Promise<Screen> {
     const { keyboard } = this;
-    let screen = await keyboard.capture();
+    let { screen, facts } = await keyboard.pane.capture();
     if (this.meant !== ANY && !this.#isUnderstood(screen)) {
       screen = (await keyboard.waitFor((now) => this.#isUnderstood(now), REDRAW_MS)) ?? (await keyboard.capture());
     }
     await keyboard.pane.refresh();
-    if (this.meant !== null || !this.#mayTurnOutToAsk(screen)) return screen;
+    for (let look = 1; look < MAX_LOOKS && this.#isRedrawnSince(screen); look++) {
+      screen = await keyboard.capture();
+      await keyboard.pane.refresh();
+    }
+    if (this.meant !== null || !this.#mayTurnOutToAsk(screen, facts.command)) return screen;
 
     await delay(QUIET_MS + QUIET_SLACK_MS);
     await keyboard.pane.refresh();
@@ -85,9 +96,15 @@ export class BoundKeyboard {
   }
 
   /** A program that takes single keys is known to be asking only once it has gone quiet. */
-  #mayTurnOutToAsk(screen: Screen): boolean {
+  #mayTurnOutToAsk(screen: Screen, command: string): boolean {
     const request = this.status.activity === 'running' && !agentOf(this.status) && findRequest(screen);
-    return request ? request.clarity !== 'possible' || screen.cursor.x > 0 || request.dialog.kind === 'menu' : false;
+    return request ? isWorthALook(request, screen, command) : false;
+  }
+
+  /** The dialog that is meant is still open, but does not read as it does on this screen. */
+  #isRedrawnSince(screen: Screen): boolean {
+    const { dialogText } = this;
+    return dialogText !== undefined && readAgent(screen, this.status)?.dialog?.text !== dialogText;
   }
 
   #isUnderstood(screen: Screen): boolean {
@@ -103,7 +120,7 @@ export class BoundKeyboard {
       throw new Refusal(409, 'question_changed', 'The pane is now asking a question, so nothing was sent to it.');
     }
     // The watcher keeps a question open until it is sure that what has taken its place is not half drawn.
-    const isShown = !reading || reading.dialog?.text === this.keyboard.pane.history?.agents.dialog?.text;
+    const isShown = !reading || reading.dialog?.text === this.dialogText;
     if (this.meant !== null && (this.meant !== question?.id || !isShown)) throw questionChanged();
   }
 }

@@ -28,7 +28,7 @@ export async function pointAt(binding: BoundKeyboard, choosing: Choosing): Promi
   const { status } = binding;
   const keysOn = (screen: Screen): string[] => {
     const dialog = dialogOn(screen, status);
-    if (dialog?.text !== asked.text) return [];
+    if (!dialog || ![asked.text, binding.dialogText].includes(dialog.text)) return [];
     return dialog.keys[indexNow(asked.options, option, dialog.options)] ?? [];
   };
 

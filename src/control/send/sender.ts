@@ -197,13 +197,15 @@ export class Sender {
   async #choose(binding: BoundKeyboard, dialog: ShownDialog, option: number): Promise<Sent> {
     const { status } = binding;
     const label = oneLine(dialog.options[option] ?? '');
-    const onChoose = () => opensField(dialog, option) || this.agents.answering(this.#pane.id, option);
-    if (!(await pointAt(binding, { dialog, option, onChoose }))) {
+    const lastKey = emptyFieldOf(dialog, option)?.wordless;
+    const staysOpen = !lastKey && opensField(dialog, option);
+    const onChoose = () => staysOpen || this.agents.answering(this.#pane.id, option);
+    if (!(await pointAt(binding, { dialog, option, lastKey, onChoose }))) {
       return { result: { taken: false }, notice: `Could not move to "${label}"` };
     }
 
     const notice = `Chose "${label}"`;
-    if (opensField(dialog, option)) {
+    if (staysOpen) {
       await delay(REDRAW_MS);
       await this.#pane.refresh();
       return { result: { taken: true }, notice };
@@ -244,9 +246,13 @@ export class Sender {
 }
 
 /** Whether Enter on this option only makes room for the user's words, and leaves the question open. */
-function opensField({ words }: ShownDialog, option: number): boolean {
-  const field = words?.index === option ? words.field : null;
-  return field !== null && !field.typed && (field.opens ?? 'Enter') === 'Enter';
+function opensField(dialog: ShownDialog, option: number): boolean {
+  const field = emptyFieldOf(dialog, option);
+  return field !== null && (field.opens ?? 'Enter') === 'Enter';
+}
+
+function emptyFieldOf({ words }: ShownDialog, option: number): WordsOption['field'] {
+  return words?.index === option && !words.field?.typed ? words.field : null;
 }
 
 function meantBy({ question, no_question }: SendIntent): Meant {

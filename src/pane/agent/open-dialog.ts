@@ -49,7 +49,8 @@ export class OpenDialog {
   /** Takes a dialog that is this one drawn again, and refuses any other. */
   update(dialog: ShownDialog, screen: Screen, now: number): boolean {
     if (!this.#isSame(dialog, screen, now)) return false;
-    const isRecut = this.#size !== sizeOf(screen) && (isCutFrom(dialog, this.dialog) || isCutFrom(this.dialog, dialog));
+    const isRecut =
+      areCutAlike(dialog, this.dialog) && (this.#size !== sizeOf(screen) || this.#showsNothingNew(dialog));
     if (!isRecut && contentOf(dialog) !== contentOf(this.dialog)) this.#revise(contentOf(dialog));
     this.dialog = dialog;
     this.#size = sizeOf(screen);
@@ -89,7 +90,13 @@ export class OpenDialog {
     this.#revision = `-${hashText(this.#revision + reason)}`;
   }
 
-  #isSame({ text, options }: ShownDialog, screen: Screen, now: number): boolean {
+  /** Whoever was given the whole call has seen all that this dialog shows. */
+  #showsNothingNew(dialog: ShownDialog): boolean {
+    return this.#call !== undefined && wholeQuestion(this.id, dialog, this.#call).detail === this.question.detail;
+  }
+
+  #isSame(dialog: ShownDialog, screen: Screen, now: number): boolean {
+    const { text, options } = dialog;
     const known = this.dialog;
     const [before, after] = [lettersOf(known.text), lettersOf(text)];
     // `rm -r build` and `rm -r build/*` have the same letters.
@@ -98,13 +105,19 @@ export class OpenDialog {
     const isReflowed = this.#size !== sizeOf(screen) && options.length === known.options.length;
     const hasGrown = (before === '' || now - this.openedAt <= DRAWING_MS) && after.startsWith(before);
     const isFolded = ELISION.test(text) !== ELISION.test(known.text) && startAlike(before, after, FOLDED_LETTERS);
-    return isReflowed || hasGrown || isFolded;
+    // Gemini CLI cuts a request that is too tall again, once it has measured the room.
+    const isCutAgain = Boolean(dialog.isCut && known.isCut) && areCutAlike(dialog, known);
+    return isReflowed || hasGrown || isFolded || isCutAgain;
   }
 }
 
 /** Without what depends on the width or moves by itself: spaces, borders and spinners. */
 function contentOf({ text }: { text: string }): string {
   return text.replace(/[^\p{L}\p{N}!-~]/gu, '');
+}
+
+function areCutAlike(one: ShownDialog, other: ShownDialog): boolean {
+  return isCutFrom(one, other) || isCutFrom(other, one);
 }
 
 function isCutFrom(part: ShownDialog, whole: ShownDialog): boolean {

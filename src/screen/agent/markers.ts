@@ -122,6 +122,8 @@ export interface WordsRule {
    * field closes the dialog, and the words follow as a prompt.
    */
   field?: RegExp;
+  /** The key that chooses it with no words, where Enter does nothing while its field is empty. */
+  wordless?: string;
   /** The option says no to a request, and the words say why. */
   isRefusal?: boolean;
 }

@@ -11,6 +11,8 @@ export interface WordsOption {
 interface WordsField {
   /** The key that opens it, once the pointer is on the option. */
   opens?: string;
+  /** The key that chooses the option while the field is empty, if Enter does not. */
+  wordless?: string;
   /** What it holds. Null while it does not have the keyboard. */
   typed: string | null;
 }
@@ -24,16 +26,16 @@ interface ShownMenu {
 
 export function findWordsOption({ rows, labels, selected }: ShownMenu, rules: WordsRule[]): WordsOption | null {
   const shown = rows.join('\n').replaceAll('\u200b', '');
-  for (const { option, sign, opens, field, isRefusal = false } of rules) {
+  for (const { option, sign, opens, wordless, field, isRefusal = false } of rules) {
     // What is typed may stand in the place of the label.
     const held = field?.exec(shown)?.groups?.typed?.trim();
     if (held !== undefined) {
-      return { index: selected, isRefusal, field: { opens, typed: option.test(held) ? '' : held } };
+      return { index: selected, isRefusal, field: { opens, wordless, typed: option.test(held) ? '' : held } };
     }
     const index = sign?.test(shown) === false ? -1 : labels.findLastIndex((label) => option.test(label));
     if (index < 0) continue;
     const isOpen = index === selected && opens === undefined;
-    return { index, isRefusal, field: field ? { opens, typed: isOpen ? '' : null } : null };
+    return { index, isRefusal, field: field ? { opens, wordless, typed: isOpen ? '' : null } : null };
   }
   return null;
 }

@@ -58,7 +58,23 @@ test('another call behind a dialog that looks the same is another question', () 
   expect(open.question.id).not.toBe('q');
 });
 
-test('so is a command with the same letters, one that has grown, and one that came with a resize', () => {
+test('a request that is cut again elsewhere is not answered, and keeps its id only if all of it was given', () => {
+  const command = lines('cache', 0, 60).join('\n');
+  const cutAt = (from, more = []) =>
+    dialogOf([`... first ${from} lines hidden ...`, ...lines('cache', from, 60), ...more], { isCut: true });
+  const idAfter = (dialog, calls) => {
+    const open = opened(cutAt(53));
+    open.noteCalls(calls);
+    expect(open.update(dialog, SCREEN, 1200)).toBe(true);
+    return open.question.id;
+  };
+
+  expect(idAfter(cutAt(45), [call('a', command)])).toBe('q');
+  expect(idAfter(cutAt(45), [])).not.toBe('q');
+  expect(idAfter(cutAt(45, ['rm -r src']), [call('a', command)])).not.toBe('q');
+});
+
+test('a command with the same letters, one that has grown, and one that came with a resize are other questions', () => {
   expect(opened(dialogOf(['rm -r build'])).update(dialogOf(['rm -r build/*']), SCREEN, 5000)).toBe(false);
   for (const [command, screen] of [
     ['rm -r build src', SCREEN],

@@ -93,6 +93,13 @@ test.each([
   expect(read('claude', rows).dialog.words).toEqual({ index: 1, isRefusal: true, field: { opens: 'Tab', typed } });
 });
 
+test('Copilot CLI is told no without words by Escape, since its empty field ignores Enter', () => {
+  const options = ['   1. Yes', ' ❯ 2. No, and tell Copilot what to do differently (Esc to stop)'];
+  const inside = [' Do you want to run this command?', '', ...options, '', ' ↑/↓ to navigate · enter to select'];
+  const rows = [`╭${'─'.repeat(70)}╮`, ...inside.map((row) => `│${row.padEnd(70)}│`), `╰${'─'.repeat(70)}╯`];
+  expect(read('copilot', rows).dialog.words).toMatchObject({ index: 1, field: { typed: '', wordless: 'Escape' } });
+});
+
 test.each([
   ['its top is out of sight', [' echo 45', ''], []],
   ['it hides changes', [RULE, ' 1 - row 1', ' … 110 more changes hidden (ctrl+e to preview)', ''], []],
