@@ -18,6 +18,8 @@ const ASKER = join(ROOT, 'test/control/fixtures/asker.cjs');
 const KINDS = [...'ccssmn'];
 const INPUTS = [{ keys: ['Enter'] }, { keys: ['Enter', 'Enter'] }, { text: 'y' }, { text: 'yes' }];
 const OPTIONS = [{ option: 0 }, { option: 1 }];
+/** When the desk answers, by the phone's send. None goes by the clock alone, so a busy machine has them all too. */
+const MOMENTS = ['before', 'during', 'during', 'during', 'after', 'after'];
 
 /** A program that asks and asks, and what it has noted. */
 async function startAsker(box, seed, kinds) {
@@ -45,12 +47,13 @@ async function startAsker(box, seed, kinds) {
   };
 }
 
-/** The question of a scene, once the stream has told of it. */
-function questionOf(client, pane, { scene, kind }) {
+/** The question of a scene, once the stream has told of it. An `earlier` one may have had the same words. */
+function questionOf(client, pane, { scene, kind }, earlier) {
   return until(() => {
     const { question } = client.panes.get(pane);
     const wording = { confirm: `file-${scene}?`, same: 'Continue?', menu: `job-${scene}\n` }[kind];
     assert(wording ? question.text.includes(wording) : question === null);
+    assert(!wording || question.id !== earlier?.id);
     return question;
   });
 }
@@ -62,18 +65,24 @@ async function race(box, client, seed, tally) {
   const outbox = new Outbox((request, signal) => client.api.send(asker.pane, request, signal));
   let shown = await asker.sceneAfter(-1);
   let seen = null;
+  let sendMs = 500;
 
   for (let round = 0; round < ROUNDS / PANES; round++) {
     // A stalled stream leaves the phone with an earlier round's screen. Where the same words are asked again, the
     // stream may also still tell of the last asking, whose id must then be refused.
     const isStalled = chance(0.2) && seen !== null;
-    if (!isStalled) seen = { scene: shown.scene, question: await questionOf(client, asker.pane, shown) };
+    if (!isStalled) seen = { scene: shown.scene, question: await questionOf(client, asker.pane, shown, seen?.question) };
     const input = pick(seen.question ? [...INPUTS, ...OPTIONS] : INPUTS);
-    const lateness = pick([1, 1, 1, 2, 3]);
+    const [moment, share] = [pick(MOMENTS), int(0, 100) / 100];
     const from = asker.count();
 
     const request = { ...input, ...addressOf(seen.question?.id ?? null) };
-    await Promise.all([outbox.send(request), delay(tally.deskMs * lateness * (int(50, 150) / 100)).then(asker.moveOn)]);
+    const startedAt = performance.now();
+    const sending = outbox.send(request);
+    if (moment === 'during') await Promise.race([sending, delay(sendMs * share)]);
+    if (moment === 'after' && (await sending)) sendMs = performance.now() - startedAt;
+    asker.moveOn();
+    await sending;
     // tmux answers the next scene only after all the keys that the phone has sent.
     const { scene } = await asker.sceneAfter(shown.scene);
     asker.moveOn();
@@ -84,8 +93,6 @@ async function race(box, client, seed, tally) {
     const unexcused = astray.filter(({ isInWindow }) => !isInWindow);
     expect(unexcused, `seed ${SEED}: ${JSON.stringify({ request, seen, keys })}`).toEqual([]);
 
-    // However fast the machine, the desk is kept at about the moment when the phone's first key arrives.
-    if (!isStalled && lateness === 1) tally.deskMs *= keys.length > 0 ? 0.85 : 1.15;
     tally.rounds++;
     tally.inWindow += Number(astray.length > 0);
     tally.delivered += Number(keys.length > 0);
@@ -101,7 +108,7 @@ test('in a real tmux, no key reaches a question that its sender has not seen', {
   client.start();
   onTestFinished(() => client.stop());
 
-  const tally = { rounds: 0, delivered: 0, refused: 0, inWindow: 0, deskMs: 200 };
+  const tally = { rounds: 0, delivered: 0, refused: 0, inWindow: 0 };
   await Promise.all(Array.from({ length: PANES }, (_, pane) => race(box, client, SEED * PANES + pane, tally)));
   console.log(tally);
 
