@@ -71,7 +71,8 @@ async function race(box, client, seed, tally) {
     // A stalled stream leaves the phone with an earlier round's screen. Where the same words are asked again, the
     // stream may also still tell of the last asking, whose id must then be refused.
     const isStalled = chance(0.2) && seen !== null;
-    if (!isStalled) seen = { scene: shown.scene, question: await questionOf(client, asker.pane, shown, seen?.question) };
+    if (!isStalled)
+      seen = { scene: shown.scene, question: await questionOf(client, asker.pane, shown, seen?.question) };
     const input = pick(seen.question ? [...INPUTS, ...OPTIONS] : INPUTS);
     const [moment, share] = [pick(MOMENTS), int(0, 100) / 100];
     const from = asker.count();

@@ -39,6 +39,7 @@ export const piMarkers: Markers = {
       top: RULE,
       option: /^ (?:(?<pointer>→)| ) (?<label>\S.*)/,
       question: 'asking',
+      unshownFile: /(?<=^.*\b(?:edit|write)\b.*\n(?:.*\/)?)[^\s/]+$/i,
     },
     // The question tool that comes with it as an example.
     {

@@ -93,6 +93,14 @@ test.each([
   expect(read('claude', rows).dialog.words).toEqual({ index: 1, isRefusal: true, field: { opens: 'Tab', typed } });
 });
 
+test.each([
+  ['Allow edit?', '/srv/tea/pot.ts', 'pot.ts'],
+  ['Allow bash?', './edit.sh', undefined],
+])('pi names the file of an edit, whose diff is to come from the transcript: %s', (asked, about, file) => {
+  const rows = [RULE, '', ` ${asked}`, '', ` ${about}`, '', ' → Yes', '   No', '', ' ↑↓ navigate  enter select', RULE];
+  expect(read('pi', rows).dialog.unshownFile).toBe(file);
+});
+
 test('Copilot CLI is told no without words by Escape, since its empty field ignores Enter', () => {
   const options = ['   1. Yes', ' ❯ 2. No, and tell Copilot what to do differently (Esc to stop)'];
   const inside = [' Do you want to run this command?', '', ...options, '', ' ↑/↓ to navigate · enter to select'];
