@@ -5,6 +5,7 @@ const UNSEEN_MS = 800;
 /** A command that began this long before tmux stalled may still print, or be wiped, during the stall. */
 const STALL_REACH_MS = 3000;
 const TOLD_KINDS = ['command', 'question', 'prompt', 'reply'];
+const FORGOTTEN_QUESTION = 'The pane asks something that was forgotten. Its live screen shows what.';
 
 /** Compares what the daemon streamed and serves with what really happened. Gives a sentence for each fault. */
 export async function findFaults(simulation, history) {
@@ -21,10 +22,21 @@ export async function findFaults(simulation, history) {
   ];
 }
 
-function tellsOf(event, { kind, text, options }) {
+function tellsOf(event, real, truth) {
+  const { kind, text, options } = real;
   if (event.kind !== kind) return false;
+  if (standsInFor(event, real, truth)) return true;
   if (kind !== 'question') return event.text === text;
   return event.text.includes(text) && (!options || options.join() === event.meta.options.join());
+}
+
+/** A command that was being typed at a forget lacks what it had by then, and a question that was open lacks its words. */
+function standsInFor({ text, meta }, real, { disturbances }) {
+  const forgets = disturbances.filter(({ kind }) => kind === 'forget');
+  const spansForget = (from, until) => forgets.some(({ at, doneAt }) => from <= doneAt && at <= until);
+  if (real.kind === 'command')
+    return text.startsWith('…') && real.text.endsWith(text.slice(1)) && spansForget(real.typedAt, real.at);
+  return text === FORGOTTEN_QUESTION && meta.options.length === 0 && spansForget(real.at, real.answeredAt);
 }
 
 /** Each true event with the served one that tells of it, and the served ones that are left over. */
@@ -33,7 +45,7 @@ function pairUp(history, truth) {
   const extras = [];
   let end = truth.events.length;
   for (const event of history.filter(({ kind }) => TOLD_KINDS.includes(kind)).toReversed()) {
-    const fits = (real, at) => at < end && tellsOf(event, real);
+    const fits = (real, at) => at < end && tellsOf(event, real, truth);
     // Runs of one command differ in their output.
     const printedIt = (real, at) => fits(real, at) && real.output.some(({ text }) => event.body?.includes(text));
     const index = truth.events.findLastIndex(truth.events.some(printedIt) ? printedIt : fits);
@@ -49,7 +61,8 @@ function inventedEvents({ messages }, truth) {
   const streamed = messages.filter(({ type }) => type === 'event').map(({ data }) => data.event);
   const isReal = (event) =>
     truth.events.some(
-      (real) => tellsOf(event, real) || (['prompt', 'reply'].includes(event.kind) && real.text.startsWith(event.text)),
+      (real) =>
+        tellsOf(event, real, truth) || (['prompt', 'reply'].includes(event.kind) && real.text.startsWith(event.text)),
     );
   return streamed
     .filter((event) => TOLD_KINDS.includes(event.kind) && !isReal(event))

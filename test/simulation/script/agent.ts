@@ -27,11 +27,12 @@ export function agentSession(shell, transcripts, agent, { isBound = false, asks 
       await shell.rest();
       if (random.chance(asks)) {
         const command = `brew ${truth.word()}`;
-        truth.add('question', command, { options: LOOKS[agent].options });
+        const asked = truth.add('question', command, { options: LOOKS[agent].options });
         await paint(beats, { state: 'asking', command });
         await shell.rest();
         beats.push({ shell: command });
         await paint(beats, { state: 'running', tick: 1 });
+        asked.answeredAt = shell.clock.now();
         await shell.pause(0, 300);
       }
       say('reply', `The lid of ${truth.word()} was off.`);

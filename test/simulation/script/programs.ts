@@ -38,7 +38,7 @@ export const PROGRAMS = {
     return shell.run(`pour ${shell.truth.word()}`, async () => {
       const word = shell.truth.word();
       const question = shell.random.pick([`Pour ${word}? [y/N]`, `${word} eingießen [J/n]`, `Nom de ${word} :`]);
-      shell.truth.add('question', question);
+      const asked = shell.truth.add('question', question);
       const line = { text: `${question} y`, at: null };
       shell.command.output.push(line);
       shell.pane.write(`${question} `);
@@ -46,6 +46,7 @@ export const PROGRAMS = {
       await shell.rest();
       shell.pane.job.wait = WAITS.busy;
       await shell.write('y\n');
+      asked.answeredAt = shell.clock.now();
       shell.truth.noteWritten(question);
       line.at = shell.clock.now();
       await shell.print(shell.lines(1));

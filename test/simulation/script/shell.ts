@@ -62,24 +62,27 @@ export class Shell {
     return this.write(this.prompt);
   }
 
+  /** Gives the time at which the text began to show. */
   async type(text, { isHasty = false } = {}) {
     await (isHasty ? this.pause(0, 10) : this.pause(50, 400));
+    const typedAt = this.clock.now();
     await this.write(text);
     if (!isHasty) await this.rest();
+    return typedAt;
   }
 
   /** Enters a command, runs `program` as its job, and shows the next prompt. */
   async run(text, program, { isBuiltIn = false, isHasty = this.isHasty } = {}) {
-    await this.type(text, { isHasty });
+    const typedAt = await this.type(text, { isHasty });
     if (!this.pane.isOpen) return;
     this.pane.write(this.prompt === PROMPTS.transient ? `\r\x1b[A\x1b[J❯ ${text}\n` : '\n');
-    await this.execute(text, program, { isBuiltIn });
+    await this.execute(text, program, { isBuiltIn, typedAt });
     await this.showPrompt();
   }
 
   /** Runs a line that has been entered. */
-  async execute(text, program = async () => {}, { isBuiltIn = false } = {}) {
-    this.command = this.truth.add('command', text);
+  async execute(text, program = async () => {}, { isBuiltIn = false, typedAt = this.clock.now() } = {}) {
+    this.command = this.truth.add('command', text, { typedAt });
     this.truth.noteWritten(text);
     await this.pause(0, 4);
     this.#report({ kind: 'start', time: null, cwd: this.pane.cwd, text, known: 'text', previousExitCode: 0 });
