@@ -52,7 +52,8 @@ describe.concurrent('the plugin', () => {
     context.expect((await box.panelog(['start'])).stdout).toBe(stdout);
 
     const { findings } = JSON.parse((await box.panelog(['doctor', '--json'])).stdout);
-    const notOk = findings.filter(({ status }) => status !== 'ok');
+    // The shell's lack of shell-init is only told once it has rested at its prompt.
+    const notOk = findings.filter(({ check, status }) => status !== 'ok' && check !== 'shell-init');
     context.expect(notOk).toMatchObject([{ check: 'history-limit', fix: context.expect.stringContaining('set -g') }]);
     context
       .expect(findings.filter(({ check }) => check.endsWith('key')).map(({ detail }) => detail))
