@@ -115,6 +115,8 @@ export async function openEvent(
   if (!archived) return live && (logged || (await withoutForgotten(pane, [live])).length > 0) ? live : null;
 
   const { text, body, body_format, failed, pane_id, log_id, session, window_index, window_name, ...event } = archived;
+  // The archive gives the text of an event that has no body, such as a question, in its place.
+  if (logged && live?.body === undefined && body === text && text === logged.text) return live;
   const isLiveWhole = live?.body !== undefined && (!live.body.includes('…') || live.body.length >= body.length);
   const full_text = live?.full_text ?? uncutCommand(archived);
   return {

@@ -26,7 +26,10 @@ test('the digest orders panes by need, by route and by command', async () => {
 
   const [plain, json] = await Promise.all([box.panelog(['digest']), box.panelog(['digest', panes.failed, '--json'])]);
   expect(plain.stdout).toMatch(/^Waiting for you\n.*\n {4}Deploy now\? .*Failed.*✗ \S+ cat: missing.txt.*Idle/s);
-  expect(JSON.parse(json.stdout)).toMatchObject({ summarizer: false, panes: [{ failures: [{ kind: 'error' }] }] });
+  expect(JSON.parse(json.stdout)).toMatchObject({
+    summarizer: false,
+    panes: [{ failures: [{ kind: 'command' }, { kind: 'error' }] }],
+  });
 });
 
 test('the summarizer runs on request, on what is unread or on an earlier span', async () => {

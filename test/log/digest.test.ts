@@ -100,7 +100,7 @@ test('panes sort by need, and the longest wait comes first', () => {
   for (const pane of [asked, askedEarlier]) pane.ask('Go on?');
   askedEarlier.record.setClocks({ stateSince: 1 });
 
-  const sorted = panes.map(digestOf).sort(byNeed);
+  const sorted = panes.map((pane) => digestOf(pane)).sort(byNeed);
   expect(sorted.map(({ pane_id }) => pane_id)).toEqual(['%7', '%6', '%5', '%4', '%3', '%2', '%1']);
 });
 
