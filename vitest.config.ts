@@ -10,6 +10,7 @@ export default defineConfig({
       'test/install/**',
       'test/bench/**',
       'test/long/**',
+      'test/shell-day/**',
       'test/macos/**',
       'test/webkit/**',
     ],

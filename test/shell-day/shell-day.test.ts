@@ -4,10 +4,10 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { bodyOf } from '../support/history.ts';
 import { panePath, ROOT, Sandbox, until } from '../support/sandbox.ts';
 import { initLine, SHELLS, shellCommand } from '../support/shells.ts';
-import { ControlClient } from './shell-day/control-client.ts';
-import { DAY, makeProject } from './shell-day/day.ts';
-import { Person } from './shell-day/person.ts';
-import { HABITS, THEMES } from './shell-day/themes.ts';
+import { ControlClient } from './control-client.ts';
+import { DAY, makeProject } from './day.ts';
+import { Person } from './person.ts';
+import { HABITS, THEMES } from './themes.ts';
 
 const MIN_COMMANDS = 60;
 const MIN_FOUND = 0.97;

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { readProcStat } from '../../../src/process/proc-stat.ts';
-import { attempt } from '../../../src/util/attempt.ts';
-import { until } from '../../support/sandbox.ts';
+import { readProcStat } from '../../src/process/proc-stat.ts';
+import { attempt } from '../../src/util/attempt.ts';
+import { until } from '../support/sandbox.ts';
 
 /** A quick typist's pause between the last letter and Enter. */
 const KEY_GAP_MS = 150;
