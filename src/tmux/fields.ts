@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
 
-/** Window names, titles and paths can hold any character, so fields are parted by text that no pane can guess. */
-const NONCE = randomBytes(6).toString('hex');
+/**
+ * Window names, titles and paths can hold any character, so fields are parted by text that no pane can guess. It starts
+ * with a digit, so that it makes no variable of a `$` before it.
+ */
+const NONCE = `0${randomBytes(6).toString('hex')}`;
 const FIELD = `${NONCE}|`;
 const RECORD = `${NONCE}<`;
 const RECORD_END = `${NONCE}>`;

@@ -22,6 +22,7 @@ test('text cannot drive the terminal, on either stream', () => {
 });
 
 test('a style is only for a terminal, and its text is cleaned too', () => {
+  vi.stubEnv('NO_COLOR', '');
   const write = () => print('x', { text: HOSTILE, sgr: '7' });
   expect(written(process.stdout, write, true)).toBe('x\x1b[7mabcd\x1b[0m\n');
   expect(written(process.stdout, write)).toBe('xabcd\n');

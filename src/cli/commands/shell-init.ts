@@ -39,8 +39,9 @@ export default defineCommand({
 function shellNamed(name: string): ShellName {
   const shell = SHELL_NAMES.find((known) => known === name.toLowerCase());
   if (shell) return shell;
-  const problem = name === '' ? '.' : `, not "${name}".${didYouMean(name.toLowerCase(), [...SHELL_NAMES])}`;
-  throw new UsageError(`SHELL must be bash, zsh or fish${problem}`);
+  if (name === '') throw new UsageError('Missing SHELL: bash, zsh or fish.');
+  const hint = didYouMean(name.toLowerCase(), [...SHELL_NAMES]);
+  throw new UsageError(`SHELL must be bash, zsh or fish, not "${name}".${hint}`);
 }
 
 /** The daemon does this too, but it may not be running, or may not have seen the pane yet. */
