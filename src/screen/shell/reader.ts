@@ -64,14 +64,17 @@ export class ShellReader {
   }
 
   /**
-   * Whether a command has cleared a screen that an earlier one had cleared, and drawn so much of the same again that
-   * the lines alone do not show it.
+   * Whether a command has cleared a screen that was new, or that an earlier one had cleared, and drawn so much of the
+   * same again that the lines alone do not show it.
    */
   hasMissedClear(progress: Progress, { width, ranProgram }: { width: number; ranProgram: boolean }): boolean {
     const { rewoundTo, gap } = progress;
     const shown = this.#commands.filter(({ address }) => address !== GONE);
     const isErased = ({ address }: Line): boolean => rewoundTo !== null && address >= rewoundTo;
-    if (gap || shown.length === this.#commands.length || !shown.every(isErased)) return false;
+    // A first command that is reported needs no line, so only a clear that was seen typed counts there.
+    const isFirst = this.#commands.length === 0 && !this.sorter.reports.isReporting;
+    const wasCleared = shown.length < this.#commands.length;
+    if (gap || !(isFirst || wasCleared) || !shown.every(isErased)) return false;
     const isRedrawn = ({ text }: Line): boolean => progress.lines.some((line) => line.text.includes(text.slice(0, 20)));
     return shown.length > 0 ? !shown.some(isRedrawn) : this.sorter.hasLostLine(progress, { width, ranProgram });
   }
