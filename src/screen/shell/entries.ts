@@ -43,7 +43,8 @@ export interface PromptLayout {
 export class EntrySorter {
   /** The newest lines that are not a prompt's last line, oldest first. */
   #recent: Line[] = [];
-  #lastLearnedAt: number | null = null;
+  /** The prompt that last gave evidence. After a clear, another can stand at the same address. */
+  #lastLearned: { address: number; isAtTop: boolean } | null = null;
 
   readonly #header: PromptHeader;
 
@@ -161,9 +162,11 @@ export class EntrySorter {
     if (split.leading !== '' || split.prompt === '' || (isRedrawn && !wasCancelled)) return line.address;
 
     const above = recent.map(({ text }) => text).reverse();
-    const isCutOff = !this.isLive && this.#lastLearnedAt === null && above.length === 0;
-    if (!isCutOff && !isRedrawn && line.address !== this.#lastLearnedAt) header.learn(above, split.prompt, folder);
-    this.#lastLearnedAt = line.address;
+    const isAtTop = above.length === 0;
+    const isCutOff = !this.isLive && this.#lastLearned === null && isAtTop;
+    const isKnown = line.address === this.#lastLearned?.address && (isAtTop || !this.#lastLearned.isAtTop);
+    if (!isCutOff && !isRedrawn && !isKnown) header.learn(above, split.prompt, folder);
+    if (!isKnown) this.#lastLearned = { address: line.address, isAtTop };
     const { count, start } = header.find(above, split.prompt, folder);
     const top = recent.at(-count);
     if (count === 0 || !top) return line.address;
