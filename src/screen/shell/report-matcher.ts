@@ -62,15 +62,17 @@ export function placeCommands(
 function countPlaced(
   commands: readonly ReportedCommand[],
   matches: readonly (Match | undefined)[],
-  { input, isAfterLoss, hasRunning }: MatchContext,
+  { input, end, isAfterLoss, hasRunning }: MatchContext,
 ): number {
+  // `clear` sends the cursor home before it erases, and lines below the cursor have yet to be handed out.
+  const isCaughtUp = input !== null && input.address >= end.address;
   const isStillTyped = ({ text }: ReportedCommand): boolean => keyOf(input?.text ?? '').includes(keyOf(text));
   // Something cleared the screen: a command that is known to, or else the first to have started.
   const hasCleared = (command: ReportedCommand, position: number): boolean =>
     isAfterLoss && !isStillTyped(command) && (clearsScreen(command.text) || (position === 0 && !hasRunning));
   const isDue = (command: ReportedCommand, position: number): boolean =>
     matches[position] !== undefined ||
-    (command.isStartShown && (input !== null || isAfterLoss)) ||
+    (command.isStartShown && (isCaughtUp || isAfterLoss)) ||
     hasCleared(command, position);
   return commands.findLastIndex(isDue) + 1;
 }
