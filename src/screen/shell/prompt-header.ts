@@ -40,8 +40,9 @@ export class PromptHeader {
     for (const [index, row] of this.#rows.entries()) {
       const text = above[index] ?? null;
       const isAlike = text !== null && row.text !== null && resembles(text, row.text);
+      const isVote = isAlike && row.ruledOutFor !== marks && !mayBeListed(text, row.text ?? '', folder);
       if (text === null) Object.assign(row, { votes: RULED_OUT, ruledOutFor: structuredClone(marks) });
-      else if (isAlike) row.votes = Math.min(MAX_VOTES, row.votes + Number(row.ruledOutFor !== marks));
+      else if (isAlike) row.votes = Math.min(MAX_VOTES, row.votes + Number(isVote));
       // Another prompt, such as that of another host, has to show a header of its own.
       else if (row.text !== null)
         row.votes = Math.min(row.votes, marks === this.#marks ? Math.max(-MAX_VOTES, row.votes - 1) : 0);
@@ -105,6 +106,12 @@ function isBare(prompt: string): boolean {
 
 function looksLikeHeader(text: string, folder: string): boolean {
   return (folder !== '' && text.split(/[\s/]/, 4).includes(folder)) || HEADER.test(text);
+}
+
+/** Lines of output often start with one plain word, such as `Compiling`, and go on with different ones. */
+function mayBeListed(text: string, earlier: string, folder: string): boolean {
+  const isSame = text.replace(/\d+/g, '0') === earlier.replace(/\d+/g, '0');
+  return !isSame && /^\s*\p{L}+ /u.test(text) && !looksLikeHeader(text, folder);
 }
 
 /** Two lines start alike if they have the same first word, or the same marks around other words. */

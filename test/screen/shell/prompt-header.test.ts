@@ -8,3 +8,9 @@ test('however many commands end alike, their output is not taken for the header 
   for (let run = 0; run < 500; run++) header.learn([`built ${run}`], prompt, 'app');
   expect(header.find(['built again'], prompt, 'app').count).toBe(0);
 });
+
+test('lines of output that only share their first word are not taken for the top of a header', () => {
+  const header = new PromptHeader();
+  for (const name of ['tea', 'pot', 'lid']) header.learn(['dev@box ~/app', `Compiling ${name}`], '$ ', 'app');
+  expect(header.find(['dev@box ~/app', 'Compiling cup'], '$ ', 'app').count).toBe(1);
+});
