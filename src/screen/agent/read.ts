@@ -99,7 +99,11 @@ function conversationOf(
   const rows = [...scrolled.map(tidyRow), ...page.rows.slice(0, end)];
   const spansAt = (row: number) => page.spansAt(row - scrolled.length);
   const blocks = blocksOf({ rows, width: page.width, spansAt }, markers);
+  // An earlier run may have left its empty input box above its parting text.
+  const isOldBox = ({ kind, text, row }: Block): boolean =>
+    kind === 'prompt' && Boolean(markers.placeholder?.test(text)) && markers.exitText.test(rows.slice(row).join('\n'));
   return blocks
+    .filter((block) => !isOldBox(block))
     .map((block) => ({ ...block, row: block.row - scrolled.length }))
     .flatMap((block) => (markers.pinsPrompt && screen.alternate ? splitPinned(block, rows[0] ?? '') : [block]))
     .map((block) => (block.kind === 'prompt' && SLASH_COMMAND.test(block.text) ? { ...block, kind: 'other' } : block));

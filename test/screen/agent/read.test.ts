@@ -189,3 +189,9 @@ test('no jumble of agents’ rows makes the reader throw, or offer an option wit
     expect(dialog?.keys.length).toBe(dialog?.options.length);
   }
 });
+
+test('the input box that an earlier run left on the screen is not a prompt', () => {
+  const frame = (beats) => draw('gemini', beats, { height: 16 }).screen.rows;
+  const rows = [...frame([]), ...LOOKS.gemini.exitText, '$ gemini', ...frame([{ prompt: 'Boil it' }])];
+  expect(said('gemini', screenOf(rows))).toEqual([{ prompt: 'Boil it' }]);
+});
