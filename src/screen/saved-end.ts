@@ -41,19 +41,21 @@ export function findEnd({ address, bookmark, screen }: SavedEnd, excerpt: Excerp
   if (row !== null) return { origin: address - excerpt.offsetOf(row), intactUntil: address };
   if (!screen || excerpt.firstRow > 0) return null;
   const length = screen.rows.reduce((sum, [rowLength]) => sum + rowLength, 0);
+  const topRow = findBookmark(screen.top, excerpt);
+  const top = topRow === null ? null : excerpt.offsetOf(topRow);
+  const intact = top === null ? 0 : intactLength(screen.rows, excerpt, top);
 
   for (const short of screen.short) {
     const endRow = findBookmark(short, excerpt);
     const end = endRow === null ? Number.POSITIVE_INFINITY : excerpt.offsetOf(endRow);
-    // With room above for all of the first bookmark, this is other text that happens to end alike.
-    const isSame = end < bookmark.length && intactLength(screen.rows, excerpt, end - length) === length;
+    // It is other text that happens to end alike if all of the first bookmark has room above it, or if more of the
+    // screen still stands where it was.
+    const isSame =
+      end < bookmark.length && end >= intact && intactLength(screen.rows, excerpt, end - length) === length;
     if (isSame) return { origin: address - end, intactUntil: address, isErased: !mayHaveTrimmed(excerpt.extent) };
   }
 
-  const topRow = findBookmark(screen.top, excerpt);
-  if (topRow === null) return null;
-  const top = excerpt.offsetOf(topRow);
-  return { origin: address - length - top, intactUntil: address - length + intactLength(screen.rows, excerpt, top) };
+  return top === null ? null : { origin: address - length - top, intactUntil: address - length + intact };
 }
 
 /** How much of some rows an excerpt has from an offset on. Rows that would lie above it count as intact. */

@@ -39,6 +39,14 @@ test.each([
   expect(findEnd(saved, excerpt)).toEqual(found);
 });
 
+test('a last row that was drawn over is not found in a like row near the top', () => {
+  const border = '─'.repeat(60);
+  const kept = ['$kimi', border, ...SCREEN];
+  const end = saveEnd(anchorAt({ address: TOP, row: 0 }, [], []), [...kept, border]);
+  const intactUntil = TOP + kept.join('').length;
+  expect(findEnd(end, shown([...kept, ...rows('new', 5)]))).toEqual({ origin: TOP, intactUntil });
+});
+
 test('it holds none of the text', () => {
   expect(JSON.stringify(saved)).not.toMatch(/his-|scr-/);
 });
