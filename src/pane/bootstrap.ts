@@ -78,6 +78,7 @@ export function applyBootstrap(
   const launch = hasAgent ? reader.linesBeforeAgent(lines, capture) : lines.length;
   const isPrompt = ({ text }: Line): boolean => feed.prompts.split(text, capture.screen.width) !== null;
   const ofShell = lines.slice(0, launch);
+  feed.prompts.inferTransient(ofShell.map(({ text }) => text));
   const unread = continuation ? withoutReadOutput(ofShell, continuation, isPrompt) : ofShell;
   const derived = feed.readHistory(unread, hasAgent ? null : follower.first.input, capture, continuation?.newFrom);
   if (continuation) reviseSaved(continuation, derived, record, shellReports);

@@ -35,3 +35,16 @@ test('Enter on an empty transient prompt does not make later commands private', 
     ['make', undefined],
   ]);
 });
+
+test.for(['search', 'completion', 'cancelled'])(
+  'a transient prompt is learned from a first command that is typed unseen, after a line left by: %s',
+  async (editing) => {
+    const script = async ({ shell }) => {
+      await LINE_EDITING[editing](shell);
+      await shell.run('touch kettle', undefined, { isHasty: true });
+    };
+    const { history, faults } = await playScript(script, { prompt: PROMPTS.transient, hasWakeUps: false });
+    expect(faults).toEqual([]);
+    expect(history.map(({ kind, text }) => [kind, text])).toEqual([['command', 'touch kettle']]);
+  },
+);

@@ -65,7 +65,6 @@ export class ShellFeed implements ShellSink {
   readHistory(lines: Line[], input: InputLine | null, capture: Capture, reportedFrom?: number): EventCollector {
     const collection = new EventCollector();
     this.#collection = collection;
-    this.prompts.inferTransient(lines.map(({ text }) => text));
     const { end } = this.tracker;
     const editing = input && !capture.screen.alternate ? editingOn(capture.screen, this.prompts) : null;
     const progress = { lines, input, rewoundTo: null, gap: null, mayRepaint: false };

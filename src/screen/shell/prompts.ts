@@ -79,6 +79,11 @@ export class Prompts {
     return this.#learned.length > 0;
   }
 
+  /** The mark that ends the prompt, if it is one that a transient prompt would leave. */
+  get lastMark(): string | null {
+    return Prompts.guessTransient(this.#learned[0]?.slice(-2) ?? '');
+  }
+
   learn(prompt: string): void {
     if (prompt.trim() === '' || prompt.length > MAX_PROMPT || prompt === this.#learned[0]) return;
     this.#learned = [structuredClone(prompt), ...this.#learned.filter((known) => known !== prompt)].slice(
@@ -94,12 +99,13 @@ export class Prompts {
     this.#compile();
   }
 
-  /** Scrollback that has the prompt's last mark at the start of lines, and never the whole prompt, was redrawn. */
+  /** Scrollback that has the prompt's last mark at the start of lines, and the whole prompt on none that ran, was redrawn. */
   inferTransient(lines: readonly string[]): void {
-    const short = Prompts.guessTransient(this.#learned[0]?.slice(-2) ?? '');
-    const isShortOnly =
-      short && lines.some((text) => text.startsWith(short)) && !lines.some((text) => this.split(text, 0));
-    if (isShortOnly) this.learnTransient(short);
+    const short = this.lastMark;
+    if (!short || !lines.some((text) => text.startsWith(short))) return;
+    // The last line may still be open, above a search.
+    const ranUnderWhole = (text: string): boolean => !text.endsWith('^C') && this.split(text, 0) !== null;
+    if (!lines.slice(0, -1).some(ranUnderWhole)) this.learnTransient(short);
   }
 
   /** Text right of the cursor at an empty prompt is a right-hand prompt. */

@@ -24,6 +24,9 @@ export function withoutLongCopies(lines: readonly ShellLine[], prompts: Prompts,
           text: long.leading + long.prompt,
           role: 'prompt',
         });
+      } else if (short === prompts.lastMark && old === kept.at(-1) && long.command.endsWith('^C')) {
+        // A cancelled line prints nothing, so what comes under it is the next prompt.
+        prompts.learnTransient(short);
       }
     }
     kept.push(line);

@@ -66,19 +66,26 @@ export class TypedLine {
     if (!line || !this.#at) return false;
     const above = sorter.above(this.#at.prompt);
     const headerRows = above.findIndex(({ address }) => address === line.address) + 1;
-    const isReplaced = headerRows > 0 || (line.address === this.#at.prompt && first !== undefined);
+    const isOwnMark = prompts.lastMark !== null && `${line.text} `.startsWith(prompts.lastMark);
+    // After a restart or a search, the header that was drawn over is no longer remembered.
+    const isHeaderLost = headerRows === 0 && line.address < this.#at.prompt && isOwnMark;
+    const isReplaced = headerRows > 0 || (first !== undefined && (line.address === this.#at.prompt || isHeaderLost));
     // An empty line has lost the space that ends its prompt.
     const known = prompts.split(`${line.text} `, Number.POSITIVE_INFINITY);
-    if (!isReplaced || (known && headerRows === 0) || line.text === above[headerRows - 1]?.text) return false;
+    const isUsual = known && headerRows === 0 && !(isHeaderLost && prompts.transient !== null);
+    if (!isReplaced || isUsual || line.text === above[headerRows - 1]?.text) return false;
 
     const typed = this.typed?.text.split('\n', 1)[0]?.slice(0, 20);
     const end = typed ? line.text.indexOf(` ${typed}`) + 1 : 0;
     const byTyping =
       end > 0 && !prompts.header.mayHold(line.text, '') ? line.text.slice(0, end).replace(/ +$/, ' ') : null;
     const prompt = known?.prompt ?? Prompts.guessTransient(`${line.text} `) ?? byTyping;
-    if (prompt === null || (typed && end === 0)) return false;
+    // The line may have been typed anew since the last capture.
+    const isRetyped = isOwnMark && line.address < this.#at.prompt && !clearsScreen(this.typed?.text ?? '');
+    if (prompt === null || (typed && end === 0 && !isRetyped)) return false;
+    this.#at = { prompt: line.address, cursor: line.address };
     prompts.learnTransient(prompt);
-    prompts.header.trust(above.slice(0, headerRows).map(({ text }) => text));
+    if (!isHeaderLost) prompts.header.trust(above.slice(0, headerRows).map(({ text }) => text));
     return true;
   }
 
