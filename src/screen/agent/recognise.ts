@@ -36,6 +36,8 @@ function isLive({ markers, page, input, dialog }: AgentLayout, { cursor }: Scree
   const bottom = dialog?.bottom ?? input?.bottom;
   if (bottom === undefined) return false;
   if (input?.hasCursor || cursor.y <= bottom) return true;
+  // Under its parting words, what looks like a border is the start of a shell's prompt.
+  if (markers.exitText.test(page.rows.slice(bottom + 1).join('\n'))) return false;
   const lastRow = page.rows.at(-1) ?? '';
   return page.rows.length - 1 === bottom || markers.signature.test(lastRow) || /^[\s─╰╯┃]+$/.test(lastRow);
 }

@@ -72,6 +72,8 @@ describe.each(AGENT_NAMES)('%s', (agent) => {
     const killed = screenOf([...left, 'Killed', 'me@far:~$ sleep 9', '▮'], { title });
     expect([exited, killed].map((screen) => recogniseAgent(screen, ALL_MARKERS))).toEqual([null, null]);
     expect([exited, killed].map((screen) => hasLeft(screen, markersOf(agent)))).toEqual(['surely', 'likely']);
+    const atHalfPrompt = screenOf([...left, ...LOOKS[agent].exitText, '╭─ ~/tea', '╰─▮'], { title });
+    expect(recogniseAgent(atHalfPrompt, ALL_MARKERS)).toBeNull();
   });
 });
 
