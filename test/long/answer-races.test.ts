@@ -26,18 +26,22 @@ async function startAsker(box, seed, kinds) {
   const log = join(box.home, `asker-${seed}`);
   const pane = await box.pane(shellQuote(process.execPath, ASKER, log, kinds));
   const lines = () => readFileSync(log, 'utf8').trim().split('\n');
-  /** The newest scene that tmux has read, once that is later than this one. */
+  let signals = 0;
+  /** The newest scene that tmux has read, once that is later than this one and every signal has had its effect. */
   const sceneAfter = (scene) =>
     until(() => {
       const last = JSON.parse(lines().findLast((line) => line.includes('isShown')));
-      assert(last.scene > scene);
+      assert(last.scene > scene && last.signals === signals);
       return last;
     });
   const { pid } = await sceneAfter(-1);
   return {
     pane,
     sceneAfter,
-    moveOn: () => process.kill(pid, 'SIGUSR2'),
+    moveOn() {
+      signals++;
+      process.kill(pid, 'SIGUSR2');
+    },
     count: () => lines().length,
     keysSince: (count) =>
       lines()
@@ -52,7 +56,7 @@ function questionOf(client, pane, { scene, kind }, earlier) {
   return until(() => {
     const { question } = client.panes.get(pane);
     const wording = { confirm: `file-${scene}?`, same: 'Continue?', menu: `job-${scene}\n` }[kind];
-    assert(wording ? question.text.includes(wording) : question === null);
+    assert(wording ? question.text.includes(wording) : question === null, `${kind} ${scene}: ${question?.text}`);
     assert(!wording || question.id !== earlier?.id);
     return question;
   });
