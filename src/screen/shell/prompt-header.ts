@@ -37,10 +37,13 @@ export class PromptHeader {
       this.#lookVotes = Math.max(-MAX_VOTES, Math.min(MAX_VOTES, this.#lookVotes + vote));
     }
     const marks = prompt.replace(/[\p{L}\p{N}\s_~/.()*-]+/gu, '');
+    // Above a prompt that says enough by itself, other lines that come back are the output of commands that end alike.
+    const mayHaveHeader = isBare(prompt) || nearest === '' || looksLikeHeader(nearest ?? '', folder);
     for (const [index, row] of this.#rows.entries()) {
       const text = above[index] ?? null;
       const isAlike = text !== null && row.text !== null && resembles(text, row.text);
-      const isVote = isAlike && row.ruledOutFor !== marks && !mayBeListed(text, row.text ?? '', folder);
+      const isVote =
+        isAlike && mayHaveHeader && row.ruledOutFor !== marks && !mayBeListed(text, row.text ?? '', folder);
       if (text === null) Object.assign(row, { votes: RULED_OUT, ruledOutFor: structuredClone(marks) });
       else if (isAlike) row.votes = Math.min(MAX_VOTES, row.votes + Number(isVote));
       // Another prompt, such as that of another host, has to show a header of its own.

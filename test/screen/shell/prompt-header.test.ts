@@ -14,3 +14,12 @@ test('lines of output that only share their first word are not taken for the top
   for (const name of ['tea', 'pot', 'lid']) header.learn(['dev@box ~/app', `Compiling ${name}`], '$ ', 'app');
   expect(header.find(['dev@box ~/app', 'Compiling cup'], '$ ', 'app').count).toBe(1);
 });
+
+test.for([
+  ['differ in their numbers', (run) => `b${run}`],
+  ['are the same', () => 'Nothing to be done'],
+])('last lines of output that %s are no header, though the first prompt was not seen', ([, lastLine]) => {
+  const header = new PromptHeader();
+  for (let run = 0; run < 10; run++) header.learn([lastLine(run)], 'dev@box:~$ ', 'app');
+  expect(header.find([lastLine(10)], 'dev@box:~$ ', 'app').count).toBe(0);
+});
