@@ -102,7 +102,7 @@ export class Prompts {
   /** Scrollback that has the prompt's last mark at the start of lines, and the whole prompt on none that ran, was redrawn. */
   inferTransient(lines: readonly string[]): void {
     const short = this.lastMark;
-    if (!short || !lines.some((text) => text.startsWith(short))) return;
+    if (!short || this.split(short, 0) || !lines.some((text) => text.startsWith(short))) return;
     // The last line may still be open, above a search.
     const ranUnderWhole = (text: string): boolean => !text.endsWith('^C') && this.split(text, 0) !== null;
     if (!lines.slice(0, -1).some(ranUnderWhole)) this.learnTransient(short);
