@@ -41,7 +41,8 @@ export async function findDaemon(socket: string): Promise<DaemonRun | null> {
 export async function startDaemon(socket: string): Promise<DaemonRun> {
   const running = await findDaemon(socket);
   if (running && (await isCurrent(running, socket)) && (await answers(running))) return running;
-  if (!running || !isStopped(running.server.pid)) await assertMayConnect(socket);
+  const last = await runFile(stateFolder(socket)).read();
+  if (!last || !isStopped(last.server.pid)) await assertMayConnect(socket);
   if (running) await endProcess(running.pid);
 
   let attempt: Attempt | null = null;
