@@ -1,6 +1,6 @@
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { asOneLine } from '../../src/text/shell-quote.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 test.each(['sh', 'bash', 'zsh', 'fish'])('%s does with the one line what it does with the several', async (shell) => {
   const lines = [
@@ -10,7 +10,8 @@ test.each(['sh', 'bash', 'zsh', 'fish'])('%s does with the one line what it does
     "echo 'x",
     "\ty'",
   ];
-  const run = async (script) => (await execa(shell, ['-c', script], { env: { HOME: '/nowhere' } })).stdout;
+  const box = sandbox();
+  const run = async (script) => (await box.run(shell, ['-c', script])).stdout;
   expect(asOneLine(lines)).not.toContain('\n');
   expect(await run(asOneLine(lines))).toBe(await run(lines.join('\n')));
 });
