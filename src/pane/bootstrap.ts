@@ -1,4 +1,5 @@
 import type { SavedPane } from '../checkpoint/schemas.ts';
+import { orderOf } from '../log/order.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
 import type { EventDraft, PaneStatus } from '../protocol/types.ts';
 import { Excerpt, type Located } from '../screen/excerpt.ts';
@@ -9,7 +10,15 @@ import type { Capture } from '../tmux/capture.ts';
 import { parseSaved } from './agent/saved.ts';
 import type { Observation } from './observation.ts';
 import { PaneReader, type ReaderParts } from './pane-reader.ts';
-import { type Continuation, findContinuation, firstNeeded, reviseSaved, unseen, withoutReadOutput } from './resume.ts';
+import {
+  type Continuation,
+  findContinuation,
+  findPasted,
+  firstNeeded,
+  reviseSaved,
+  unseen,
+  withoutReadOutput,
+} from './resume.ts';
 import { Follower } from './scrollback/follower.ts';
 import type { ReadRows } from './scrollback/seek.ts';
 
@@ -80,12 +89,15 @@ export function applyBootstrap(
   const ofShell = lines.slice(0, launch);
   feed.prompts.inferTransient(ofShell.map(({ text }) => text));
   const unread = continuation ? withoutReadOutput(ofShell, continuation, isPrompt) : ofShell;
-  const derived = feed.readHistory(unread, hasAgent ? null : follower.first.input, capture, continuation?.newFrom);
+  const pasted = continuation && findPasted(continuation, unread);
+  const marked = unread.map((line) => (pasted?.has(orderOf(line)) ? { ...line, role: 'typed' } : line));
+  const derived = feed.readHistory(marked, hasAgent ? null : follower.first.input, capture, continuation?.newFrom);
   if (continuation) reviseSaved(continuation, derived, record, shellReports);
   if (hasMissedLines(bootstrap)) feed.gap('restarted');
   log.splice(continuation ? unseen(continuation, derived) : seeds([...derived.drafts.values()], isAll));
   reader.isLogWhole = isAll && !continuation;
-  for (const [id, body] of derived.bodies) {
+  for (const [derivedId, body] of derived.bodies) {
+    const id = pasted?.get(derivedId) ?? derivedId;
     // What the log has no room for is still archived.
     if (log.get(id)) record.putBody(id, body);
     else log.witness?.noteBody(id, body);

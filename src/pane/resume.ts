@@ -61,6 +61,22 @@ export function withoutReadOutput(lines: Line[], { newFrom }: Continuation, isPr
   return start === -1 ? [] : lines.slice(start);
 }
 
+/** Scrollback shows a paste's later commands as bare lines. Gives the saved id of each, by the order of its line. */
+export function findPasted({ saved }: Continuation, lines: readonly Line[]): Map<string, string> {
+  const indexes = new Map(lines.map((line, index) => [orderOf(line), index]));
+  const pasted = new Map<string, string>();
+  let previous: number | undefined;
+  for (const { id, text } of saved.log.events.filter(({ kind }) => kind === 'command')) {
+    // One that was reported after its line had been read has an id of its own.
+    const index = indexes.get(id) ?? (previous === undefined ? -1 : previous + 1);
+    const line = lines[index];
+    const isPasted = line !== undefined && index - 1 === previous && line.text.trim() === text;
+    if (isPasted) pasted.set(orderOf(line), id);
+    previous = isPasted ? index : indexes.get(id);
+  }
+  return pasted;
+}
+
 /** Brings the saved commands up to date with what scrollback, and their shell, say of them. */
 export function reviseSaved(
   { saved }: Continuation,
