@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { LINE_EDITING } from './script/line-editing.ts';
+import { PROGRAMS } from './script/programs.ts';
+import { PROMPTS } from './script/shell.ts';
+import { playScript } from './simulation.ts';
+
+test('a first command that clears a new pane is logged', async () => {
+  const { history, faults } = await playScript(({ shell }) => PROGRAMS.clearAndBuild(shell), { hasWakeUps: false });
+  expect(history.filter(({ kind }) => kind === 'command')).toHaveLength(3);
+  expect(faults).toEqual([]);
+});
+
+test('a clear that rests between its cursor-home and its erase has no output', async () => {
+  const script = async ({ shell, truth }) => {
+    await PROGRAMS.builtIn(shell);
+    await shell.type('clear');
+    shell.pane.write('\n\x1b[H');
+    await shell.execute('clear', async () => {
+      truth.disturb('clear');
+      await shell.rest();
+      shell.pane.write('\x1b[2J');
+      await shell.rest();
+      shell.pane.write('\x1b[3J');
+    });
+    await shell.showPrompt();
+  };
+  expect((await playScript(script, { prompt: PROMPTS.twoLines, isReporting: true })).faults).toEqual([]);
+});
+
+test.each([true, false])('a paste keeps its output after a restart (wake-ups: %s)', async (hasWakeUps) => {
+  const script = async (simulation) => {
+    await LINE_EDITING.paste(simulation.shell);
+    await simulation.shell.rest();
+    await simulation.disturb('restart');
+  };
+  const { history, faults } = await playScript(script, { hasWakeUps, isReporting: true });
+  const commands = history.filter(({ kind }) => kind === 'command');
+  expect(commands.map(({ body }) => body)).toEqual(['', 'steeping daazq\nsteeping eaazq']);
+  expect(faults).toEqual([]);
+});
