@@ -17,7 +17,7 @@ export const DAEMON_LOG = 'daemon.log';
 export const TOKEN_CHANGED = 'SIGUSR2';
 
 const START_PATIENCE_MS = 30_000;
-const STOP_PATIENCE_MS = 5000;
+const STOP_PATIENCE_MS = 17_000;
 const ANSWER_PATIENCE_MS = 5000;
 const CHECK_MS = 15;
 

@@ -52,7 +52,7 @@ test('a reader who scrolled up stays put as the log rotates, and can page back t
 
   await box.type(pane, steps(61, 99).join('\r'));
   await desk.run(pane, ': step-100.');
-  await desk.shows(/↓ \d+ new/);
+  await desk.shows(/↓ \d+\+? new/);
   expect((await desk.rows()).slice(2, -1)).toEqual(reading);
 
   await expect.poll(() => desk.user.press('g').then(() => desk.text())).toMatch('▌     ~ $ : step-1.');
