@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { HEARTBEAT_MS } from '../../src/protocol/responses.ts';
 import { rowTexts, setHidden, showsLiveness, showsRows, useBrowser } from '../support/browser.ts';
 import { panePath } from '../support/sandbox.ts';
-import { serve, startNginx, startProxy } from './support/proxies.ts';
+import { serve, startNginx, startProxy } from '../web/support/proxies.ts';
 
 const { box, profile, open, shell } = useBrowser();
 

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { orderOf } from '../../../src/log/order.ts';
-import { Follower, MIN_ROWS } from '../../../src/pane/scrollback/follower.ts';
-import { Scrollback } from '../../../src/pane/scrollback/scrollback.ts';
-import { TmuxReader } from '../../../src/tmux/reader.ts';
-import { seededRandom } from '../../support/random.ts';
-import { sandbox } from '../../support/sandbox.ts';
+import { orderOf } from '../../src/log/order.ts';
+import { Follower, MIN_ROWS } from '../../src/pane/scrollback/follower.ts';
+import { Scrollback } from '../../src/pane/scrollback/scrollback.ts';
+import { TmuxReader } from '../../src/tmux/reader.ts';
+import { seededRandom } from '../support/random.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 const SEEDS = Number(process.env.PANELOG_SEEDS ?? 2);
 const STEPS = 90;
