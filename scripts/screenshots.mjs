@@ -10,6 +10,7 @@ const ROOT = join(import.meta.dirname, '..');
 const CLI = join(ROOT, 'dist/cli.js');
 const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 1.5, isMobile: true, hasTouch: true };
 const TERMINAL = { cols: 110, rows: 28 };
+const SOUGHT = 'gift_cards';
 const THEME = {
   foreground: '#d8dee9',
   background: '#15181e',
@@ -49,26 +50,43 @@ async function shootPhone(browser, { url, token }) {
   const page = await browser.newPage({ ...PHONE, colorScheme: 'dark' });
   await page.goto(`${url}#token=${token}`);
   await page.getByText('E0308').first().waitFor();
+  await page.getByRole('button', { name: 'No', exact: true, disabled: false }).waitFor();
   await save(page, 'phone-overview');
 
   await page.getByRole('heading', { name: 'cart-fix' }).click();
   await page.locator('panelog-feed').getByText('covers three units').last().waitFor();
   await save(page, 'phone-pane');
+
+  await page.goto(`${url}#/history?q=${SOUGHT}`);
+  await page.getByText('already exists').waitFor();
+  await save(page, 'phone-history');
 }
 
 /** A second tmux server plays the terminal, since only a client's screen shows a popup. */
 async function shootPopup(browser, { socket }) {
   const tmux = async (...args) => (await execa('tmux', ['-uf', '/dev/null', '-S', `${socket}-outer`, ...args])).stdout;
   const shows = (text) => until(async () => (await tmux('capture-pane', '-p')).includes(text));
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, deviceScaleFactor: 2 });
+  const shoot = async (name) => {
+    await page.setContent(await screenToHtml(await tmux('capture-pane', '-p', '-e', '-N')));
+    await save(page.locator('main'), name);
+  };
   const size = ['-x', String(TERMINAL.cols), '-y', String(TERMINAL.rows)];
   await tmux('new-session', '-d', ...size, 'env', '-u', 'TMUX', 'tmux', '-u', '-S', socket, 'attach');
   try {
     await shows('waiting');
+    // The pane's text would show as stray letters around the popup's frame.
+    await tmux('send-keys', 'C-l');
+    await until(async () => !(await tmux('capture-pane', '-p')).includes('In a browser'));
     await tmux('send-keys', 'C-b', 'O');
     await shows('orders_index.sql');
-    const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-    await page.setContent(await screenToHtml(await tmux('capture-pane', '-p', '-e', '-N')));
-    await save(page.locator('main'), 'popup');
+    await shoot('popup');
+
+    await tmux('send-keys', 'H');
+    await shows('Search commands');
+    await tmux('send-keys', '-l', SOUGHT);
+    await shows('already exists');
+    await shoot('popup-history');
   } finally {
     await tmux('kill-server');
   }

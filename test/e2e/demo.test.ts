@@ -6,7 +6,7 @@ import { Api } from '../../src/client/api.ts';
 import { processBirth } from '../../src/process/vitals.ts';
 import { CLI, sandbox } from '../support/sandbox.ts';
 
-test('the demo shows every need, takes an answer, and leaves nothing behind', async () => {
+test('the demo shows every need and a history, takes an answer, and leaves nothing behind', async () => {
   const box = sandbox();
   const demo = box.run(process.execPath, [CLI, 'demo', '--json'], { reject: false });
   onTestFinished(() => demo.kill() && demo);
@@ -20,6 +20,10 @@ test('the demo shows every need, takes an answer, and leaves nothing behind', as
     'cart-fix': { need: 'finished', files: [{ path: 'test/cart.test.ts' }, { path: 'src/cart.ts' }] },
     server: { need: 'working' },
   });
+  const { events: migrations } = await api.history({ q: 'npm run migrate', until: 'yesterday' });
+  expect(migrations.map(({ meta }) => meta.exit_code)).toEqual([1, 0]);
+  expect((await api.historyDiff(migrations[1].ref)).diff).toContain('-error: relation "gift_cards" already exists');
+
   const { pane_id, question } = (await overview())['slow-orders'];
   await api.send(pane_id, { question: question.id, option: 1 });
   await expect.poll(overview).toMatchObject({ 'slow-orders': { headline: expect.stringContaining('takes 3 ms') } });

@@ -11,7 +11,7 @@ const CHECK_MS = 500;
 
 export default defineCommand({
   details:
-    'Your own tmux server, state and agents are not touched. On a terminal it attaches, and detaching ends it.\nOtherwise it runs until Ctrl-C. Either way it leaves nothing behind.',
+    'It has five scripted windows, and a scripted week of history to search.\nYour own tmux server, state and agents are not touched. On a terminal it attaches, and detaching ends it.\nOtherwise it runs until Ctrl-C. Either way it leaves nothing behind.',
   options: { json: { type: 'boolean', help: 'Do not attach; print {socket, state_dir, url, token}' } },
   examples: ['panelog demo'],
   async run({ options }) {

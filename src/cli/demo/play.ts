@@ -78,10 +78,12 @@ async function waitForPrompt(sandbox: DemoSandbox, window: string): Promise<void
 function welcome(address: Address, prefix: string): string {
   return `
 The other four windows follow scripts: a build, a server and two agents.
+The archive holds a scripted week of earlier commands, with their output.
 
-  ${prefix} O   all panes, by need        panelog digest
-  ${prefix} H   this pane's history       panelog search quantity
-  ${prefix} d   leave, and remove the demo
+  ${prefix} O           all panes, by need          panelog digest
+  ${prefix} H           this pane's feed            panelog log
+  ${prefix} O, then H   history, to search          panelog history --failed
+  ${prefix} d           leave, and remove the demo
 
 In a browser:
 ${linkTo(address)}

@@ -8,6 +8,7 @@ import { CLI_BUNDLE, DIST } from '../../state/install-paths.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
 import { PrivateServer } from '../../tmux/private-server.ts';
+import { archivePastWeek } from './past.ts';
 
 const STAND_INS = ['cargo', 'claude', 'git', 'npm'];
 /** All that the demo inherits. Any other variable might lead to the user's own server, state or agents. */
@@ -41,8 +42,10 @@ export class DemoSandbox {
     for (const folder of [this.home, this.#bin, links]) await mkdir(folder);
     await writeFile(join(this.home, '.bashrc'), BASHRC);
     await this.#addCommand('panelog', CLI_BUNDLE);
+    const state = stateFolder(this.socket, this.#place.env);
     // The demo's archive goes with the demo, so there is nothing to warn of.
-    await archiveNoticeFile(stateFolder(this.socket, this.#place.env)).write({ at: Date.now() });
+    await archiveNoticeFile(state).write({ at: Date.now() });
+    await archivePastWeek(state, this.home);
     for (const name of STAND_INS) {
       // panelog knows an agent by the name of its script.
       await symlink(join(DIST, 'demo-actor.cjs'), join(links, name));
