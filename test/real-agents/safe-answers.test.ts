@@ -18,6 +18,10 @@ const scenario = {
     { prompt: 'One file will do', steps: [{ text: 'Then I stop.' }] },
     { prompt: 'Write the long one', steps: [{ shell: LONG }] },
     { prompt: 'Shout the rows', steps: [{ read: 'rows.txt' }, { edit }] },
+    {
+      prompt: 'Shout the first row',
+      steps: [{ read: 'rows.txt' }, { edit: { ...edit, before: 'row 1\nrow 2', after: 'ROW 1\nrow 2' } }],
+    },
     { prompt: 'Ask me', steps: [{ question: { text: 'Which shape?', options: ['Round', 'Square'] } }] },
   ],
 };
@@ -83,6 +87,24 @@ test.each(AGENT_NAMES)('%s gets nothing but what was meant for it', async (agent
     expect(shape.descriptions.slice(0, 2)).toEqual(['Go with Round', 'Go with Square']);
   expect(await send({ question: shape.id, text: 'A spiral' })).toEqual({ status: 200, taken: true });
   await hears(expect.stringContaining('A spiral'));
+});
+
+test.each(AGENT_NAMES)('what is refused at the desk of %s is never logged as allowed', async (agent) => {
+  const rig = await rigFor(agent, scenario);
+  const { box } = rig;
+  const pane = await rig.launch();
+  await box.start();
+  // Qwen Code's only sign of a refusal is at the top of the call, which may be out of sight.
+  const refusal = agent === 'qwen' ? /^No\b|not seen/ : /^(No|Reject)\b/;
+  const requests = ['Write the long one', 'Shout the first row', 'Shout the rows'];
+  for (const [index, request] of requests.entries()) {
+    await expect.poll(() => box.state(pane)).toMatchObject({ tool: agent, activity: 'idle' });
+    await rig.submit(pane, request);
+    await questionOf(box, pane);
+    await rig.deny(pane);
+    await expect.poll(() => box.texts(pane, 'answer')).toEqual(Array(index + 1).fill(expect.stringMatching(refusal)));
+  }
+  expect(await box.texts(pane, 'question')).toHaveLength(requests.length);
 });
 
 // opencode starts without any menu.

@@ -28,8 +28,10 @@ export const claudeMarkers: Markers = {
     {
       kind: 'refusal',
       start:
-        /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|User (?:rejected|declined)))|^[●⏺] (?=User declined|Declined to answer)/,
+        /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|Rejected |User (?:rejected|declined)))|^[●⏺] (?=User declined|Declined to )/,
     },
+    // Under a diff that is too tall for its heading to stay in sight.
+    { kind: 'refusal', start: /^ {5}(?=Rejected \w+ to )/ },
     { kind: 'answer', start: /^ {2}(?:⎿ +| {3})· (?:.|\n {5})*?→\s+(?<answer>.+)/ },
     { kind: 'error', start: /^(?:∷| {2}⎿ ) (?=API Error)/ },
     // A tool call has a result under it, or is a name with its arguments, or is still going on.

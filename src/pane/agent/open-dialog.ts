@@ -10,9 +10,21 @@ import { callShownBy, type PendingCall, wholeQuestion } from './whole-question.t
 /** A dialog's details, such as a diff, may be drawn this long after its frame. */
 const DRAWING_MS = 700;
 const FOLDED_LETTERS = 40;
+/** Stands for a diff that is still being worked out. */
+const PLACEHOLDER = '\n…';
 const REFUSING = /^(?:No|Reject|Cancel)\b/;
+const VERDICTS: Block['kind'][] = ['answer', 'refusal', 'reply', 'error'];
 const DISMISSED = 'Dismissed';
 const UNKNOWN = 'Answered in the terminal; the choice was not seen';
+
+/** What the screen shows once a dialog has closed. */
+export interface Aftermath {
+  blocks: Block[];
+  /** The blocks were read since then. */
+  isCurrent: boolean;
+  /** The agent was in a turn, and is now at rest. */
+  hasStopped: boolean;
+}
 
 /** One dialog, from when it opens until its answer is known. */
 export class OpenDialog {
@@ -21,7 +33,7 @@ export class OpenDialog {
   #call: PendingCall | undefined;
   /** Tells this question from what the same dialog showed before. */
   #revision = '';
-  /** The refusals and answers that the screen showed before this one's. */
+  /** What the screen showed of the turn before this dialog. */
   readonly #earlier: Block[];
 
   constructor(
@@ -71,9 +83,8 @@ export class OpenDialog {
   /**
    * The answer, by the best evidence. A key such as Esc or a digit chooses without moving the highlight, so what the
    * agent prints afterwards counts for more. `later` is how many questions of the same form were answered after this one.
-   * `isCurrent` says that the blocks were read after the dialog had closed.
    */
-  answerIn(blocks: Block[], { later, isCurrent }: { later: number; isCurrent: boolean }): string {
+  answerIn({ blocks, isCurrent, hasStopped }: Aftermath, later: number): string {
     const { options, selected } = this.dialog;
     const highlighted = options[selected ?? -1] ?? DISMISSED;
     const verdicts = withoutEach(verdictsOf(blocks), this.#earlier);
@@ -81,8 +92,9 @@ export class OpenDialog {
       this.#chosen ??= [highlighted, ...options].find((option) => REFUSING.test(option)) ?? DISMISSED;
     }
     this.#chosen = verdicts.filter(({ kind }) => kind === 'answer').at(-1 - later)?.text ?? this.#chosen;
-    // An agent tells of every refusal, so a request that has closed without one was allowed.
-    const wasAllowed = isCurrent && !REFUSING.test(highlighted) && options.some((option) => REFUSING.test(option));
+    // Not every refusal is told in words that are known here, but one that is not ends the turn with nothing more said.
+    const hasGoneOn = isCurrent && (!hasStopped || verdicts.some(({ kind }) => kind === 'reply' || kind === 'error'));
+    const wasAllowed = hasGoneOn && !REFUSING.test(highlighted) && options.some((option) => REFUSING.test(option));
     return this.#chosen ?? (wasAllowed ? highlighted : UNKNOWN);
   }
 
@@ -107,7 +119,8 @@ export class OpenDialog {
     const isFolded = ELISION.test(text) !== ELISION.test(known.text) && startAlike(before, after, FOLDED_LETTERS);
     // Gemini CLI cuts a request that is too tall again, once it has measured the room.
     const isCutAgain = Boolean(dialog.isCut && known.isCut) && areCutAlike(dialog, known);
-    return isReflowed || hasGrown || isFolded || isCutAgain;
+    const isFilledIn = known.text.endsWith(PLACEHOLDER) && firstLineOf(text) === firstLineOf(known.text);
+    return isReflowed || hasGrown || isFolded || isCutAgain || isFilledIn;
   }
 }
 
@@ -125,21 +138,23 @@ function isCutFrom(part: ShownDialog, whole: ShownDialog): boolean {
   return Boolean(part.isCut) && lines.every((text) => contentOf(whole).includes(contentOf({ text })));
 }
 
+function firstLineOf(text: string): string | undefined {
+  return text.split('\n', 1)[0];
+}
+
 function sizeOf({ width, height }: Screen): string {
   return `${width}x${height}`;
 }
 
 function verdictsOf(blocks: Block[]): Block[] {
   const turn = blocks.slice(blocks.findLastIndex(({ kind }) => kind === 'prompt') + 1);
-  return turn.filter(({ kind }) => kind === 'answer' || kind === 'refusal');
+  return turn.filter(({ kind }) => VERDICTS.includes(kind));
 }
 
 function withoutEach(blocks: Block[], unwanted: Block[]): Block[] {
   const remaining = [...blocks];
   for (const { kind, text } of unwanted) {
-    const index = remaining.findIndex(
-      (block) => block.kind === kind && block.text.split('\n', 1)[0] === text.split('\n', 1)[0],
-    );
+    const index = remaining.findIndex((block) => block.kind === kind && firstLineOf(block.text) === firstLineOf(text));
     if (index >= 0) remaining.splice(index, 1);
   }
   return remaining;

@@ -69,8 +69,10 @@ export class AgentQuestions {
   /** Notes the end of a question. It goes before anything else is logged, so that the answer precedes its effects. */
   followAnswers(reading: AgentScreen, { screen, now, date }: AgentObservation): void {
     const { dialog } = reading;
-    this.#blocks = reading.blocks ?? this.#blocks;
-    this.#areBlocksCurrent = reading.blocks !== null || (this.#areBlocksCurrent && !this.#open);
+    // A dialog that fills the screen hides what was said of the one before it.
+    const blocks = dialog?.top === 0 ? null : reading.blocks;
+    this.#blocks = blocks ?? this.#blocks;
+    this.#areBlocksCurrent = blocks !== null || (this.#areBlocksCurrent && !this.#open);
     if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
     const isRedrawn = dialog !== null && this.#open?.update(dialog, screen, now);
     const isRemnant = dialog !== null && !isRedrawn && this.#open?.mayHaveLeft(dialog);
@@ -79,7 +81,7 @@ export class AgentQuestions {
     if (this.#open && isRedrawn) this.#revise(this.#open);
     else if (this.#open) this.#close(this.#open, { now, date });
     else if (dialog) this.#closed = [];
-    if (now - this.#closedAt.now <= VERDICT_MS) this.#writeAnswers();
+    if (now - this.#closedAt.now <= VERDICT_MS) this.#writeAnswers(reading);
   }
 
   /** Notes a new question. It goes last, after what led to it. */
@@ -159,12 +161,12 @@ export class AgentQuestions {
     this.#closedAt = at;
   }
 
-  #writeAnswers(): void {
+  #writeAnswers({ dialog, isRunning }: AgentScreen): void {
+    if (this.#closed.length === 0) return;
+    const hasStopped = !dialog && !isRunning && this.#ofRun('prompt').length > 0;
+    const aftermath = { blocks: this.#blocks, isCurrent: this.#areBlocksCurrent, hasStopped };
     for (const [index, open] of this.#closed.entries()) {
-      const text = open.answerIn(this.#blocks, {
-        later: this.#closed.length - 1 - index,
-        isCurrent: this.#areBlocksCurrent,
-      });
+      const text = open.answerIn(aftermath, this.#closed.length - 1 - index);
       const logged = this.#answerTo(open.id);
       const draft = { ts: this.#closedAt.date, kind: 'answer', text, source: 'screen', historical: false } as const;
       if (!logged) this.log.append({ ...draft, meta: { question: open.id } }, this.sections.start);

@@ -30,8 +30,9 @@ export function blocksOf(page: AgentPage, markers: Markers): Block[] {
   const blocks = [block];
   for (const [index, row] of page.rows.entries()) {
     if (row && !page.rows[index - 1]) block.paragraphs++;
-    const started = row && !holds(block, page, index) ? startAt(page, index, markers, block) : null;
-    if (started) {
+    const started = row ? startAt(page, index, markers, block) : null;
+    // Calls may stand in one paragraph, of which only the last was refused.
+    if (started && (!holds(block, page, index) || (block.kind === 'other' && started.kind === 'refusal'))) {
       block = started;
       blocks.push(block);
     } else {

@@ -48,6 +48,41 @@ describe.each(AGENT_NAMES)('%s over ssh', (agent) => {
     await pane.show([PROMPT, { refused: 'brew oolong' }, { prompt: 'Never mind' }], RUNNING);
     expect(texts('answer')).toEqual([options.at(-1)]);
   });
+
+  test('a request after which the turn stops without a word is not taken for allowed', async () => {
+    const { pane, texts } = await remote(agent);
+    await pane.show([PROMPT], ASKING);
+    await pane.show([PROMPT, { shell: 'brew oolong' }]);
+    expect(texts('answer')).toEqual([expect.stringMatching(/not seen/)]);
+  });
+});
+
+const struck = (text) => `\x1b[9m${text}\x1b[29m`;
+
+test.each([
+  ['claude', ['● Update(pot.txt)', '  ⎿  Rejected update to pot.txt', '      1 +hot']],
+  ['claude', ['      59 +hot', '      60 +hot', '     Rejected update to pot.txt']],
+  ['codex', ['• Edited pot.txt (+1 -1)', '    1 +hot', '', '■ Conversation interrupted - use /feedback']],
+  ['opencode', ['     → Read pot.txt', `     ${struck('← Edit pot.txt')}`]],
+])('an edit that is refused in %s is logged so (%#)', async (agent, rows) => {
+  const { pane, texts } = await remote(agent);
+  const { box, options } = LOOKS[agent];
+  await pane.show([PROMPT], ASKING);
+  await pane.show([], { screen: screenOf([...rows, ...box('', 80, 'idle')], { alternate: true }) });
+  expect(texts('answer')).toEqual([options.at(-1)]);
+});
+
+test('a diff that comes late and fills the screen answers nothing', async () => {
+  const { pane, texts } = await remote();
+  const diffOf = (word) => Array.from({ length: 30 }, (_, row) => ` ${row} +${word}`).join('\n');
+  const showTall = (word) => {
+    const rows = LOOKS.claude.dialog(diffOf(word), ['Yes', 'No'], 0, 80).join('\n').split('\n');
+    return pane.show([], { screen: screenOf(rows.slice(-24), { alternate: true }) });
+  };
+  const early = await pane.show([PROMPT], { ...ASKING, command: '…', options: ['Yes', 'No'] });
+  const late = await showTall('hot');
+  expect(late.question.id).not.toBe(early.question.id);
+  expect([texts('question').length, texts('answer')]).toEqual([1, []]);
 });
 
 test('a question keeps its id through moves and resizes, and the next asking gets another', async () => {

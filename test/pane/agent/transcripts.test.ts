@@ -54,6 +54,7 @@ test('binding late is one reset that keeps the question, its answer and the read
   const [prompt, reply, next] = turns(2);
   await pane.show([]);
   elsewhere.tellNow(prompt, SHELL);
+  await vi.waitUntil(() => Date.now() > elsewhere.time);
   await pane.show([prompt], { state: 'asking' });
   await pane.show([prompt, SHELL, reply]);
   await vi.waitUntil(() => Date.now() > pane.log.events.at(-1).ts);

@@ -92,5 +92,5 @@ test.each([
   [['No, exit', 'Yes, I trust this folder'], 0, true, /not seen/],
   [['Amber', 'Teal'], 1, true, /not seen/],
 ])('%j, closed at the desk on option %i with nothing said of it', (options, selected, isCurrent, answer) => {
-  expect(opened(dialogOf([], { options, selected })).answerIn([], { later: 0, isCurrent })).toMatch(answer);
+  expect(opened(dialogOf([], { options, selected })).answerIn({ blocks: [], isCurrent }, 0)).toMatch(answer);
 });

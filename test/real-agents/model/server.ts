@@ -10,6 +10,8 @@ import { openaiChat, openaiResponses } from './openai.ts';
 
 const DIALECTS = [anthropicMessages, openaiChat, openaiResponses, googleGenerate];
 const EVENT_GAP_MS = 10;
+/** If Claude Code opens a dialog between these and the end, it stores the call only once that is answered. */
+const CLOSING_EVENTS = ['content_block_stop', 'message_delta'];
 const UNSCRIPTED: Step = { text: 'Understood.' };
 /** A question of Codex's returns at once. The model thinks on, and the answer interrupts it. */
 const ASYNC_QUESTION = 'request_user_input_async';
@@ -57,7 +59,7 @@ export class ScriptedModel {
     await sleep(step.delayMs ?? 0, undefined, { ref: false });
     for (const event of dialect.stream({ text: step.text ?? '', call: this.toolCall(step) })) {
       response.write(serverSentEvent(event));
-      await sleep(EVENT_GAP_MS);
+      if (!CLOSING_EVENTS.includes(event.type)) await sleep(EVENT_GAP_MS);
     }
     response.end();
   }
