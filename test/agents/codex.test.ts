@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listConversations } from '../../src/agents/conversations.ts';
 import { agentNamed } from '../../src/agents/registry.ts';
+import { MAX_BLOCKS } from '../../src/agents/store/zstd-frames.ts';
 import { converse } from './stores/index.ts';
 import { START } from './stores/story.ts';
 import { linesOf, opened, readerOf } from './support.ts';
+import { frame, piecesOf } from './zstd.ts';
 
 const agent = agentNamed('codex');
 const REWOUND = 'notice: Conversation rewound';
@@ -25,17 +27,9 @@ function rewoundTwice() {
   return { home, first, second, third: rewind(home, second, prompts('five')) };
 }
 
-/** As one Zstandard frame of stored blocks, which Node 20 can write without a library. */
 function compress(path, blockBytes = 128 * 1024) {
   const plain = readFileSync(path);
-  const parts = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38])];
-  for (let start = 0; start < plain.length; start += blockBytes) {
-    const block = plain.subarray(start, start + blockBytes);
-    const header = Buffer.alloc(3);
-    header.writeUIntLE(block.length * 8 + Number(start + block.length === plain.length), 0, 3);
-    parts.push(header, block);
-  }
-  writeFileSync(`${path}.zst`, Buffer.concat(parts));
+  writeFileSync(`${path}.zst`, frame(piecesOf(plain, blockBytes)));
   rmSync(path);
   return plain;
 }
@@ -132,4 +126,18 @@ test('a compressed rollout that is cut short gives its start, and one that is no
 
   writeFileSync(`${path}.zst`, 'not compressed at all'.repeat(100));
   expect([await list(home), await transcript.tail(10)]).toEqual([[], []]);
+});
+
+test('a compressed rollout past the limit is still listed, and a notice stands for its turns', async () => {
+  const { home, first, third } = rewoundTwice();
+  const listed = await list(home);
+  compress(first.path);
+  appendFileSync(`${first.path}.zst`, frame(Array(MAX_BLOCKS).fill({ repeats: 128 * 1024, byte: 10 })));
+
+  expect(await list(home)).toEqual(listed);
+  const [notice, ...rest] = await readerOf(third).tail(10);
+  expect(notice.text).toMatch(/^rollout-.*\.zst was not read: it unpacks to more than 512 MiB$/);
+  expect(rest.filter(({ kind }) => kind === 'prompt').map(({ text }) => text)).toEqual(['three', 'four', 'five']);
+  expect(await readerOf(third).before(rest[0].position, 10)).toEqual([notice]);
+  expect(await readerOf(third).before(notice.position, 10)).toEqual([]);
 });

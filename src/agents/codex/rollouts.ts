@@ -92,9 +92,10 @@ const readFirstPrompt = rememberByFile((file) => {
 const readLastUse = rememberByFile(async (file) => {
   const isCompressed = file.endsWith(COMPRESSED);
   const stats = statOf(file);
-  if (isCompressed && stats && stats.size > MAX_SKIMMED_ZSTD) return Math.floor(stats.mtimeMs);
+  const modified = stats && Math.floor(stats.mtimeMs);
+  if (isCompressed && stats && stats.size > MAX_SKIMMED_ZSTD) return modified;
   const open = isCompressed ? withZstdFile : withFile;
-  return open(file, (opened) => new TranscriptEnds<CodexRecord>(opened).lastTime('timestamp'));
+  return open(file, (opened) => new TranscriptEnds<CodexRecord>(opened).lastTime('timestamp')).catch(() => modified);
 });
 
 function skimHead<Result>(file: string, skim: (ends: TranscriptEnds<CodexRecord>) => Promise<Result>) {

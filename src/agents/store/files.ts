@@ -18,6 +18,9 @@ export interface OpenFile {
 
 export type FileOpener = typeof withFile;
 
+/** What an opener throws for a file that is past its limits. */
+export class TooLargeError extends Error {}
+
 /** Lends a regular file to `use`. Gives null when it is missing, unreadable or something else. */
 export async function withFile<Result>(
   path: string,

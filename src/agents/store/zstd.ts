@@ -1,7 +1,9 @@
+import { basename } from 'node:path';
 import { Decompress } from 'fzstd';
 import { RecentMap } from '../../util/recent-map.ts';
-import { MiB, type OpenFile, stampOf, withFile } from './files.ts';
+import { MiB, type OpenFile, stampOf, TooLargeError, withFile } from './files.ts';
 import { pace } from './pace.ts';
+import { extentOf } from './zstd-frames.ts';
 
 /** Small, because a few bytes can stand for a whole block of 128 KiB. */
 const INPUT_BYTES = 1024;
@@ -22,7 +24,7 @@ export function withZstdFile<Result>(
 ): Promise<Result | null> {
   return withFile(path, async (packed) => {
     const key = `${path} ${stampOf(path)}`;
-    const ending = endings.get(key)?.deref() ?? (await new ZstdReader(packed).ending());
+    const ending = endings.get(key)?.deref() ?? (await endingOf(packed, path));
     endings.set(key, new WeakRef(ending));
     const { size, tail } = ending;
     const reader = new ZstdReader(packed);
@@ -36,13 +38,19 @@ export function withZstdFile<Result>(
   });
 }
 
-/** The same without that pass, for reading from the start only. */
+function endingOf(packed: OpenFile, path: string): Promise<Ending> {
+  const { excess } = extentOf(packed);
+  if (excess) throw new TooLargeError(`${basename(path)} was not read: ${excess}`);
+  return new ZstdReader(packed).ending();
+}
+
+/** The same without that pass, for reading from the start only. A file that is too large ends at the limit. */
 export function withZstdHead<Result>(
   path: string,
   use: (file: OpenFile) => Promise<Result> | Result,
 ): Promise<Result | null> {
   return withFile(path, (packed) => {
-    const reader = new ZstdReader(packed);
+    const reader = new ZstdReader(packed, extentOf(packed).end);
     const stats = { ...packed.stats, size: Number.POSITIVE_INFINITY };
     return use({ stats, read: (start, length) => reader.read(start, length) });
   });
@@ -57,7 +65,10 @@ class ZstdReader {
   #consumed = 0;
   #decompressor = this.#createDecompressor();
 
-  constructor(private readonly packed: OpenFile) {}
+  constructor(
+    private readonly packed: OpenFile,
+    private readonly packedEnd = packed.stats.size,
+  ) {}
 
   read(start: number, length: number): Buffer {
     if (start < this.#start) this.#restart();
@@ -81,13 +92,13 @@ class ZstdReader {
 
   /** A damaged file ends where the damage starts. */
   #decompressMore(): boolean {
-    const input = this.packed.read(this.#consumed, INPUT_BYTES);
+    const input = this.packed.read(this.#consumed, Math.min(INPUT_BYTES, this.packedEnd - this.#consumed));
     if (input.length === 0) return false;
     this.#consumed += input.length;
     try {
-      this.#decompressor.push(input);
+      this.#decompressor.push(input, this.#consumed === this.packedEnd);
     } catch {
-      this.#consumed = this.packed.stats.size;
+      this.#consumed = this.packedEnd;
     }
     return true;
   }

@@ -30,6 +30,12 @@ export function locate(position: string): { index: number; offset: number } {
   };
 }
 
+/** Stands for the entries of a file that is not read. */
+export function noticeInPlaceOf(index: number, text: string, before?: string): FullEntry[] {
+  const entries = new EntryBuilder().enter([{ type: 'notice', time: undefined, text }], placeOf(index, 0));
+  return entries.filter(({ position }) => before === undefined || position < before);
+}
+
 interface Pass {
   visit(entry: FullEntry): void;
   /** Only entries before this position are visited. Reading goes on past it for the results of their calls. */

@@ -1,8 +1,8 @@
 import { RecentMap } from '../../util/recent-map.ts';
 import type { Entry, FullEntry, Transcript } from '../agent.ts';
-import { type FileOpener, MiB, type OpenFile, stampOf, withFile } from '../store/files.ts';
+import { type FileOpener, MiB, type OpenFile, stampOf, TooLargeError, withFile } from '../store/files.ts';
 import { withoutBody } from './entries.ts';
-import { FileReader, locate, MAX_FILES } from './file-reader.ts';
+import { FileReader, locate, MAX_FILES, noticeInPlaceOf } from './file-reader.ts';
 import { Newest } from './newest.ts';
 import type { Decoder } from './steps.ts';
 
@@ -108,7 +108,13 @@ export class LinesTranscript<Shape> implements Transcript {
     for (const [index, source] of [...files.entries()].slice(0, last + 1).reverse()) {
       if (found.list().length >= query.limit) break;
       const inFile = index === last ? query : { ...query, before: undefined, atEnd: undefined };
-      await withSource(source, (file) => readBackwards({ file, index, source }, inFile, found));
+      try {
+        await withSource(source, (file) => readBackwards({ file, index, source }, inFile, found));
+      } catch (error) {
+        if (!(error instanceof TooLargeError)) throw error;
+        const notices = noticeInPlaceOf(index, error.message, inFile.before);
+        for (const kept of notices.map(query.keep)) if (kept) found.put(kept);
+      }
     }
     return this.#remember(found.list());
   }
