@@ -1,3 +1,5 @@
+import { UPPER_NAME } from './values.ts';
+
 /** Where a program takes a secret among its arguments. Every field is a pattern. */
 export interface SecretArguments {
   program: string;
@@ -41,6 +43,11 @@ export const SECRET_ARGUMENTS: SecretArguments[] = [
   { program: 'rabbitmqctl', after: `(?:add_user|change_password|authenticate_user) ${ARGUMENT}` },
   { program: 'wpa_passphrase', after: `wpa_passphrase (?:"[^"]{1,64}"|'[^']{1,64}'|${ARGUMENT})` },
   { program: 'ngrok', after: '(?:add-)?authtoken' },
+  // fish, csh and tmux assign without a sign.
+  {
+    program: 'set (?:-[a-zA-Z]{0,3}[xgU][a-zA-Z]{0,3}|--export)|setenv|set-environment',
+    after: `\\w{0,64}${UPPER_NAME}(?! \\()`,
+  },
   { program: 'vault', after: 'vault (?:login|operator unseal)' },
   {
     program: '(?:config|configure) set|git config',

@@ -1,4 +1,4 @@
-import { OPEN_KEY, PATH_START, REDACTED } from './values.ts';
+import { KEY, PATH_START, REDACTED, UPPER_NAME } from './values.ts';
 
 const KEY_LABEL = '[A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----';
 const BASE64 = '[A-Za-z0-9+/=]';
@@ -17,14 +17,15 @@ const VENDOR_TOKENS = [
   /eyJ[\w-]{12}[\w.-]*/,
 ];
 
-const KEY = `_KEY(?<!${OPEN_KEY.toUpperCase()}_KEY)`;
-const UPPER_NAME = `(?:${KEY}|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|SSHPASS|_PASS|_PWD|CLI_AUTH)(?:_BASE|_\\d)?`;
-const ANY_NAME = /(?:(?:api|access|secret|private|auth)[_-]?key|token|secret|password|passwd|passphrase)/.source;
+const ANY_NAME = /(?:(?:api|access|account|secret|private|auth)[_-]?key|token|secret|password|passwd|passphrase)/
+  .source;
 const VENDOR_TOKEN = `(?:${VENDOR_TOKENS.map(({ source }) => source).join('|')})`;
 /** It finds the sign and looks back for the name, which is several times faster than trying every name everywhere. */
 const assignedTo = (name: string) => String.raw`[:=](?<=(?:${name})\\?["']?[ \t]{0,8}.)[ \t]{0,8}`;
 /** `$NAME`, `<name>`, `{name}` and a path stand for a secret without being one, and `[` may open our own marker. */
 const LITERAL = `(?![$<{[=]|${PATH_START})`;
+/** After a quote. One that code follows has closed a string that ends in the name, as in `read -p 'Token: ' name`. */
+const OPENS = String.raw`(?!\s(?![^\s"']{1,256}["'])|[),;]{1,8}(?:[\s.]|$))`;
 
 /** In each, the first group is context that stays, and the rest of the match is the secret. */
 const SHAPES = [
@@ -34,13 +35,17 @@ const SHAPES = [
   new RegExp(String.raw`(\\n|\dm)${VENDOR_TOKEN}`, 'g'),
   /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{8,}/g,
   /(:\/\/[^\s:/[]{0,128}:)(?:[^\s/[]{1,256}(?=@)|(?!\d+…)[^\s/[@]{1,256}(?=…))/g,
+  /(https?:\/\/)[A-Za-z\d]{32,256}(?=@)/g,
+  /([?&](?:sig|X-(?:Amz|Goog)-Signature)=)[\w%+/=-]{16,}/g,
+  /("auth": ?"|client-key-data: )[A-Za-z\d+/=]{16,}/g,
+  /(\bmachine \S{1,256}\s{1,16}login \S{1,256}\s{1,16}password )(?![$<[])\S+/g,
   /(authorization\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:bearer|basic|token) )[\w.~+/=-]+/gi,
   /(\b(?:x-[a-z-]{0,24}(?:key|token|secret)|private-token): ?)[\w.~+/=-]{4,}/gi,
   /(\bcookie: ?)[\w.-]{1,64}=[^\n"'\\]+/gi,
   /('(?<=(?:identified (?:with \w{1,32} )?by|(?:with|encrypted|login|(?:user|role) \S{1,64}) password)\s{1,16}'))(?!\[)[^'\n]+/gi,
   /(\bbearer )(?=[\w.~+/-]{0,24}\d)[\w.~+/=-]{12,}/gi,
-  new RegExp(`(${assignedTo(`${ANY_NAME}|${UPPER_NAME}`)}\\\\?")${LITERAL}[^"\\n]*[^"\\n\\\\]`, 'gi'),
-  new RegExp(`(${assignedTo(`${ANY_NAME}|${UPPER_NAME}`)}')${LITERAL}[^'\\n]+`, 'gi'),
+  new RegExp(`(${assignedTo(`${ANY_NAME}|${UPPER_NAME}`)}\\\\?")${OPENS}${LITERAL}[^"\\n]*[^"\\n\\\\]`, 'gi'),
+  new RegExp(`(${assignedTo(`${ANY_NAME}|${UPPER_NAME}`)}')${OPENS}${LITERAL}[^'\\n]+`, 'gi'),
   new RegExp(`(${UPPER_NAME}=)${LITERAL}[^\\s"'\\\\][^\\s"']*`, 'g'),
   new RegExp(`(=(?<=${ANY_NAME}=))${LITERAL}[^\\s"'\\\\&][^\\s"'&]*`, 'gi'),
   // Prose and code look like this too (`token: string`), so the value must have a digit in it.

@@ -169,7 +169,7 @@ function typedBelow(text: string, end: number, { isPassword, isRequest, sign }: 
 
 /** The quote that a prompt stands in, when it is seen in a command or in source code. */
 function openQuoteIn(lead: string): string | undefined {
-  return /(?:^|[\s(=,[f])(["'`])(?:(?!\1).)*$/.exec(lead)?.[1];
+  return /(?:^|[\s(=,[f]|\s-[a-z]{1,3})(["'`])(?:(?!\1).)*$/.exec(lead)?.[1];
 }
 
 function lineAt(text: string, start: number): string {

@@ -6,6 +6,10 @@ export const PATH_START = String.raw`(?:(?:~|\.\.?|/(?:home|Users|root|etc|run|v
 /** Before `key`, each names one that is no secret. */
 export const OPEN_KEY = '(?:public|pub|primary|foreign|cache|sort|partition|idempotency|object|host|any)';
 
+/** The ends of the names of variables that hold secrets. */
+export const KEY = `_KEY(?<!${OPEN_KEY.toUpperCase()}_KEY)`;
+export const UPPER_NAME = `(?:${KEY}|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|SSHPASS|_PASS|_PWD|CLI_AUTH)(?:_BASE|_\\d)?`;
+
 const PATH = new RegExp(`^${PATH_START}`);
 const STAND_IN =
   /^(?:\$(?:[A-Z_][A-Z_\d]*\b|[a-z_]+\b|[({])|\{\{|\{[\w.]*\}|<[^<>]*>|%\w+%|%s\b|\[redacted\]…?$|[*•●·.…x]+$)/;
