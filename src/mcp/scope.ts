@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Api } from '../client/api.ts';
 import { type DaemonAccess, freshView, type PaneWithLog } from '../client/follow-pane.ts';
@@ -51,7 +52,7 @@ export class Scope {
   /** A folder to search: one inside the scope, or else the scope's own. */
   narrowed(path: string | undefined): string | undefined {
     if (path === undefined) return this.folder;
-    const folder = resolve(this.folder ?? '.', path);
+    const folder = resolve(this.folder ?? '.', path.replace(/^~(?=\/|$)/, homedir()));
     if (this.includes(folder)) return folder;
     throw new Error(`This server is limited to ${this.folder}. Give a "cwd" inside it, or leave "cwd" out.`);
   }

@@ -1,11 +1,13 @@
+import { Readable } from 'node:stream';
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toStandardJsonSchema } from '@valibot/to-json-schema';
 import { hasStatus } from '../client/http.ts';
 import { messageOf, Refusal } from '../protocol/refusal.ts';
 import { redact } from '../text/redact.ts';
 import { oneLine } from '../text/text.ts';
 import type { McpHost } from './host.ts';
+import { requestLines } from './request-lines.ts';
 import { MAX_RESULT, renderAnswer } from './result.ts';
 import { Scope } from './scope.ts';
 import type { McpTool } from './tool.ts';
@@ -23,7 +25,9 @@ const INSTRUCTIONS = `panelog reads the user's tmux panes: dev servers, test run
 
 /** Serves until stdin closes. */
 export function serveMcp(host: McpHost, onError: (error: Error) => void): void {
-  serveStdio(() => createMcpServer(host), { onerror: onError });
+  const lines = requestLines(process.stdin, (refusal) => process.stdout.write(`${JSON.stringify(refusal)}\n`));
+  const transport = new StdioServerTransport(Readable.from(lines, { objectMode: false }));
+  serveStdio(() => createMcpServer(host), { transport, onerror: onError });
 }
 
 export function createMcpServer(host: McpHost): McpServer {

@@ -119,6 +119,22 @@ test('secrets are redacted everywhere, and cannot be guessed at', async () => {
   }
 });
 
+test('search takes ~ for the home folder, and says which arguments it ignored', async () => {
+  await run('echo homely');
+  expect(dataOf(await call('search', { text: 'homely', cwd: '~/project' }))).toContain('echo homely');
+  expect(await call('search', { query: 'homely' })).toContain('Ignored: query. The arguments are text, since');
+});
+
+test('a line that is too long or no message is refused, and the server goes on', async () => {
+  const lines = ['x'.repeat(12_000_000), '{oops', '{"jsonrpc":"2.0","id":1,"method":"ping"}'];
+  const server = box.panelog(['mcp']);
+  server.stdin.write(`${lines.join('\n')}\n`);
+  const answers = [];
+  for await (const line of server) if (answers.push(JSON.parse(line)) === lines.length) server.stdin.end();
+  expect(answers).toMatchObject([{ error: { code: -32600 } }, { error: { code: -32700 } }, { id: 1, result: {} }]);
+  expect((await server).exitCode).toBe(0);
+});
+
 test('a hidden pane does not exist, from the moment that it is hidden', async () => {
   const hidden = await box.pane();
   await run('echo narwhal', hidden);
