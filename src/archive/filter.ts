@@ -6,6 +6,8 @@ import { oneLine } from '../text/text.ts';
 import { parseTime } from './times.ts';
 
 export const PAGE_SIZE = { usual: 100, most: 100_000 };
+/** No system has a longer path. */
+export const MAX_CWD = 4096;
 
 /** A place in the history's order. */
 export type HistoryCursor = [at: number, key: number];
@@ -36,21 +38,24 @@ export interface HistoryFilter {
 export function parseFilter(query: Omit<HistoryQuery, 'pane'>, now = Date.now()): HistoryFilter {
   const { q, since, until, cwd, kind, failed, limit = PAGE_SIZE.usual, before, after } = query;
   if (q?.trim()) new Query(q);
-  if (cwd !== undefined && !cwd.startsWith('/')) throw new Refusal(400, 'bad_cwd', '"cwd" must be an absolute path.');
+  if (cwd !== undefined && (!cwd.startsWith('/') || cwd.length > MAX_CWD)) {
+    throw new Refusal(400, 'bad_cwd', `"cwd" must be an absolute path of at most ${MAX_CWD} characters.`);
+  }
   if (before && after) throw new Refusal(400, 'bad_cursor', 'Give "before" or "after", not both.');
   const filter: HistoryFilter = {
     text: q?.trim() || undefined,
     since: since === undefined ? undefined : parseTime('since', since, now).start,
     until: until === undefined ? undefined : parseTime('until', until, now).end,
     cwd,
-    kinds: kind?.split(',').map(parseKind),
+    kinds: kind === undefined ? undefined : [...new Set(kind.split(',').map(parseKind))],
     isFailed: failed,
     limit,
     before: before ? parseCursor(before) : undefined,
     after: after ? parseCursor(after) : undefined,
   };
   if ((filter.since ?? 0) > (filter.until ?? Number.POSITIVE_INFINITY)) {
-    throw new Refusal(400, 'bad_until', `"until" (${until}) is earlier than "since" (${since}), so nothing can match.`);
+    const [end, start] = [until, since].map((typed = '') => oneLine(typed));
+    throw new Refusal(400, 'bad_until', `"until" (${end}) is earlier than "since" (${start}), so nothing can match.`);
   }
   return filter;
 }

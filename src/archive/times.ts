@@ -5,6 +5,7 @@ const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 8
 /** Each unit's name starts with its letter. Months and years have no fixed length, and are left out. */
 const DURATION = /^(\d{1,9}(?:\.\d+)?) ?([smhdw]|(?:sec|second|min|minute|hr|hour|day|week)s?)(?: ago)?$/;
 const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(z|[+-]\d\d(?::?\d\d)?)?)?$/;
+const MAX_LENGTH = 60;
 const DAYS_BACK: Record<string, number> = { today: 0, yesterday: 1 };
 const ACCEPTED =
   'a duration (90m, 1h, 2d), today, yesterday, or a date (2026-03-02, 2026-03-02T14:05, 2026-03-02T14:05Z)';
@@ -17,8 +18,9 @@ interface Period {
 
 /** A time as a person types it. `name` says in a refusal what it was given for. */
 export function parseTime(name: string, typed: string, now: number): Period {
-  const period = periodOf(typed.trim().replace(/\s+/g, ' ').toLowerCase(), now);
-  if (period && !Number.isNaN(period.start)) return period;
+  const text = typed.trim().replace(/\s+/g, ' ').toLowerCase();
+  const period = text.length > MAX_LENGTH ? null : periodOf(text, now);
+  if (period && !Number.isNaN(period.start)) return { start: inRange(period.start), end: inRange(period.end) };
   throw new Refusal(400, `bad_${name}`, `"${name}" must be ${ACCEPTED}; not "${oneLine(typed, 40)}".`);
 }
 
@@ -35,11 +37,16 @@ function periodOf(text: string, now: number): Period | null {
   return instant(Date.parse(`${date}T${time}${offset.toUpperCase()}`));
 }
 
+/** No event is outside these years, and a time within them can always be written as a date again. */
+function inRange(time: number): number {
+  return Math.min(Math.max(time, 0), Date.UTC(9999, 11, 31));
+}
+
 function instant(time: number): Period {
   return { start: time, end: time };
 }
 
 function localDay(within: Date, daysLater: number): Period {
-  const midnight = (days: number) => new Date(within.getFullYear(), within.getMonth(), within.getDate() + days);
-  return { start: midnight(daysLater).getTime(), end: midnight(daysLater + 1).getTime() - 1 };
+  const midnight = (days: number) => new Date(new Date(within).setDate(within.getDate() + days)).setHours(0, 0, 0, 0);
+  return { start: midnight(daysLater), end: midnight(daysLater + 1) - 1 };
 }

@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseTime } from '../../src/archive/times.ts';
+import { seededRandom } from '../support/random.ts';
 
 const local = (...parts) => new Date(...parts).getTime();
 const now = local(2026, 2, 10, 15, 30);
@@ -42,6 +43,42 @@ test.each([
   '2026-03-02T25:00',
   '03/02/2026',
   'constructor',
+  `1.${'0'.repeat(60)}h`,
 ])('"%s" is refused with what is accepted', (typed) =>
   expect(() => parseTime('since', typed, now)).toThrow(/"since" must be a duration .*yesterday.*2026-03-02/),
 );
+
+test.each([
+  ['999999999w', 0],
+  ['0050-01-01', 0],
+  ['9999-12-31T23:59-12', Date.UTC(9999, 11, 31)],
+])('%s is the nearest time that can be written as a date', (typed, time) => {
+  expect(parseTime('before', typed, now)).toEqual({ start: time, end: time });
+});
+
+test('an instant means the same in any zone, letter case and padding', () => {
+  const random = seededRandom(1);
+  for (let round = 0; round < 300; round++) {
+    const time = random.int(1, 2 ** 31) * 1000 + random.int(0, 999) + 86_400_000;
+    const minutes = random.int(-48, 56) * 15;
+    const offset = new Date(Math.abs(minutes) * 60_000).toJSON().slice(11, 16);
+    const zone = (minutes < 0 ? '-' : '+') + offset.replace(':', random.pick([':', '']));
+    const clock = new Date(time + minutes * 60_000)
+      .toJSON()
+      .slice(0, -1)
+      .replace('T', random.pick(['T', 't', ' ']));
+    const typed = random.pick(['', '\ufeff', ' ']) + clock + zone + random.pick(['', '\r\n']);
+    expect(parseTime('since', typed, now).start, typed).toBe(time);
+  }
+});
+
+// Santiago changes its clocks at midnight, and Lord Howe by half an hour.
+test.each(['Europe/Berlin', 'America/Santiago', 'Australia/Lord_Howe'])('in %s, days follow on each other', (zone) => {
+  vi.stubEnv('TZ', zone);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const days = Array.from({ length: 365 }, (_, index) => new Date(Date.UTC(2026, 0, 1 + index)).toJSON().slice(0, 10));
+  const periods = days.map((day) => parseTime('since', day, now));
+  expect(periods.map(({ start }) => new Date(start).toLocaleDateString('sv'))).toEqual(days);
+  expect(periods.slice(1).map(({ start }) => start)).toEqual(periods.slice(0, -1).map(({ end }) => end + 1));
+  expect(periods.filter(({ start, end }) => end + 1 - start !== 86_400_000)).toHaveLength(2);
+});

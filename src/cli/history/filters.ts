@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type HistoryFilter, PAGE_SIZE, parseFilter } from '../../archive/filter.ts';
+import { oneLine } from '../../text/text.ts';
 import { type Invocation, UsageError } from '../command.ts';
 import { explained } from './archive.ts';
 
@@ -38,5 +39,5 @@ export async function paneOf(socket: string, target: string): Promise<NonNullabl
 function parseLimit(typed: string | undefined): number | undefined {
   if (typed === undefined) return undefined;
   if (/^\s*\d+\s*$/.test(typed) && Number(typed) >= 1 && Number(typed) <= PAGE_SIZE.most) return Number(typed);
-  throw new UsageError(`--limit must be a whole number from 1 to ${PAGE_SIZE.most}, not "${typed}".`);
+  throw new UsageError(`--limit must be a whole number from 1 to ${PAGE_SIZE.most}, not "${oneLine(typed, 40)}".`);
 }
