@@ -2,7 +2,7 @@ import { messageOf } from '../protocol/refusal.ts';
 import type { Client } from './client.ts';
 import { Observable } from './observable.ts';
 
-export type ArchiveClient = Pick<Client, 'api' | 'onForget' | 'subscribe' | 'liveness'>;
+export type ArchiveClient = Pick<Client, 'api' | 'onForget' | 'subscribe' | 'liveness' | 'panes'>;
 
 /**
  * The base of models that hold text from the archive. The stream names only a pane when something is forgotten, and
@@ -26,6 +26,7 @@ export abstract class ArchiveReader extends Observable {
         const isLive = client.liveness === 'live';
         if (isLive && !wasLive) this.reload();
         wasLive = isLive;
+        if (isLive) this.notePanes?.();
       }),
     ];
   }
@@ -40,6 +41,23 @@ export abstract class ArchiveReader extends Observable {
 
   /** Lets go of a pane's text without waiting for the daemon. */
   protected abstract drop(paneId: string): void;
+
+  /** The panes may have changed. */
+  protected notePanes?(): void;
+
+  /** Asks without showing that it does. Any other request goes before it, and a failure changes nothing. False if it gave way. */
+  protected async requestQuietly<Answer>(
+    ask: (signal: AbortSignal) => Promise<Answer>,
+    take: (answer: Answer) => void,
+  ): Promise<boolean> {
+    const { signal } = this.#request;
+    if (this.isLoading) return false;
+    const [result] = await Promise.allSettled([ask(signal)]);
+    if (signal.aborted) return false;
+    if (result.status === 'fulfilled') take(result.value);
+    this.changed();
+    return true;
+  }
 
   /** Only the latest request counts. `take` gets undefined if it failed. */
   protected async request<Answer>(

@@ -1,6 +1,7 @@
 import { seemsToHaveFailed } from '../log/need.ts';
 import type { Milestone, Need, PaneDigest, TranscriptSizeResponse } from '../protocol/responses.ts';
-import type { LogEvent, PaneLocation } from '../protocol/types.ts';
+import type { EventWithBody, LogEvent, PaneLocation } from '../protocol/types.ts';
+import { oneLine } from '../text/text.ts';
 import type { Liveness } from './client.ts';
 import { formatBytes, formatCount, formatDuration } from './format.ts';
 
@@ -60,6 +61,17 @@ export function isMessage({ kind }: LogEvent): boolean {
 /** The body of a command or tool call is its output; that of any other event is the event in full. */
 export function hasOutput({ kind }: LogEvent): boolean {
   return kind === 'command' || kind === 'tool';
+}
+
+/** An event's text in one line. A command's line breaks stay in sight, since it would be another without them. */
+export function titleOf({ kind, text }: Pick<LogEvent, 'kind' | 'text'>): string {
+  return oneLine(kind === 'command' ? text.replaceAll('\n', ' ↵ ') : text);
+}
+
+/** All that an event without output says: its body, or else its text with the options that it offers. */
+export function wholeText({ text, body = text, meta }: EventWithBody): string {
+  const options = body === text ? (meta?.options ?? []) : [];
+  return [body, ...options.map((option, index) => `${index + 1}. ${option}`)].join('\n');
 }
 
 export function totalChanges(files: readonly { added?: number; removed?: number }[]) {

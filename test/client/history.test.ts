@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseFilter } from '../../src/archive/filter.ts';
 import { archivedComparison, archivedEvent, describeComparison, paneOf } from '../../src/client/archived.ts';
+import { titleOf, wholeText } from '../../src/client/describe.ts';
 import { dayOf, describeDay, isDay } from '../../src/client/history-filter.ts';
 import { HistoryList } from '../../src/client/history-list.ts';
 import { SERVER, temporaryArchive } from '../support/archive.ts';
@@ -17,10 +18,12 @@ function connected() {
     historyDiff: (ref) => archive.ask('diff', ref),
   };
   const listen = (all) => (listener) => all.push(listener) && (() => {});
-  const client = { api, liveness: 'live', onForget: listen(forgetListeners), subscribe: listen(listeners) };
+  const panes = new Map([['%1', { events_seq: 0 }]]);
+  const client = { api, panes, liveness: 'live', onForget: listen(forgetListeners), subscribe: listen(listeners) };
   const announce = (paneId) => forgetListeners.map((listener) => listener(paneId));
   const become = (liveness) => Object.assign(client, { liveness }) && listeners.map((listener) => listener());
-  return { archive, add, client, announce, become };
+  const tellOfNews = () => ++panes.get('%1').events_seq && become('live');
+  return { archive, add, client, announce, become, tellOfNews };
 }
 
 async function settled(model) {
@@ -73,6 +76,27 @@ test('filters combine, and typing asks once for the last text', async () => {
 
   client.api.history.mockRejectedValue(new Error('Cannot reach panelog.'));
   expect([await choose({ text: 'other' }), list.error]).toEqual([[], 'Cannot reach panelog.']);
+});
+
+test('new events and the ends of running commands come in by themselves, with no sign of loading', async () => {
+  const { add, client, become, tellOfNews } = connected();
+  const make = { id: '000000100000000000', text: 'make' };
+  await add([{ ...make, meta: { running: true } }]);
+  const list = new HistoryList(client);
+  await textsAfter(list, () => list.choose());
+  become('live');
+  expect(client.api.history).toHaveBeenCalledTimes(1);
+
+  await add([{ ...make, meta: { exit_code: 2 } }, { text: 'ls' }]);
+  tellOfNews();
+  expect(list.isLoading).toBe(false);
+  await expect.poll(() => list.events).toMatchObject([{ text: 'ls' }, { text: 'make', meta: { exit_code: 2 } }]);
+});
+
+test('a command of several lines does not pass for one line, and a question keeps its options', () => {
+  expect(titleOf({ kind: 'command', text: 'cd /tmp\nls' })).toBe('cd /tmp ↵ ls');
+  const question = { kind: 'question', text: 'Go on?', body: 'Go on?', meta: { options: ['Yes', 'No'] } };
+  expect(wholeText(question)).toBe('Go on?\n1. Yes\n2. No');
 });
 
 test('forgotten text goes: the named pane’s at once, and any other with the next answer', async () => {

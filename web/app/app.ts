@@ -25,7 +25,7 @@ export class App extends ViewElement {
   static override styles = [ViewElement.styles, theme, appStyles];
 
   @state() private route = parseRoute(location.hash);
-  /** The address before this one. */
+  /** The address before this one, or before the archived events that led to it. */
   @state() private cameFrom = '';
   @state() private pairingError = '';
   #overview = new Overview(client);
@@ -35,7 +35,7 @@ export class App extends ViewElement {
     this.watch(this.#overview);
     this.onDisconnect(client.onForget((paneId) => void closeNotificationOf(paneId).catch(() => {})));
     this.listen(window, 'hashchange', ({ oldURL }: HashChangeEvent) => {
-      this.cameFrom = oldURL.replace(/^[^#]*/, '');
+      if (this.route.view !== 'archived') this.cameFrom = oldURL.replace(/^[^#]*/, '');
       void this.#followLocation();
     });
     this.listen(window, 'keydown', (event: KeyboardEvent) => this.#handleKeydown(event));

@@ -8,7 +8,7 @@ import {
   describeComparison,
   paneOf,
 } from '../../src/client/archived.ts';
-import { describeOutcome, hasOutput } from '../../src/client/describe.ts';
+import { describeOutcome, hasOutput, wholeText } from '../../src/client/describe.ts';
 import { formatDateTime } from '../../src/client/format.ts';
 import type { DiffResponse, HistoryEventWithBody } from '../../src/protocol/history.ts';
 import { plainText } from '../../src/text/text.ts';
@@ -69,7 +69,7 @@ export class ArchivedEventElement extends ViewElement {
     if (!mark) return;
     this.#hasShownMatch = true;
     scrollBlockTo(mark);
-    mark.scrollIntoView({ block: 'nearest' });
+    mark.scrollIntoView({ block: mark.closest('.block') ? 'nearest' : 'center' });
   }
 
   override render() {
@@ -91,6 +91,7 @@ export class ArchivedEventElement extends ViewElement {
     const { sought } = this.route;
     const outcome = describeOutcome(event);
     const place = [cwd, `${session}:${window_index} ${window_name}`].filter(Boolean).join(' · ');
+    const body = hasOutput(event) ? event.body : wholeText(event);
     const link = DAEMON_URL + archivedLink(ref);
     return html`${hasOutput(event) ? html`<pre class="title" tabindex="0">${markEvery(plainText(text), sought?.match)}</pre>` : nothing}
       <p class="note">${outcome ? html`<span class=${failed ? 'problem' : ''}>${outcome}</span> · ` : nothing}${plainText(place)}</p>
@@ -98,7 +99,7 @@ export class ArchivedEventElement extends ViewElement {
         ${hasOutput(event) ? this.#switch(event) : nothing}
         ${paneOf(event, client.panes) ? html`<a class="text-button" href=${eventLink(pane_id, id, sought)}>Show in feed</a>` : nothing}
       </div>
-      <div class="body">${this.comparison ? changes(event, this.comparison) : eventBody(event, { link, sought })}</div>`;
+      <div class="body">${this.comparison ? changes(event, this.comparison) : eventBody({ ...event, body }, { link, sought })}</div>`;
   }
 
   #switch(event: HistoryEventWithBody) {

@@ -21,6 +21,7 @@ export const historyStyles = css`
   .item .grow > .line { display: flex; }
   .item .line > :not(.grow) { flex: none; }
   .item.failed > svg, .item.failed .outcome { color: var(--red); }
+  .item[data-kind='gap'] .text { color: var(--muted); font-size: 13px; }
   .item .mono { font-weight: 600; }
   .item pre { margin: 2px 0; color: var(--muted); font-size: 12px; }
   .item pre mark { color: var(--text); }

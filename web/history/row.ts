@@ -1,11 +1,11 @@
 import { html, nothing } from 'lit';
-import { describeOutcome, folderName, hasOutput } from '../../src/client/describe.ts';
+import { describeOutcome, folderName, hasOutput, titleOf } from '../../src/client/describe.ts';
 import { formatTime } from '../../src/client/format.ts';
 import { dayHeading } from '../../src/client/history-filter.ts';
 import { soughtOf } from '../../src/client/target.ts';
 import type { HistoryEvent } from '../../src/protocol/history.ts';
 import type { Passage } from '../../src/protocol/responses.ts';
-import { clip, oneLine, plainText } from '../../src/text/text.ts';
+import { clip, plainText } from '../../src/text/text.ts';
 import { archivedLink } from '../app/route.ts';
 import { icon } from '../base/icons.ts';
 import { markEvery } from '../feed/marked-text.ts';
@@ -20,10 +20,10 @@ export function historyRow(event: HistoryEvent, previous: HistoryEvent | undefin
   const isMatchShown = !found || (found.text === text && found.match[0] < AROUND_MATCH.before);
   return html`<li>
     ${heading ? html`<h3>${heading}</h3>` : nothing}
-    <a class="item ${failed ? 'failed' : ''}" data-ref=${ref} href=${archivedLink(ref, sought)}>
+    <a class="item ${failed ? 'failed' : ''}" data-kind=${kind} data-ref=${ref} href=${archivedLink(ref, sought)}>
       ${icon(kind)}<span class="unseen">${kind}</span>
       <span class="grow">
-        <span class="text clamp ${hasOutput(event) ? 'mono' : ''}">${markEvery(oneLine(text), sought?.match)}</span>
+        <span class="text clamp ${hasOutput(event) ? 'mono' : ''}">${markEvery(titleOf(event), sought?.match)}</span>
         ${isMatchShown ? nothing : matchLine(found)}
         <span class="line small">
           <span class="grow ellipsis">${plainText(folderName({ cwd }) || window_name)}</span>

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { titleOf } from '../../client/describe.ts';
 import { formatDateTime, formatDuration } from '../../client/format.ts';
 import { wasStoppedByUser } from '../../log/need.ts';
 import type { HistoryEvent } from '../../protocol/history.ts';
@@ -14,7 +15,7 @@ export function fieldsOf(event: HistoryEvent) {
     folder: oneLine(`${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd),
     outcome: outcomeOf(event),
     duration: meta?.duration_ms === undefined ? '' : formatDuration(meta.duration_ms),
-    text: oneLine(kind === 'command' ? text.replaceAll('\n', ' ↵ ') : `[${kind}] ${text}`),
+    text: kind === 'command' ? titleOf(event) : oneLine(`[${kind}] ${text}`),
   };
 }
 

@@ -1,3 +1,4 @@
+import { hasOutput, wholeText } from '../../client/describe.ts';
 import type { HistoryEventWithBody } from '../../protocol/history.ts';
 import { fieldsOf } from './fields.ts';
 
@@ -5,10 +6,11 @@ const MAX_HEADING = 100;
 
 /** An event as a section of a Markdown document. Whatever a pane printed stays text, however it is written. */
 export function markdownOf(event: HistoryEventWithBody): string {
-  const { kind, text, body, body_format, agent } = event;
+  const { kind, text, body_format, agent } = event;
   const { ref, time, folder, outcome, duration } = fieldsOf(event);
-  const isAction = kind === 'command' || kind === 'tool';
-  const isShort = text.length <= MAX_HEADING && !text.includes('\n');
+  const isAction = hasOutput(event);
+  const body = isAction ? event.body : wholeText(event);
+  const isShort = text.trim() !== '' && text.length <= MAX_HEADING && !text.includes('\n');
   const name = `${kind.charAt(0).toUpperCase()}${kind.slice(1)}${agent ? ` (${agent})` : ''}`;
   return [
     `## ${isAction && isShort ? code(text) : name}`,

@@ -1,4 +1,4 @@
-import { hasOutput, isMessage } from '../../client/describe.ts';
+import { hasOutput, isMessage, wholeText } from '../../client/describe.ts';
 import { formatClock } from '../../client/format.ts';
 import type { EventWithBody } from '../../protocol/types.ts';
 import { textWidth } from '../../text/width.ts';
@@ -29,9 +29,7 @@ export async function eventDocument(event: EventWithBody): Promise<Document> {
 }
 
 function fullText(event: EventWithBody): string {
-  const { body, text, meta = {} } = event;
-  if (hasOutput(event)) return body ?? meta.preview ?? '';
-  return body ?? [text, ...(meta.options ?? []).map((option, index) => `${index + 1}. ${option}`)].join('\n');
+  return hasOutput(event) ? (event.body ?? event.meta?.preview ?? '') : wholeText(event);
 }
 
 /** The command, if the title bar cannot show all of it, and what is missing from its output. */

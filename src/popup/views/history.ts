@@ -1,10 +1,9 @@
-import { folderName, hasOutput } from '../../client/describe.ts';
+import { folderName, hasOutput, titleOf } from '../../client/describe.ts';
 import { formatTime } from '../../client/format.ts';
 import { dayHeading, isNarrowed } from '../../client/history-filter.ts';
 import { HistoryList } from '../../client/history-list.ts';
 import { soughtOf } from '../../client/target.ts';
 import type { HistoryEvent } from '../../protocol/history.ts';
-import { oneLine } from '../../text/text.ts';
 import { highlight } from '../format/body.ts';
 import { markOf, outcomeOf } from '../format/event.ts';
 import { matchLine } from '../format/match.ts';
@@ -31,6 +30,7 @@ export class HistoryView implements View {
   #text = new TextField(() => this.#list.choose({ text: this.#text.value }));
   #isTyping = true;
   #shownChoice: HistoryList['answered'];
+  #newest: string | undefined;
   #sheet: View | undefined;
   #unsubscribe: () => void;
 
@@ -90,9 +90,12 @@ export class HistoryView implements View {
   }
 
   #follow(): void {
-    const { events, answered } = this.#list;
+    const { events, answered, hasLater } = this.#list;
+    // In the list the selection stays on its event, since the next key may paste it.
+    const isFollowing = this.#isTyping && !hasLater && this.scrollable.selected?.ref === this.#newest;
+    this.#newest = events[0]?.ref;
     this.scrollable.setItems(events);
-    if (answered !== this.#shownChoice) this.scrollable.toStart();
+    if (answered !== this.#shownChoice || isFollowing) this.scrollable.toStart();
     this.#shownChoice = answered;
     this.host.redraw();
   }
@@ -150,10 +153,10 @@ export class HistoryView implements View {
 }
 
 function drawEvent(event: HistoryEvent, width: number): StyledLine[] {
-  const { ts, kind, text, cwd = '', failed, found } = event;
+  const { ts, kind, cwd = '', failed, found } = event;
   const room = width - LEAD_WIDTH;
-  const shown = oneLine(kind === 'command' ? text.replaceAll('\n', ' ↵ ') : text);
-  const title = [span(shown, kind === 'command' ? STYLE.strong : '')];
+  const shown = titleOf(event);
+  const title = [span(shown, kind === 'command' ? STYLE.strong : kind === 'gap' ? STYLE.faint : '')];
   const marked = found ? highlight(title, soughtOf(found).match) : title;
   const first = [
     span(`${(ts === null ? '' : formatTime(ts)).padStart(5)} `, STYLE.faint),
