@@ -20,8 +20,6 @@ export interface EventChange {
   secretPrompt?: string;
   /** More output may follow. */
   isGrowing?: boolean;
-  /** It was printed from a saved pane, so an earlier tmux server may have had it. */
-  isReplay?: boolean;
 }
 
 export interface LogChanges {

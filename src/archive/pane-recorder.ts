@@ -16,7 +16,10 @@ const MAX_DISORDER_MS = 60_000;
 export type RecordedChanges = Pick<LogChanges, 'events' | 'removed'>;
 
 /** How the events that are read at first sight came to be there. */
-export type Sighting = Pick<EventChange, 'earliest' | 'isReplay'>;
+export interface Sighting extends Pick<EventChange, 'earliest'> {
+  /** They were printed from a pane of an earlier server, and the archive has what it was meant to have of that. */
+  isReplay?: boolean;
+}
 
 /** Decides which of one pane's events are archived, and gathers their changes until they are taken. */
 export class PaneRecorder implements RecordWitness {
@@ -46,7 +49,7 @@ export class PaneRecorder implements RecordWitness {
     const isLast = isNew ? logged.order >= this.#lastCommand : logged.order === this.#lastCommand;
     if (kind === 'command' && isLast) {
       this.#lastCommand = logged.order;
-      this.isPrivate = meta?.private === true;
+      this.isPrivate = meta?.private === true || (this.isPrivate && this.#withheld.has(id));
     }
     const isSecret = meta?.private || (isNew && this.isPrivate && kind !== 'gap' && kind !== 'command');
     if (isSecret) this.#withhold(logged, earlier?.event ?? previous);
@@ -54,14 +57,15 @@ export class PaneRecorder implements RecordWitness {
     if (this.#withheld.has(id)) return undefined;
     // What began while the archive was off stays out of it, since its start is missing.
     if (this.archiving === 'nothing' || !(isNew || earlier || previous?.ref)) return previous?.ref;
+    if (this.sighting.isReplay && logged.historical && logged.source !== 'transcript' && !meta?.running)
+      return undefined;
 
     const change = earlier ?? this.#begin(logged);
     const ref = previous?.ref ?? change.event.ref;
     this.#changed.set(id, { ...change, event: { ...logged, ...wholeOf(logged, wholeText, earlier), ref } });
     this.#removed.delete(ref);
     this.onChange();
-    // The archive may have it already, under another ref.
-    return change.isReplay ? undefined : ref;
+    return ref;
   }
 
   noteBody(id: string, body: Body): void {
@@ -86,6 +90,14 @@ export class PaneRecorder implements RecordWitness {
   /** Goes on with an archived command that was running when the last daemon ended. */
   resume(event: LogEvent): void {
     if (event.ref) this.#growing.set(event.id, { ...this.#begin(event), event: { ...event, ref: event.ref } });
+  }
+
+  /** The pane may go on to revise forgotten events. A command that still runs is private from here on. */
+  forget(events: readonly LogEvent[]): void {
+    const ids = new Set(events.map(({ id }) => id));
+    this.drop(({ id }) => ids.has(id));
+    for (const { id } of events) this.#withheld.set(id, true);
+    this.isPrivate ||= events.some(({ kind, meta }) => kind === 'command' && meta?.running);
   }
 
   /** Lets go of some events, or of all, so that they are not written after they were forgotten. */
@@ -117,13 +129,13 @@ export class PaneRecorder implements RecordWitness {
 
   #begin(event: LogEvent): EventChange {
     const { log, location } = this.record;
-    const sighting = event.historical ? this.sighting : {};
+    const earliest = event.historical ? this.sighting.earliest : undefined;
     const where = {
       origin: originOf(this.record),
       cwd: location.cwd,
       secretPrompt: secretPromptAbove(event, log.events),
     };
-    return { event: { ...event, ref: refOf(log.id, event) }, ...where, ...sighting, at: event.ts ?? this.date() };
+    return { event: { ...event, ref: refOf(log.id, event) }, ...where, earliest, at: event.ts ?? this.date() };
   }
 
   /** The shell may say that a command is private only after the screen has shown it. */

@@ -12,8 +12,6 @@ import { addToIndex, type Indexed, removeFromIndex } from './trigrams.ts';
 
 /** A command is kept whole, so that it can be run again, unless it is longer than anything typed. */
 const MAX_TEXT = 64 * 1024;
-/** Panes are saved with their last few thousand lines, so what they replay is among the newest events. */
-const TWIN_REACH = 20_000;
 
 export type RedactedLog = Omit<LogChanges, 'events'> & { events: RedactedChange[] };
 
@@ -34,7 +32,7 @@ export function writeLogs(database: Database, logs: RedactedLog[]): void {
         deleteEvents(database, 'ref IN (SELECT value FROM json_each(?)) AND +log = ?', removed, log);
       }
       const finished = changes.events.flatMap((change) =>
-        isWanted(database, change, changes.server) ? save(database, log, change) : [],
+        isWanted(database, change) ? save(database, log, change) : [],
       );
       // The index writes out a segment before most other statements, and merging those would be the main cost.
       for (const event of finished) addToIndex(database, event);
@@ -49,20 +47,8 @@ function saveLog(database: Database, { logId, server, paneId, savedAt, closedAt,
   return database.value<number>(sql, logId, server, paneId, savedAt, closedAt, state) as number;
 }
 
-function isWanted(database: Database, change: RedactedChange, server: string): boolean {
-  const { event, parent, isReplay } = change;
-  if (isForgotten(database, event) || (parent && isForgotten(database, { ref: parent, ts: null }))) return false;
-  // A part follows its command, into the archive or not.
-  return !isReplay || (parent ? storedEvent(database, parent) !== undefined : !hasTwin(database, change, server));
-}
-
-/** Whether another tmux server had an event with the same text and body. */
-function hasTwin(database: Database, { event }: RedactedChange, server: string): boolean {
-  const sql = `SELECT events.key FROM events CROSS JOIN logs ON logs.key = log
-    WHERE events.key > (SELECT max(key) FROM events) - ? AND text = ? AND server != ? ORDER BY events.key DESC`;
-  const twins = database.all<Pick<StoredEvent, 'key'>>(sql, TWIN_REACH, event.text, server);
-  // What was still running had not printed all that was saved.
-  return twins.some(({ key }) => (event.body ?? '').startsWith(readBody(database, key, false)));
+function isWanted(database: Database, { event, parent }: RedactedChange): boolean {
+  return !isForgotten(database, event) && !(parent && isForgotten(database, { ref: parent, ts: null }));
 }
 
 /** Gives what is to be indexed. */

@@ -50,7 +50,10 @@ export class Client extends Observable {
     if (this.#connection === 'open') this.#takeConnection('connecting');
   }
 
-  /** Tells of each pane whose past may have been forgotten or hidden: whatever was fetched of it must be let go. */
+  /**
+   * Tells of each pane whose past may have been forgotten or hidden: whatever was fetched of it must be let go. An empty
+   * id stands for whatever only the archive had.
+   */
   onForget(listener: (paneId: string) => void): () => void {
     this.#forgetListeners.add(listener);
     return () => this.#forgetListeners.delete(listener);

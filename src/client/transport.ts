@@ -146,7 +146,7 @@ export class Transport {
   }
 
   #deliver(message: StreamMessage, cursor?: string): void {
-    if (message.type === 'reset' && message.data.pane_id === null) {
+    if (message.type === 'reset' && message.data.pane_id === null && !message.data.forgotten) {
       this.#cursor = undefined;
       return;
     }

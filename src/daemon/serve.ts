@@ -56,7 +56,7 @@ export async function serve(socket: string): Promise<string> {
   const onError = (error: unknown): void => log.write(error instanceof Error ? String(error.stack) : String(error));
   const store = new PaneStore();
   const agents = new AgentPanes();
-  const archiver = createArchiver(stateFolder, server, (message) => report({ socket, log }, message));
+  const archiver = await createArchiver(stateFolder, server, (message) => report({ socket, log }, message));
   const watcher = new Watcher({ system: realSystem(tmux, server, stateFolder), store, agents, archiver, onError });
   const daemon: Daemon = { socket, server, stateFolder, store, watcher, agents, archiver, log, onError };
   const attachments = FEATURES.map((feature) => feature(daemon));

@@ -66,6 +66,11 @@ export class PaneStore {
     this.#queue({ type: 'pane', data: record.toJSON() });
   }
 
+  /** Tells readers to ask the archive again. It has the events of panes that no record stands for. */
+  noteArchiveForgotten(): void {
+    this.#queue({ type: 'reset', data: { pane_id: null, forgotten: true } });
+  }
+
   setStale(stale: boolean): void {
     if (stale === this.#isStale) return;
     this.#isStale = stale;

@@ -50,7 +50,7 @@ export async function forgetInLog(pane: WatchedPane, scope: PartScope): Promise<
   );
   if (gone.size === 0) return;
   record.log.splice([], ({ id }) => gone.has(id));
-  archiving.recorder.drop(({ id }) => gone.has(id));
+  archiving.recorder.forget(events.filter(({ id }) => gone.has(id)));
   for (const id of gone) record.putBody(id, { text: '' });
   record.snapshots.clear();
   record.setStatus({ ...record.status, headline: '' }, record.stateSince);

@@ -67,6 +67,8 @@ export interface PaneStorage {
 }
 
 export interface PaneArchive extends Pick<Archive, 'ask'> {
+  /** No other tmux server has been watched, so a pane that is restored from one shows nothing that was seen before. */
+  isFirstServer: boolean;
   /** The pane has changes to be taken. */
   writeSoon(): void;
 }

@@ -47,8 +47,8 @@ export class PaneArchiving {
     this.#writtenLog = '';
   }
 
-  atFirstSight(sighting: Sighting, logEvents: () => void): void {
-    this.recorder.sighting = sighting;
+  atFirstSight({ earliest, isReplay }: Sighting, logEvents: () => void): void {
+    this.recorder.sighting = { earliest, isReplay: isReplay && !this.host.archive?.isFirstServer };
     logEvents();
     this.recorder.sighting = {};
   }

@@ -20,6 +20,8 @@ interface ArchiverParts {
   archive: Archive;
   /** The name of the tmux server. */
   server: string;
+  /** No other server has been watched on this socket. */
+  isFirstServer: boolean;
   clock: Clock;
   /** Until there is a file, no upkeep is needed, and so no thread and no driver. */
   hasFile(): boolean;
@@ -40,6 +42,10 @@ export class Archiver {
 
   get server(): string {
     return this.parts.server;
+  }
+
+  get isFirstServer(): boolean {
+    return this.parts.isFirstServer;
   }
 
   /** The answer takes in all that has happened so far. */

@@ -54,6 +54,7 @@ export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: Hos
     },
     archive: archiver && {
       ask: (name, ...values) => archiver.ask(name, ...values),
+      isFirstServer: archiver.isFirstServer,
       writeSoon: () => onRecorded(paneId),
     },
     pollNow: () => scheduler.pollNow(),

@@ -168,6 +168,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     // A reader may hold an event that has long left its pane's log.
     for (const { record } of this.panes) record.noteForgotten();
     this.emit('wipeEvents');
+    this.options.store.noteArchiveForgotten();
     this.options.store.flush();
     await this.#checkpointer.flush();
     return count;
@@ -177,6 +178,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     // First, or the index would be rewritten once for each pane.
     const erased = Promise.resolve(this.options.archiver?.forget({ type: 'all' }));
     await erased.catch(() => {});
+    this.options.store.noteArchiveForgotten();
     const forgotten = allOrFirstFailure(
       [...new Set([...this.#pollers.keys(), ...this.unwatched])].map((id) => this.forget(id)),
     );

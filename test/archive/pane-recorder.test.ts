@@ -116,3 +116,28 @@ test('what is typed below a prompt is redacted, though it begins an event of its
   const stored = [text, await bodyOf(ref), redactEvent(record.log.events[1], record.log.events).text];
   expect(stored).toEqual(Array(3).fill('[redacted]\nWelcome'));
 });
+
+test('a command that is forgotten while it runs is written nowhere again, nor is what it goes on to print', async () => {
+  const { record, recorder, put, all } = recorded();
+  put(1, 'command', 'regretted', { running: true });
+  const [command] = record.log.events;
+  record.log.splice([], () => true);
+  recorder.forget([command]);
+  put(2, 'error', 'regretted');
+  put(1, 'command', 'regretted', { exit_code: 1 });
+  put(3, 'error', 'regretted');
+  put(4, 'command', 'shown');
+  expect(await all()).toMatchObject([{ text: 'shown' }]);
+  expect(record.log.events.filter((event) => !recorder.withholds(event))).toMatchObject([{ text: 'shown' }]);
+});
+
+test('of a restored pane, only a command that runs now is new', async () => {
+  const { record, recorder, all } = recorded();
+  recorder.sighting = { isReplay: true };
+  for (const [address, meta] of [{}, { running: true }].entries()) {
+    const id = orderOf({ era: 0, address });
+    const seen = { id, order: id, ts: null, source: 'screen', historical: true };
+    record.log.put({ ...seen, kind: 'command', text: `job ${address}`, meta });
+  }
+  expect(await all()).toMatchObject([{ text: 'job 1' }]);
+});

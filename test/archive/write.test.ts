@@ -75,17 +75,6 @@ test('the middle of a key is redacted in the events that quote it', async () => 
   expect(JSON.stringify([await find({ kind: 'command,output' }), await bodyOf(part)])).not.toContain('AbC9');
 });
 
-test('what a saved pane replays is kept only if no earlier server had it', async () => {
-  const { add, texts } = temporaryArchive();
-  await add([{ text: 'make', body: 'built' }]);
-  const replayed = [
-    { text: 'make', body: 'built' },
-    { text: 'make', body: 'never seen' },
-  ].map((event) => ({ ...event, ts: null, isReplay: true }));
-  await add(replayed, { server: '200-1800000000' });
-  expect([await texts({ q: 'built' }), await texts({ q: 'never seen' })]).toEqual([['make'], ['make']]);
-});
-
 test('every file is private', async () => {
   const { add, path } = temporaryArchive();
   await add([{ text: 'ls' }]);

@@ -85,6 +85,15 @@ test('a request that means less than its route does is refused', async () => {
   await expectKept();
 });
 
+test('a body of null counts as none, as in the first release', async () => {
+  const other = await box.pane();
+  await box.type(other, 'echo heron');
+  await until(async () => expect(await box.texts(other)).toHaveLength(1));
+  expect((await box.post(`${panePath(other)}/forget`, null)).status).toBe(200);
+  expect(await box.texts(other)).toEqual([]);
+  await expectKept();
+});
+
 test('at a terminal, forgetting everything says how much and asks first', async () => {
   const desk = await box.pane();
   const answer = async (keys, outcome) => {

@@ -7,6 +7,7 @@ import { shellReportsPath, stateFolder } from '../../src/state/paths.ts';
 import { textWidth } from '../../src/text/width.ts';
 import { writeFile } from '../agents/stores/story.ts';
 import { archived, archiveIn, temporaryArchive } from '../support/archive.ts';
+import { seededRandom } from '../support/random.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const ts = new Date(2026, 2, 2, 14, 5).getTime();
@@ -46,6 +47,9 @@ describe.concurrent('with no daemon and no tmux', () => {
     for (const path of paths) writeFile(path, 'walrus');
     await say('forget', '%1');
     expect(left()).toEqual(['', 'walrus']);
+    expect(await say('forget', '%11')).toBe('Forgot pane %11.');
+    expect([await say('forget', '%11'), ...left()]).toEqual(['', '', '']);
+    writeFile(paths[1], 'walrus');
     await say('forget', '--before', '1s');
     expect(left()).toEqual(['', '']);
   });
@@ -78,12 +82,41 @@ test.each([60, 80, 140])('the table fits %i columns, with the match in sight', a
   expect(lines.join('\n')).toMatch(/2026-03-02 14:05 .*\/app .*\n.* needle /);
 });
 
-test('Markdown keeps what a pane printed as text', () => {
-  const body = '```\n# no heading\n<b>no tag</b>';
-  const tokens = marked.lexer(markdownOf({ ref: 'r', ts, kind: 'command', text: 'echo `<i>`', body }));
-  expect(tokens.filter(({ type }) => type !== 'space')).toMatchObject([
-    { type: 'heading', tokens: [{ type: 'codespan' }] },
-    { type: 'paragraph' },
-    { type: 'code', text: body },
-  ]);
+test('Markdown keeps whatever a pane printed as text', () => {
+  const random = seededRandom(1);
+  const pieces = [
+    '`',
+    '```',
+    '~~~',
+    '\n',
+    '\n\n',
+    ' ',
+    '    ',
+    '# ',
+    ' #',
+    '---',
+    '<b>',
+    '<!--',
+    '[a](b)',
+    '*',
+    '\\',
+    'x',
+  ];
+  const jumble = () => Array.from({ length: random.int(0, 6) }, () => random.pick(pieces)).join('');
+  for (let round = 0; round < 500; round++) {
+    const kind = random.pick(['command', 'tool', 'reply']);
+    const event = { ref: 'r', ts, kind, text: jumble(), body: `${jumble()}x`, cwd: `/${jumble()}` };
+    const [heading, facts, ...blocks] = marked.lexer(markdownOf(event)).filter(({ type }) => type !== 'space');
+    const context = JSON.stringify(event);
+    const isInHeading = heading.tokens[0].type === 'codespan';
+    expect([heading.type, heading.tokens.length], context).toEqual(['heading', 1]);
+    if (isInHeading) expect(heading.tokens[0].text.trim(), context).toBe(event.text.trim());
+    expect(
+      facts.tokens.map(({ type }) => type),
+      context,
+    ).toEqual(['text', 'codespan', 'text', 'codespan']);
+    const fenced = isInHeading || kind === 'reply' ? [event.body] : [event.text, event.body];
+    const read = blocks.map(({ type, text }) => [type, text.trimEnd()]);
+    expect(read, context).toEqual(fenced.map((text) => ['code', text.trimEnd()]));
+  }
 });

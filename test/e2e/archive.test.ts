@@ -51,20 +51,35 @@ describe.concurrent('the archive', () => {
     expect(await archived(box, '--failed')).toMatchObject([{ text: 'ls /nowhere', pane_id: pane }]);
 
     const saved = join(box.home, 'saved');
-    writeFileSync(saved, `${PROMPT} echo last\nlast\n${PROMPT} echo unknown\nunknown\n`);
+    await box.panelog(['forget', '--ref', after.events.at(-1).ref]);
+    writeFileSync(saved, `${PROMPT} echo last\nlast\n${PROMPT} echo while down\nwhile down\n`);
     expect(await box.pane()).toBe(pane);
     await box.start();
     expect(await box.events(pane)).toEqual([]);
     expect((await box.get('api/search?q=699')).hits).toMatchObject([{ source: 'archive', ref }]);
     const resurrected = await box.pane(`cat '${saved}'; exec ${BASH}`);
-    await until(async () => expect(await box.texts(resurrected)).toEqual(['echo last', 'echo unknown']));
+    await until(async () => expect(await box.texts(resurrected)).toEqual(['echo last', 'echo while down']));
     expect(await box.events(resurrected)).toMatchObject([{ historical: true, ts: null }, { historical: true }]);
     expect((await box.state(resurrected)).unread).toBe(0);
-    expect((await archived(box, 'echo')).map(({ text }) => text)).toEqual([
-      'echo last',
-      'echo while down',
-      'echo unknown',
-    ]);
+    // Neither twice, nor after it was forgotten.
+    expect(await archived(box, 'echo')).toMatchObject([{ text: 'echo last' }]);
+  });
+
+  test('takes in a restored pane only under the first server that it sees', async ({ onTestFinished }) => {
+    const box = sandbox({ onFinished: onTestFinished });
+    const saved = join(box.home, 'saved');
+    writeFileSync(saved, `${PROMPT} echo old\nold\n`);
+    const restore = async () => {
+      const pane = await box.pane(`cat '${saved}'; exec ${BASH}`);
+      await box.start();
+      await until(async () => expect(await box.texts(pane)).toEqual(['echo old']));
+      return archived(box);
+    };
+    expect(await restore()).toMatchObject([{ text: 'echo old', ts: null }]);
+    await box.panelog(['forget']);
+    await box.tmux('kill-server');
+    await until(() => expect(readDaemonAddress(box.socket, box.env)).toBeNull());
+    expect(await restore()).toEqual([]);
   });
 
   test('keeps an unread failure and a closed pane within reach, through a restart', async (context) => {

@@ -29,7 +29,7 @@ export function archiveIn(stateFolder) {
 
   /** Each is an event's fields, with `body`, and a change's, such as `parent`. Gives their refs. */
   async function add(events, { paneId = '%1', server = SERVER, logId = `log-${server}-${paneId}` } = {}) {
-    const changes = events.map(({ parent, output, earliest, isReplay, origin, at, ...fields }) => {
+    const changes = events.map(({ parent, output, earliest, origin, at, ...fields }) => {
       const order = fields.id ?? orderOf({ era: 0, address: ++count });
       const usual = { id: order, order, seq: count, ts: Date.now(), kind: 'command', source: 'screen', cwd: '/work' };
       const event = { ...usual, historical: false, ...fields };
@@ -39,7 +39,6 @@ export function archiveIn(stateFolder) {
         event: { ...event, ref: refOf(logId, event) },
         parent,
         output,
-        isReplay,
         isGrowing: event.meta?.running,
         ...where,
         ...when,

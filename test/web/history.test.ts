@@ -52,6 +52,10 @@ test('History pages, searches, filters, opens at the match, compares, and lets g
   expect((await match.boundingBox()).y).toBeLessThan(page.viewportSize().height);
   await page.getByRole('button', { name: 'Compare with previous run' }).click();
   await page.locator('.diff .removed', { hasText: 'all is well' }).waitFor();
+  await page.getByRole('link', { name: 'Open the previous run' }).click();
+  await page.locator('panelog-archived-event .block', { hasText: 'step 0\nstep 1' }).waitFor();
+  await page.getByRole('link', { name: 'Back' }).click();
+  expect(await page.getByLabel('Search history').inputValue()).toBe('WALRUS');
 
   await page.goto(`${box.url}#/search?q=walrus`);
   await page.locator('panelog-search a.item').click();
@@ -67,9 +71,21 @@ test('History pages, searches, filters, opens at the match, compares, and lets g
   expect(link).toMatch(/#\/event\/\w{10}$/);
   await page.goto(`${box.url}#/history?q=heron`);
   await rows.first().waitFor();
+  await box.type(pane, 'echo another heron');
+  await expect.poll(() => rows.count()).toBe(2);
   await page.goto(link);
   await page.locator('panelog-archived-event .block', { hasText: 'heron' }).waitFor();
   await box.panelog(['forget', pane]);
   await page.getByText('It may have been forgotten').waitFor();
   await expect.poll(() => page.getByText('heron').count()).toBe(0);
+});
+
+test('an event leaves an open page when it is forgotten, though no pane is watched', async () => {
+  await box.tmux('set', '-g', '@panelog-watch', 'off');
+  await expect.poll(async () => (await box.get('api/state')).panes).toEqual([]);
+  const [{ ref }] = (await box.get('api/history?q=walrus')).events;
+  const page = await open(`event/${ref}`);
+  await page.getByText('walrus').waitFor();
+  await box.post('api/history/forget', { ref });
+  await page.getByText('It may have been forgotten').waitFor();
 });

@@ -43,9 +43,10 @@ async function forgetPane(socket: string, target: string): Promise<void> {
   }
   const paneId = await paneIdOf(socket, target);
   // A daemon reads only those of the panes that it finds open.
-  await emptyShellReports(socket, paneId);
+  const reports = await emptyShellReports(socket, paneId);
   if (await isLive(socket)) await requestJson(await connect(socket), `panes/${bareId(paneId)}/forget`, { body: {} });
-  else await forgetEndedPane(socket, paneId);
+  else if (reports + (await forgetEndedPane(socket, paneId)) === 0)
+    throw new Error(`No tmux server is running, and nothing is kept of pane ${paneId}.`);
   print(`Forgot pane ${paneId}.`);
 }
 

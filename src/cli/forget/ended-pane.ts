@@ -8,12 +8,15 @@ import { filesOfPane } from '../../hooks/pane-files.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { explained } from '../history/archive.ts';
 
-/** For when no tmux server runs, and so no daemon. The files go first, which makes room on a full disk. */
-export async function forgetEndedPane(socket: string, paneId: string): Promise<void> {
+/**
+ * For when no tmux server runs, and so no daemon. The files go first, which makes room on a full disk. Gives how many
+ * files and events went.
+ */
+export async function forgetEndedPane(socket: string, paneId: string): Promise<number> {
   const folder = stateFolder(socket);
   const paths = [checkpointPath(folder, paneId), ...(await filesOfPane(folder, paneId))].filter(existsSync);
   // No later server takes the hook calls that an ended one left waiting.
   for (const path of [...paths, inboxFolder(folder)]) await rm(path, { recursive: true, force: true });
   const events = await explained(() => new LocalArchive(archivePath(folder)).forget({ type: 'pane', paneId }));
-  if (events + paths.length === 0) throw new Error(`No tmux server is running, and nothing is kept of pane ${paneId}.`);
+  return events + paths.length;
 }

@@ -27,6 +27,7 @@ export function forgetRoutes(store: PaneStore, watcher: Watcher): Hono {
 
 /** Whoever sends a field means less than everything, and to ignore it would erase more than they meant. */
 async function refuseNarrowing(context: Context, scope: string, advice = ''): Promise<void> {
+  // Many HTTP clients send `null` for no body.
   const body = await jsonBody(context, v.nullable(v.record(v.string(), v.unknown())));
   const field = Object.keys({ ...body, ...context.req.query() }).find((name) => name !== 'request_id');
   if (field === undefined) return;
