@@ -6,6 +6,7 @@ import type { ForegroundProcess, InputWait } from './table.ts';
 /** A server may have thousands of threads or sockets. One that asks questions has its terminal among the first. */
 const MAX_LISTED = 64;
 const BY_CERTAINTY: InputWait[] = ['listening', 'unknown'];
+const OTHER_INPUT = /^socket:|^anon_inode:.*notify/;
 
 /** Whether any of some processes waits for a terminal's input, as Linux tells it. */
 export function readInputWait(tty: string, members: readonly ForegroundProcess[]): InputWait {
@@ -18,6 +19,12 @@ export function readInputWait(tty: string, members: readonly ForegroundProcess[]
     return isParent ? own.map((wait) => (wait === 'listening' ? 'unknown' : wait)) : own;
   });
   return BY_CERTAINTY.find((wait) => waits.includes(wait)) ?? 'none';
+}
+
+/** Whether some processes can all be looked into, and none of them has a socket or watches files. */
+export function hasNoOtherInput(members: readonly ForegroundProcess[]): boolean {
+  const files = members.map(({ pid }) => numbersIn(`/proc/${pid}/fd`).map((descriptor) => fileOf(pid, descriptor)));
+  return files.length > 0 && files.every((open) => open.length > 0 && !open.some((file) => OTHER_INPUT.test(file)));
 }
 
 /**

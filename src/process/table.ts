@@ -63,4 +63,6 @@ export interface TerminalState {
   input: InputWait;
   /** Null when they could not be read, or nothing waits for input. */
   modes: TerminalModes | null;
+  /** No program has a socket or watches files, as a server or a watcher would. Only Linux says, and only of keys. */
+  hasNoOtherInput?: boolean;
 }

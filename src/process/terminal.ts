@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readInputWait } from './input-wait.ts';
+import { hasNoOtherInput, readInputWait } from './input-wait.ts';
 import { systemEnvironment } from './system-programs.ts';
 import type { ForegroundProcess, TerminalModes, TerminalState } from './table.ts';
 
@@ -7,8 +7,10 @@ const STTY_TIMEOUT_MS = 2000;
 
 /** Looks at a terminal without changing it. Only `/proc` tells what its programs wait for. */
 export async function readTerminal(tty: string, members: readonly ForegroundProcess[]): Promise<TerminalState> {
-  const input = process.platform === 'linux' ? readInputWait(tty, members) : 'unknown';
-  return { input, modes: input === 'none' ? null : await readModes(tty) };
+  const hasProc = process.platform === 'linux';
+  const input = hasProc ? readInputWait(tty, members) : 'unknown';
+  const modes = input === 'none' ? null : await readModes(tty);
+  return { input, modes, hasNoOtherInput: hasProc && modes?.readsLines === false && hasNoOtherInput(members) };
 }
 
 /** Node has no call that reads the modes. */

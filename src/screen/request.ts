@@ -15,6 +15,8 @@ export interface InputRequest {
 const POINTED = /^(\s*[❯›>»▶▸→●]\s+)(\S.*)$/;
 const UNPOINTED = /^(\s*(?:○\s+)?)(\S.*)$/;
 const TICK_BOX = /^(?:[◯◉○●◻◼☐☑✓✔]|\[[ x*]\])\s/;
+/** fzf counts its matches on a rule beside the list, and draws a scroll bar along it. */
+const FINDER_TRIM = /^ +\d+\/\d+.*──$|(?<! ) +│$/;
 const ROWS_UNDER_LIST = 2;
 const HEADING = /^[?◆] |\p{L} ?[?？]|[:：]$/u;
 /** Libraries drop this hint at the first key, which must not make it another question. */
@@ -27,6 +29,14 @@ const DEBUGGER = /^(?:\(+[\w+:]{2,12}\)+|i?pdb>|debug>|\s*DB<+\d+>+|\[\d+\] pry\
 const HAS_DEFAULT = /\p{L} ?(?:\[[^\]]{0,80}\] ?[:：?]|[:：] \([^)]{0,80}\)) $/u;
 const INVITES = /^(?:\? |(?:please|enter|type|choose|select)\b.*[:>] ?$)/i;
 const ENDS_ASKING = /[:：?？›»>] ?$/;
+/** It ends as only a question does, whatever numbers and keys it names: `[2/5] Port (Ctrl-C cancels): `. */
+const ENDS_AS_FIELD = /(?:[:?] |[：？] ?|\?\.\.\. ?)$/;
+/** A line that ends as a question does, or has one in it. A placeholder, as in `id = ?`, is none. */
+const ASKS = /\p{L}.*(?:[:：？]$|[^\s=,(] ?\?$)|\p{L}['"”)]?[?？] \S/u;
+const ASKS_TO_GO_ON =
+  /\b(?:press|hit) \[?(?:any key|a key|enter|return|space|y)\b.*(?:\b(?:continue|proceed|confirm|when)\b|(?:,| or) .*\b(?:abort|cancel))/i;
+/** An answer that is listed under its question: `[s] staging`, `a) all`. */
+const KEYED_CHOICE = /^\s*[[(]?[\p{L}\d][\])] ?\S/u;
 /** The question, where an answer has been begun after it. */
 const BEFORE_ANSWER = /^.*?(?:[:：?？›»>\])] )+(?=\S[^:?]*$)/;
 const PROGRESS = /\d ?%|[▁-▏░-▓━■]{2,}|\[[#=>. -]{5,}\]|\d\/\d.*\d|(?:\.\.\.|…) *$|\s{3,}$/;
@@ -46,7 +56,7 @@ export function findRequest(screen: Screen): InputRequest | null {
 
 /** A list without numbers, in which the arrow keys move a pointer. */
 function findList({ rows: all, alternate }: Screen): InputRequest | null {
-  const rows = all.map((row) => row.replace(/^[│┃]/, ' '));
+  const rows = all.map((row) => row.replace(/^[│┃]/, ' ').replace(FINDER_TRIM, ''));
   const pointed = rows.findLastIndex((row) => POINTED.test(row));
   const column = POINTED.exec(rows[pointed] ?? '')?.[1]?.length;
   if (column === undefined) return null;
@@ -108,17 +118,37 @@ function findFramedField({ rows }: Screen): InputRequest | null {
 function findField(screen: Screen): InputRequest | null {
   const { typed, firstRow } = textBeforeCursor(screen);
   if (ECHOED_KEYS.test(typed)) return null;
-  const above = screen.rows[firstRow - 1] ?? '';
-  const text = /\p{L}/u.test(typed) ? typed : above;
-  const isUnfit = [PROGRESS, TABLE_ROW, PAGER, KEY_HINT].some((pattern) => pattern.test(typed) || pattern.test(text));
-  if (isUnfit || !/\p{L}/u.test(text) || startsWithSpinner(text)) return null;
-  if (text !== typed) return { dialog: field(text), clarity: /[?？:：]$/.test(text) ? 'likely' : 'possible' };
+  if (!/\p{L}/u.test(typed)) return isNoQuestion(typed) ? null : findAbove(screen.rows.slice(0, firstRow));
+  return isNoQuestion(typed) ? null : findAtCursor(typed);
+}
 
+/** The last line, or the question over a few lines of choices. */
+function findAbove(rows: readonly string[]): InputRequest | null {
+  const heading = rows.findLastIndex((row) => !KEYED_CHOICE.test(row));
+  const hasChoices = rows.length - heading <= MAX_BOX_ROWS && ASKS.test(rows[heading] ?? '');
+  const asking = hasChoices ? rows.slice(heading) : rows.slice(-1);
+  const [first = ''] = asking;
+  if (!/\p{L}/u.test(first) || isNoQuestion(first)) return null;
+  const isLikely = ASKS.test(first) || ASKS_TO_GO_ON.test(first);
+  return { dialog: field(asking.join('\n')), clarity: isLikely ? 'likely' : 'possible' };
+}
+
+function findAtCursor(text: string): InputRequest {
   if (DEBUGGER.test(text) || HAS_DEFAULT.test(text) || (INVITES.test(text) && /\s$/.test(text)))
     return { dialog: field(text), clarity: 'plain' };
-  if (ENDS_ASKING.test(text)) return { dialog: field(text), clarity: 'likely' };
+  if (ENDS_ASKING.test(text) || ASKS_TO_GO_ON.test(text)) return { dialog: field(text), clarity: 'likely' };
   const begun = text.endsWith(' ') ? undefined : BEFORE_ANSWER.exec(text)?.[0];
   return { dialog: field(begun ?? text), clarity: 'possible' };
+}
+
+function isNoQuestion(text: string): boolean {
+  if (startsWithSpinner(text) || TABLE_ROW.test(text) || PAGER.test(text)) return true;
+  return !ENDS_AS_FIELD.test(text) && (PROGRESS.test(text) || isKeyHint(text));
+}
+
+/** What a server or a watcher says of the keys that it takes on the side. */
+export function isKeyHint(line: string): boolean {
+  return KEY_HINT.test(line) && !ASKS_TO_GO_ON.test(line);
 }
 
 export function isDebuggerPrompt(text: string): boolean {

@@ -1,4 +1,5 @@
 import type { Place } from '../log/order.ts';
+import { textWidth } from '../text/width.ts';
 
 /** What a pane shows at one moment. */
 export interface Screen {
@@ -13,6 +14,14 @@ export interface Screen {
   cursor: { x: number; y: number };
   alternate: boolean;
   title: string;
+}
+
+/** A screen's text from one row on, with wrapped rows joined. */
+export function linesFrom({ rows, wraps, width }: Screen, firstRow: number): string[] {
+  const endOf = (row: string, index: number) =>
+    wraps?.[index] ? ' '.repeat(Math.max(0, width - textWidth(row))) : '\n';
+  const text = rows.map((row, index) => (index < firstRow ? '' : row + endOf(row, index))).join('');
+  return text.trimEnd().split('\n');
 }
 
 /** A line of the main screen or its scrollback, with wrapped rows joined. */

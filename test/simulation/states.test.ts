@@ -143,6 +143,14 @@ test('a server that has crashed has failed until it recovers, or is read', () =>
     }),
   ));
 
+test('a crash is seen in a line that wraps', () =>
+  play(({ shell, show }) =>
+    shell.run('nodemon', async () => {
+      const crash = `[nodemon] app crashed - waiting for ${'file '.repeat(40)}changes\n`;
+      expect((await show(crash, WAITS.busy, 3000)).need).toBe('failed');
+    }),
+  ));
+
 test('a dead pane has its exit status, once', () =>
   play(async ({ shell, clock, digest, texts }) => {
     shell.pane.exitCode = 3;
@@ -174,7 +182,7 @@ describe('at the desk', () => {
   async function needsAround(act, { panes = ['%0'], options = {} } = {}) {
     const needs = [];
     await play(async ({ shell, machine, clock, digest, daemon }) => {
-      const client = { pid: 7, keyAt: null, panes };
+      const client = { pid: 7, keyAt: null, isFocused: true, panes };
       Object.assign(machine, { clients: [client], options });
       const press = () => Object.assign(client, { keyAt: Math.floor(clock.date() / 1000) });
       await clock.sleep(3000);
@@ -192,6 +200,7 @@ describe('at the desk', () => {
     ['a key reads what had ended', 'idle', ({ press }) => press(), {}],
     ['so does the key that leaves the window', 'idle', ({ press }) => Object.assign(press(), { panes: ['%9'] }), {}],
     ['what ends after the last key stays unread', 'failed', () => {}, {}],
+    ['losing the focus is no key', 'failed', ({ press }) => Object.assign(press(), { isFocused: false }), {}],
     ['a key in another window reads nothing', 'failed', ({ press }) => press(), { panes: ['%9'] }],
     ['a key in the popup reads nothing', 'failed', ({ press, openFeed }) => openFeed() && press(), {}],
     ['the option turns it off', 'failed', ({ press }) => press(), { options: { '@panelog-read-at-desk': 'off' } }],

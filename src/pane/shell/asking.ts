@@ -1,7 +1,9 @@
 import type { InputWait, TerminalModes, TerminalState } from '../../process/table.ts';
 import { textBeforeCursor } from '../../screen/dialog.ts';
-import { type InputRequest, isDebuggerPrompt } from '../../screen/request.ts';
+import { type InputRequest, isDebuggerPrompt, isKeyHint } from '../../screen/request.ts';
 import type { Dialog, Screen } from '../../screen/screen.ts';
+import { isFailure } from '../../screen/shell/failures.ts';
+import { saysItServes } from '../../screen/shell/outcome.ts';
 import { type Foreground, isShell } from './foreground.ts';
 
 /** These wait for keys all the time, and whatever they show is not a question. */
@@ -9,6 +11,8 @@ const VIEWERS = new Set([
   ...['less', 'more', 'most', 'pager', 'man', 'info', 'top', 'htop', 'btop', 'watch'],
   ...['vi', 'vim', 'view', 'vimdiff', 'nvim', 'nano', 'pico', 'emacs', 'micro', 'hx', 'kak', 'editor'],
 ]);
+/** These read whatever is typed, and a line that ends in a question mark is the user's own. */
+const FILTERS = new Set(['cat', 'tee', 'sort', 'wc', 'grep', 'sed', 'tr']);
 const NEVER_READS = new Set(['sleep', 'tail']);
 
 /** `>>> `, `sqlite> `, `db=# `, `In [1]: `, `MariaDB [db]> `, or a shell's that is not known yet, and what is typed. */
@@ -28,6 +32,8 @@ export interface Scene {
   command: string;
   /** A command has been entered, and has not ended. */
   hasCommand: boolean;
+  /** The lines under the last prompt. */
+  output: readonly string[];
 }
 
 /** The question that a quiet program is asking, if it is asking one. */
@@ -36,6 +42,7 @@ export function questionAsked(request: InputRequest, scene: Scene, terminal: Ter
   const { modes, programs } = terminal;
   const input = inputWaitOf(terminal);
   if (input === 'none' || programs.some((name) => VIEWERS.has(name))) return null;
+  if (programs.length > 0 && programs.every((name) => FILTERS.has(name))) return null;
   const { typed } = textBeforeCursor(scene.screen);
 
   if (modes?.readsLines) {
@@ -53,7 +60,8 @@ export function questionAsked(request: InputRequest, scene: Scene, terminal: Ter
   const isInOwnRead = scene.hasCommand && modes.mergesReturn && /^-?(?:ba|z)sh$/.test(scene.command);
   const isEditingLine = scene.foreground.kind === 'shell' && !modes.readsLines && !modes.echoes && !isInOwnRead;
   if (isEditingLine) return scene.hasCommand && clarity === 'likely' && typed !== '' ? dialog : null;
-  const signs = { request, typed, input, isOnlyShell: isOnlyShell(programs) };
+  const mayBeServing = !terminal.hasNoOtherInput || scene.output.some((line) => isKeyHint(line) || saysItServes(line));
+  const signs = { request, typed, input, isOnlyShell: isOnlyShell(programs), mayBeServing };
   return (modes.readsLines ? asksForLine(signs) : asksForKeys(signs)) ? dialog : null;
 }
 
@@ -63,6 +71,8 @@ interface Signs {
   typed: string;
   input: InputWait;
   isOnlyShell: boolean;
+  /** It may be a server or a watcher that takes keys on the side. */
+  mayBeServing: boolean;
 }
 
 function asksForLine({ request: { dialog, clarity }, typed, input, isOnlyShell }: Signs): boolean {
@@ -72,9 +82,10 @@ function asksForLine({ request: { dialog, clarity }, typed, input, isOnlyShell }
 }
 
 /** Only a program that wants keys turns off line mode. What is left to tell is whether it has asked for them. */
-function asksForKeys({ request: { dialog, clarity }, typed, input, isOnlyShell }: Signs): boolean {
+function asksForKeys({ request: { dialog, clarity }, typed, input, isOnlyShell, mayBeServing }: Signs): boolean {
   if (dialog.kind === 'menu' || isOnlyShell) return true;
-  if (typed === '') return false;
+  // Under a finished line is where a server rests too, and its log may well end in a question mark.
+  if (typed === '') return clarity === 'likely' && input !== 'unknown' && !mayBeServing && !isFailure(dialog.text);
   return clarity === 'likely' || input === 'reading' || typed !== dialog.text;
 }
 

@@ -1,7 +1,7 @@
 import type { PaneLog } from '../../log/pane-log.ts';
 import type { PaneStatus } from '../../protocol/types.ts';
 import { textBeforeCursor } from '../../screen/dialog.ts';
-import type { Line, Screen } from '../../screen/screen.ts';
+import { type Line, linesFrom, type Screen } from '../../screen/screen.ts';
 import { outputIn } from '../../screen/shell/entries.ts';
 import type { Prompts } from '../../screen/shell/prompts.ts';
 import type { ShellReader } from '../../screen/shell/reader.ts';
@@ -59,9 +59,10 @@ export class ShellStatus {
   update(observation: Observation, input: InputLine | null, { historical = false } = {}): PaneStatus {
     const { capture, foreground, terminal, at } = observation;
     const { facts, screen } = capture;
-    const scene = { screen, foreground, command: facts.command, hasCommand: this.reader.running !== null };
     const line = screen.alternate ? null : input;
     const isAtPrompt = this.reader.isAtPrompt && line !== null;
+    const output = isAtPrompt ? [] : this.#outputOn(screen);
+    const scene = { screen, foreground, output, command: facts.command, hasCommand: this.reader.running !== null };
     const date = historical ? null : at.date;
 
     if (isAtPrompt || facts.dead) this.#waiting.clear();
@@ -76,7 +77,7 @@ export class ShellStatus {
     const isStarting = hasShell && !running && screen.rows.every((row) => row === '');
     this.#replPrompt = question ? null : this.#replPromptIn(scene);
     const isIdle = isAtPrompt || isStarting || facts.dead || this.#replPrompt !== null;
-    const failure = this.#crash.update(isIdle || question ? [] : this.#outputOn(screen), at);
+    const failure = this.#crash.update(isIdle || question ? [] : output, at);
     this.#hasProgram = !isIdle && !hasShell;
     const command = isAtPrompt ? lastCommand : running;
     const busyness = isIdle ? 'idle' : 'running';
@@ -108,9 +109,9 @@ export class ShellStatus {
     return prompt === this.#replPrompt || prompt === textBeforeCursor(scene.screen).typed ? prompt : null;
   }
 
-  /** The rows under the last prompt. */
+  /** The lines under the last prompt, which read the same at any width. */
   #outputOn(screen: Screen): string[] {
-    return screen.rows.slice(screen.rows.findLastIndex((row) => this.#isPrompt(row, screen)) + 1);
+    return linesFrom(screen, screen.rows.findLastIndex((row) => this.#isPrompt(row, screen)) + 1);
   }
 
   #isPrompt(row: string, { width }: Screen): boolean {

@@ -7,7 +7,8 @@ export type Closing = 'passed' | 'failed' | 'crashed';
 const LOOK_AT = 300;
 
 /** The time or name that a watcher or process manager puts before each line, and the frame around a summary. */
-const LEAD = /^(?:\[[^\]]{1,30}\] ?|[\w.-]{1,30} +\| |\d\d?:\d\d:\d\d(?: [AP]M)? (?:- )?|[\s=#ℹ✓✔✗✖✘]){0,40}/u;
+const LEAD =
+  /^(?:\[[^\]]{1,30}\] ?|[\w.-]{1,30} +\| |\d\d?:\d\d:\d\d(?: [AP]M)? (?:- )?|[\s=#ℹ✓✔✗✖✘]+(?![\s=#ℹ✓✔✗✖✘])){0,8}/u;
 /** `Tests: 1 failed, 2 passed`, `3 examples, 0 failures`, `test result: ok. 4 passed; 0 failed`. */
 const TALLY =
   /^(?:(?:Tests?(?: Files| Suites| run)?|Errors|Specs|Found|Summary|Executed|test result: \w+\.|(?:Passed|Failed)! +- Failed):? +)?(?:\[[ \d.]+s\] )?\d+(?:,| (?:pass(?:ed|ing)?|fail(?:ed|ing|ures?)?|errors?|problems?|examples?|specs?|scenarios?|runs?|(?:doc)?tests?)(?:$|[,;.]| [|(]| in | run:))/;

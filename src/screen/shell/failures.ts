@@ -7,27 +7,37 @@ const TERSE_TOOLS = [
   ...['ls', 'cat', 'cp', 'mv', 'rm', 'rmdir', 'mkdir', 'ln', 'touch', 'chmod', 'chown', 'stat', 'cd', 'du', 'df'],
   ...['head', 'wc', 'sort', 'cut', 'diff', 'grep', 'find', 'sed', 'awk', 'xargs', 'env', 'kill', 'mount', 'umount'],
   ...['ssh', 'scp', 'curl', 'ping', 'nc', 'su', 'sudo', 'jq', 'git', 'merge', 'gzip', 'sh', 'bash', 'zsh', 'fish'],
+  ...['unzip', 'xz', 'bzip2', 'dpkg-query', 'killall', 'sleep', 'date', 'tee', 'which'],
 ];
-const COMPLAINT = new RegExp(`^-?(?:${TERSE_TOOLS.join('|')})(?::\\d+)? ?: (?!/\\S+(?: /\\S+)*$)\\S`);
+const COMPLAINT = new RegExp(`^-?(?:${TERSE_TOOLS.join('|')})(?::\\d+)?\\s?: +(?!/\\S+(?: /\\S+)*$)\\S`);
 const REMARK =
-  /\b(?:warn\w*|note|hint|deprecat\w+|(?:created|removing) directory|binary file matches|Job \d|terminated|suspended)\b/i;
+  /\b(?:warn\w*|note|hint|deprecat\w+|(?:created|removing) directory|binary file matches|Job \d|terminated|suspended|ignored|not dumped)\b/i;
+
+/** `error:` and `fatal:`, as git and the compilers translate them. */
+const LABELS = [
+  ...['Fehler', 'Schwerwiegend', '[Ee]rreur', 'fatal', '[Ee]rrore?', '[Ee]rro', '[Ff]out', '[Bb]łąd', 'fel'],
+  ...['ödesdigert', 'hata', 'onulmaz', 'kesalahan', '[Оо]шибка', '(?:фатална )?грешка'],
+  ...['(?:致命)?(?:错误|錯誤)', 'エラー', '오류'],
+];
+export const ERROR_LABEL = new RegExp(`^(?:${LABELS.join('|')})\\s?[:：]`);
 
 const FAILURE = [
   /(?:^|[\s[|"=])(?:ERROR|FATAL|CRITICAL|PANIC|FAIL|FAILED|FAILURE)(?:[\s\]:!|"]|$)/,
   /(?:^|[\s:])(?:[Ff]atal(?: error)?|[Ee]rror|panic)(?:\[\w+\]| [A-Z]+\d+)?:/,
-  /^(?:Fehler|Schwerwiegend|[Ee]rreur|fatal|[Ee]rrore?|[Ee]rro|[Ff]out|[Bb]łąd|[Оо]шибка|错误|致命错误|エラー|오류) ?[:：]/,
+  ERROR_LABEL,
   /^\s*(?:Uncaught |Unhandled )?[\w.$]*(?:Error|Exception)(?::| \[|$)/,
+  /^\S+:\d+:in .*\([\w:]+(?:Error|Exception)\)$|(?:^Died|^Can't .*|compilation aborted) at \S+ line \d+\.$|^CMake Error\b/,
   /^Traceback \(most recent call last\)|^Exception in thread |^thread '.*panicked at |^Error (?:response from|from server)/,
   /: (?:command not found|not found$|No such file or directory|Permission denied|Unknown command|syntax error)/,
   /: (?:Connection (?:refused|timed out|reset)|Address already in use|No space left|No route to host|No module named)/,
   /^[a-z/][\w./+-]{0,60}: (?:\S+: )?(?:[Cc]an(?:not|'t)|[Cc]ould(?: not|n't)|[Uu]nable to|[Ff]ailed to|invalid|unrecognized) /,
   /^(?:npm (?:ERR!|error)|g?make(?:\[\d+\])?: \*\*\*|not ok \d|E: |error )|^\s*[✗✖✘❌] /u,
-  /^(?:CONFLICT \(|There is no tracking information|Host key verification failed|Cannot connect to|Failed to \w+ | ! \[(?:remote )?rejected\])/,
+  /^(?:CONFLICT \(|There is no tracking information|Host key verification failed|Cannot connect to|(?:Failed|Unable) to \w+ | ! \[(?:remote )?rejected\])/,
   /Segmentation fault|core dumped|^(?:Killed|Aborted)$|\blevel"?[=:] ?"?(?:error|fatal)\b/,
 ];
 /** One cheap test that most lines fail, so that a flood is not held to every pattern. */
 const WORTH_A_LOOK =
-  /[:：]|err|exception|fa[it][la]|critical|panic|traceback|no[t ]|crash|exit|conflict|rejected|fault|dumped|killed|aborted|[✗✖✘❌]/iu;
+  /[:：]|err|exception|fa[it][la]|critical|panic|traceback|no[t ]|crash|exit|unable|died|can't|conflict|rejected|fault|dumped|killed|aborted|[✗✖✘❌]/iu;
 
 const FRAME = /^\s+(?:at |File "|from \S+:\d|\d+: \S|\S+\.go:\d|\.\.\. \d+ more)/;
 const CHAIN = /^(?:Caused by:|During handling of |The above exception )/;
@@ -44,7 +54,12 @@ export function isFailure(line: string): boolean {
   const closing = closingOf(head);
   // Node's version ends a crash that has been told already.
   if (closing) return closing === 'failed' || (closing === 'crashed' && !DETAIL.test(head));
-  return FAILURE.some((pattern) => pattern.test(head)) || (COMPLAINT.test(head) && !REMARK.test(head));
+  return FAILURE.some((pattern) => pattern.test(head)) || (COMPLAINT.test(head) && !isRemark(head));
+}
+
+/** A tool puts its name to this too, though nothing has gone wrong. */
+export function isRemark(line: string): boolean {
+  return REMARK.test(line);
 }
 
 /** Gathers the lines of one failure: a message with its stack trace, or several complaints in a row. */

@@ -1,11 +1,12 @@
 import type { EventMeta } from '../../protocol/types.ts';
 import { type Closing, closingOf } from './closings.ts';
-import { isFailure } from './failures.ts';
+import { ERROR_LABEL, isFailure, isRemark } from './failures.ts';
 
 /** These show text that others wrote, so an error in it is not theirs unless they put their name to it. */
 const VIEWER =
   /^(?:sudo )?(cat|bat|head|tail|less|[ezf]?grep|rg|ag|diff|man|history|journalctl|dmesg|git (?:log|show|diff|grep|blame)|(?:docker|podman|kubectl)(?: compose)? logs)\b[^;&]*$/;
 const OWN_COMPLAINT = /^(?:fatal|error|Error (?:response )?from \w+|-?\w*sh(?::\d+)?):/;
+const PROGRAM_AND_OPERAND = /^([\w.+-]+)(?: \(child\))?\s?: (\S+?)\s?[:：]/;
 const USAGE = /^usage: /i;
 const ASKS_FOR_HELP = /(?:^| )(?:--?h(?:elp)?|help|-\?)(?: |$)/;
 const INTERRUPT = /^\^[CZ]|^KeyboardInterrupt$/;
@@ -23,18 +24,27 @@ const SOURCE = /^\[[a-z][\w:@/-]*\]|^[\w.-]+ +\|/i;
  */
 export function guessOutcome(command: string, output: readonly string[]): EventMeta['guess'] {
   const lines = output.filter((line) => line.trim() !== '');
-  const lastFailure = lines.findLastIndex(isFailure);
+  const words = new Set(command.split(/[\s;&|'"]+/));
+  const lastFailure = lines.findLastIndex((line) => isFailure(line) || isComplaintAbout(words, line));
   const viewer = VIEWER.exec(command)?.[1];
   if (lastFailure === -1) {
     return !viewer && USAGE.test(lines[0] ?? '') && !ASKS_FOR_HELP.test(command) ? 'failed' : undefined;
   }
   if (viewer) {
-    const isOwn = (line: string) => line.startsWith(`${viewer}:`) || (lines.length <= 3 && OWN_COMPLAINT.test(line));
+    const labels = viewer.startsWith('git') ? [OWN_COMPLAINT, ERROR_LABEL] : [OWN_COMPLAINT];
+    const isOwn = (line: string) =>
+      line.startsWith(`${viewer}:`) || (lines.length <= 3 && labels.some((label) => label.test(line)));
     return lines.some(isOwn) ? 'failed' : 'passed';
   }
   const summary = lastSummary(lines);
   const isOutweighed = summary?.closing === 'passed' && summary.index > lastFailure;
   return isOutweighed || lines.slice(lastFailure).some((line) => INTERRUPT.test(line)) ? 'passed' : 'failed';
+}
+
+/** `tar: a.tgz: …` names a program and its operand, which is how Unix tools complain in every language. */
+function isComplaintAbout(words: ReadonlySet<string>, line: string): boolean {
+  const [, program = '', operand = ''] = PROGRAM_AND_OPERAND.exec(line) ?? [];
+  return program !== '' && words.has(program) && words.has(operand) && !isRemark(line);
 }
 
 /** The line in which a program that is still running last said that it is broken, unless it has recovered since. */
@@ -51,9 +61,12 @@ export function findCrash(output: readonly string[]): string | null {
   const hasRecovered =
     summary.closing === 'crashed'
       ? since.some((later) => !AFTERMATH.test(later) && !isFailure(later))
-      : since.some((later) => IS_SERVING.test(later)) ||
-        since.filter((later) => !AFTERMATH.test(later)).length > ROWS_UNDER_SUMMARY;
+      : since.some(saysItServes) || since.filter((later) => !AFTERMATH.test(later)).length > ROWS_UNDER_SUMMARY;
   return hasRecovered ? null : line.trim();
+}
+
+export function saysItServes(line: string): boolean {
+  return IS_SERVING.test(line);
 }
 
 /** A summary may take several lines, one for files and one for tests, and is as bad as the worst of them. */

@@ -10,6 +10,8 @@ const TERMINALS = {
   busy: { input: 'none', modes: null },
   polling: { input: 'unknown', modes: LINES },
   raw: { input: 'unknown', modes: KEYS },
+  'only listening': { input: 'listening', modes: KEYS, hasNoOtherInput: true },
+  serving: { input: 'listening', modes: KEYS },
   'reading keys': { input: 'reading', modes: KEYS },
   'reading one key': { input: 'reading', modes: { ...KEYS, mergesReturn: true } },
 };
@@ -21,7 +23,7 @@ function asked(command, terminal, text) {
   const screen = { rows: rows.map((row) => row.trimEnd()), width: 80, cursor, alternate: false };
   const request = findRequest(screen);
   const kind = { ssh: 'carrier', bash: 'shell', zsh: 'shell' }[command] ?? 'program';
-  const scene = { screen, command, foreground: { kind }, hasCommand: terminal.startsWith('reading') };
+  const scene = { screen, command, output: rows, foreground: { kind }, hasCommand: terminal.startsWith('reading') };
   return request && questionAsked(request, scene, { ...TERMINALS[terminal], programs: [command] });
 }
 
@@ -43,6 +45,17 @@ test.for([
   ['ssh', 'raw', 'Продолжить? [Д/н] ', { options: ['д', 'н'] }],
   ['ssh', 'raw', '[sudo] Passwort für dev: ', { kind: 'password' }],
   ['ssh', 'raw', 'Full Name []: ', { kind: 'input' }],
+  ['node', 'only listening', 'Overwrite it?\n', { text: 'Overwrite it?' }],
+  ['node', 'only listening', '削除しますか？\n', { text: '削除しますか？' }],
+  ['node', 'only listening', 'Choisissez une action :\n', { text: 'Choisissez une action :' }],
+  ['node', 'only listening', 'Press any key to continue\n', { text: 'Press any key to continue' }],
+  ['node', 'only listening', 'Delete 14 files? y confirms.\n', { text: 'Delete 14 files? y confirms.' }],
+  ['node', 'only listening', 'Which stage?\n  [s] staging\n', { text: 'Which stage?\n  [s] staging' }],
+  ['python3', 'reading', 'Press Enter to deploy, or Ctrl-C to abort ', { kind: 'input' }],
+  ['python3', 'reading', 'Cluster (Ctrl+C cancels): ', { text: 'Cluster (Ctrl+C cancels):' }],
+  ['python3', 'reading', '[2/5] Discount (at most 50%): ', { text: '[2/5] Discount (at most 50%):' }],
+  ['xargs', 'reading', 'rm a?...', { text: 'rm a?...' }],
+  ['fzf', 'raw', 'ls\n  b.txt    │\n> a.txt    │\n  2/2 ──────\n> ', { options: ['b.txt', 'a.txt'] }],
 ])('%s, %s, asks with %j', ([command, terminal, text, dialog]) => {
   expect(asked(command, terminal, text)).toMatchObject(dialog);
 });
@@ -66,7 +79,15 @@ test.for([
   ['java', 'reading', '<=====--------> 40% EXECUTING [3s]'],
   ['java', 'reading', 'Server started, press Enter to stop '],
   ['monitor', 'raw', '  343 root      20   0       0 I   4.4   1:54.78 kworker '],
+  ['node', 'serving', 'Ready\nreceived: how are you?\n'],
+  ['node', 'raw', 'Routes:\n'],
+  ['node', 'only listening', 'Listening on:\n'],
+  ['node', 'only listening', 'Press q to quit\nreceived: how are you?\n'],
+  ['node', 'only listening', 'Error: no module "a". Did you mean "b"?\n'],
+  ['node', 'only listening', ' › Press Enter to trigger a test run.\n'],
+  ['java', 'reading', 'select * from tea where id = ?\n'],
   ['cat', 'reading', 'some notes\n'],
+  ['cat', 'reading', 'is this a note?\n'],
   ['less', 'reading keys', 'Continue? [y/N] '],
   ['git', 'reading keys', '--Mehr--(12%)'],
   ['python3', 'raw', '>>> '],

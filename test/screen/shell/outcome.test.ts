@@ -30,6 +30,16 @@ test.for([
   ['go test ./...', 'FAIL\tapp/a\t0.01s\nok  \tapp/b\t0.01s\nFAIL'],
   ['npm test && git push', 'Tests: 3 passed, 3 total\nfatal: No configured push destination.'],
   ['eslint .', '✖ 2 problems (1 error, 1 warning)'],
+  ['pytest', `${'='.repeat(90)} 1 failed in 0.03s ${'='.repeat(90)}`],
+  ['LANG=de tar xf a.tgz', 'tar: a.tgz: Funktion open fehlgeschlagen: Datei oder Verzeichnis nicht gefunden'],
+  ['sha256sum -c sums', 'sha256sum: sums: no properly formatted checksum lines found'],
+  ['unzip x', 'unzip:  cannot find or open x, x.zip or x.ZIP.'],
+  ['git log', 'ödesdigert: inte ett git-arkiv'],
+  ['git log', 'fatal\u00a0: ni ceci ni aucun de ses répertoires parents'],
+  ['cmake .', 'CMake Error at CMakeLists.txt:2 (message):\n  no'],
+  ['ruby a.rb', "a.rb:1:in `<main>': no (RuntimeError)"],
+  ['perl a.pl', 'BEGIN failed--compilation aborted at a.pl line 1.'],
+  ['openssl x509 -in a', 'Unable to load certificate'],
 ])('%s has failed after %j', ([command, output]) => {
   expect(guess(command, output)).toBe('failed');
 });
@@ -38,6 +48,7 @@ test.for([
   ['vitest run', 'Error: no network\n    at f (a.js:1:1)\n Test Files  1 passed (1)\n      Tests  3 passed (3)'],
   ['jest', 'Error: expected\nTests:       3 passed, 3 total\nTime:        1 s'],
   ['pytest -s', 'ERROR retrying\n=========== 4 passed, 1 warning in 0.03s ==========='],
+  ['pytest -s', `Error: logged\n${'='.repeat(90)} 1 passed in 0.03s ${'='.repeat(90)}`],
   ['python -m unittest', 'ValueError: logged\nRan 2 tests in 0.001s\n\nOK'],
   ['node --test', 'Error: logged\nℹ tests 2\nℹ pass 2\nℹ fail 0\nℹ cancelled 0'],
   ['cargo test', 'error: logged\ntest result: ok. 4 passed; 0 failed; 0 ignored'],
@@ -53,6 +64,7 @@ test.for([
 test.for([
   ['make', "make: Nothing to be done for 'all'."],
   ['mkdir -v a', "mkdir: created directory 'a'"],
+  ['tar cf a.tar sock', 'tar: sock: socket ignored'],
   ['whereis ls', 'ls: /usr/bin/ls /usr/share/man/man1/ls.1.gz'],
   ['egrep a b', 'grep: warning: stray \\ before a'],
   ['git --help', 'usage: git [-v | --version]'],

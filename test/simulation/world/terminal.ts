@@ -42,6 +42,7 @@ export class Terminal {
       ...size,
       rows: shown.map((line) => line.translateToString(true).trimEnd()),
       styled: shown.map(styledText),
+      wraps: shown.map((_, row) => active.getLine(active.baseY + row + 1)?.isWrapped ?? false),
       cursor: { x: active.cursorX, y: active.cursorY },
       alternate: active !== normal && active.type === 'alternate',
       title: this.title,
