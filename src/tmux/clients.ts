@@ -3,7 +3,7 @@ import { runTmux } from './run.ts';
 
 const IN_USE_SECONDS = 60;
 const SHOWN_PANES = '?window_zoomed_flag,#{pane_id},#{P:#{pane_id} }';
-const FIELDS = ['client_pid', 'client_created', 'client_activity', SHOWN_PANES] as const;
+const FIELDS = ['client_pid', 'client_created', 'client_activity', 'client_flags', SHOWN_PANES] as const;
 
 export const CLIENTS_COMMAND = `list-clients -F ${recordFormat(FIELDS)}`;
 
@@ -12,6 +12,8 @@ export interface ListedClient {
   /** When it attached, and when a key was last pressed in it after that, in Unix seconds. */
   attachedAt: number;
   keyAt: number | null;
+  /** Its terminal has the focus, as far as tmux has been told. tmux takes the news of a change for a key. */
+  isFocused: boolean;
   /** The panes on its screen. */
   panes: string[];
 }
@@ -24,6 +26,7 @@ export function parseClient(values: readonly string[]): ListedClient {
     pid: Number(fields.client_pid),
     attachedAt,
     keyAt: activeAt > attachedAt ? activeAt : null,
+    isFocused: fields.client_flags.split(',').includes('focused'),
     panes: fields[SHOWN_PANES].trim().split(' '),
   };
 }

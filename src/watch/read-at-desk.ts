@@ -39,8 +39,10 @@ export class ReadAtDesk {
     this.#last = settings.readAtDesk ? { clients, positions } : null;
     if (!last || !settings.readAtDesk) return;
     const inSight = new Set(
-      clients.flatMap(({ pid, keyAt, panes }) => {
+      clients.flatMap(({ pid, keyAt, isFocused, panes }) => {
         const before = last.clients.find((client) => client.pid === pid);
+        // A screen that locks while nobody is there takes the focus away.
+        if (before?.isFocused && !isFocused) return [];
         // The key may be the one that left a window, or came to it.
         return keyAt === null || keyAt === before?.keyAt ? [] : [...panes, ...(before?.panes ?? [])];
       }),
