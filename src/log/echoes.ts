@@ -10,7 +10,8 @@ const revisions = new WeakMap<LogEvent, LogEvent>();
 
 /**
  * Events as a reader should get them, with each thing said once. A command's preview leaves out the lines that the
- * events under it show, and the notice of a choice becomes a remark on the answer that it made.
+ * events under it show, output leaves out the line of a question and its answer, and the notice of a choice becomes a
+ * remark on the answer that it made.
  */
 export function withoutEchoes(events: readonly LogEvent[]): LogEvent[] {
   const notices = new Map<LogEvent, LogEvent>();
@@ -22,6 +23,7 @@ export function withoutEchoes(events: readonly LogEvent[]): LogEvent[] {
   return events.flatMap((event, index) => {
     if (told.has(event)) return [];
     if (notices.has(event)) return revise(event, { reason: notices.get(event)?.meta?.reason });
+    if (event.kind === 'output') return withoutAnsweredLine(event, events.slice(Math.max(0, index - NEARBY), index));
     return event.kind === 'command' ? withoutShownLines(event, events, index) : event;
   });
 }
@@ -36,6 +38,15 @@ function answerMadeBy({ kind, text }: LogEvent, events: readonly LogEvent[], ind
   const next = after.find((event) => ['question', 'answer', 'notice'].includes(event.kind));
   const previous = before.findLast((event) => ['answer', 'notice'].includes(event.kind));
   return [before.at(-1), next, previous].find((event) => event && isIt(event));
+}
+
+function withoutAnsweredLine(output: LogEvent, before: readonly LogEvent[]): LogEvent | [] {
+  const [question, answer] = before.filter(({ kind }) => kind !== 'notice').slice(-2);
+  if (question?.kind !== 'question' || answer?.kind !== 'answer') return output;
+  const [first = '', ...rest] = output.text.split('\n');
+  const isEcho = first.startsWith(question.text) && first.slice(question.text.length).trim() === answer.text;
+  if (!isEcho) return output;
+  return rest.length === 0 ? [] : revise(output, {}, rest.join('\n'));
 }
 
 function withoutShownLines(command: LogEvent, events: readonly LogEvent[], index: number): LogEvent {
@@ -53,11 +64,11 @@ function withoutShownLines(command: LogEvent, events: readonly LogEvent[], index
   return kept.join('\n') === preview ? command : revise(command, { preview: kept.join('\n') || undefined });
 }
 
-function revise(event: LogEvent, changes: LogEvent['meta']): LogEvent {
+function revise(event: LogEvent, changes: LogEvent['meta'], text = event.text): LogEvent {
   const meta = { ...event.meta, ...changes };
   const earlier = revisions.get(event);
-  if (earlier && JSON.stringify(earlier.meta) === JSON.stringify(meta)) return earlier;
-  const revised = { ...event, meta };
+  if (earlier?.text === text && JSON.stringify(earlier.meta) === JSON.stringify(meta)) return earlier;
+  const revised = { ...event, text, meta };
   revisions.set(event, revised);
   return revised;
 }

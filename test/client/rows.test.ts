@@ -82,3 +82,14 @@ test('an answer is shown once, whether the notice of it comes before or after', 
   expect(shownOf([asked, answer, asked, chose, answer])).toEqual([['Run it?'], ['Yes'], ...sent]);
   expect(shownOf([asked, ['answer', 'No'], chose])).toEqual([['Run it?'], ['No'], ['Chose "Yes"']]);
 });
+
+test('the line of a question and its answer is not shown again as output', () => {
+  const told = [
+    ['question', 'Sure? [y/N]'],
+    ['answer', 'y'],
+  ];
+  const shownAfter = (text) => shownOf([...told, ['output', text]]).slice(told.length);
+  expect(shownAfter('Sure? [y/N] y')).toEqual([]);
+  expect(shownAfter('Sure? [y/N] y\nremoved')).toEqual([['removed']]);
+  expect(shownAfter('Sure? [y/N] n')).toEqual([['Sure? [y/N] n']]);
+});
