@@ -21,6 +21,7 @@ export default defineConfig({
       'test/long/**',
       'test/shell-day/**',
       'test/macos/**',
+      'test/upgrade/**',
       'test/webkit/**',
     ],
     globalSetup: 'test/support/build.ts',

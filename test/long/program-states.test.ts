@@ -1,11 +1,11 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { CRASH_QUIET_MS } from '../../src/pane/shell/crash.ts';
 import { IS_MACOS_FORCED } from '../support/platform.ts';
+import { closedPort } from '../support/ports.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { FILES, programs } from './support/programs.ts';
 
@@ -14,14 +14,6 @@ const AT_ONCE = 4;
 const SETTLE_MS = 15_000;
 /** Without `/proc`, a bare label from a program that reads whole lines cannot be told from a question. */
 const TARGET = IS_MACOS_FORCED ? 0.9 : 0.95;
-
-async function closedPort() {
-  const server = createServer();
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 async function makeProject(box) {
   const folder = join(box.folder, 'project');

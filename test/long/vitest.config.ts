@@ -5,7 +5,7 @@ import base, { SLOW_TESTS } from '../../vitest.config.ts';
 export default defineConfig({
   test: {
     ...base.test,
-    include: ['test/long/**/*.test.ts', ...SLOW_TESTS],
+    include: ['test/{long,upgrade}/**/*.test.ts', ...SLOW_TESTS],
     exclude: [],
     maxWorkers: 2,
     testTimeout: 900_000,

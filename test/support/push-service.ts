@@ -4,10 +4,11 @@ import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 
 /** A push service on loopback, and the browser behind it. It takes every message unless `refuse` has said otherwise. */
-export async function startPushService() {
+export async function startPushService(secrets = null) {
   const browser = createECDH('prime256v1');
-  browser.generateKeys();
-  const auth = randomBytes(16);
+  if (secrets) browser.setPrivateKey(secrets.key, 'base64url');
+  else browser.generateKeys();
+  const auth = secrets ? Buffer.from(secrets.auth, 'base64url') : randomBytes(16);
   const received = [];
   const refusals = new Map();
 
@@ -23,6 +24,8 @@ export async function startPushService() {
 
   return {
     received,
+    /** With these, another service stands for the same browser. */
+    secrets: { key: browser.getPrivateKey('base64url'), auth: auth.toString('base64url') },
     /** Queues replies for a path, each `{status, headers, body, heldUntil}`. */
     refuse: (path, ...replies) => refusals.set(path, replies),
     subscription: (path) => ({

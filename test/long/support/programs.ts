@@ -25,6 +25,9 @@ export const FILES = {
   'spinner.mjs': `import { spinner } from ${library('@clack/prompts')};\nspinner().start('Installing');\n`,
   'server.mjs':
     "import { createServer } from 'node:http';\ncreateServer().listen(0, '127.0.0.1', () => process.stdout.write('ERROR cache is cold\\nRequests so far: '));\n",
+  'key.mjs': "process.stdin.setRawMode(true).resume();\nconsole.log('Wirklich löschen?');\n",
+  'chat.mjs':
+    "import { createServer } from 'node:http';\nprocess.stdin.setRawMode(true).resume();\ncreateServer().listen(0, '127.0.0.1', () => console.log('guest: anyone here?'));\n",
   'crash.mjs': "throw new Error('no database');\n",
   'meter.sh': 'for step in 10 20 30; do printf "\\r[====>     ] %s%% " $step; sleep 0.2; done; sleep 600\n',
   'under.sh': 'echo "Bitte den Namen eingeben"; read -r name\n',
@@ -57,6 +60,7 @@ export function programs(closedPort) {
     ['python3 stop.py', '(Pdb)', { text: '(Pdb)' }],
     [`perl -e '$| = 1; print "Fichier> "; <STDIN>'`, /^Fichier/m],
     ['node readline.mjs', 'Nom du paquet'],
+    ['node key.mjs', 'Wirklich', { text: 'Wirklich löschen?' }],
     ['npm init', 'package name:'],
     ['node inquirer.mjs', 'Black', { text: 'Welcher Tee', options: ['Green', 'Black'] }],
     ['node clack-list.mjs', 'Black', { text: 'Pick a tea', options: ['Green', 'Black'] }],
@@ -79,6 +83,7 @@ export function programs(closedPort) {
     ['tail -f app.log', 'Password:'],
     ['python3 -m http.server 0 --bind 127.0.0.1', 'Serving'],
     ['node server.mjs', 'Requests so far'],
+    ['node chat.mjs', 'anyone here'],
     ['node spinner.mjs', 'Installing'],
     ['sh meter.sh', '30%'],
     ['cat > notes.txt', 'notes.txt'],
