@@ -87,6 +87,8 @@ export interface Evidence {
   rows: string[];
   /** The prompts read from the screen since it was last cleared, oldest first. They may be cut or wrapped. */
   prompts: string[];
+  /** The command that the shell last ran, for an agent that overwrites its own arguments. It may be another's. */
+  command?: string;
   /** What the newest hook call from this run of the agent said. */
   hook?: { id: string; path?: string };
   /** The id that this pane was bound to last time. It stands while nothing speaks against it. */

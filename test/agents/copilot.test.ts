@@ -67,11 +67,14 @@ test('a form with only a text field is a question that takes words', () => {
   });
 });
 
-test('an option of a multiple choice is ticked before it is sent', () => {
-  expect(form(' Extras?', '', ' ❯ ✓ Honey', '   • Lemon', '', ' ↑/↓ select · space toggle▮')).toMatchObject({
-    options: ['Honey', 'Lemon'],
-    keys: [['Enter'], ['Down', 'Space', 'Enter']],
+test('the options of a multiple choice are ticked one by one, and sent by a last one', () => {
+  const extras = (...rows) => form(' Extras?', '', ...rows, '', ' ↑/↓ select · space toggle▮');
+  expect(extras(' ❯ ✓ Honey', '   • Lemon', '   • Other (type your answer)')).toMatchObject({
+    options: ['✔ Honey', 'Lemon', 'Other (type your answer)', 'Submit'],
+    keys: [['Space'], ['Down', 'Space'], ['Down', 'Down', 'Enter'], ['Enter']],
   });
+  expect(extras('   ✓ Honey', ' ❯ • Other (type your answer below)').keys.at(-1)).toEqual(['Up', 'Enter']);
+  expect(extras(' ❯ Honey', '   Lemon').options).toEqual(['Honey', 'Lemon']);
 });
 
 test('the tabs above the conversation and the time beside a prompt are not part of it', () => {

@@ -80,3 +80,32 @@ test('sessions are found in the folder that a setting or a variable names', asyn
   writeFile(join(home, '.pi/agent/settings.json'), { sessionDir: '~/kept' });
   expect(await list()).toMatchObject([{ id: conversation.id }]);
 });
+
+test.each([
+  ['pi --session-dir ~/kept', 'kept'],
+  ['cd /srv/tea && npx @earendil-works/pi-coding-agent --session-dir="$HOME/my notes" -c', 'my notes'],
+  ['pi --agent-dir ~/work', 'work/sessions/--srv-tea--'],
+])('a pane that was started with %j is bound', async (command, folder) => {
+  const { home, conversation, path } = opened('pi', { beats: [{ prompt: 'Boil it' }] });
+  cpSync(path, join(home, folder, 'session.jsonl'));
+  rmSync(path);
+  const process = { agent, pids: [], args: [], startedAt: START, env: { HOME: home } };
+  const shown = { process, cwd: '/srv/tea', title: 'π - tea', rows: [], prompts: ['Boil it'], taken: new Set() };
+
+  expect(await agent.store.bind({ ...shown, command })).toMatchObject({ id: conversation.id });
+  expect(await agent.store.bind({ ...shown, command: command.replace(/\bpi\b/, 'tau') })).toBeNull();
+});
+
+test('a dialog whose options are out of sight is a question that is cut, and takes no text', () => {
+  const clipped = (...rows) =>
+    readAgentScreen(screenOf([RULE, ...rows, '~/tea▮'], { width: 60 }), agent.markers).dialog;
+  expect(clipped('', ' Allow bash?', '', ' rm -r pot', ' rm -r cup')).toMatchObject({
+    kind: 'menu',
+    text: 'Allow bash?\nrm -r pot\nrm -r cup',
+    options: [],
+    isCut: true,
+    words: null,
+  });
+  expect(clipped(' Which tea?', '', '> 1. Assam', '  2. Sencha')?.text).toMatch(/^Which tea\?/);
+  expect(read([RULE, ' Is it hot?▮']).dialog).toBeNull();
+});

@@ -43,7 +43,8 @@ export const copilotMarkers: Markers = {
     {
       sign: /^ ↑\/↓ select · /,
       top: /^ Copilot needs information\./,
-      option: /^ (?:(?<pointer>❯)| ) (?:(?<unticked>•) |✓ )?(?<label>\S.*)/,
+      option: /^ (?:(?<pointer>❯)| ) (?:[•✓] (?=Other \(type)|(?<box>[•✓]) )?(?<label>\S.*)/,
+      submit: 'Submit',
       question: 'first',
     },
   ],

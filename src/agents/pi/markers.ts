@@ -51,6 +51,8 @@ export const piMarkers: Markers = {
   ],
   fieldDialog:
     /^─+\n\n(?<question>(?: .*\n|\n)+?)> ?(?<typed>.*)\n\n enter submit .*\n\n─+(?=(?:\n(?!──).*){2,6}(?![\s\S]))/m,
+  // It does not scroll a dialog. Of the footer, only the directory is then left.
+  clippedDialog: /^─{3,}\n+(?<question> .*\?.*\n(?:(?:[ >].*)?\n)*)[~/].*(?![\s\S])/m,
   words: [
     { option: /^Type something/, opens: 'Enter', field: /Your answer:\n ─+\n(?<typed>.*)/ },
     { option: /^No$/, isRefusal: true },

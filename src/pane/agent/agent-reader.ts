@@ -223,8 +223,10 @@ export class AgentReader {
     const isOwn =
       session && !session.ended && (session.agent ?? name) === name && session.ts >= process.startedAt - CLOCK_SLACK_MS;
     const hook = isOwn ? session : undefined;
+    const { title, rows } = screen;
+    const command = this.context.log.events.findLast(({ kind }) => kind === 'command')?.text;
     return {
-      clues: { process, cwd: process.cwd ?? facts.cwd, title: screen.title, rows: screen.rows, prompts, hook },
+      clues: { process, cwd: process.cwd ?? facts.cwd, title, rows, prompts, command, hook },
       isNewTurn: hasNew || (reading.input !== null && reading.isRunning !== wasRunning),
     };
   }

@@ -114,7 +114,9 @@ export class OpenDialog {
     // `rm -r build` and `rm -r build/*` have the same letters.
     if (before === after) return this.#size !== sizeOf(screen) || contentOf({ text }) === contentOf(known);
     if (options[0] !== known.options[0] && this.#size === sizeOf(screen)) return false;
-    const isReflowed = this.#size !== sizeOf(screen) && options.length === known.options.length;
+    // In too small a pane, a menu may show no options.
+    const isClipped = options.length * known.options.length === 0 && firstLineOf(text) === firstLineOf(known.text);
+    const isReflowed = this.#size !== sizeOf(screen) && (options.length === known.options.length || isClipped);
     const hasGrown = (before === '' || now - this.openedAt <= DRAWING_MS) && after.startsWith(before);
     const isFolded = ELISION.test(text) !== ELISION.test(known.text) && startAlike(before, after, FOLDED_LETTERS);
     // Gemini CLI cuts a request that is too tall again, once it has measured the room.

@@ -37,7 +37,6 @@ interface Option {
   label: string;
   description: string;
   hasPointer: boolean;
-  needsTick?: boolean;
 }
 
 export function findAgentDialog(page: AgentPage, rule: DialogRule, wordsRules: WordsRule[]): AgentDialog | null {
@@ -60,19 +59,23 @@ export function findAgentDialog(page: AgentPage, rule: DialogRule, wordsRules: W
   const heading = rows.slice(top, first.row).map((row, index) => (index === 0 ? row.replace(rule.top ?? '', '') : row));
   const text = textOf(heading, rule, page.width - (rule.margin ?? 0));
   const labels = options.map(({ label }) => label.replace(CHECKBOX, (_, mark) => (mark === ' ' ? '' : '✔ ')));
+  const submit = submitOf(options, selected, rule);
   const isFull = heading.length >= (rule.fullAt ?? Number.POSITIVE_INFINITY);
   const unshownFile = rule.unshownFile?.exec(text)?.[0];
   const isElided = rows.slice(top).some((row) => ELISION.test(row));
   return {
     kind: 'menu',
     text,
-    options: labels,
-    descriptions: options.map(({ description }) => description),
+    options: [...labels, ...submit.map(({ label }) => label)],
+    descriptions: [...options.map(({ description }) => description), ...submit.map(() => '')],
     isCut: topInSight < 0 || isFull || isElided || unshownFile !== undefined,
     unshownFile,
     words: findWordsOption({ rows: rows.slice(first.row), labels, selected }, wordsRules),
     selected,
-    keys: options.map((option, index) => keysFor(option, index - selected, rule)),
+    keys: [
+      ...options.map((option, index) => keysFor(option, index - selected, rule)),
+      ...submit.map(({ keys }) => keys),
+    ],
     isAboveInput: rule.enter !== undefined,
     top,
     bottom,
@@ -103,13 +106,8 @@ function optionsInList(rows: string[], rule: DialogRule, page: AgentPage): Optio
     const start = groups.label ?? '';
     const column = textWidth(text) - textWidth(start);
     const wording = wordingOf(start, column, rows.slice(row + 1, options[0]?.row), page.width - (rule.margin ?? 0));
-    options.unshift({
-      row,
-      column,
-      ...wording,
-      hasPointer: Boolean(groups.pointer),
-      needsTick: Boolean(groups.unticked),
-    });
+    const label = groups.box ? `[${groups.box === '✓' ? '✓' : ' '}] ${wording.label}` : wording.label;
+    options.unshift({ row, column, ...wording, label, hasPointer: Boolean(groups.pointer) });
   }
   return options;
 }
@@ -181,8 +179,15 @@ function unwrapIndented(rows: string[], width: number): string {
   );
 }
 
-function keysFor({ label, needsTick }: Option, distance: number, { isRow, enter = [] }: DialogRule): string[] {
+/** The row under the boxes takes words, and there Enter sends nothing. */
+function submitOf(options: Option[], selected: number, { submit }: DialogRule): { label: string; keys: string[] }[] {
+  const lastBox = options.findLastIndex(({ label }) => CHECKBOX.test(label));
+  if (!submit || lastBox < 0) return [];
+  return [{ label: submit, keys: selected > lastBox ? ['Up', 'Enter'] : ['Enter'] }];
+}
+
+function keysFor({ label }: Option, distance: number, { isRow, enter = [] }: DialogRule): string[] {
   const [back, forth] = isRow ? ['Left', 'Right'] : ['Up', 'Down'];
   const moves = Array.from({ length: Math.abs(distance) }, () => (distance < 0 ? back : forth));
-  return [...enter, ...moves, ...(needsTick ? ['Space'] : []), CHECKBOX.test(label) ? 'Space' : 'Enter'];
+  return [...enter, ...moves, CHECKBOX.test(label) ? 'Space' : 'Enter'];
 }

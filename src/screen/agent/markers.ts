@@ -30,6 +30,8 @@ export interface Markers {
   words: WordsRule[];
   /** A dialog with only a field, matched against the whole screen down to its end. It has the groups `question` and `typed`. */
   fieldDialog?: RegExp;
+  /** A dialog that is cut off at the bottom, matched against the whole screen. It has the group `question`. */
+  clippedDialog?: RegExp;
   /** A menu that the user opened, which asks nothing of them. */
   picker?: RegExp;
   /** Shown while the user has scrolled back. */
@@ -80,12 +82,14 @@ export interface DialogRule {
   /** Its first row, looked for upwards from the options, unless it fills the screen. What it matches is left out. */
   top?: RegExp;
   /**
-   * One option, with the groups `label` and, where they are drawn, `number` and `pointer`. With the group `unticked`,
-   * it must be ticked before Enter sends it.
+   * One option, with the groups `label` and, where they are drawn, `number` and `pointer`. The group `box` is what
+   * marks it in a multiple choice, unless its label starts with `[ ]`.
    */
   option: RegExp;
   /** An unnumbered last option, which ends a multiple choice. It has the same groups. */
   finish?: RegExp;
+  /** In a multiple choice, Enter on any box sends them all. It is offered as a last option with this label. */
+  submit?: string;
   /** Its options have no numbers. Where blank rows part them, the rows under each describe it. */
   isSpaced?: boolean;
   /** Only its background marks the selected option. */

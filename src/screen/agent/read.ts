@@ -2,9 +2,9 @@ import { findDialog } from '../dialog.ts';
 import type { Dialog, Screen } from '../screen.ts';
 import { type Block, blocksOf } from './blocks.ts';
 import { type AgentDialog, findAgentDialog } from './dialog.ts';
-import { findFieldDialog } from './field-dialog.ts';
 import { findInputBox, type InputBox } from './input-box.ts';
 import type { Markers, MessageKind } from './markers.ts';
+import { findClippedDialog, findFieldDialog } from './optionless-dialog.ts';
 import { type AgentPage, pageOf, tidyRow } from './rows.ts';
 
 export const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
@@ -80,7 +80,8 @@ export function layoutOf(screen: Screen, markers: Markers): AgentLayout {
     // Above an input box, a dialog is only quoted.
     if (dialog && (!input || input.top < dialog.bottom)) return { markers, page, input: null, dialog };
   }
-  return { markers, page, input, dialog: null };
+  const clipped = !input && markers.clippedDialog ? findClippedDialog(page, markers.clippedDialog) : null;
+  return { markers, page, input, dialog: clipped };
 }
 
 /** An agent asks more than its markers tell of, such as whether to trust a folder. */
