@@ -62,3 +62,18 @@ test.each(AGENT_NAMES)('%s takes text, allow, deny, a choice and an answer in wo
   await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'idle' });
   expect(existsSync(join(rig.project, 'denied.txt'))).toBe(false);
 });
+
+test('Copilot CLI takes several options of a multiple choice', async () => {
+  const question = { text: 'Which extras?', options: ['Honey', 'Lemon', 'Milk'], isMultiple: true };
+  const rig = await rigFor('copilot', { turns: [{ prompt: 'Ask me', steps: [{ question }] }] });
+  const { box } = rig;
+  const pane = await rig.launch({ options: { '@panelog-allow-input': 'on' } });
+  await box.start();
+  await rig.submit(pane, 'Ask me');
+  for (const label of ['Milk', 'Honey', 'Submit']) {
+    const { id, options } = await questionOf(box, pane, question.text);
+    const sent = await act(box, pane, 'send', { question: id, option: options.indexOf(label) });
+    expect(sent).toEqual({ status: 200, taken: true });
+  }
+  await expect.poll(() => box.texts(pane, 'answer')).toEqual([expect.stringMatching(/^(Honey, Milk|Milk, Honey)$/)]);
+});

@@ -70,6 +70,13 @@ test.each([
   await expect.poll(() => told(pane)).toEqual([`transcript: ${promptOf('one')}`]);
 });
 
+test('pi is bound with its sessions in a folder of its own', async () => {
+  const { rig, say, told } = await watched('pi');
+  const pane = await rig.launch({ args: ['--session-dir', '../kept'] });
+  await say(pane, 'one');
+  await expect.poll(() => told(pane)).toEqual([`transcript: ${promptOf('one')}`]);
+});
+
 test('a subcommand that fails keeps its error', async () => {
   const { box, shell } = await watched('codex');
   await box.type(shell, 'codex delete no-such-thread');

@@ -107,6 +107,20 @@ test.each(AGENT_NAMES)('what is refused at the desk of %s is never logged as all
   expect(await box.texts(pane, 'question')).toHaveLength(requests.length);
 });
 
+test.each(AGENT_NAMES)('%s waits at a request in a short pane, and text does not allow it', async (agent) => {
+  const rig = await rigFor(agent, scenario);
+  const { box } = rig;
+  const pane = await rig.launch({ options: ALLOWED });
+  await box.tmux('resize-window', '-t', pane, '-y', '12');
+  await box.start();
+  await rig.submit(pane, 'Write the long one');
+  await questionOf(box, pane);
+  expect(await act(box, pane, 'send', { text: 'Go on', no_question: true })).toMatchObject({
+    code: 'question_changed',
+  });
+  expect(existsSync(join(rig.project, 'long.txt'))).toBe(false);
+});
+
 // opencode starts without any menu.
 test.each([
   ['claude', '', /Trust this folder/],

@@ -36,4 +36,6 @@ export interface Edit {
 export interface Choice {
   text: string;
   options: string[];
+  /** Only for Copilot CLI. */
+  isMultiple?: boolean;
 }

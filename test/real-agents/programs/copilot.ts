@@ -20,9 +20,10 @@ export const copilot: Program = {
     shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
     read: (path) => ({ name: 'view', input: { path } }),
     edit: ({ file, before, after }) => ({ name: 'edit', input: { path: file, old_str: before, new_str: after } }),
-    question: ({ text, options }) => ({
-      name: 'ask_user',
-      input: { message: text, requestedSchema: { properties: { choice: { type: 'string', enum: options } } } },
-    }),
+    question: ({ text, options, isMultiple }) => {
+      const one = { type: 'string', enum: options };
+      const choice = isMultiple ? { type: 'array', items: one } : one;
+      return { name: 'ask_user', input: { message: text, requestedSchema: { properties: { choice } } } };
+    },
   },
 };
