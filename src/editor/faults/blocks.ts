@@ -12,11 +12,23 @@ const FOREIGN_TYPES: Record<string, unknown[]> = {
   user: ['tool_use', 'thinking', 'redacted_thinking'],
   assistant: ['tool_result', 'image', 'document'],
 };
+/** Without it, nothing can be made of the block. */
+const REQUIRED_FIELDS = new Map<unknown, string>([
+  ['tool_use', 'id'],
+  ['tool_result', 'tool_use_id'],
+  ['image', 'source'],
+  ['document', 'source'],
+  ['thinking', 'thinking'],
+]);
 
 export function malformedBlocks({ sent }: ParsedTranscript): Diagnosis[] {
+  // A file that names no model is an abridged one, which was never sent as it stands.
+  const isWhole = sent.some(({ model }) => model);
   return sent.flatMap(partsOf).flatMap((part) => {
     const { type, text } = part.block;
     if (FOREIGN_TYPES[part.entry.type ?? '']?.includes(type)) return dropBlock(part, `${type} in the wrong role`);
+    const required = isWhole && REQUIRED_FIELDS.get(type);
+    if (required && part.block[required] == null) return dropBlock(part, `${type} with no ${required}`);
     if (asString(type)) return [];
     const fault = dropBlock(part, 'a block with no type');
     if (!asString(text)) return fault;
@@ -94,17 +106,24 @@ export function resultsNotFirst({ sent }: ParsedTranscript): Diagnosis[] {
 
 /** The API runs some tools itself, such as web search. Both halves of such a call are in the model's replies. */
 export function brokenServerCalls({ sent }: ParsedTranscript): Diagnosis[] {
-  const parts = sent.filter(({ type }) => type === 'assistant').flatMap(partsOf);
+  const turns: Part[][] = [[]];
+  for (const entry of sent) {
+    if (isPrompt(entry)) turns.push([]);
+    if (entry.type === 'assistant') turns.at(-1)?.push(...partsOf(entry));
+  }
+  // Until the next prompt, a result may still come.
+  return turns.flatMap((parts, index) => brokenInTurn(parts, index < turns.length - 1));
+}
+
+function brokenInTurn(parts: Part[], hasEnded: boolean): Diagnosis[] {
   const calls = parts.filter(({ block }) => /_tool_use$/.test(`${block.type}`));
   const results = parts.filter(({ block }) => /_tool_result$/.test(`${block.type}`));
   const called = new Set(calls.map(({ block }) => block.id));
   const answered = new Set(results.map(({ block }) => block.tool_use_id));
-  // Until the next prompt, a result may still come.
-  const lastPrompt = sent.findLast(isPrompt)?.offset ?? 0;
 
-  const flawOf = ({ entry, block: { type, id } }: Part) => {
+  const flawOf = ({ block: { type, id } }: Part) => {
     if (type === 'server_tool_use' && !SERVER_CALL_ID.test(`${id}`)) return "another provider's server call";
-    return !answered.has(id) && entry.offset < lastPrompt ? 'a server call with no result' : undefined;
+    return hasEnded && !answered.has(id) ? 'a server call with no result' : undefined;
   };
   const orphans = results.filter(({ block }) => !called.has(block.tool_use_id));
   return [

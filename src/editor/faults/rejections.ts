@@ -1,9 +1,9 @@
 import { CONTENT, textsOf } from '../model/content.ts';
 import { type FileEntry, parseLine, valueAt } from '../model/entry.ts';
 import { type Medium, mediaOf } from '../model/media.ts';
-import { partsOf } from '../model/parts.ts';
+import { labelOf, partsOf } from '../model/parts.ts';
 import type { ParsedTranscript } from '../model/transcript.ts';
-import { removeEntry } from '../plan/edits.ts';
+import { removeEntry, setValue } from '../plan/edits.ts';
 import { dropBlock } from './blocks.ts';
 import { type Diagnosis, NOTE_START } from './check.ts';
 import { drop } from './media.ts';
@@ -31,6 +31,7 @@ const REMEDIES: [error: RegExp, remedy: (rejection: Rejection) => Diagnosis[]][]
   [/content\.\d+: Input tag '(\w+)' found/, ({ sent, named }) => blocksWith(sent, 'type', named)],
   [/Tool reference '([^']+)' not found/, ({ sent, named }) => blocksWith(sent, 'tool_name', named)],
   [/previous_message_id/, ownReplies],
+  [/cache_control/, cacheMarks],
 ];
 
 /**
@@ -84,4 +85,16 @@ function ownReplies({ recent }: Rejection): Diagnosis[] {
       fix: 'Remove it.',
       edits: [removeEntry(entry)],
     }));
+}
+
+/** A request may have four, and Claude Code adds its own to those that were stored. */
+function cacheMarks({ sent }: Rejection): Diagnosis[] {
+  const marked = sent.flatMap(partsOf).filter(({ block }) => block.cache_control != null);
+  return marked.map((part) => ({
+    kind: 'invalid_block',
+    line: part.entry.line,
+    message: `${labelOf(part)} has a cache_control of its own.`,
+    fix: 'Unset that; the block stays.',
+    edits: [setValue(part.entry, [...part.path, 'cache_control'], null)],
+  }));
 }

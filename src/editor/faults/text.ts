@@ -101,7 +101,7 @@ function isBlank({ block: { type, text } }: Part): boolean {
 function isEmptyMessage(entry: FileEntry): boolean {
   if (partsOf(entry).length > 0 || (entry.type !== 'user' && entry.blocks.length === 0)) return false;
   const content = valueAt(parseLine(entry.bytes), CONTENT);
-  return Array.isArray(content) || (typeof content === 'string' && content.trim() === '');
+  return content === null || Array.isArray(content) || (typeof content === 'string' && content.trim() === '');
 }
 
 /** The rest of a line, such as the copy of a tool's output, is never sent. */

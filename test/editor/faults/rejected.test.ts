@@ -126,6 +126,12 @@ describe('a recorded error', () => {
     ],
     ["Tool reference 'gone' not found in available tools", loadedTool, 'invalid_block', 'tool_reference'],
     [
+      'A maximum of 4 blocks with cache_control may be provided. Found 5.',
+      () => shown({ ...text('Notes'), cache_control: { type: 'ephemeral' } }),
+      'invalid_block',
+      'ephemeral',
+    ],
+    [
       'diagnostics.previous_message_id: must be the `id` from a prior response',
       thought,
       'synthetic_reply',

@@ -16,7 +16,9 @@ export function expectAcceptable(sent) {
   expect(JSON.stringify(sent)).not.toMatch(/\\ud[89a-f]/);
   for (const { type } of all) expect(type).toMatch(/^(text|image|document|thinking|tool_use|tool_result)$/);
   for (const { text } of ofType('text')) expect(text.trim()).not.toBe('');
-  for (const { signature } of ofType('thinking')) expect(signature).toBeTruthy();
+  for (const { thinking, signature } of ofType('thinking')) {
+    expect([typeof thinking, Boolean(signature)]).toEqual(['string', true]);
+  }
 
   const images = ofType('image');
   expect(images.length).toBeLessThanOrEqual(100);

@@ -18,6 +18,8 @@ export const screenshots = (count) =>
     .reply('Fixed.');
 const queued = (prompt) => conversation().entry('attachment', { attachment: { type: 'queued_command', prompt } });
 const replied = (...blocks) => conversation().reply([...blocks, text('Fixed.')]);
+const whole = (chat) =>
+  chat.entry('assistant', { message: { role: 'assistant', model: 'claude-opus', content: [text('Done.')] } });
 
 /** Conversations that break one of the API's rules, each with the kind of fault that it has. */
 export const REJECTED = [
@@ -47,14 +49,31 @@ export const REJECTED = [
   ['empty_text', 'a blank reply', () => replied().prompt('Well?').reply('\n\n')],
   ['empty_text', 'an empty prompt', () => replied().prompt('').reply('Yes?')],
   ['empty_text', 'a prompt with no blocks', () => replied().prompt([]).reply('Yes?')],
+  ['empty_text', 'a prompt that is null', () => replied().prompt(null).reply('Yes?')],
   ['invalid_thinking', 'unsigned thinking', () => replied({ ...thinking('Hmm.'), signature: '' })],
   ['invalid_block', 'a block with no type', () => shown({ text: 'untyped' }, 'bare', null)],
+  ['invalid_block', 'a call with no id', () => whole(replied(call(undefined)))],
+  ['invalid_block', 'a result with no id', () => whole(replied().user([result(undefined)]))],
+  [
+    'invalid_block',
+    "an image in MCP's shape",
+    () => whole(exchange(call('a'), result('a', [{ type: 'image', data: '' }]))),
+  ],
+  ['invalid_block', 'thinking with no text', () => whole(replied({ ...thinking('Hmm.'), thinking: undefined }))],
   ['invalid_block', 'an image in a reply', () => replied(ICON)],
   ['invalid_block', 'an unanswered search', () => replied(call('srvtoolu_1', { type: 'server_tool_use' }))],
   [
     'invalid_block',
     'a search result alone',
     () => replied(result('srvtoolu_1', [], { type: 'web_search_tool_result' })),
+  ],
+  [
+    'invalid_block',
+    'a prompt between a search and its result',
+    () =>
+      replied(call('srvtoolu_2', { type: 'server_tool_use' }))
+        .prompt('Well?')
+        .reply([result('srvtoolu_2', [], { type: 'web_search_tool_result' }), text('Found.')]),
   ],
   ['invalid_call', 'a long tool name', () => exchange(call('a', { name: 'x '.repeat(101) }), result('a'))],
   ['invalid_call', 'input in a string', () => exchange(call('a', { input: '{"command":"ls"}' }), result('a'))],
