@@ -1,5 +1,5 @@
 import type { Milestone, PaneDigest } from '../protocol/responses.ts';
-import type { LogEvent } from '../protocol/types.ts';
+import type { LogEvent, Question } from '../protocol/types.ts';
 import { decodeCommonEntities } from '../text/entities.ts';
 import { oneLine } from '../text/text.ts';
 import { withoutEchoes } from './echoes.ts';
@@ -24,7 +24,7 @@ export function digestOf(followed: Followed, earlier: readonly LogEvent[] = []):
   return {
     ...pane,
     need: needOf(pane, followed.record.log.events),
-    milestones: milestonesOf(withoutEchoes(news).filter(({ id }) => id !== pane.question?.id)),
+    milestones: milestonesOf(withoutEchoes(news).filter((event) => !isEventOf(pane.question, event))),
     files: filesEditedIn(news),
     failures: withoutRepeats(failuresIn(news)).slice(-MAX_MILESTONES).map(toMilestone),
   };
@@ -116,4 +116,9 @@ function filesEditedIn(events: readonly LogEvent[]): PaneDigest['files'] {
     files.set(file.path, { path: file.path, added: added + (file.added ?? 0), removed: removed + (file.removed ?? 0) });
   }
   return [...files.values()];
+}
+
+/** A question's id is that of its event, with a suffix once its dialog has shown more. */
+export function isEventOf(question: Question | null, { id }: LogEvent): boolean {
+  return question !== null && (question.id === id || question.id.startsWith(`${id}-`));
 }

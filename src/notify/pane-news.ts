@@ -1,4 +1,4 @@
-import { lineOf } from '../log/digest.ts';
+import { isEventOf, lineOf } from '../log/digest.ts';
 import { finalFailure, hasUnreadCrash, wasStoppedByUser } from '../log/need.ts';
 import { isUnread } from '../log/pane-log.ts';
 import type { PaneRecord } from '../log/pane-record.ts';
@@ -44,9 +44,9 @@ export class PaneNews {
     return busySince !== null && stateSince - busySince >= LONG_JOB_MS ? this.#jobEnded() : null;
   }
 
-  #waiting({ id, text }: Question): PushMessage | null {
-    const event = this.record.log.get(id);
-    return event && (this.origin.isNew || this.#isLive(event)) ? this.#message('is waiting', text) : null;
+  #waiting(question: Question): PushMessage | null {
+    const event = this.record.log.events.findLast((logged) => isEventOf(question, logged));
+    return event && (this.origin.isNew || this.#isLive(event)) ? this.#message('is waiting', question.text) : null;
   }
 
   /** A watcher that runs again and fails again is no news, until the first failure has been read. */

@@ -49,6 +49,14 @@ test('a question is told once, however often it is redrawn, and again when it is
   expect(sent).toHaveLength(2);
 });
 
+test('a question whose dialog has shown more since it was logged is told', async () => {
+  const { pane, sent } = watched();
+  const { id } = pane.log('question', 'Edit it?');
+  pane.become('waiting', { question: { id: `${id}-85e9`, text: 'Edit it? +hot', options: [] } });
+  await wait();
+  expect(sent).toEqual(['work:2 api is waiting: Edit it? +hot']);
+});
+
 test('a question that is answered at once is not told', async () => {
   const { pane, sent } = watched();
   pane.ask('Deploy?');
