@@ -58,6 +58,7 @@ export const opencodeMarkers: Markers = {
     { kind: 'reply', start: /^ {5}/, isUnmarked: true },
   ],
   dialogs: [PERMISSION, QUESTION],
+  clippedDialog: /^ {2}┃ {2}△ (?<question>Permission required(?:\n {2}┃.*)+)(?![\s\S])/m,
   words: WORDS,
 };
 

@@ -9,7 +9,7 @@ export function findFieldDialog(page: AgentPage, pattern: RegExp): AgentDialog |
   if (!match) return null;
   const { question = '', typed = '' } = match.groups ?? {};
   const rowAt = (offset: number) => shown.slice(0, offset).split('\n').length - 1;
-  const rows = question.split('\n').map((row) => row.trim());
+  const rows = question.split('\n').map((row) => row.replace(/^ *┃/, '').trim());
   return {
     kind: 'input',
     text: unwrap(rows, page.width).replace(/\n+/g, '\n'),

@@ -72,6 +72,15 @@ test.each([
   expect(texts('answer')).toEqual([options.at(-1)]);
 });
 
+test('a request of opencode’s whose options are below the screen is waiting, and cut', async () => {
+  const { pane } = await remote('opencode');
+  const rows = ['  ┃', '  ┃  △ Permission required', '  ┃    # Shell command', '  ┃', '  ┃  $ brew oolong▮'];
+  expect(await pane.show([], { screen: screenOf(rows, { alternate: true }) })).toMatchObject({
+    activity: 'waiting',
+    question: { text: 'Permission required\n# Shell command\n$ brew oolong', options: [], incomplete: true },
+  });
+});
+
 test('a diff that comes late and fills the screen answers nothing', async () => {
   const { pane, texts } = await remote();
   const diffOf = (word) => Array.from({ length: 30 }, (_, row) => ` ${row} +${word}`).join('\n');
