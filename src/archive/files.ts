@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { attempt } from '../util/attempt.ts';
 
 const SUFFIXES = ['', '-wal', '-shm'];
 const DAMAGED = 'damaged-';
@@ -11,6 +12,11 @@ export function archivePath(stateFolder: string): string {
 /** With its WAL. */
 export function bytesOnDisk(path: string): number {
   return SUFFIXES.reduce((sum, suffix) => sum + (statSync(path + suffix, { throwIfNoEntry: false })?.size ?? 0), 0);
+}
+
+/** It changes when the file is deleted, moved away or replaced. */
+export function inodeOf(path: string): number | null {
+  return attempt(() => statSync(path).ino);
 }
 
 /** Renames a damaged archive, with its WAL, so that SQLite's `.recover` can still be tried on it. */

@@ -4,7 +4,7 @@ import type { LogChanges } from './changes.ts';
 import type { Database } from './database.ts';
 import { type ForgetScope, forget } from './erase.ts';
 import { ArchiveFault, asRefusal } from './faults.ts';
-import { removeFiles, setAside } from './files.ts';
+import { inodeOf, removeFiles, setAside } from './files.ts';
 import { type Archive, type ArchiveOperation, type ArgumentsOf, OPERATIONS, type ResultOf } from './operations.ts';
 import { Redactor } from './redactor.ts';
 import { openForReading, openForWriting } from './schema.ts';
@@ -15,6 +15,7 @@ export class LocalArchive implements Archive {
   readonly #redactor = new Redactor();
   readonly #backlog = new Backlog();
   #database: Database | null = null;
+  #inode: number | null = null;
   #empty: Database | undefined;
 
   constructor(
@@ -56,19 +57,26 @@ export class LocalArchive implements Archive {
     return 0;
   }
 
+  #open(): Database {
+    this.#database = openForWriting(this.path);
+    this.#inode = inodeOf(this.path);
+    return this.#database;
+  }
+
   async #use<Result>(
     purpose: 'asking' | 'writing',
     work: (database: Database) => Result,
     mayRetry = true,
   ): Promise<Awaited<Result>> {
+    // SQLite would go on writing to a file that no reader can find.
+    if (this.#database && inodeOf(this.path) !== this.#inode) this.close();
     let database = this.#database;
     try {
       if (!database && purpose === 'asking' && !existsSync(this.path)) {
         this.#empty ??= openForReading(this.path);
         return await work(this.#empty);
       }
-      this.#database ??= openForWriting(this.path);
-      database = this.#database;
+      database ??= this.#open();
       return await work(database);
     } catch (error) {
       const refusal = asRefusal(error);

@@ -75,6 +75,18 @@ test('a damaged file is set aside whole, and the new one begins with a gap', asy
   expect(setAside.map((file) => readFileSync(file).equals(damaged))).toEqual([true]);
 });
 
+test.each([
+  ['file', (path) => path],
+  ['folder', dirname],
+])('when its %s is deleted, what comes next is in a new archive', async (_, doomed) => {
+  const { add, path, texts } = temporaryArchive();
+  await add([{ text: 'before' }]);
+  rmSync(doomed(path), { recursive: true });
+  await add([{ text: 'after' }]);
+  expect(await texts()).toEqual(['after']);
+  expect(openForReading(path).list('SELECT text AS value FROM events')).toEqual(['after']);
+});
+
 test('a migration keeps every event, and an older version then leaves the file alone', async () => {
   const { add, archive, path, stateFolder } = temporaryArchive();
   await add([{ text: 'kept' }]);
