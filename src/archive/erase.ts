@@ -1,5 +1,5 @@
 import type { Database, SqlValue } from './database.ts';
-import { ArchiveFault } from './faults.ts';
+import { ArchiveFault, asRefusal } from './faults.ts';
 import { refNumber, unknownRef } from './refs.ts';
 import { logsOf } from './selection.ts';
 import { compactIndex } from './trigrams.ts';
@@ -9,6 +9,7 @@ const BATCH = 1000;
 /** Only these can still have their text in a scrollback. */
 const LAST_SERVERS_LOGS =
   'SELECT key FROM logs WHERE server = (SELECT server FROM logs ORDER BY saved_at DESC LIMIT 1)';
+const UNFINISHED = 'the events are gone, but not yet their bytes: forget again';
 
 export type PartScope = { type: 'event'; ref: string } | { type: 'before'; time: number };
 type RowScope = PartScope | { type: 'pane'; server?: string; paneId: string };
@@ -18,10 +19,15 @@ export type ForgetScope = RowScope | { type: 'all' };
 export function forget(database: Database, scope: RowScope): number {
   const count = erase(database, scope);
   if (count === null) return 0;
-  dropUnused(database);
-  compactIndex(database);
-  if (!shrink(database)) throw new ArchiveFault('locked', 'the events are gone, but not yet their bytes: forget again');
-  return count;
+  try {
+    dropUnused(database);
+    compactIndex(database);
+    if (shrink(database)) return count;
+  } catch (error) {
+    const fault = asRefusal(error);
+    throw fault instanceof ArchiveFault ? new ArchiveFault(fault.kind, UNFINISHED) : fault;
+  }
+  throw new ArchiveFault('locked', UNFINISHED);
 }
 
 /** Whether an event was forgotten, by its ref or by its age. */

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt } from '../util/attempt.ts';
 
@@ -32,6 +32,8 @@ export function damagedFiles(path: string): string[] {
 
 /** The archive, and any that were set aside. */
 export function removeFiles(path: string): void {
+  // libsql closes a file only at the next collection, and until then its bytes would stay on the disk.
+  for (const file of [path, `${path}-wal`]) attempt(() => truncateSync(file));
   for (const file of filesBeside(path)) rmSync(file, { force: true, recursive: true });
 }
 

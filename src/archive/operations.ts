@@ -6,7 +6,7 @@ import { listProjects } from './folders.ts';
 import { diffEvent, openEvent } from './open.ts';
 import { closedPanes, eventsBefore, forgottenAmong, loadLog, settleLogs, unreadFailures } from './pane-logs.ts';
 import { enforceLimits } from './retention.ts';
-import { archiveStatus } from './status.ts';
+import { archiveStatus, verifyArchive } from './status.ts';
 
 /** All that can be asked of an archive. Each takes the database first. */
 export const OPERATIONS = {
@@ -15,6 +15,7 @@ export const OPERATIONS = {
   diff: diffEvent,
   projects: listProjects,
   status: archiveStatus,
+  verify: verifyArchive,
   loadLog,
   closedPanes,
   eventsBefore,

@@ -40,6 +40,10 @@ export class Api {
     return this.#call('history', { query: { ...query, failed: query.failed ? 1 : undefined }, signal });
   }
 
+  flushHistory(): Promise<{ written: boolean }> {
+    return this.#call('history/flush', { body: {} });
+  }
+
   historyEvent(ref: string, signal?: AbortSignal): Promise<History.HistoryEventWithBody> {
     return this.#call(`history/${encodeURIComponent(ref)}`, { signal });
   }

@@ -22,7 +22,9 @@ export async function withBody(
 ): Promise<Required<Pick<EventWithBody, 'body'>> & LogEvent> {
   const isArchived = event.ref !== undefined && !event.meta?.running && hasOutput(event);
   const archived = isArchived ? await api.historyEvent(event.ref ?? '').catch(unlessMissing) : undefined;
-  const opened = archived ?? (await api.event(paneId, event.id).catch(unlessMissing));
+  // A fault of the archive can leave it with only the start.
+  const opened =
+    archived && !archived.meta?.running ? archived : await api.event(paneId, event.id).catch(unlessMissing);
   const body = opened?.body ?? (hasOutput(event) ? (event.meta?.preview ?? '') : event.text);
   const isRunning = event.kind === 'command' && event.meta?.running;
   const unlogged = isRunning ? (await api.unlogged(paneId).catch(unlessMissing))?.text : '';

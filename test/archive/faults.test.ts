@@ -30,6 +30,15 @@ test('what a full disk refuses is written once there is room', async (context) =
   expect(await texts()).toEqual(['before', 'during', 'after']);
 });
 
+test('on a full disk, forgetting everything gives the room back at once', async (context) => {
+  const disk = smallDisk(context);
+  const { add, archive } = archiveIn(disk);
+  await add([{ text: 'before' }]);
+  await expect(add([{ text: 'large', body: randomBytes(1_000_000).toString('hex') }])).rejects.toThrow('is full');
+  await archive.forget({ type: 'all' });
+  expect(() => writeFileSync(join(disk, 'filler'), Buffer.alloc(900_000))).not.toThrow();
+});
+
 test('a read-only disk can still be read, and says why it cannot be written', async (context) => {
   const { add, archive, path } = temporaryArchive();
   await add([{ text: 'kept' }]);

@@ -30,6 +30,7 @@ const ROUTES = {
   'GET /history/projects': ({ get }) => get('api/history/projects'),
   'GET /history/status': ({ get }) => get('api/history/status'),
   'POST /history/flush': nothing('It gives only a flag.'),
+  'POST /history/verify': nothing('It gives only a flag.'),
   'POST /history/forget': nothing('It gives only a count.'),
   'GET /history/:ref': ({ get, known }) => each(known.refs, (ref) => get(`api/history/${ref}`)),
   'GET /history/:ref/diff': ({ get, known }) => each(known.refs, (ref) => get(`api/history/${ref}/diff`)),

@@ -15,7 +15,8 @@ const DAEMON_PATIENCE_MS = 5000;
 /** A fault of the archive is a warning: all else works without it. */
 export async function checkArchive(socket: string): Promise<CheckResult[]> {
   const path = archivePath(stateFolder(socket));
-  const { events, bytes, oldest, fault } = (await askDaemon(socket)) ?? readFile(path);
+  const told = await askDaemon(socket);
+  const { events, bytes, oldest, fault } = told?.fault ? told : readFile(path);
   const kept =
     oldest === null
       ? `Nothing is kept yet in ${path}`

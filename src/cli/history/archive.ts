@@ -6,18 +6,34 @@ import { requestJson } from '../../client/http.ts';
 import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { UsageError } from '../command.ts';
+import { warn } from '../output.ts';
 
-const FLUSH_PATIENCE_MS = 1000;
+const DAEMON_PATIENCE_MS = 1000;
 
 /** Reads the archive's file. A daemon, if one runs, is first asked to write what has only just happened. */
 export async function withArchive<Result>(
   socket: string,
   read: (database: Database) => Result | Promise<Result>,
 ): Promise<Result> {
+  const flushed = await askDaemon<{ written: boolean }>(socket, 'history/flush');
+  return explained(async () => {
+    try {
+      const result = await read(openForReading(archivePath(stateFolder(socket))));
+      if (flushed?.written === false) warn('The newest events could not be archived. "panelog doctor" says why.');
+      return result;
+    } catch (error) {
+      const fault = asRefusal(error);
+      if (fault instanceof ArchiveFault && fault.kind === 'corrupt') await askDaemon(socket, 'history/verify');
+      throw error;
+    }
+  });
+}
+
+/** Null if none runs, or if it is slow. */
+async function askDaemon<Answer>(socket: string, path: string): Promise<Answer | null> {
   const daemon = readDaemonAddress(socket);
-  const call = { body: {}, signal: AbortSignal.timeout(FLUSH_PATIENCE_MS) };
-  if (daemon) await requestJson(daemon, 'history/flush', call).catch(() => {});
-  return explained(() => read(openForReading(archivePath(stateFolder(socket)))));
+  const call = { body: {}, signal: AbortSignal.timeout(DAEMON_PATIENCE_MS) };
+  return daemon && requestJson<Answer>(daemon, path, call).catch(() => null);
 }
 
 /** Turns what the archive refuses into what a command says. */

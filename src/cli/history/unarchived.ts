@@ -9,8 +9,8 @@ import { readDaemonAddress } from '../../state/daemon-address.ts';
 const PATIENCE_MS = 2000;
 
 /**
- * A live pane's last command or reply, if the archive does not have it: the archive may be off, or the command private.
- * The archive's own last one would be an earlier one.
+ * A live pane's last command or reply, if the archive does not have it: the archive may be off or at fault, or the
+ * command private. The archive's own last one would be an earlier one.
  */
 export async function lastUnarchived(
   socket: string,
@@ -29,7 +29,7 @@ export async function lastUnarchived(
     const advice = `"panelog log ${paneId} --output" has what was seen, and "panelog shell-init" prevents this.`;
     throw new Refusal(404, 'unknown_event', `The last command of pane ${paneId} was not seen. ${gap.text} ${advice}`);
   }
-  if (!last || last.ref) return null;
+  if (!last || (last.ref && (await api.flushHistory().catch(() => null))?.written !== false)) return null;
   const opened = await api.event(paneId, last.id).catch(() => null);
   return opened?.body === undefined ? null : redactEvent({ ...opened, body: opened.body }, events);
 }

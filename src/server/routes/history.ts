@@ -37,8 +37,13 @@ export function historyRoutes(archiver: Archiver, watcher: Pick<Watcher, 'forget
       context.json(await archiver.ask('diff', context.req.param('ref'), context.req.query('against'), withheld())),
     )
     .post('/history/flush', async (context) => {
-      await archiver.flush();
+      // Trying again could take longer than the caller waits.
+      if (!archiver.fault) await archiver.flush();
       return context.json({ written: archiver.fault === null });
+    })
+    .post('/history/verify', async (context) => {
+      await archiver.ask('verify');
+      return context.json({ verified: true });
     })
     .post('/history/forget', async (context) => {
       const body = await jsonBody(context, forgetSchema);
