@@ -10,13 +10,20 @@ const SNAPSHOT_BYTES = 3 * 1024 * 1024;
 /** Gets the changes of one turn of the event loop together: `entries[i]` is `messages[i]` ready for the wire. */
 type StoreListener = (messages: readonly StreamMessage[], entries: readonly JournalEntry[]) => void;
 
+/** The one pane that a listener is there for. */
+interface Following {
+  paneId: string;
+  /** A person has it on a screen. Otherwise the listener is a script or an agent. */
+  isViewing: boolean;
+}
+
 /** Every pane's record, and the stream of changes to them. */
 export class PaneStore {
   readonly journal = new StreamJournal();
   readonly #records = new Map<string, PaneRecord>();
   readonly #budgets = { bodies: new ByteBudget(BODY_BYTES), snapshots: new ByteBudget(SNAPSHOT_BYTES) };
   readonly #listeners = new Set<StoreListener>();
-  readonly #viewers = new Map<string, number>();
+  readonly #followers = new Map<string, { all: number; viewing: number }>();
   readonly #changed = new Set<PaneRecord>();
   #queued: StreamMessage[] = [];
   #isStale = false;
@@ -77,21 +84,22 @@ export class PaneStore {
     this.#queue({ type: 'status', data: { stale } });
   }
 
-  /** Gives a function that ends the subscription. `viewing` names a pane that this listener has on a screen. */
-  subscribe(listener: StoreListener, viewing = ''): () => void {
+  /** Gives a function that ends the subscription. */
+  subscribe(listener: StoreListener, following?: Following): () => void {
     this.flush();
     this.#listeners.add(listener);
-    this.#viewers.set(viewing, (this.#viewers.get(viewing) ?? 0) + 1);
+    if (following) this.#countFollower(following, 1);
     return () => {
-      if (!this.#listeners.delete(listener)) return;
-      const others = (this.#viewers.get(viewing) ?? 1) - 1;
-      if (others > 0) this.#viewers.set(viewing, others);
-      else this.#viewers.delete(viewing);
+      if (this.#listeners.delete(listener) && following) this.#countFollower(following, -1);
     };
   }
 
+  isFollowed(paneId: string): boolean {
+    return this.#followers.has(paneId);
+  }
+
   isViewed(paneId: string): boolean {
-    return this.#viewers.has(paneId);
+    return (this.#followers.get(paneId)?.viewing ?? 0) > 0;
   }
 
   /** Sends what is queued now. A pane that changed many times is sent once, after its events. */
@@ -103,6 +111,12 @@ export class PaneStore {
     if (messages.length === 0) return;
     const entries = messages.map((message) => this.journal.add(message));
     for (const listener of this.#listeners) listener(messages, entries);
+  }
+
+  #countFollower({ paneId, isViewing }: Following, change: 1 | -1): void {
+    const { all = 0, viewing = 0 } = this.#followers.get(paneId) ?? {};
+    if (all + change === 0) this.#followers.delete(paneId);
+    else this.#followers.set(paneId, { all: all + change, viewing: viewing + (isViewing ? change : 0) });
   }
 
   #onChange(record: PaneRecord, change: RecordChange): void {

@@ -32,6 +32,8 @@ export interface PollOutcome {
   isFlooding: boolean;
   /** There are more lines than one poll reads. */
   isBehind: boolean;
+  /** The new lines, as a share of all that tmux can hold. Infinite when they could not all be read. */
+  scrolledShare: number;
 }
 
 /**
@@ -235,7 +237,7 @@ export class WatchedPane {
       );
       if (seen?.log_id === this.record.log.id) this.record.log.markSeen(seen.seq);
       this.host.storage.saveSoon();
-      return { isChanged: true, isFlooding: false, isBehind: false };
+      return { isChanged: true, isFlooding: false, isBehind: false, scrolledShare: 0 };
     };
   }
 
@@ -265,11 +267,11 @@ export class WatchedPane {
       this.#noteScreen(capture, at.date, { isFollowed: Boolean(progress?.input) }) || record.log.seq !== seqBefore;
     if (isChanged) record.setClocks({ lastActivityAt: at.date });
     if (isChanged || progress?.lines.length) this.host.storage.saveSoon();
-    return {
-      isChanged,
-      isFlooding: progress ? progress.gap === 'overrun' : !capture.screen.alternate,
-      isBehind: progress !== null && !progress.input,
-    };
+    const isFlooding = progress ? progress.gap === 'overrun' : !capture.screen.alternate;
+    const isBehind = progress !== null && !progress.input;
+    const lines = isFlooding || isBehind ? Number.POSITIVE_INFINITY : (progress?.lines.length ?? 0);
+    const { historyLimit, height } = capture.excerpt.extent;
+    return { isChanged, isFlooding, isBehind, scrolledShare: lines / (historyLimit + height) };
   }
 
   #setStatus(status: PaneStatus, date: number): void {

@@ -1,14 +1,11 @@
 import type { Clock } from '../util/clock.ts';
+import { BEAT_MS, type CaptureBudget, onBeat, type SteadyPoll } from './capture-budget.ts';
 
-/** Busy panes are captured on the same beat, so that they share one call. */
-const BEAT_MS = 100;
 /** A command's echo, output and next prompt come in a quick row; only a pane that keeps going waits for the beat. */
 const QUICK_RESTS_MS = [0, 8, 16, 32];
 const QUIET_AFTER_MS = 180;
 /** A wake-up can come before tmux has read the bytes, so the last one is followed by another poll. */
 const SECOND_POLL_MS = 100;
-const MS_PER_OFFBEAT_CALL = 40;
-const OFFBEAT_BURST = 12;
 
 export interface Pace {
   /** Poll again after this long, even if nothing wakes the pane. */
@@ -17,19 +14,17 @@ export interface Pace {
   restMs: number;
 }
 
-/** Rations the captures that skip the beat, for all panes together: each of them costs a process. */
-export class CaptureBudget {
-  #spentUntil = 0;
-
-  take(now: number): boolean {
-    const spentUntil = Math.max(now, this.#spentUntil) + MS_PER_OFFBEAT_CALL;
-    if (spentUntil - now > OFFBEAT_BURST * MS_PER_OFFBEAT_CALL) return false;
-    this.#spentUntil = spentUntil;
-    return true;
-  }
+interface ScheduledPane {
+  /** A routine poll is one of a busy pane that nobody asked for. */
+  poll(isRoutine: boolean): Promise<Pace>;
+  /** Whether it prints steadily while nobody looks. */
+  mayWait(): boolean;
 }
 
-/** Decides when to poll one pane: at once when it was quiet, on the beat while it is busy, never two at a time. */
+/**
+ * Decides when to poll one pane: at once when it was quiet, on the beat while it is busy, in turn with the others when
+ * many print steadily, and never two at a time.
+ */
 export class CaptureScheduler {
   /** When the last poll began, on the monotonic clock. */
   polledAt = Number.NEGATIVE_INFINITY;
@@ -43,10 +38,10 @@ export class CaptureScheduler {
   #streak = 0;
   #restMs = 0;
   #waiters: (() => void)[] = [];
+  readonly #steadyPoll: SteadyPoll = { mayWait: () => this.#mayWait(), run: () => void this.#run() };
 
   constructor(
-    /** A routine poll is one of a busy pane that nobody asked for. */
-    private readonly poll: (isRoutine: boolean) => Promise<Pace>,
+    private readonly pane: ScheduledPane,
     private readonly budget: CaptureBudget,
     private readonly clock: Clock,
   ) {}
@@ -76,19 +71,21 @@ export class CaptureScheduler {
     if (this.#isStopped) return Promise.resolve();
     return new Promise((resolve) => {
       this.#waiters.push(resolve);
-      this.#schedule(0);
+      this.#dueAt = 0;
+      if (!this.#isPolling) this.#arm();
     });
   }
 
   stop(): void {
     this.#isStopped = true;
-    this.#cancelTimer?.();
+    this.#disarm();
     for (const resolve of this.#waiters.splice(0)) resolve();
   }
 
   #scheduleWoken(now: number): void {
     const quickRest = QUICK_RESTS_MS[this.#streak];
-    if (quickRest !== undefined && this.budget.take(now)) this.#schedule(this.#wokenPollAt + quickRest);
+    const isQuick = quickRest !== undefined && this.budget.takeOffbeatCall({ isSteady: this.#mayWait() });
+    if (isQuick) this.#schedule(this.#wokenPollAt + quickRest);
     else this.#schedule(onBeat(now, Math.max(BEAT_MS, this.#restMs)));
   }
 
@@ -99,11 +96,27 @@ export class CaptureScheduler {
   }
 
   #arm(): void {
-    this.#cancelTimer?.();
+    this.#disarm();
     if (this.#isStopped || this.#dueAt === Number.POSITIVE_INFINITY) return;
     const delay = this.#dueAt - this.clock.now();
-    if (delay > 0) this.#cancelTimer = this.clock.after(delay, () => this.#run());
+    if (delay > 0) this.#cancelTimer = this.clock.after(delay, () => this.#onDue());
+    else this.#onDue();
+  }
+
+  #disarm(): void {
+    this.#cancelTimer?.();
+    this.budget.cancel(this.#steadyPoll);
+  }
+
+  #onDue(): void {
+    // It keeps its place, whatever else makes it due meanwhile.
+    this.#dueAt = 0;
+    if (this.#mayWait()) this.budget.runInTurn(this.#steadyPoll);
     else void this.#run();
+  }
+
+  #mayWait(): boolean {
+    return this.#waiters.length === 0 && this.pane.mayWait();
   }
 
   async #run(): Promise<void> {
@@ -120,7 +133,7 @@ export class CaptureScheduler {
       this.#streak++;
     }
 
-    const { revisitMs, restMs } = await this.poll(isRoutine);
+    const { revisitMs, restMs } = await this.pane.poll(isRoutine);
     const now = this.clock.now();
     this.#restMs = restMs;
     if (revisitMs !== null) this.#schedule(revisitMs === 0 ? 0 : onBeat(now + revisitMs - BEAT_MS / 2, BEAT_MS));
@@ -131,8 +144,4 @@ export class CaptureScheduler {
     for (const resolve of waiters) resolve();
     this.#arm();
   }
-}
-
-function onBeat(time: number, beatMs: number): number {
-  return (Math.floor(time / beatMs) + 1) * beatMs;
 }

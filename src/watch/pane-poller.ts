@@ -4,8 +4,10 @@ import type { PaneLocation } from '../protocol/types.ts';
 import { LONG_RUN_MS } from '../screen/shell/command-run.ts';
 import { oneLine } from '../text/text.ts';
 import type { ListedPane } from '../tmux/listing.ts';
-import { type CaptureBudget, CaptureScheduler, type Pace } from './capture-scheduler.ts';
+import type { CaptureBudget } from './capture-budget.ts';
+import { CaptureScheduler, type Pace } from './capture-scheduler.ts';
 import { type HostParts, paneHost } from './pane-host.ts';
+import { SteadyPrinting } from './steady-printing.ts';
 import type { System } from './system.ts';
 
 /** tmux reports a window's activity in whole seconds, so more may follow a change without showing. */
@@ -16,7 +18,7 @@ const SPINNER_REST_MS = 500;
 const FLOOD_REST_MS = 500;
 /** Each poll of a flood takes tmux's time from it, so one that lasts is polled half as often. */
 const LONG_FLOOD_POLLS = 3;
-const STEADY_POLLS = 5;
+const UNCHANGED_POLLS = 5;
 /** Without wake-ups, a pane is polled until it has stayed the same this many times. */
 const SETTLED_POLLS = 3;
 const RESTING: Pace = { revisitMs: null, restMs: SPINNER_REST_MS };
@@ -24,6 +26,8 @@ const RESTING: Pace = { revisitMs: null, restMs: SPINNER_REST_MS };
 export interface PollerParts extends HostParts {
   budget: CaptureBudget;
   mayWake(): boolean;
+  /** Whether a person has the pane in sight, or a client follows it. */
+  isAttended(paneId: string): boolean;
   /** A system may accept a watch and stay silent, so all panes are polled until one of them has been woken. */
   wakeUps: { areProved: boolean };
   onGone(): void;
@@ -36,10 +40,12 @@ export class PanePoller {
   isArmed = false;
   readonly #scheduler: CaptureScheduler;
   readonly #tty: ReturnType<System['watchTty']>;
+  readonly #printing = new SteadyPrinting();
   #listed: ListedPane;
   #pulsedAt: number;
+  /** Since the last poll began. */
   #hasFired = false;
-  #steadyPolls = 0;
+  #unchangedPolls = 0;
   #floodPolls = 0;
 
   constructor(
@@ -51,8 +57,13 @@ export class PanePoller {
     const { system, budget } = parts;
     this.#listed = listed;
     this.#pulsedAt = system.clock.now();
-    this.#scheduler = new CaptureScheduler((isRoutine) => this.#poll(isRoutine), budget, system.clock);
+    this.#scheduler = new CaptureScheduler(
+      { poll: (isRoutine) => this.#poll(isRoutine), mayWait: () => this.#mayWait() },
+      budget,
+      system.clock,
+    );
     this.#tty = system.watchTty(() => {
+      this.#printing.noteSilence(system.clock.now());
       this.#hasFired = true;
       this.#scheduler.wake();
     });
@@ -82,15 +93,27 @@ export class PanePoller {
     this.#tty.disarm();
   }
 
+  #mayWait(): boolean {
+    const now = this.parts.system.clock.now();
+    if (this.isWoken && !this.#hasFired) this.#printing.noteSilence(now);
+    return this.#printing.mayWait(now) && !this.parts.isAttended(this.pane.id);
+  }
+
   async #poll(isRoutine: boolean): Promise<Pace> {
     const { system, mayWake, wakeUps, onGone, onError } = this.parts;
     const hasFired = this.#hasFired;
+    const startedAt = system.clock.now();
+    this.#hasFired = false;
     // Armed before the capture, or a write just after it would go unseen. A dead pane's tty may be another's by now.
     this.isArmed = mayWake() && (this.#listed.isDead || this.#tty.arm(this.#listed.tty));
     if (!this.isArmed) this.#tty.disarm();
     try {
-      if (isRoutine && this.#steadyPolls >= STEADY_POLLS && (await this.pane.isOnlySpinning())) return RESTING;
-      const outcome = await this.pane.poll();
+      const isSpinning = isRoutine && this.#unchangedPolls >= UNCHANGED_POLLS && (await this.pane.isOnlySpinning());
+      const outcome = isSpinning ? null : await this.pane.poll();
+      const isRunning = this.pane.record.status.activity === 'running';
+      const hasPrinted = this.isWoken ? hasFired : outcome?.isChanged;
+      if (hasPrinted) this.#printing.notePrinted(startedAt, outcome?.scrolledShare ?? 0, isRunning);
+      else this.#printing.noteSilence(startedAt);
       // A watch also fires as its pane closes, and then the poll throws.
       wakeUps.areProved ||= hasFired;
       return outcome ? this.#paceAfter(outcome) : RESTING;
@@ -104,14 +127,14 @@ export class PanePoller {
   }
 
   #paceAfter({ isChanged, isFlooding, isBehind }: PollOutcome): Pace {
-    this.#steadyPolls = isChanged ? 0 : this.#steadyPolls + 1;
+    this.#unchangedPolls = isChanged ? 0 : this.#unchangedPolls + 1;
     this.#floodPolls = isFlooding ? this.#floodPolls + 1 : 0;
     const floodRestMs = FLOOD_REST_MS * (this.#floodPolls >= LONG_FLOOD_POLLS ? 2 : 1);
     if (isFlooding) return { revisitMs: floodRestMs, restMs: floodRestMs };
-    const restMs = this.#steadyPolls >= STEADY_POLLS ? SPINNER_REST_MS : 0;
+    const restMs = this.#unchangedPolls >= UNCHANGED_POLLS ? SPINNER_REST_MS : 0;
     if (isBehind) return { revisitMs: 0, restMs };
     if (this.pane.isUndecided) return { revisitMs: UNDECIDED_MS, restMs };
-    if (!this.isWoken && this.#steadyPolls < SETTLED_POLLS) return { revisitMs: POLL_MS, restMs };
+    if (!this.isWoken && this.#unchangedPolls < SETTLED_POLLS) return { revisitMs: POLL_MS, restMs };
     return { revisitMs: this.pane.isHoldingOutput ? LONG_RUN_MS / 2 : null, restMs };
   }
 }

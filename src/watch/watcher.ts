@@ -15,7 +15,7 @@ import { allOrFirstFailure } from '../util/all-settled.ts';
 import { TIMED_OUT, within } from '../util/deadline.ts';
 import { Queue } from '../util/queue.ts';
 import type { Archiver } from './archiver.ts';
-import { CaptureBudget } from './capture-scheduler.ts';
+import { CaptureBudget } from './capture-budget.ts';
 import { listedAs, restoreClosed, settleEndedPanes } from './ended-panes.ts';
 import { locationOf, PanePoller, type PollerParts } from './pane-poller.ts';
 import { ReadAtDesk } from './read-at-desk.ts';
@@ -85,8 +85,11 @@ export class Watcher extends EventEmitter<WatcherEvents> {
       archiver,
       onError,
       deepReads: new Queue(),
-      budget: new CaptureBudget(),
+      budget: new CaptureBudget(system.clock),
       mayWake: () => this.settings.wake,
+      isAttended: (paneId) =>
+        options.store.isFollowed(paneId) ||
+        (this.#listing?.clients.some(({ panes }) => panes.includes(paneId)) ?? false),
       wakeUps: { areProved: false },
       onGone: () => void this.sweep(),
       onChange: (paneId) => this.#saveSoon(paneId),

@@ -189,7 +189,7 @@ describe('at the desk', () => {
       await shell.run('make', () => press() && shell.print(['make: *** No rule']));
       await clock.sleep(1200);
       needs.push(digest().need);
-      act({ client, press, openFeed: () => daemon.store.subscribe(() => {}, '%0') });
+      act({ client, press, openFeed: () => daemon.store.subscribe(() => {}, { paneId: '%0', isViewing: true }) });
       await clock.sleep(5000);
       needs.push(digest().need);
     });

@@ -31,8 +31,9 @@ export function streamRoutes(store: PaneStore, access: Access): Hono {
     readers++;
     const { revoked } = access;
     const response = responseOf(context);
-    const viewing = context.req.query('background') === '1' ? undefined : paneFilter(context);
-    const unsubscribe = store.subscribe((_, entries) => onEntries(entries), viewing);
+    const paneId = paneFilter(context);
+    const following = paneId ? { paneId, isViewing: context.req.query('background') !== '1' } : undefined;
+    const unsubscribe = store.subscribe((_, entries) => onEntries(entries), following);
     const end = (): void => {
       revoked.removeEventListener('abort', end);
       response.off('close', end);
