@@ -21,7 +21,9 @@ async function quietServer() {
 
 test('a server that sleeps is listed only now and then', async () => {
   const { sweep } = await quietServer();
-  expect([await sweep(), await sweep()]).toEqual([false, true]);
+  const listed = [];
+  for (let count = 0; count < 15; count++) listed.push(await sweep());
+  expect(listed.filter(Boolean)).toHaveLength(1);
 });
 
 test.for([
@@ -29,7 +31,7 @@ test.for([
   ['output in a pane', ({ box, tty }) => box.run('sh', ['-c', 'echo hello >"$0"', tty])],
   ['being stopped', ({ pid }) => process.kill(pid, 'SIGSTOP')],
   ['being killed', ({ pid }) => process.kill(pid, 'SIGKILL')],
-])('a idleCheck ends with %s', async ([name, disturb]) => {
+])('being idle ends with %s', async ([name, disturb]) => {
   const server = await quietServer();
   const { count } = sleepsOf(server.pid);
   await disturb(server);
@@ -39,7 +41,7 @@ test.for([
   expect(holds).toBe(false);
 });
 
-test('a idleCheck ends on request', async () => {
+test('being idle ends on request', async () => {
   const { idleCheck } = await quietServer();
   idleCheck.end();
   expect(idleCheck.isIdle(2000)).toBe(false);
