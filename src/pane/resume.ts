@@ -8,7 +8,7 @@ import { type FoundEnd, findEnd } from '../screen/saved-end.ts';
 import type { Line } from '../screen/screen.ts';
 import type { ShellReport } from '../screen/shell/reports.ts';
 import { FIRST_ADDRESS } from '../screen/tracker.ts';
-import { type Capture, MAX_ROWS_PER_CALL } from '../tmux/capture.ts';
+import { type Capture, MAX_ROWS_PER_CAPTURE } from '../tmux/capture.ts';
 import type { ReaderParts } from './pane-reader.ts';
 import type { EventCollector } from './shell/derive.ts';
 
@@ -30,7 +30,7 @@ export interface Continuation {
 
 export async function findContinuation(saved: SavedPane, first: Capture, parts: ReaderParts): Promise<Continuation> {
   let capture = first;
-  for (const rows of [MAX_ROWS_PER_CALL, MAX_ROWS]) {
+  for (const rows of [MAX_ROWS_PER_CAPTURE, MAX_ROWS]) {
     if (capture.excerpt.firstRow === 0 || isFoundForSure(saved, capture)) break;
     capture = await parts.capture(rows, 0);
   }

@@ -8,6 +8,9 @@ import type { SearchHit, SearchResponse } from '../protocol/responses.ts';
 import { inArchive } from './archive-search.ts';
 import { PaneSearch } from './pane-search.ts';
 
+/** Their reads share calls to tmux. */
+const PANES_AT_ONCE = 8;
+
 interface SearchRequest {
   query: Query;
   panes: WatchedPane[];
@@ -40,10 +43,14 @@ export async function search(request: SearchRequest, { store, agents, archiver }
   for (const one of searches) await collect(one.inLog(), hits, hits.length + wanted);
   hits.sort((left, right) => (right.ts ?? 0) - (left.ts ?? 0));
 
-  for (const one of isDeep ? searches : []) {
-    await collect(one.inTranscripts(agents, wanted), hits, wanted);
-    const isRead = !store.isStale && (await succeeds(collect(one.inScrollback(), hits, wanted), store));
-    isPartial ||= !isRead;
+  for (let first = 0; isDeep && first < searches.length && hits.length < wanted; first += PANES_AT_ONCE) {
+    const group = searches.slice(first, first + PANES_AT_ONCE);
+    const results = await Promise.all(group.map((one) => searchScrollback(one, wanted - hits.length, store)));
+    for (const { one, found, isRead } of results) {
+      await collect(one.inTranscripts(agents, wanted), hits, wanted);
+      hits.push(...found);
+      isPartial ||= !isRead;
+    }
   }
 
   const logIds = new Map(panes.map(({ id, record }) => [id, record.log.id]));
@@ -55,6 +62,12 @@ export async function search(request: SearchRequest, { store, agents, archiver }
   const gone = new Set(searches.filter((one) => !kept.includes(one)).map(({ pane }) => pane.id));
   const shown = hits.filter(({ pane_id }) => !gone.has(pane_id)).slice(0, limit);
   return { hits: shown, truncated: isPartial || hits.length > limit };
+}
+
+async function searchScrollback(one: PaneSearch, wanted: number, store: PaneStore) {
+  const found: SearchHit[] = [];
+  const isRead = !store.isStale && (await succeeds(collect(one.inScrollback(), found, wanted), store));
+  return { one, found, isRead };
 }
 
 /** Reads no more of a source than it takes to bring `hits` to a length. */

@@ -7,7 +7,7 @@ import { type Fields, nameFields, parseRecords, recordFormat } from './fields.ts
 import { parseArchiving } from './settings.ts';
 
 /** tmux has one thread: while it serves a call, every pane and keystroke waits. */
-export const MAX_ROWS_PER_CALL = 2000;
+export const MAX_ROWS_PER_CAPTURE = 2000;
 
 const FIELDS = [
   'pane_id',

@@ -11,11 +11,19 @@ import {
 } from './settings.ts';
 
 const SERVER_FIELDS = ['pid', 'start_time', 'version', ...SETTING_OPTIONS] as const;
+const PULSE_FIELDS = [
+  'window_activity',
+  'history_size',
+  'pane_width',
+  'pane_height',
+  'pane_dead',
+  'pane_dead_status',
+] as const;
 // This runs for every pane, all day. It leaves out the command and the path, for which tmux reads /proc.
 const PANE_FIELDS = [
   'pane_id',
   'pane_tty',
-  'pane_dead',
+  ...PULSE_FIELDS,
   ...PANE_SWITCHES,
   'session_attached',
   'session_name',
@@ -24,14 +32,9 @@ const PANE_FIELDS = [
   'pane_index',
   'window_panes',
 ] as const;
-const PULSE_FIELDS = ['window_activity', 'history_size', 'pane_width', 'pane_height', 'pane_dead', 'pane_dead_status'];
 
 export const SERVER_SCRIPT = `display-message -p ${recordFormat(SERVER_FIELDS)}`;
-export const LISTING_COMMANDS = [
-  SERVER_SCRIPT,
-  `list-panes -a -F ${recordFormat([...PANE_FIELDS, ...PULSE_FIELDS])}`,
-  CLIENTS_COMMAND,
-];
+export const LISTING_COMMANDS = [SERVER_SCRIPT, `list-panes -a -F ${recordFormat(PANE_FIELDS)}`, CLIENTS_COMMAND];
 
 /** Pane ids start again with every server, so whatever is stored about a pane is keyed by this too. */
 export interface ServerIdentity {
@@ -56,6 +59,7 @@ export interface ListedPane {
   problems: string[];
   /** Whether a client is attached to `session`. */
   isAttached: boolean;
+  historySize: number;
   /** Changes when the pane may have: on output anywhere in its window (once a second at most), or on a resize. */
   pulse: string;
 }
@@ -122,6 +126,7 @@ function parsePane(values: string[]): ListedPane {
     watch: parsePrivacySwitch(fields['@panelog-watch']),
     archive: parsePrivacySwitch(fields['@panelog-archive']),
     problems: switchProblems(fields),
-    pulse: values.slice(PANE_FIELDS.length).join(),
+    historySize: Number(fields.history_size),
+    pulse: PULSE_FIELDS.map((name) => fields[name]).join(),
   };
 }

@@ -1,8 +1,11 @@
-import { type Capture, captureScript, MAX_ROWS_PER_CALL, parseCaptures, type RowRequest } from './capture.ts';
+import { type Capture, captureScript, MAX_ROWS_PER_CAPTURE, parseCaptures, type RowRequest } from './capture.ts';
 import { LISTING_COMMANDS, type Listing, parseListing } from './listing.ts';
 import { ScriptRunner } from './script-runner.ts';
 
-const TYPICAL_SCREEN_ROWS = 40;
+/** A capture's screen and commands cost tmux about as much as this many rows. */
+const BASE_ROWS = 200;
+/** A call itself costs tmux more with every pane that it has, so even full-sized reads share one, for a stall of 10 ms. */
+const MAX_ROWS_PER_BATCH = 5 * MAX_ROWS_PER_CAPTURE;
 
 interface Pending {
   request: RowRequest;
@@ -61,9 +64,14 @@ export class TmuxReader {
   #takeBatch(): Pending[] {
     let rows = 0;
     const overflow = this.#pending.findIndex(({ request }, index) => {
-      rows += request.rows + TYPICAL_SCREEN_ROWS;
-      return index > 0 && rows > MAX_ROWS_PER_CALL;
+      rows += this.#likelyRows(request);
+      return index > 0 && rows > MAX_ROWS_PER_BATCH;
     });
     return this.#pending.splice(0, overflow === -1 ? this.#pending.length : overflow);
+  }
+
+  #likelyRows({ pane, rows }: RowRequest): number {
+    const listed = this.#last.listing?.panes.find(({ id }) => id === pane);
+    return Math.min(rows, listed?.historySize ?? rows) + BASE_ROWS;
   }
 }

@@ -59,6 +59,7 @@ export function listedAs(id: string, { location }: ArchivedState): ListedPane {
     problems: [],
     isDead: true,
     isAttached: false,
+    historySize: 0,
     pulse: '',
   };
 }

@@ -3,7 +3,7 @@ import type { Excerpt, Extent, Located } from '../../screen/excerpt.ts';
 import { findOverlap, isWiped } from '../../screen/overlap.ts';
 import type { GapReason, Progress } from '../../screen/progress.ts';
 import { FIRST_ADDRESS, firstWholeRow, Tracker } from '../../screen/tracker.ts';
-import { type Capture, MAX_ROWS_PER_CALL } from '../../tmux/capture.ts';
+import { type Capture, MAX_ROWS_PER_CAPTURE } from '../../tmux/capture.ts';
 import { type ReadRows, Seeker } from './seek.ts';
 
 export const MIN_ROWS = 48;
@@ -78,7 +78,7 @@ export class Follower {
     const advance = this.tracker.advance(located, row);
     // A backlog is found by seeking, which a large first capture would not help.
     const grown = gap === 'overrun' || !advance.input ? 0 : located.excerpt.extent.historySize - row;
-    this.#rowsWanted = Math.min(MAX_ROWS_PER_CALL, MIN_ROWS + 2 * Math.max(0, grown));
+    this.#rowsWanted = Math.min(MAX_ROWS_PER_CAPTURE, MIN_ROWS + 2 * Math.max(0, grown));
     const isRespawned = facts.pid !== this.#pid;
     this.#pid = facts.pid;
     return {

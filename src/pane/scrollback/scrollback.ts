@@ -6,12 +6,12 @@ import type { Located } from '../../screen/excerpt.ts';
 import { type OpenLine, withoutOpenLines } from '../../screen/forgotten-lines.ts';
 import type { Line } from '../../screen/screen.ts';
 import { firstWholeRow } from '../../screen/tracker.ts';
-import { MAX_ROWS_PER_CALL } from '../../tmux/capture.ts';
+import { MAX_ROWS_PER_CAPTURE } from '../../tmux/capture.ts';
 import type { Follower } from './follower.ts';
 import { Seeker } from './seek.ts';
 
 const MAX_MARKS = 256;
-const WALK = { above: MAX_ROWS_PER_CALL - 100, reach: Number.POSITIVE_INFINITY };
+const WALK = { above: MAX_ROWS_PER_CAPTURE - 100, reach: Number.POSITIVE_INFINITY };
 
 /** Walks a pane's scrollback upward, giving each line the address that it has, or would have had, live. */
 export class Scrollback {
@@ -61,9 +61,11 @@ export class Scrollback {
         const limit = until;
         yield excerpt
           .linesFrom(topRow)
-          .map(({ row, endRow, ...line }) =>
-            this.withoutForgotten({ ...eras.placeAt(origin + excerpt.offsetOf(row)), ...line }),
-          )
+          .map(({ row, text, isPadded }) => {
+            // A search comes here for every line of every pane, where a spread would be half of its time.
+            const { era, address } = eras.placeAt(origin + excerpt.offsetOf(row));
+            return this.withoutForgotten({ era, address, text, isPadded });
+          })
           .filter(({ address }) => address >= floor && address <= limit);
         until = top - 1;
       }

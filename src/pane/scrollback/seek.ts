@@ -8,10 +8,10 @@ import {
   possibleRows,
 } from '../../screen/anchor.ts';
 import type { Excerpt, Extent, Located } from '../../screen/excerpt.ts';
-import { MAX_ROWS_PER_CALL } from '../../tmux/capture.ts';
+import { MAX_ROWS_PER_CAPTURE } from '../../tmux/capture.ts';
 
 /** Neighbouring excerpts overlap, so that no anchor falls between two. */
-const STRIDE = MAX_ROWS_PER_CALL - 300;
+const STRIDE = MAX_ROWS_PER_CAPTURE - 300;
 
 export type ReadRows = (rows: number, skip: number) => Promise<Excerpt>;
 
@@ -45,7 +45,7 @@ export class Seeker {
 
     const isRewrapped = anchor.extent.width !== this.extent.width;
     for (const row of this.#outwardFrom(expectedRow(anchor, this.extent)).slice(0, isRewrapped ? reach : 1)) {
-      const excerpt = await this.#readAround(row, MAX_ROWS_PER_CALL / 2);
+      const excerpt = await this.#readAround(row, MAX_ROWS_PER_CAPTURE / 2);
       const sighting = findByText(anchor, excerpt);
       if (sighting) return found(anchor, excerpt, { ...sighting, isCertain: sighting.isCertain && isRewrapped });
     }
@@ -59,9 +59,9 @@ export class Seeker {
 
   async #readAround(row: number, above: number): Promise<Excerpt> {
     if (this.latest?.firstRow === 0 && this.latest.cursor) return this.latest;
-    const skip = Math.max(0, this.extent.historySize - Math.max(0, row - above) - MAX_ROWS_PER_CALL);
+    const skip = Math.max(0, this.extent.historySize - Math.max(0, row - above) - MAX_ROWS_PER_CAPTURE);
     // Asking for more than the history holds costs nothing, and reaches row 0 even if rows have been added since.
-    this.latest = await this.read(MAX_ROWS_PER_CALL + (row <= above ? 200 : 0), skip);
+    this.latest = await this.read(MAX_ROWS_PER_CAPTURE + (row <= above ? 200 : 0), skip);
     this.extent = this.latest.extent;
     return this.latest;
   }
