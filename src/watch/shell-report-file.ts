@@ -1,6 +1,7 @@
 import {
   closeSync,
   existsSync,
+  fstatSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -10,13 +11,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { parseReports, type ShellReport } from '../screen/shell/reports.ts';
+import { MAX_REPORT_LENGTH, parseReports, type ShellReport } from '../screen/shell/reports.ts';
 import { attempt } from '../util/attempt.ts';
 
 /** A shell that opened the file just before it was replaced has this long to write to it. */
 const LATE_WRITE_MS = 2000;
-/** No report is longer, so more than this without an end is damage. */
-const MAX_REPORT_BYTES = 100_000;
+/** A shell empties the file long before it is this big, so a bigger one is damage, and is dropped unread. */
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 /** The file that the shell integration appends to in one pane. A read-only state folder only costs the reports. */
 export class ShellReportFile {
@@ -34,14 +35,14 @@ export class ShellReportFile {
   /** Takes the reports off the disk. Emptying the file instead could lose one that is written just then. */
   takeNew(): ShellReport[] {
     if (attempt(() => statSync(this.path, { throwIfNoEntry: false })?.size)) attempt(() => this.#replace());
-    const fresh = [...this.#replaced].toReversed().map((file) => attempt(() => readFileSync(file)) ?? Buffer.alloc(0));
+    const fresh = [...this.#replaced].toReversed().map((file) => attempt(() => readOn(file)) ?? Buffer.alloc(0));
     if (fresh.every(({ length }) => length === 0)) return [];
 
     const bytes = Buffer.concat([this.#unfinished, ...fresh.toReversed()]);
     const end = bytes.lastIndexOf('\n') + 1;
     const { reports, rest } = parseReports(bytes.toString('utf8', 0, end));
     const unfinished = Buffer.concat([Buffer.from(rest), bytes.subarray(end)]);
-    this.#unfinished = unfinished.length < MAX_REPORT_BYTES ? unfinished : Buffer.alloc(0);
+    this.#unfinished = unfinished.length < MAX_REPORT_LENGTH ? unfinished : Buffer.alloc(0);
     return reports;
   }
 
@@ -78,4 +79,9 @@ export class ShellReportFile {
     }, LATE_WRITE_MS).unref();
     renameSync(empty, this.path);
   }
+}
+
+/** What has been written since the last read. */
+function readOn(file: number): Buffer | null {
+  return fstatSync(file).size > MAX_FILE_BYTES ? null : readFileSync(file);
 }

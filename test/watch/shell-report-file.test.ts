@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, mkdtempSync, openSync, readFileSync, rmSync,
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ShellReportFile } from '../../src/watch/shell-report-file.ts';
+import { MAX_FILE_BYTES, ShellReportFile } from '../../src/watch/shell-report-file.ts';
 
 function reportFile() {
   const folder = mkdtempSync(join(tmpdir(), 'panelog-'));
@@ -29,4 +29,12 @@ test('a report that is taken in the middle of a character comes whole, and befor
   closeSync(shell);
   appendFileSync(path, 'v2 prompt 7\n');
   expect(file.takeNew()).toMatchObject([{ text: 'echo\n日本語' }, { kind: 'prompt' }]);
+});
+
+test('a file past the limit is dropped, and later reports are taken', () => {
+  const { path, file } = reportFile();
+  appendFileSync(path, `v2 prompt 7\n${'x'.repeat(MAX_FILE_BYTES)}`);
+  expect(file.takeNew()).toEqual([]);
+  appendFileSync(path, 'v2 prompt 8\n');
+  expect(file.takeNew()).toEqual([{ kind: 'prompt', shell: 8 }]);
 });

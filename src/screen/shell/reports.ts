@@ -37,10 +37,18 @@ export interface ReportedTime {
   latest: number;
 }
 
-const START = /v2 start (\d+) ([\d.,]+|-) (\d+) (text|previous|nothing)\0([^\0]*)\0([^\0]*)\0\n/y;
-const END = /v2 end (\d+) ([\d.,]+|-) (\d+) (\d+|-)\0([^\0]*)\0\n/y;
-const PROMPT = /v2 prompt (\d+)\n/y;
-const EXIT = /v1 (\d+|cancelled) (\d+|-) (.*)\n/y;
+/** A shell cuts a command at 16,000 characters, so a longer report than this is damage. */
+export const MAX_REPORT_LENGTH = 100_000;
+
+const NUMBER = /\d{1,12}/.source;
+/** A function of zsh can return any integer. */
+const CODE = `-?${NUMBER}`;
+const TIME = `${NUMBER}(?:[.,]${NUMBER})?|-`;
+const TEXT = '\0([^\0]*)';
+const START = new RegExp(`v2 start (${NUMBER}) (${TIME}) (${CODE}) (text|previous|nothing)${TEXT}${TEXT}\0\n`, 'y');
+const END = new RegExp(`v2 end (${NUMBER}) (${TIME}) (${CODE}) (${NUMBER}|-)${TEXT}\0\n`, 'y');
+const PROMPT = new RegExp(`v2 prompt (${NUMBER})\n`, 'y');
+const EXIT = new RegExp(`v1 (${CODE}|cancelled) (${NUMBER}|-) (.*)\n`, 'y');
 const UNFINISHED = /(?:[^\n]*|v2 (?:start|end) [^\0\n]*\0[^\0]*\0?|v2 start [^\0\n]*(?:\0[^\0]*){2}\0?)$/y;
 
 /** Skips what it does not know. `rest` is a report that is still being written. */
@@ -55,11 +63,12 @@ export function parseReports(text: string): { reports: ShellReport[]; rest: stri
   };
 
   while (at < text.length) {
+    const from = at;
     const report = toStart(read(START)) ?? toEnd(read(END)) ?? toPrompt(read(PROMPT)) ?? toExit(read(EXIT));
     const rest = report ? undefined : read(UNFINISHED)?.[0];
     if (rest !== undefined) return { reports, rest };
-    if (report) reports.push(report);
-    else at = text.indexOf('\n', at) + 1;
+    if (!report) at = text.indexOf('\n', at) + 1;
+    else if (at - from <= MAX_REPORT_LENGTH) reports.push(report);
   }
   return { reports, rest: '' };
 }
@@ -109,5 +118,5 @@ function timeOf(seconds = '-'): ReportedTime | null {
 }
 
 function numberOf(text = ''): number | null {
-  return /^\d+$/.test(text) ? Number(text) : null;
+  return /^-?\d+$/.test(text) ? Number(text) : null;
 }
