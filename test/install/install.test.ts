@@ -44,7 +44,7 @@ async function startTmux(box, configuration) {
   return client;
 }
 
-/** The key shows the pane's history, and the link serves the page and the same events. */
+/** The key shows the pane's history, and the link serves the page and the same events. The archive and MCP have them too. */
 async function expectMainJob(box, client, panelog) {
   const run = async (...args) => (await box.run(panelog, ['-S', box.socket, ...args])).stdout;
   await expect.poll(async () => (await box.panelog(['status'])).stdout).toContain('Running');
@@ -64,6 +64,10 @@ async function expectMainJob(box, client, panelog) {
   onTestFinished(() => host.close());
   expect(dataOf(await call('read_output', { pane: '%0' }))).toMatch(/echo live.*\nlive$/);
   expect(dataOf(await call('search', { text: 'before the plugin' }))).toMatch(/echo before the plugin.*ref \w+/);
+
+  const archived = async () => JSON.parse(await run('history', 'live', '--kind', 'command', '--json')).events;
+  await expect.poll(archived).toMatchObject([{ text: 'echo live' }]);
+  return { run, call, ref: (await archived())[0].ref };
 }
 
 test('npm start, on a fresh clone with no tmux server', async () => {
@@ -117,5 +121,12 @@ test.for(['a packed tarball', 'a git URL'])('npm install -g of %s', async (sourc
 
   box.env.PATH = `${join(prefix, 'bin')}:${box.env.PATH}`;
   const client = await startTmux(box, "run-shell 'panelog plugin'");
-  await expectMainJob(box, client, join(prefix, 'bin/panelog'));
+  const { run, call, ref } = await expectMainJob(box, client, join(prefix, 'bin/panelog'));
+  expect(dataOf(await call('read_output', { ref }))).toMatch(/live$/);
+
+  // The archive needs neither the daemon nor tmux.
+  await run('stop');
+  await box.tmux('kill-server');
+  expect(await run('show', ref)).toBe('live');
+  expect(await run('export')).toContain('echo before the plugin');
 });
