@@ -2,7 +2,8 @@
 const CONTEXT_TAG = [
   'system[-_](?:reminder|instructions?)',
   'ide_\\w+',
-  '(?:editor|environment|hook|session)_context',
+  '(?:editor|environment|hook|injected|memory|session)[-_]context',
+  'editor_(?:selection|cursor)(?= path=")',
   '(?:browser|user)_instructions?',
   'in-app-browser-context',
   'recommended_plugins',

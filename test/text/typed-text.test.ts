@@ -9,6 +9,9 @@ test.each([
   '<ide_opened_file>The user opened a.ts</ide_opened_file><ide_selection>x</ide_selection> Fix it',
   '<system_instruction>\nYou are working inside an app.\n</system_instruction>\n\nFix it',
   'Fix it\n<system-reminder>One</system-reminder><context ref="file:///a.ts">\nTwo\n</context>',
+  'Fix it\n\n<editor_selection path="a.md" lines="3-4">\nx\n</editor_selection>',
+  '<memory_context>\n<memory>Likes tea</memory>\n</memory_context>\nFix it',
+  '<injected-context source="plugin">\nA rule\n</injected-context>\n\nFix it',
   '<terminal name="zsh">ls</terminal>\nFix it',
   "Here is the user's editor context as a JSON object. This is for your information only.\n```json\n{}\n```\nFix it",
 ])('context is taken off %j', (message) => {
