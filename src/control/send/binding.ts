@@ -109,7 +109,7 @@ export class BoundKeyboard {
 
   #isUnderstood(screen: Screen): boolean {
     const reading = readAgent(screen, this.status);
-    return !reading || reading.input !== null || (reading.dialog !== null && !reading.dialog.isGeneric);
+    return !reading || reading.input !== null || (reading.dialog !== null && !reading.dialog.isDoubtful);
   }
 
   #check(screen: Screen): void {

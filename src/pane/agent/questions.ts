@@ -123,7 +123,7 @@ export class AgentQuestions {
   }
 
   #mayBeHalfDrawn({ input, dialog }: AgentScreen, now: number, { isRemnant = false } = {}): boolean {
-    const isClear = input !== null || (dialog !== null && !dialog.isGeneric && !isRemnant);
+    const isClear = input !== null || (dialog !== null && !dialog.isDoubtful && !isRemnant);
     this.#unclearSince = isClear ? null : (this.#unclearSince ?? now);
     if (this.#unclearSince === null || now >= this.#unclearSince + REDRAW_MS) return false;
     this.timer.set(this.#unclearSince + REDRAW_MS);

@@ -28,6 +28,8 @@ export interface AgentDialog extends Dialog {
   words: WordsOption | null;
   /** The input box under it is live, and takes an answer in words. */
   isAboveInput: boolean;
+  /** A frame that is only half drawn can look the same. */
+  isDoubtful?: boolean;
 }
 
 interface Option {

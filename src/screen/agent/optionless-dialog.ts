@@ -29,5 +29,5 @@ export function findFieldDialog(page: AgentPage, pattern: RegExp): AgentDialog |
 /** A dialog whose lower part is out of sight. It is a menu of which no option is offered, so that no text is sent to it. */
 export function findClippedDialog(page: AgentPage, pattern: RegExp): AgentDialog | null {
   const dialog = findFieldDialog(page, pattern);
-  return dialog && { ...dialog, kind: 'menu', selected: 0, words: null, isCut: true };
+  return dialog && { ...dialog, kind: 'menu', selected: 0, words: null, isCut: true, isDoubtful: true };
 }

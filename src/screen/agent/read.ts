@@ -14,7 +14,7 @@ interface Message extends Block {
 }
 
 /** A dialog that its markers know, or a generic one that any program might draw. */
-export type ShownDialog = Dialog & Partial<AgentDialog> & { isGeneric?: boolean };
+export type ShownDialog = Dialog & Partial<AgentDialog>;
 
 /** What an agent's screen says at one moment. */
 export interface AgentScreen {
@@ -87,7 +87,7 @@ export function layoutOf(screen: Screen, markers: Markers): AgentLayout {
 /** An agent asks more than its markers tell of, such as whether to trust a folder. */
 function genericDialog(screen: Screen, { picker }: Markers): AgentScreen['dialog'] {
   const dialog = screen.rows.some((row) => picker?.test(row)) ? null : findDialog(screen);
-  return dialog && { ...dialog, isGeneric: true };
+  return dialog && { ...dialog, isDoubtful: true };
 }
 
 function conversationOf(
