@@ -21,7 +21,7 @@ test('a pane that closes while a forget waits for tmux is forgotten', async () =
     await shell.rest();
     machine.stall(500);
     const forgetting = truth.disturb('forget');
-    const forgotten = daemon.watcher.forget(machine.pane.id);
+    const forgotten = daemon.watcher.forgetter.forget(machine.pane.id);
     await clock.sleep(100);
     machine.closePane();
     await forgotten;

@@ -8,8 +8,8 @@ import type { Feature } from '../feature.ts';
 /** The ways to learn what happened: digest, summaries, search and the status line. */
 export const catchUp: Feature = ({ socket, store, watcher, agents, archiver }) => {
   const summarizer = new Summarizer();
-  watcher.on('wipe', () => summarizer.forget()).on('wipeAll', () => summarizer.forget());
-  watcher.on('wipeEvents', () => summarizer.forget());
+  watcher.forgetter.on('wipe', () => summarizer.forget()).on('wipeAll', () => summarizer.forget());
+  watcher.forgetter.on('wipeEvents', () => summarizer.forget());
 
   const statusLine = new StatusLine(socket, store);
   watcher.on('settings', (settings) => (settings.statusLine ? statusLine.turnOn() : statusLine.turnOff()));

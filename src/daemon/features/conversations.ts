@@ -30,8 +30,8 @@ export const conversations: Feature = (daemon) => {
       } else unbound.set(data.pane_id, { tool: data.tool, cwd: data.cwd });
     }
   });
-  watcher.on('wipeAll', () => titles.forget());
-  watcher.on('wipe', async (paneId) => {
+  watcher.forgetter.on('wipeAll', () => titles.forget());
+  watcher.forgetter.on('wipe', async (paneId) => {
     const pane = unbound.get(paneId);
     unbound.delete(paneId);
     const { conversations = [] } = pane?.cwd ? await listConversations([pane.cwd], process.env) : {};

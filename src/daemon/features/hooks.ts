@@ -13,8 +13,8 @@ export const hooks: Feature = (daemon) => {
 
   agents.onPrompts((paneId, prompts) => service.notePrompts(paneId, prompts));
   watcher.on('settings', () => service.publishMutes());
-  watcher.on('wipeAll', () => service.forgetAll());
-  watcher.on('wipe', (paneId) => {
+  watcher.forgetter.on('wipeAll', () => service.forgetAll());
+  watcher.forgetter.on('wipe', (paneId) => {
     service.publishMutes();
     return service.forget(paneId);
   });

@@ -17,7 +17,7 @@ export const notifications: Feature = ({ socket, stateFolder, store, watcher, on
     panesInSight: () => panesInSight(socket),
     onError,
   });
-  watcher.on('wipe', (paneId) => notifier.withdraw(paneId)).on('wipeAll', () => notifier.withdraw());
+  watcher.forgetter.on('wipe', (paneId) => notifier.withdraw(paneId)).on('wipeAll', () => notifier.withdraw());
 
   return {
     routes: pushRoutes(vapid, subscribers),

@@ -13,14 +13,14 @@ export function forgetRoutes(store: PaneStore, watcher: Watcher): Hono {
       await refuseNarrowing(context, `all of pane ${paneId}`);
       requireTmux(store);
       await watcher.sweep();
-      await watcher.forget(paneId).catch(sayWhatFailed);
+      await watcher.forgetter.forget(paneId).catch(sayWhatFailed);
       return context.json({ forgotten: true });
     })
     .post('/forget', async (context) => {
       await refuseNarrowing(context, 'every pane', ' For one pane, use POST /api/panes/:id/forget.');
       requireTmux(store);
       await watcher.sweep();
-      await watcher.forgetAll().catch(sayWhatFailed);
+      await watcher.forgetter.forgetAll().catch(sayWhatFailed);
       return context.json({ forgotten: true });
     });
 }

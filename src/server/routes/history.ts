@@ -16,7 +16,7 @@ const forgetSchema = v.union(
   'Give either "ref" or "before"',
 );
 
-export function historyRoutes(archiver: Archiver, watcher: Pick<Watcher, 'forgetEvents' | 'unwatched'>): Hono {
+export function historyRoutes(archiver: Archiver, watcher: Pick<Watcher, 'forgetter' | 'unwatched'>): Hono {
   const withheld = () => ({ server: archiver.server, ids: watcher.unwatched });
   return new Hono()
     .get('/history', async (context) =>
@@ -47,7 +47,7 @@ export function historyRoutes(archiver: Archiver, watcher: Pick<Watcher, 'forget
     })
     .post('/history/forget', async (context) => {
       const body = await jsonBody(context, forgetSchema);
-      const events = await watcher.forgetEvents(
+      const events = await watcher.forgetter.forgetEvents(
         'ref' in body
           ? { type: 'event', ref: body.ref }
           : { type: 'before', time: parseTime('before', body.before, Date.now()).start },

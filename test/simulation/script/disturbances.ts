@@ -11,14 +11,14 @@ export const DISTURBANCES = {
   },
 
   forget({ daemon, machine }) {
-    return daemon.watcher.sweep().then(() => daemon.watcher.forget(machine.pane.id));
+    return daemon.watcher.sweep().then(() => daemon.watcher.forgetter.forget(machine.pane.id));
   },
 
   /** The pane goes while the request waits for tmux. */
   async forgetAndClose(simulation) {
     const { daemon, machine, clock, random, truth } = simulation;
     const forgetting = truth.disturb('forget');
-    const forgotten = daemon.watcher.forget(machine.pane.id);
+    const forgotten = daemon.watcher.forgetter.forget(machine.pane.id);
     await clock.sleep(random.int(0, 2 * machine.load));
     truth.disturb('close');
     machine.closePane();
