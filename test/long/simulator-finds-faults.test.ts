@@ -8,7 +8,7 @@ import { ROOT } from '../support/sandbox.ts';
 /** Each takes one guard against a race out of the source, as `[file, text, replacement]`. */
 const FAULTS = {
   'an agent is admitted against a screen from before its launch': {
-    edits: [['src/pane/pane-reader.ts', 'this.agents.isNewRun(detection)', 'false']],
+    edits: [['src/pane/pane-reader.ts', 'this.agents.isNewRun(glance.detection)', 'false']],
     found: /lost without a gap: command/,
   },
   'a repaint that a capture cuts is not waited for': {
