@@ -84,3 +84,18 @@ test.each(Object.keys(PROMPTS))('wherever a capture cuts the %s prompt, none of 
     expect(history.map(({ body }) => body)).toEqual([expect.stringMatching(/^\w+ said$/)]);
   }
 });
+
+test("a capture that cuts opencode's row of options makes no question of its own", async () => {
+  const { history, faults } = await playScript(async ({ shell, machine }) => {
+    const write = shell.write.bind(shell);
+    shell.write = async (frame) => {
+      const cut = frame.indexOf('Reject') + 1;
+      if (cut > 0) shell.pane.write(frame.slice(0, cut));
+      await shell.clock.sleep(200);
+      await write(frame.slice(cut));
+    };
+    await agentSession(shell, machine.transcripts, 'opencode', { asks: 1 });
+  });
+  expect(faults).toEqual([]);
+  expect(history.map(({ kind }) => kind)).toContain('question');
+});

@@ -75,10 +75,13 @@ test.each([
 test('a request of opencode’s whose options are below the screen is waiting, and cut', async () => {
   const { pane } = await remote('opencode');
   const rows = ['  ┃', '  ┃  △ Permission required', '  ┃    # Shell command', '  ┃', '  ┃  $ brew oolong▮'];
-  expect(await pane.show([], { screen: screenOf(rows, { alternate: true }) })).toMatchObject({
-    activity: 'waiting',
-    question: { text: 'Permission required\n# Shell command\n$ brew oolong', options: [], incomplete: true },
-  });
+  await pane.show([], { screen: screenOf(rows, { alternate: true }) });
+  await expect
+    .poll(() => pane.status)
+    .toMatchObject({
+      activity: 'waiting',
+      question: { text: 'Permission required\n# Shell command\n$ brew oolong', options: [], incomplete: true },
+    });
 });
 
 test('a diff that comes late and fills the screen answers nothing', async () => {
