@@ -1,4 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../../../src/util/attempt.ts';
 
 const MS_PER_TICK = 10;
 
@@ -37,4 +39,25 @@ export function treeCpuMs(pid) {
 
 export function residentMb(pid) {
   return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+}
+
+export function descriptorCount(pid) {
+  return readdirSync(`/proc/${pid}/fd`).length;
+}
+
+export function inotifyWatchCount(pid) {
+  const watchesOf = (descriptor) =>
+    attempt(() => readFileSync(`/proc/${pid}/fdinfo/${descriptor}`, 'utf8').match(/^inotify /gm)?.length) ?? 0;
+  return readdirSync(`/proc/${pid}/fdinfo`).reduce((sum, descriptor) => sum + watchesOf(descriptor), 0);
+}
+
+export function descendantCount(pid) {
+  const children = attempt(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g)) ?? [];
+  return children.reduce((sum, child) => sum + 1 + descendantCount(child), 0);
+}
+
+/** The sizes of all the files under a folder. */
+export function fileSizes(folder) {
+  const entries = readdirSync(folder, { recursive: true }).map((name) => attempt(() => statSync(join(folder, name))));
+  return entries.filter((entry) => entry?.isFile()).map(({ size }) => size);
 }
