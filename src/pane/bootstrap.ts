@@ -16,6 +16,7 @@ import {
   findPasted,
   firstNeeded,
   reviseSaved,
+  savedPrompts,
   unseen,
   withoutReadOutput,
 } from './resume.ts';
@@ -87,6 +88,10 @@ export function applyBootstrap(
   const launch = hasAgent ? reader.linesBeforeAgent(lines, capture) : lines.length;
   const isPrompt = ({ text }: Line): boolean => feed.prompts.split(text, capture.screen.width) !== null;
   const ofShell = lines.slice(0, launch);
+  const prompts = continuation ? savedPrompts(continuation, ofShell) : [];
+  // Learning one prompt ends the guessing at others, so it is all or none.
+  if (prompts.some((left) => !feed.prompts.isBefore({ left })))
+    for (const prompt of prompts) feed.prompts.learn(prompt);
   feed.prompts.inferTransient(ofShell.map(({ text }) => text));
   const unread = continuation ? withoutReadOutput(ofShell, continuation, isPrompt) : ofShell;
   const pasted = continuation && findPasted(continuation, unread);

@@ -6,6 +6,7 @@ import type { EventDraft, EventMeta, LogEvent } from '../protocol/types.ts';
 import { Eras } from '../screen/eras.ts';
 import { type FoundEnd, findEnd } from '../screen/saved-end.ts';
 import type { Line } from '../screen/screen.ts';
+import { Prompts } from '../screen/shell/prompts.ts';
 import type { ShellReport } from '../screen/shell/reports.ts';
 import { FIRST_ADDRESS } from '../screen/tracker.ts';
 import { type Capture, MAX_ROWS_PER_CAPTURE } from '../tmux/capture.ts';
@@ -53,6 +54,17 @@ export function firstNeeded({ saved, eras, newFrom }: Continuation): number {
     newFrom,
     ...needed.map((event) => (event.kind === 'command' ? addressIn(eras, event) : null) ?? newFrom),
   );
+}
+
+/** The prompts that the saved commands were typed at. Some are known for prompts only once a cursor has rested there. */
+export function savedPrompts({ saved }: Continuation, lines: readonly Line[]): string[] {
+  const texts = new Map(lines.map((line) => [orderOf(line), line.text]));
+  return saved.log.events.flatMap(({ id, kind, text }) => {
+    const line = kind === 'command' ? texts.get(id) : undefined;
+    const [start] = text.split(/\n|…|\[redacted\]/);
+    if (!line || !start || !line.includes(start)) return [];
+    return Prompts.guess(line.slice(0, line.lastIndexOf(start)), { isTypedOn: false }) ?? [];
+  });
 }
 
 /** Output that was read before and has no command in sight would come again, in passages of other lengths. */
