@@ -52,17 +52,25 @@ export function questionAsked(request: InputRequest, scene: Scene, terminal: Ter
     if (modes.echoes && dialog.kind === 'password' && input === 'unknown') return null;
   }
   if (dialog.kind === 'input' && commandPrompt(scene, modes) !== null) return null;
+  const isEditingLine = modes !== null && isShellEditingLine(scene, modes);
+  // A command after a `❯` prompt, over indented output, reads as a list.
+  if (isEditingLine && dialog.selected !== null && isOnlyShell(programs)) return null;
   if (clarity === 'plain') return dialog;
   // A carrier reads all the time, for its far side.
   if (!modes || scene.foreground.kind === 'carrier') return null;
-  // A shell's line editor takes keys and does its own echoing, for its prompt and its history search too. So does
-  // `read -sn1`, which only one mode tells from it.
-  const isInOwnRead = scene.hasCommand && modes.mergesReturn && /^-?(?:ba|z)sh$/.test(scene.command);
-  const isEditingLine = scene.foreground.kind === 'shell' && !modes.readsLines && !modes.echoes && !isInOwnRead;
   if (isEditingLine) return scene.hasCommand && clarity === 'likely' && typed !== '' ? dialog : null;
   const mayBeServing = !terminal.hasNoOtherInput || scene.output.some((line) => isKeyHint(line) || saysItServes(line));
   const signs = { request, typed, input, isOnlyShell: isOnlyShell(programs), mayBeServing };
   return (modes.readsLines ? asksForLine(signs) : asksForKeys(signs)) ? dialog : null;
+}
+
+/**
+ * A shell's line editor takes keys and does its own echoing, for its prompt and its history search too. So does
+ * `read -sn1`, which only one mode tells from it.
+ */
+function isShellEditingLine({ foreground, hasCommand, command }: Scene, modes: TerminalModes): boolean {
+  const isInOwnRead = hasCommand && modes.mergesReturn && /^-?(?:ba|z)sh$/.test(command);
+  return foreground.kind === 'shell' && !modes.readsLines && !modes.echoes && !isInOwnRead;
 }
 
 interface Signs {

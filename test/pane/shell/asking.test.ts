@@ -61,6 +61,7 @@ test.for([
 });
 
 test.for([
+  ['bash', 'raw', 'Brew? [y/N] n\n❯ make\n  compiled\n╭─ ~/tea\n╰─'],
   ['sleep', 'busy', 'Continue? [y/N] '],
   ['tail', 'polling', 'Continue? [y/N] '],
   ['journalctl', 'polling', 'Password: '],
