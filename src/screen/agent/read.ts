@@ -103,7 +103,17 @@ function conversationOf(
   // An earlier run may have left its empty input box above its parting text.
   const isOldBox = ({ kind, text, row }: Block): boolean =>
     kind === 'prompt' && Boolean(markers.placeholder?.test(text)) && markers.exitText.test(rows.slice(row).join('\n'));
+  // Above the banner, prompts with no reply are the shell's: the `> ` lines of a heredoc, say.
+  const aboveBanner = blocks.slice(
+    0,
+    Math.max(
+      0,
+      blocks.findIndex(({ kind }) => kind === 'banner'),
+    ),
+  );
+  const isOfShell = aboveBanner.some(isMessage) && !aboveBanner.some(({ kind }) => kind === 'reply');
   return blocks
+    .slice(isOfShell ? aboveBanner.length : 0)
     .filter((block) => !isOldBox(block))
     .map((block) => ({ ...block, row: block.row - scrolled.length }))
     .flatMap((block) => (markers.pinsPrompt && screen.alternate ? splitPinned(block, rows[0] ?? '') : [block]))
