@@ -23,6 +23,7 @@ if status is-interactive; and set -q TMUX; and set -q TMUX_PANE
     function _panelog_start --on-event fish_preexec
         set -l code $status
         set -l time -
+        set -g _panelog_running
         if set -q _panelog_has_clock
             set time (math (builtin path mtime -R /) + (builtin path mtime /))
         end
@@ -32,10 +33,16 @@ if status is-interactive; and set -q TMUX; and set -q TMUX_PANE
 
     function _panelog_report --on-event fish_postexec
         _panelog_write 'end %s - %s %s\x00\x00' $fish_pid $status $CMD_DURATION
+        set -e _panelog_running
         set -g _panelog_has_ended
     end
 
     function _panelog_prompt --on-event fish_prompt
         set -e _panelog_has_ended; or _panelog_write 'prompt %s' $fish_pid
+    end
+
+    # The prompt under a line that is cancelled or refused comes with no fish_prompt event. `read` can be cancelled too.
+    function _panelog_drop --on-event fish_cancel --on-event fish_posterror
+        set -q _panelog_running; or _panelog_write 'prompt %s' $fish_pid
     end
 end

@@ -25,7 +25,8 @@ export interface PaneHost {
   terminal(facts: PaneFacts): Promise<TerminalUse>;
   /** `shown` is the agent that the screen shows. */
   findAgent(panePid: number, shown: AgentName | null): Promise<AgentProcess | null>;
-  /** What the shell integration has reported since the last call. */
+  /** What the shell integration has reported and nobody has taken. */
+  peekShellReports(): readonly ShellReport[];
   takeShellReports(): ShellReport[];
   /** Whether any shell in the pane has loaded it. */
   hasShellReportFile(): boolean;

@@ -17,6 +17,8 @@ export interface Observation {
   /** Where the capture goes on from the last one. */
   resumption: Resumption;
   shellReports: ShellReport[];
+  /** How many of them were written before the capture. The screen may not show what the others tell. */
+  shownReports: number;
   hasShellReportFile: boolean;
   agent: AgentFindings;
 }

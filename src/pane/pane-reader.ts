@@ -24,6 +24,8 @@ import { layoutOf, ShellFeed } from './shell/shell-feed.ts';
 import { steadyKey } from './shell/waiting.ts';
 
 const MAX_AGENT_SPANS = 50;
+/** Commands that are typed ahead can keep outrunning the captures. */
+const MAX_RETAKES = 2;
 const LOSSES: GapReason[] = ['cleared', 'overrun'];
 
 export interface ReaderParts {
@@ -65,13 +67,7 @@ export class PaneReader implements PaneHistory {
   /** Reads all that goes with a capture. It changes nothing, so the result may be thrown away. */
   async gather(first: Capture, { historical = false } = {}): Promise<Observation> {
     const { host } = this.parts;
-    const glance = await this.#withProcesses(first);
-    // Processes are read after the capture, so they may be younger than it. Only a later capture is sure to hold all that
-    // the shell did before a new agent, or to show a shell's prompt and not the last words of a script that has ended.
-    const mayBeOutdated = this.agents.isNewRun(glance.detection) || (!historical && this.#showsNewPrompt(glance));
-    const { capture, at, detection, foreground } = mayBeOutdated
-      ? await this.#withProcesses(await this.parts.capture(this.follower.rowsWanted, 0), glance.detection)
-      : glance;
+    const { capture, at, detection, foreground, shownReports } = await this.#upToDate(first, historical);
 
     const needsTerminal = !detection.agent && this.feed.status.needsTerminal(capture, historical ? null : at.now);
     const terminal = needsTerminal ? await this.#terminalAt(capture) : null;
@@ -79,18 +75,18 @@ export class PaneReader implements PaneHistory {
     // These two hand out each thing once, so they come after all that can fail.
     const agent = await this.agents.gather(detection, { ...capture, ...at, historical });
     const shell = { shellReports: host.takeShellReports(), hasShellReportFile: host.hasShellReportFile() };
-    return { capture, at, foreground, terminal, resumption, agent, ...shell };
+    return { capture, at, foreground, terminal, resumption, agent, shownReports, ...shell };
   }
 
   /** Logs what an observation shows. `progress` is null when the main screen could not be followed this time. */
   apply(observation: Observation): { status: PaneStatus; progress: Progress | null } {
-    const { capture, resumption, agent, shellReports } = observation;
+    const { capture, resumption, agent, shellReports, shownReports } = observation;
     const progress = this.follower.advance(capture, resumption);
     if (progress) progress.lines = progress.lines.map((line) => this.scrollback.withoutForgotten(line));
     this.agents.noteDetection(agent, observation.at);
     if (agent.ended) this.#dismissAgent(observation.at.now);
     if (capture.facts.pid !== this.#latest.facts.pid) this.feed.end();
-    this.feed.noteReports(shellReports, observation.at.date);
+    this.feed.noteReports(shellReports, observation.at.date, shownReports);
     this.#latest = brief(capture);
     if (progress?.gap && LOSSES.includes(progress.gap)) this.#lastLoss = progress.gap;
     const present = agent.detection.agent;
@@ -151,6 +147,25 @@ export class PaneReader implements PaneHistory {
     if (terminal.input === 'none' && !this.parts.record.status.question) return terminal;
     const later = await this.parts.capture(0, 0);
     return later.facts.command === facts.command && steadyKey(later.screen) === steadyKey(screen) ? terminal : null;
+  }
+
+  /**
+   * Processes and reports are read after a capture, so they may be younger than it. Only a later capture is sure to show
+   * the line of a reported command, all that the shell did before a new agent, or a shell's prompt and not the last words
+   * of a script that has ended.
+   */
+  async #upToDate(first: Capture, historical: boolean) {
+    let glance = await this.#withProcesses(first);
+    let shownReports = 0;
+    const isOutdated = this.agents.isNewRun(glance.detection) || (!historical && this.#showsNewPrompt(glance));
+    for (let retakes = 0; retakes < MAX_RETAKES; retakes++) {
+      const reports = historical ? [] : this.parts.host.peekShellReports();
+      const hasStarted = reports.slice(shownReports).some(({ kind }) => kind === 'start');
+      if (!hasStarted && !(isOutdated && retakes === 0)) break;
+      shownReports = reports.length;
+      glance = await this.#withProcesses(await this.parts.capture(this.follower.rowsWanted, 0), glance.detection);
+    }
+    return { ...glance, shownReports };
   }
 
   async #withProcesses(capture: Capture, earlier?: Detection) {

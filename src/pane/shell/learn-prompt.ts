@@ -1,6 +1,8 @@
 import { findDialog } from '../../screen/dialog.ts';
 import type { Screen } from '../../screen/screen.ts';
+import { editingOn } from '../../screen/shell/line-editor.ts';
 import { Prompts } from '../../screen/shell/prompts.ts';
+import { withoutParserState } from '../../screen/shell/syntax.ts';
 import type { InputLine } from '../../screen/tracker.ts';
 import type { Foreground } from './foreground.ts';
 
@@ -20,9 +22,12 @@ export interface CursorContext {
   isContinuing: boolean;
 }
 
-/** What rests left of the cursor while a shell has the terminal is its prompt. */
+/** What rests left of the cursor while a shell has the terminal, or comes back there on the next line, is its prompt. */
 export class PromptLearner {
   #candidate: { text: string; since: number } | null = null;
+
+  /** The first text that the cursor was seen after on the last line that had any. */
+  #earlier: Pick<InputLine, 'left' | 'address'> | null = null;
 
   constructor(private readonly prompts: Prompts) {}
 
@@ -48,21 +53,24 @@ export class PromptLearner {
     if (prompt !== null) this.#learn(prompt, input);
     else if (isFirst && input.left.endsWith(' ')) {
       const since = candidate?.text === input.left ? candidate.since : now;
-      if (now === null || since === null || now - since >= REST_MS) this.#learn(input.left, input);
+      const earlier = this.#earlier?.address === input.address ? null : this.#earlier;
+      const hasRested = now === null || since === null || now - since >= REST_MS;
+      if (hasRested || earlier?.left === input.left) this.#learn(input.left, input);
       else this.#candidate = { text: input.left, since };
+      if (earlier || !this.#earlier) this.#earlier = { left: structuredClone(input.left), address: input.address };
     }
   }
 
   #learn(prompt: string, { left, text }: InputLine): void {
     this.prompts.learn(prompt);
-    if (prompt === left && text.slice(prompt.length).startsWith('   ')) this.prompts.noteRightPrompt();
+    const right = prompt === left ? text.slice(prompt.length) : '';
+    if (right.startsWith('   ')) this.prompts.noteRightPrompt(right);
   }
 }
 
-function asksSomething(
-  { hasLearned }: Prompts,
-  { input, screen, isUnderCommand, isContinuing }: CursorContext,
-): boolean {
-  if (isContinuing && hasLearned && input.left.length <= MAX_CONTINUATION) return true;
+function asksSomething(prompts: Prompts, { input, screen, isUnderCommand, isContinuing }: CursorContext): boolean {
+  const { hasLearned } = prompts;
+  if (editingOn(screen, prompts) === 'search' || (isContinuing && prompts.continued(input.left) !== null)) return true;
+  if (isContinuing && hasLearned && withoutParserState(input.left).length <= MAX_CONTINUATION) return true;
   return findDialog(screen) !== null || (hasLearned && isUnderCommand && ASKS_FOR_MORE.test(input.left));
 }

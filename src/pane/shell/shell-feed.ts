@@ -9,6 +9,7 @@ import { editingOn } from '../../screen/shell/line-editor.ts';
 import { Prompts } from '../../screen/shell/prompts.ts';
 import { type Circumstances, ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
 import type { ShellReport } from '../../screen/shell/reports.ts';
+import { isIncomplete } from '../../screen/shell/syntax.ts';
 import type { InputLine, Tracker } from '../../screen/tracker.ts';
 import { textWidth } from '../../text/width.ts';
 import type { Capture } from '../../tmux/capture.ts';
@@ -24,6 +25,8 @@ import { ShellStatus } from './status.ts';
 
 const MAX_ABANDONED = 200;
 const MAX_REPORTS = 200;
+/** How far above the cursor to look for a command that is still being typed. */
+const MAX_OPEN_LINES = 20;
 
 /** Keeps the log of a pane that runs a shell or a plain program. */
 export class ShellFeed implements ShellSink {
@@ -74,9 +77,9 @@ export class ShellFeed implements ShellSink {
   }
 
   /** Takes the reports of every poll. Without a `date` they are those that waited for the daemon. */
-  noteReports(reports: ShellReport[], date: number | null = null): void {
+  noteReports(reports: ShellReport[], date: number | null = null, shownCount = 0): void {
     this.#hasReadLastPoll = date === null;
-    const unclaimed = this.#reader.sorter.reports.commands.note(reports, date);
+    const unclaimed = this.#reader.sorter.reports.commands.note(reports, date, shownCount);
     if (unclaimed.length > 0 && date !== null) this.#reports = [...this.#reports, ...unclaimed].slice(-MAX_REPORTS);
   }
 
@@ -117,10 +120,18 @@ export class ShellFeed implements ShellSink {
     now: number | null,
   ): void {
     // A remote shell cannot be named. Joining does little harm to the others, which seldom leave such a row.
-    if (foreground.kind !== 'program') {
+    if (foreground.kind !== 'program' || /zsh$/.test(facts.command)) {
       this.prompts.wrapsByHand = foreground.kind === 'carrier' || /zsh$/.test(facts.command);
     }
-    const { isContinuing, reports } = this.#reader.sorter;
+    this.prompts.folder = layoutOf({ facts, screen }).folder;
+    const { reports } = this.#reader.sorter;
+    const commandIn = ({ text }: Line): string | undefined => this.prompts.split(text, screen.width)?.command;
+    const lastEntered = lines
+      .slice(-MAX_OPEN_LINES)
+      .map(commandIn)
+      .findLast((command) => command !== undefined);
+    const isContinuing =
+      this.#reader.sorter.isContinuing || (!this.prompts.hasLearned && isIncomplete(lastEntered ?? ''));
     const isUnderCommand = this.#reader.running !== null || isContinuing || lines.length > 0;
     if (!input || reports.isBusy(foreground.group)) return;
     this.#learner.note({ input, screen, foreground, isUnderCommand, isContinuing }, now);

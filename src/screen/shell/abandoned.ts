@@ -7,6 +7,8 @@ import type { Typed } from './typed-line.ts';
 const MIN_FRAGMENT = 20;
 const LISTS_FILES = /^(?:sudo )?(?:l[sla]?|[v]?dir|exa|eza|lsd|tree|echo|printf?|column|cat|du|wc)\b/;
 const OFFERS_LIST = /^(?:Display all \d+ possibilities|zsh: do you wish to see all|--More--)/;
+const FISH_PARSE_ERROR =
+  /^fish: (?:Unexpected|Expected|Unsupported|Missing|Invalid token|Variables cannot|'\w+' (?:builtin not|outside|while not)|\$\S+ is not)/;
 
 /** What is known beyond the lines themselves. */
 export interface AbandonClues {
@@ -24,8 +26,8 @@ export interface AbandonClues {
 }
 
 /**
- * Whether the prompt line at `index` was left on the screen without being run: cancelled, left above a list of
- * completions, or drawn again after a resize or Ctrl-L.
+ * Whether the prompt line at `index` was left on the screen without being run: cancelled, refused, left above a
+ * list of completions, or drawn again after a resize or Ctrl-L.
  */
 export function isAbandoned(entries: readonly ShellEntry[], index: number, clues: AbandonClues): boolean {
   const entry = entries[index];
@@ -51,7 +53,9 @@ export function isAbandoned(entries: readonly ShellEntry[], index: number, clues
   };
   const isUnrun = clues.ranNothing && together.some(({ text }) => needsProgram(text));
   if (isUnrun && (below.length === 0 ? clues.cancelsUnmarked : isInColumns(below))) return true;
-  return together.length === 1 && (isAboveCompletions(sighting) || isDrawnAgain(sighting, clues));
+  return (
+    together.length === 1 && (isAboveCompletions(sighting) || isRefused(sighting) || isDrawnAgain(sighting, clues))
+  );
 }
 
 interface Sighting {
@@ -63,16 +67,34 @@ interface Sighting {
   isNextTyped: boolean;
 }
 
+export function isParseError(line: string): boolean {
+  return FISH_PARSE_ERROR.test(line);
+}
+
+/** Whether some lines list the ways to complete a command, going by their look alone. */
+export function isCompletionList(text: string, lines: readonly string[]): boolean {
+  if (OFFERS_LIST.test(lines[0] ?? '')) return true;
+  return isInColumns(lines) && (completesLastWord(text, lines) || /[/…]$/.test(text)) && !LISTS_FILES.test(text);
+}
+
 function isAboveCompletions({ entry: { text }, next, below, typed, isNextTyped }: Sighting): boolean {
   if (below.length === 0) return false;
-  if (OFFERS_LIST.test(below[0] ?? '')) return true;
-  const stem = /[^\s/=]*$/.exec(text.slice(-100))?.[0] ?? '';
-  const words = new Set(below.join(' ').trim().split(/\s+/, 1000));
-  const completesStem = words.size > 1 && /\D/.test(stem) && [...words].every((word) => word.startsWith(stem));
+  if (isCompletionList(text, below)) return true;
+  const awaitedWord = typed?.text === text && typed.endsInSpace;
   const isCarriedOver = next.text.startsWith(text);
-  if (isCarriedOver && (completesStem || (isNextTyped && typed?.text === text && typed.endsInSpace))) return true;
-  if (!isInColumns(below)) return false;
-  return (isCarriedOver && isNextTyped) || ((completesStem || /[/…]$/.test(text)) && !LISTS_FILES.test(text));
+  return isCarriedOver && (completesLastWord(text, below) || (isNextTyped && (awaitedWord || isInColumns(below))));
+}
+
+export function completesLastWord(text: string, lines: readonly string[]): boolean {
+  const stem = /[^\s/=]*$/.exec(text.slice(-100))?.[0] ?? '';
+  const words = new Set(lines.join(' ').trim().split(/\s+/, 1000));
+  return words.size > 1 && /\D/.test(stem) && [...words].every((word) => word.startsWith(stem));
+}
+
+/** fish keeps a line that it cannot parse, and draws it again under its complaint. */
+function isRefused({ entry, next, below: [complaint = ''], isNextTyped }: Sighting): boolean {
+  const isCarriedOver = isNextTyped && next.text.startsWith(entry.text);
+  return isParseError(complaint) || (isCarriedOver && complaint.startsWith('fish: '));
 }
 
 function isDrawnAgain({ entry, next, below, typed, isNextTyped }: Sighting, clues: AbandonClues): boolean {
@@ -84,6 +106,9 @@ function isDrawnAgain({ entry, next, below, typed, isNextTyped }: Sighting, clue
   // A prompt of several lines can be drawn again above where it was.
   const whole = old.length >= MIN_FRAGMENT ? keyOf(clues.typed?.text ?? '') : '';
   if (whole.startsWith(old) && (old !== whole || clues.isResized)) return true;
+
+  // The shell drew its line again from the second row on, and left the first.
+  if (entry.fillsRow && below.length === 0 && old.length >= MIN_FRAGMENT && keyOf(next.text) !== old) return true;
 
   const isCutInWord = old.length >= MIN_FRAGMENT && /^\S\S$/.test(next.text.slice(entry.text.length - 1).slice(0, 2));
   const isAtTop = clues.clearedAt !== null && next.top === clues.clearedAt && !clearsScreen(entry.text);

@@ -1,70 +1,82 @@
 import { takeWidth, textWidth } from '../../text/width.ts';
 import type { Line } from '../screen.ts';
+import { isIncomplete } from './syntax.ts';
 
 /** bash's history joins the lines of a loop with semicolons. */
 const IGNORED = /[\s;]+/g;
+/** It also drops the backslash that continues a line. */
+const LEFT_OUT_AT_END = /^;*(?: *\\(?= |$))?/;
 const MAX_PROMPT = 400;
 const MAX_CONTINUATION_PROMPT = 40;
 const WORD_CHARACTER = /[\p{L}\p{N}_/.-]/u;
 
+/** One line of a command on the screen. */
+export interface EchoLine {
+  /** What stands before the command's text. */
+  prompt: string;
+  typed: string;
+}
+
 /** Where a command's text stands on the screen. */
 export interface Echo {
-  /** What stands before it on its first line. */
   prompt: string;
-  lineCount: number;
+  lines: EchoLine[];
   /** Output that shares its last line: after a command that fills a row exactly, bash prints no newline. */
+  trailing: string;
+}
+
+interface Reading extends EchoLine {
+  /** How many of the wanted letters it holds. */
+  taken: number;
   trailing: string;
 }
 
 /** Whether the lines from `index` on show a command, whatever prompts stand before its lines and to their right. */
 export function matchEcho(command: string, lines: readonly Line[], index: number, width: number): Echo | null {
   const wanted = lettersOf(command);
-  const first = lines[index]?.text ?? '';
   if (wanted === '') return null;
 
-  for (const { start, taken, trailing } of readings(first, wanted, width, MAX_PROMPT)) {
-    const splitsWord = WORD_CHARACTER.test(first[start - 1] ?? '') && WORD_CHARACTER.test(first[start] ?? '');
-    const rest = splitsWord ? null : matchRest(wanted.slice(taken), lines, index + 1, width);
-    if (rest)
-      return { prompt: first.slice(0, start), lineCount: rest.end - index, trailing: rest.trailing || trailing };
+  for (const first of readings(lines[index]?.text ?? '', wanted, width, MAX_PROMPT)) {
+    const read = [first];
+    let rest = wanted.slice(first.taken);
+    while (rest !== '') {
+      const text = lines[index + read.length]?.text;
+      const reading = text === undefined ? null : readFurther(text, rest, width);
+      if (!reading || (reading.prompt.trim() !== '' && !mayGoOnAtPrompt(command, read))) break;
+      read.push(reading);
+      rest = rest.slice(reading.taken);
+    }
+    if (rest === '') return { prompt: first.prompt, lines: read, trailing: read.at(-1)?.trailing ?? '' };
   }
   return null;
 }
 
-function matchRest(
-  wanted: string,
-  lines: readonly Line[],
-  from: number,
-  width: number,
-): { end: number; trailing: string } | null {
-  let rest = wanted;
-  let trailing = '';
-  let end = from;
-  for (; rest !== ''; end++) {
-    const text = lines[end]?.text;
-    if (text === undefined) return null;
-    const [reading] = readings(text, rest, width, MAX_CONTINUATION_PROMPT);
-    // An empty line of the command shows a continuation prompt alone.
-    if (!reading && /[\p{L}\p{N}]$/u.test(text)) return null;
-    if (!reading && text.length > MAX_CONTINUATION_PROMPT) return null;
-    rest = rest.slice(reading?.taken ?? 0);
-    trailing = reading?.trailing ?? '';
-  }
-  return { end, trailing };
+/** A line that was only wrapped goes on at the edge, with no prompt. */
+function mayGoOnAtPrompt(command: string, read: readonly EchoLine[]): boolean {
+  return command.includes('\n') || isIncomplete(read.map(({ typed }) => typed).join('\n'));
+}
+
+function readFurther(text: string, wanted: string, width: number): Reading | null {
+  const [reading] = readings(text, wanted, width, MAX_CONTINUATION_PROMPT);
+  // An empty line of the command shows a continuation prompt alone.
+  const mayBeEmpty = !/[\p{L}\p{N}]$/u.test(text) && text.length <= MAX_CONTINUATION_PROMPT;
+  return reading ?? (mayBeEmpty ? { prompt: text, typed: '', taken: 0, trailing: '' } : null);
 }
 
 /** The ways to read a line as a prompt and then the start of `wanted`, the shortest prompt first. */
-function* readings(line: string, wanted: string, width: number, maxPrompt: number) {
+function* readings(line: string, wanted: string, width: number, maxPrompt: number): Generator<Reading> {
   const initial = wanted[0] ?? '';
   for (
     let start = line.indexOf(initial);
     start !== -1 && start <= maxPrompt;
     start = line.indexOf(initial, start + 1)
   ) {
+    if (WORD_CHARACTER.test(line[start - 1] ?? '') && WORD_CHARACTER.test(initial)) continue;
     const { end, taken } = sharedStart(line, start, wanted);
-    const after = line.slice(end).replace(/^;+/, '');
-    if (after.trim() === '' || isRightPrompt(after, line, width)) yield { start, taken, trailing: '' };
-    else if (taken === wanted.length && endsRow(line.slice(0, end), width)) yield { start, taken, trailing: after };
+    const after = line.slice(end).replace(LEFT_OUT_AT_END, '');
+    const reading = { prompt: line.slice(0, start), typed: line.slice(start, line.length - after.length), taken };
+    if (after.trim() === '' || isRightPrompt(after, line, width)) yield { ...reading, trailing: '' };
+    else if (taken === wanted.length && endsRow(line.slice(0, end), width)) yield { ...reading, trailing: after };
   }
 }
 
@@ -79,10 +91,11 @@ function sharedStart(line: string, start: number, wanted: string): { end: number
   return { end, taken };
 }
 
+/** With less room than a wide gap, it is known by reaching the edge. A gap further on means that more was typed. */
 function isRightPrompt(after: string, line: string, width: number): boolean {
-  return (
-    /^ {4}/.test(after) || (after.startsWith(' ') && Math.abs(textWidth(takeWidth(line, 2 * width)) - width + 1) <= 1)
-  );
+  const gap = after.indexOf('    ');
+  if (gap !== -1) return gap === 0;
+  return after.startsWith(' ') && Math.abs(textWidth(takeWidth(line, 2 * width)) - width + 1) <= 1;
 }
 
 function endsRow(text: string, width: number): boolean {

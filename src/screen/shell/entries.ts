@@ -1,4 +1,6 @@
+import { textWidth } from '../../text/width.ts';
 import type { Line } from '../screen.ts';
+import type { Echo } from './echo.ts';
 import type { PromptHeader } from './prompt-header.ts';
 import type { PromptLine, Prompts } from './prompts.ts';
 import type { ReportedCommand } from './reported-commands.ts';
@@ -16,7 +18,7 @@ export interface ShellLine extends Line {
   /** The command that the shell says was entered here. */
   reported?: ReportedCommand;
   /** The lines that show that command. This one stands for them all. */
-  echo?: { prompt: string; lines: string[] };
+  echo?: Echo;
   /** The command's own line is gone. It ran just before this place. */
   isLineless?: boolean;
   /** Had this line been run, the shell would have said so. */
@@ -29,6 +31,8 @@ export interface ShellEntry extends ShellLine {
   isPrivate?: boolean;
   /** It has no prompt of its own, but was pasted under the entry before it. */
   isPasted?: boolean;
+  /** Its line ends at the pane's edge. */
+  fillsRow?: boolean;
   /** The address of the prompt's first line. */
   top?: number;
 }
@@ -44,7 +48,7 @@ export class EntrySorter {
   /** The newest lines that are not a prompt's last line, oldest first. */
   #recent: Line[] = [];
   /** The prompt that last gave evidence. After a clear, another can stand at the same address. */
-  #lastLearned: { address: number; isAtTop: boolean } | null = null;
+  #lastLearned: { address: number; isAtTop: boolean; start?: string } | null = null;
 
   readonly #header: PromptHeader;
 
@@ -86,11 +90,12 @@ export class EntrySorter {
           folder,
           isInput: line.address === input?.address,
         });
+        this.#dropLeftHeader(entries);
         const above = entries.at(-1);
         if (above?.isPrompt === false) above.text = withoutPaddedMark(above);
-        const prompt = toPromptEntry(line, split, top);
+        const prompt = { ...toPromptEntry(line, split, top), fillsRow: fillsRow(line.text, width) };
         entries.push(prompt);
-        unfinished = !line.echo && isIncomplete(prompt.text) ? prompt : null;
+        unfinished = !line.echo && !line.isLineless && isIncomplete(prompt.text) ? prompt : null;
         [aboveLastPrompt, recent] = [recent, []];
       } else if (unfinished && (isContinued || /^\s/.test(line.text) || !looksLikeComplaint(line.text))) {
         unfinished.text += `\n${continued ?? line.text.trim()}`;
@@ -130,10 +135,11 @@ export class EntrySorter {
   }
 
   /** bash's history makes one line of a loop that was typed on several. */
-  #asTyped(text: string, { prompt, lines: [first = '', ...rest] }: NonNullable<ShellLine['echo']>): string {
-    const continued = rest.map((line) => this.prompts.continued(line));
-    const wasJoined = rest.length > 0 && !text.includes('\n') && !continued.includes(null);
-    return wasJoined ? [first.slice(prompt.length), ...continued].join('\n') : text.trim();
+  #asTyped(text: string, { lines: [first, ...rest] }: Echo): string {
+    const hasPrompts = rest.length > 0 && rest.every(({ prompt }) => prompt !== '') && !this.prompts.wrapsByHand;
+    const wasJoined = hasPrompts && !text.includes('\n');
+    const indented = rest.map(({ prompt, typed }) => (this.prompts.continued(prompt) ?? '') + typed);
+    return wasJoined ? [first?.typed, ...indented].join('\n') : text.trim();
   }
 
   /** After a resize bash draws its line again, and tmux may join that to what is left of the old one. */
@@ -142,6 +148,20 @@ export class EntrySorter {
     const at = split.prompt.length > 2 && split.command.length > REDRAWN_START ? text.lastIndexOf(start) : -1;
     const copy = at > split.leading.length ? this.prompts.split(text.slice(at), width) : null;
     return copy ? { ...copy, leading: split.leading } : split;
+  }
+
+  #startsAsBefore({ command }: PromptLine): boolean {
+    const start = this.#lastLearned?.start;
+    return Boolean(start) && command.slice(0, REDRAWN_START) === start;
+  }
+
+  /** A prompt that is drawn again, after a resize or Ctrl-L, can leave its old header behind. */
+  #dropLeftHeader(entries: ShellEntry[]): void {
+    for (let index = entries.length - 1; entries[index]?.isPrompt === false; index--) {
+      const { text } = entries[index] as ShellEntry;
+      if (this.#header.isCopy(text)) entries.length = index;
+      else if (text !== '') return;
+    }
   }
 
   /** Takes off the output what is really the prompt's, and gives the address at which the prompt starts. */
@@ -165,8 +185,11 @@ export class EntrySorter {
     const isAtTop = above.length === 0;
     const isCutOff = !this.isLive && this.#lastLearned === null && isAtTop;
     const isKnown = line.address === this.#lastLearned?.address && (isAtTop || !this.#lastLearned.isAtTop);
-    if (!isCutOff && !isRedrawn && !isKnown) header.learn(above, split.prompt, folder);
+    // bash draws only the last line of its prompt again.
+    const isSecondCopy = isAtTop && this.#startsAsBefore(split);
+    if (!isCutOff && !isRedrawn && !isKnown && !isSecondCopy) header.learn(above, split.prompt, folder);
     if (!isKnown) this.#lastLearned = { address: line.address, isAtTop };
+    if (this.#lastLearned) this.#lastLearned.start = structuredClone(split.command.slice(0, REDRAWN_START));
     const { count, start } = header.find(above, split.prompt, folder);
     const top = recent.at(-count);
     if (count === 0 || !top) return line.address;
@@ -190,7 +213,14 @@ function toPromptEntry(line: ShellLine, { leading, prompt, command, isPrivate }:
 /** What a line shows apart from a prompt that follows on it, and from the mark that a shell puts before that. */
 export function outputIn(line: Line, prompts: Prompts): string {
   const leading = prompts.split(line.text, Number.POSITIVE_INFINITY)?.leading;
-  return leading ? withoutPartialLineMark(leading) : withoutPaddedMark(line).replace(/⏎$/, '');
+  if (leading) return withoutPartialLineMark(leading);
+  const header = prompts.header.startIn(line.text);
+  return header > 0 ? withoutPartialLineMark(line.text.slice(0, header)) : withoutPaddedMark(line).replace(/⏎$/, '');
+}
+
+/** A row that is one short may have ended in a space. */
+function fillsRow(text: string, width: number): boolean {
+  return (textWidth(text) + 1) % width <= 1;
 }
 
 function withoutPaddedMark({ text, isPadded }: Line): string {

@@ -46,10 +46,12 @@ export class ExactFit {
   }
 
   #findEnd(text: string, { width, typed, isJobRunning }: Clues): number | null {
-    if (text.length < width / 2 || !this.prompts.split(text, width)) return null;
+    const split = text.length < width / 2 ? null : this.prompts.split(text, width);
+    if (!split) return null;
     const cells = textWidth(text);
     for (let edge = width; edge <= cells; edge += width) {
       const head = takeWidth(text, edge);
+      if (head.length <= split.leading.length) continue;
       const rest = text.slice(head.length);
       const wasTypedSoFar = typed !== undefined && head.endsWith(typed) && rest.length > KEYSTROKES;
       if (wasTypedSoFar || this.prompts.isOwn(rest) || (isJobRunning && edge + width > cells)) return head.length;

@@ -1,4 +1,5 @@
 import { spansOf } from '../../text/sgr.ts';
+import { textWidth } from '../../text/width.ts';
 import type { Screen } from '../screen.ts';
 import type { Prompts } from './prompts.ts';
 
@@ -22,7 +23,7 @@ export function editingOn({ rows, styled, cursor }: Screen, prompts: Prompts): E
     // bash and zsh show what was pasted in reverse, until the next key. fish lines it up under the first line.
     if ((rows[y] ?? '').length <= prompt.length) return null;
     const isReversed = isReversedAt(styled[y] ?? '', prompt.length);
-    const indent = ' '.repeat([...prompt].length);
+    const indent = ' '.repeat(textWidth(prompt));
     const isLinedUp = (text: string): boolean => text.startsWith(indent) && text[indent.length] !== ' ';
     const isIndented =
       cursor.x >= indent.length && rows.slice(y + 1, cursor.y + 1).every((text) => text === '' || isLinedUp(text));

@@ -6,10 +6,9 @@ import { EntrySorter, type PromptLayout, type ShellEntry, type ShellLine } from 
 import { ExactFit } from './exact-fit.ts';
 import { inferWidths, joinHandWraps } from './hand-wraps.ts';
 import { HeaderWait } from './header-wait.ts';
-import type { Editing } from './line-editor.ts';
 import type { Prompts } from './prompts.ts';
 import { type FollowContext, ReportFollower } from './report-follower.ts';
-import { clearsScreen, isIncomplete } from './syntax.ts';
+import { clearsScreen, isIncomplete, withoutParserState } from './syntax.ts';
 import { withoutLongCopies } from './transient-copies.ts';
 import { type Typed, TypedLine } from './typed-line.ts';
 
@@ -21,10 +20,9 @@ const REDRAW_MS = 1500;
 const NEW_CONTINUATION = /^ ?[^\p{L}\p{N}\s]{1,4} $/u;
 
 export interface SortContext
-  extends Pick<FollowContext, 'now' | 'foreground' | 'isJobRunning' | 'end' | 'reportedFrom'> {
+  extends Pick<FollowContext, 'now' | 'foreground' | 'isJobRunning' | 'end' | 'reportedFrom' | 'editing'> {
   /** A program has had the terminal since before these lines, so none of them is a prompt. */
   isAllOutput: boolean;
-  editing: Editing;
 }
 
 /** Sorts each capture's lines into prompts and output, and keeps back those that the next capture has to settle. */
@@ -72,9 +70,11 @@ export class LineSorter {
 
   /** Whether a command seems to have run whose line is nowhere on the screen. */
   hasLostLine(progress: Progress, { width, ranProgram }: { width: number; ranProgram: boolean }): boolean {
-    if (this.reports.isReporting)
-      return this.reports.hasLostLine([...this.#held, ...this.#revisited, ...progress.lines], width);
-    return ranProgram && this.#line.hasVanished(progress, this.prompts);
+    if (!this.reports.isReporting) return ranProgram && this.#line.hasVanished(progress, this.prompts);
+    const kept = [...this.#held, ...this.#revisited].filter(
+      ({ address }) => address < (progress.rewoundTo ?? Number.POSITIVE_INFINITY),
+    );
+    return this.reports.hasLostLine([...kept, ...progress.lines], width);
   }
 
   sort(
@@ -86,7 +86,8 @@ export class LineSorter {
     const { rewoundTo } = progress;
     const { now, width, folder } = context;
     this.#noteWidth(width, now);
-    const mayBeTransient = !hasErasedCommand && !progress.mayRepaint && (progress.gap ?? 'cleared') === 'cleared';
+    const isRepainted = progress.mayRepaint && !this.#line.isShownInShort(progress, prompts);
+    const mayBeTransient = !hasErasedCommand && !isRepainted && (progress.gap ?? 'cleared') === 'cleared';
     const isTransient = mayBeTransient && this.#line.learnTransient(progress, prompts, this.#entries);
     // A prompt that is redrawn, or a search that closes, can take most of a nearly empty screen with it.
     const gap = isTransient || (this.#wasSearching && mayBeTransient) ? null : progress.gap;
@@ -109,10 +110,14 @@ export class LineSorter {
     const { lines, input, waiting } = this.reports.mark(all, { ...context, ...parted, isAfterLoss });
 
     const mayPrompt = input !== null && !prompts.isBefore(input) && input.role === undefined && !context.isJobRunning;
-    const ready = this.#header.pass(lines, folder, mayPrompt && !lines.at(-1)?.reported ? now : null);
+    const ready = this.#header.pass(
+      lines,
+      folder,
+      mayPrompt && waiting.length === 0 && !lines.at(-1)?.reported ? now : null,
+    );
     this.#held = waiting;
-    if (waiting.length > 0) return { entries: [], input: null, gap };
-    return { entries: this.#toEntries(ready, input, context), input, gap };
+    if (waiting.length === 0) return { entries: this.#toEntries(ready, input, context), input, gap };
+    return { entries: ready.length > 0 ? this.#toEntries(ready, null, context) : [], input: null, gap };
   }
 
   /** After a capture's entries have been taken. */
@@ -192,8 +197,9 @@ export class LineSorter {
 
     const isUnfinished = isLast && isIncomplete(last.text);
     if (first.text === '' || itsLines.length >= MAX_HELD_LINES) return entries;
-    if (isUnfinished && NEW_CONTINUATION.test(input.left) && prompts.continued(input.left) === null) {
-      prompts.continuation ??= structuredClone(input.left);
+    const mark = prompts.wrapsByHand ? withoutParserState(input.left) : input.left;
+    if (isUnfinished && NEW_CONTINUATION.test(mark) && prompts.continued(input.left) === null) {
+      prompts.continuation ??= structuredClone(mark);
     }
     if (!isUnfinished && context.editing === null) {
       if (context.now === null) return entries;

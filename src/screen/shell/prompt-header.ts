@@ -4,8 +4,8 @@ const MAX_VOTES = 3;
 const RULED_OUT = -50;
 /** So much of a prompt's first line is enough to find it after output that has no newline. */
 const START_LENGTH = 6;
-const CORNER = /^[└╰]/;
-const HEADER = /^[┌╭]|^(?:\(\S+\) )?[~/]|\w@\w| (?:on|via) [^\w\s]|^\S+ (?:on|via) \S|^# .* in [~/]|^\S+ in [~/]/u;
+const CORNER = /^[└╰┗╚]/;
+const HEADER = /^[┌╭┏╔┬]|^(?:\(\S+\) )?[~/]|\w@\w| (?:on|via) [^\w\s]|^\S+ (?:on|via) \S|^# .* in [~/]|^\S+ in [~/]/u;
 
 /** The lines above a prompt, the nearest first. Null stands for another prompt, or the top of the pane. */
 export type LinesAbove = readonly (string | null)[];
@@ -21,6 +21,10 @@ export class PromptHeader {
   #start = '';
   /** The last prompt without its words. */
   #marks = '';
+
+  get isKnown(): boolean {
+    return this.#hasRow(0);
+  }
 
   copy(): PromptHeader {
     const copy = new PromptHeader();
@@ -75,12 +79,24 @@ export class PromptHeader {
     const isByLook = CORNER.test(prompt) || (this.#lookVotes > 0 && isBare(prompt));
     if (nearest === null || !(isByLook || this.#hasRow(0))) return { count: 0, start: null };
 
-    const start = this.#start.length === START_LENGTH ? nearest.lastIndexOf(this.#start) : -1;
+    const start = this.startIn(nearest);
     if (start > 0) return { count: 1, start };
     if (!this.#fits(0, nearest) && !(isByLook && looksLikeHeader(nearest, folder))) return { count: 0, start: null };
     let count = 1;
     while (count < MAX_ROWS && (above[count] === '' || this.#fits(count, above[count] ?? null))) count++;
     return { count, start: 0 };
+  }
+
+  /** Where the header's last line starts in a line that output may have run into, or -1. */
+  startIn(text: string): number {
+    return this.#start.length === START_LENGTH ? text.lastIndexOf(this.#start) : -1;
+  }
+
+  /** Whether a line is one of the header to the letter, its clock apart. A directory alone could be `pwd`'s. */
+  isCopy(text: string): boolean {
+    const isSame = (row: { text: string | null; votes: number }): boolean =>
+      row.votes > 0 && row.text?.replace(/\d+/g, '0') === text.replace(/\d+/g, '0');
+    return !/^(?:[~/]\S*)?$/.test(text) && this.#rows.some(isSame);
   }
 
   mayExistAbove(prompt: string | undefined): boolean {

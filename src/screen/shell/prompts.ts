@@ -1,7 +1,8 @@
 import { escapeRegExp } from '../../text/text.ts';
 import { textWidth } from '../../text/width.ts';
+import { isCompletionList, isParseError } from './abandoned.ts';
 import { PromptHeader } from './prompt-header.ts';
-import { CONTINUATION_PROMPT } from './syntax.ts';
+import { CONTINUATION_PROMPT, withoutParserState } from './syntax.ts';
 
 const MAX_LEARNED = 24;
 const MAX_PROMPT = 240;
@@ -28,7 +29,10 @@ const DISTINCTIVE = [
 const LIKELY = [new RegExp(`^${ENVIRONMENT}(?:[~/]\\S* ?)?[$❯]${END}`, 'u')];
 
 const ENDS_LIKE_PROMPT = new RegExp(`^(?:.*(?:[$#%>]|${GLYPH}) |(?:.*\\D)?[$#%>])$`, 'u');
-const STARTS_LIKE_PROMPT = new RegExp(`^.*?(?:[$#%>]|${GLYPH}) `, 'u');
+const STARTS_LIKE_PROMPT = new RegExp(`^.*?(?:[$#%>]|${GLYPH}) (?:(?:~|~?/\\S*) $)?`, 'u');
+/** A last character that output seldom has. */
+const RARE_MARK = new RegExp(`${GLYPH}|\\p{Extended_Pictographic}|\\p{Co}`, 'u');
+const PATH = /(?<=^|\s)[~/]\S*/;
 /** What a theme leaves of its prompt once a line is entered. */
 const TRANSIENT = /^[❯›»λ➜→$] /;
 
@@ -50,6 +54,8 @@ interface Span {
 export class Prompts {
   /** The shell is zsh, whose long commands tmux does not know to be wrapped. */
   wrapsByHand = false;
+  /** The name of the shell's directory. */
+  folder = '';
   /** The widths at which such commands have been seen cut. */
   readonly wrapWidths = new Set<number>();
   readonly header = new PromptHeader();
@@ -62,7 +68,8 @@ export class Prompts {
   #shapes = [...DISTINCTIVE, ...LIKELY];
   #shapesFromLogin: RegExp[] = [];
   #shapesAfterOutput: RegExp[] = [];
-  #hasRightPrompt = false;
+  /** The right-hand prompt as it was last seen, with its digits made zeros. */
+  #rightPrompt: string | null = null;
 
   /** Whether text left of a resting cursor could be a prompt, or else the prompt that it starts with. */
   static guess(left: string, { isTypedOn }: { isTypedOn: boolean }): string | null {
@@ -104,13 +111,19 @@ export class Prompts {
     const short = this.lastMark;
     if (!short || this.split(short, 0) || !lines.some((text) => text.startsWith(short))) return;
     // The last line may still be open, above a search.
-    const ranUnderWhole = (text: string): boolean => !text.endsWith('^C') && this.split(text, 0) !== null;
+    const ranUnderWhole = (text: string, index: number): boolean => {
+      const command = this.split(text, 0)?.command;
+      const below = lines[index + 1] ?? '';
+      return (
+        command !== undefined && !text.endsWith('^C') && !isCompletionList(command, [below]) && !isParseError(below)
+      );
+    };
     if (!lines.slice(0, -1).some(ranUnderWhole)) this.learnTransient(short);
   }
 
   /** Text right of the cursor at an empty prompt is a right-hand prompt. */
-  noteRightPrompt(): void {
-    this.#hasRightPrompt = true;
+  noteRightPrompt(text: string): void {
+    this.#rightPrompt = structuredClone(withZeros(text.trim()));
   }
 
   /** Whether the cursor stands after a prompt. */
@@ -140,8 +153,10 @@ export class Prompts {
   continued(text: string): string | null {
     const own = this.continuation;
     if (this.isOwn(text)) return null;
-    if (own !== null && `${text} `.startsWith(own)) return text.slice(own.length);
-    return CONTINUATION_PROMPT.test(text) ? text.replace(CONTINUATION_PROMPT, '') : null;
+    const rest = withoutParserState(text);
+    if (own !== null && `${rest} `.startsWith(own)) return rest.slice(own.length);
+    const marked = [text, rest].find((line) => CONTINUATION_PROMPT.test(line));
+    return marked?.replace(CONTINUATION_PROMPT, '') ?? null;
   }
 
   /** Whether the prompt has several lines or is not known yet, and this could be one of the upper ones. */
@@ -150,13 +165,31 @@ export class Prompts {
     return mayHaveSeveral && this.header.mayHold(text, folder) && !this.split(text, Number.POSITIVE_INFINITY);
   }
 
-  /** Output can run into the user's name, as in `okdev@box:~$`, so a known login outweighs the look of the whole. */
+  /** Output can run into a prompt's first word, as in `okdev@box:~$`, so what is known outweighs the look of the whole. */
   #find(text: string): Span | null {
     const head = text.slice(0, MAX_PROMPT + 1);
     const whole = firstMatch(this.#shapes, head);
-    if (!whole) return firstMatch(this.#shapesAfterOutput, text);
+    if (!whole) return firstMatch(this.#shapesAfterOutput, text) ?? this.#afterHeader(text);
     const known = firstMatch(this.#shapesFromLogin, head);
-    return known?.end === whole.end && /[\w.-]/.test(text[known.start - 1] ?? '') ? known : whole;
+    return known?.end === whole.end && /[\w.-]/.test(text[known.start - 1] ?? '') ? known : this.#narrowed(whole, head);
+  }
+
+  /** A header that is drawn over a row that used to wrap goes on, for tmux, in the prompt's last line. */
+  #afterHeader(text: string): Span | null {
+    const padding = this.header.isKnown ? / {2,}/.exec(text.slice(0, MAX_PROMPT)) : null;
+    if (!padding || !this.header.isCopy(text.slice(0, padding.index))) return null;
+    const start = text.length - text.slice(padding.index).trimStart().length;
+    const prompt = firstMatch(this.#shapes, text.slice(start, start + MAX_PROMPT + 1));
+    return prompt && { start, end: start + prompt.end };
+  }
+
+  /** A prompt that names the directory has not changed, if that has not. */
+  #narrowed({ end }: Span, text: string): Span {
+    const shown = text.slice(0, end).trimEnd();
+    const here = this.#learned.map((known) => known.trimEnd()).filter((known) => shown.endsWith(known));
+    const known = here.includes(shown) ? undefined : here.find((prompt) => this.folder && prompt.includes(this.folder));
+    const start = known ? shown.length - known.length : 0;
+    return { start: /[^\s/)]/.test(shown[start - 1] ?? ' ') ? start : 0, end };
   }
 
   #compile(): void {
@@ -173,8 +206,12 @@ export class Prompts {
   }
 
   #withoutRightPrompt(typed: string, reachesEdge: boolean): string {
-    if (!this.#hasRightPrompt && !reachesEdge) return typed;
-    const gaps = [...typed.matchAll(this.#hasRightPrompt && reachesEdge ? / {2,}/g : / {6,}/g)];
+    const right = this.#rightPrompt;
+    if (right === null && !reachesEdge) return typed;
+    // A long command leaves no gap before it.
+    if (right && reachesEdge && withZeros(typed).endsWith(right) && !/ {2}/.test(typed))
+      return typed.slice(0, -right.length);
+    const gaps = [...typed.matchAll(right !== null && reachesEdge ? / {2,}/g : / {6,}/g)];
     const widest = gaps.reduce((best, gap) => (gap[0].length >= (best?.[0].length ?? 0) ? gap : best), gaps[0]);
     return typed.slice(0, widest?.index);
   }
@@ -186,6 +223,10 @@ function firstMatch(shapes: readonly RegExp[], text: string): Span | null {
     if (match) return { start: match.index, end: match.index + match[0].length };
   }
   return null;
+}
+
+function withZeros(text: string): string {
+  return text.replace(/\d/g, '0');
 }
 
 function compile(sources: string[]): RegExp[] {
@@ -214,7 +255,12 @@ function shapeOf(prompt: string): string {
   const end = `${escapeRegExp(last)}${prompt.endsWith(' ') ? END : ''}`;
   const whole = (middle: string): string => `${ENVIRONMENT}${middle}${end}`;
 
-  if (new RegExp(GLYPH, 'u').test(last) && /[\p{L}\p{N}~/]/u.test(head)) {
+  const aroundPath = body.split(PATH);
+  // The directory can come last, after a mark.
+  if (aroundPath.length === 2 && aroundPath[0] && aroundPath[1] === '' && /[\p{L}\p{N}~/]/u.test(last)) {
+    return `${ENVIRONMENT}${escapeRegExp(aroundPath[0])}[~/]\\S*${END}`;
+  }
+  if (RARE_MARK.test(last) && /[\p{L}\p{N}~/]/u.test(head)) {
     const indent = /^ */.exec(head)?.[0];
     return whole(String.raw`${indent}\S.{0,200}?`);
   }

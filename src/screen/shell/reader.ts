@@ -100,7 +100,9 @@ export class ShellReader {
     this.#take(entries, circumstances);
 
     this.sorter.noteCursor(entries.at(-1), sorted.input);
-    if (this.isAtPrompt && !this.sorter.isContinuing) this.#cwdAtPrompt = cwd;
+    // tmux can tell of the directory that a typed `cd` leads to before it shows the line entered.
+    const mayHaveMoved = this.#cwdAtPrompt !== '' && Boolean(sorted.input && entries.at(-1)?.text);
+    if (this.isAtPrompt && !this.sorter.isContinuing && !mayHaveMoved) this.#cwdAtPrompt = cwd;
     this.#settleHosts();
   }
 
@@ -210,8 +212,8 @@ function toLine({ era, address, text }: Line): Line {
   return { era, address, text };
 }
 
-function isRefusal({ text, isUnreported }: ShellEntry): boolean {
-  return isUnreported === true && /^-?\w*sh: /.test(text) && isFailure(text);
+function isRefusal({ text }: ShellEntry): boolean {
+  return /^-?\w*sh: /.test(text) && isFailure(text);
 }
 
 function repaintCause({ gap, rewoundTo, mayRepaint }: Progress): RepaintCause | null {

@@ -1,16 +1,21 @@
 import type { InputLine } from '../tracker.ts';
 import { matchEcho } from './echo.ts';
 import type { ShellLine } from './entries.ts';
+import type { Editing } from './line-editor.ts';
+import { countOutput } from './output-end.ts';
 import type { Prompts } from './prompts.ts';
 import { type MatchContext, placeCommands } from './report-matcher.ts';
 import { type ReportedCommand, ReportedCommands } from './reported-commands.ts';
+import { clearsScreen } from './syntax.ts';
 
 const MAX_WAITING_LINES = 200;
+const MAX_HEADER_LINES = 3;
 /** How long after a command's end the text at the cursor, or else the lack of any, is taken for an unknown prompt. */
 const PROMPT_WAIT_MS = { text: 300, nothing: 1500 };
 
 export interface FollowContext extends Omit<MatchContext, 'prompts' | 'hasRunning'> {
   now: number | null;
+  editing: Editing;
   /** The kind of process that has the terminal, and its group. */
   foreground: { kind: 'shell' | 'carrier' | 'program'; group: number | null };
   isJobRunning: boolean;
@@ -48,12 +53,14 @@ export class ReportFollower {
 
   /** Whether a command has run whose line the screen should show by now, and does not. */
   hasLostLine(lines: readonly ShellLine[], width: number): boolean {
-    const [command] = this.commands.unplaced;
+    const [command, ...later] = this.commands.unplaced;
     if (!command?.isStartShown) return false;
+    const shows = (shown: ReportedCommand | undefined, index: number): boolean =>
+      Boolean(shown && matchEcho(shown.text, lines, index, width)?.prompt);
+    const next = later.find(({ known }) => known === 'text');
+    const mayDiffer = command.known !== 'text' || !clearsScreen(command.text);
     const showsIt = ({ text }: ShellLine, index: number): boolean =>
-      command.known === 'text'
-        ? Boolean(matchEcho(command.text, lines, index, width)?.prompt)
-        : Boolean(this.prompts.split(text, width)?.command);
+      shows(command, index) || (mayDiffer && Boolean(this.prompts.split(text, width)?.command) && !shows(next, index));
     return !lines.some(showsIt);
   }
 
@@ -82,9 +89,9 @@ export class ReportFollower {
     const isEarly = placed === 0 && next !== undefined && (!hasRunning || next.isPasted) && input !== null;
     if (isEarly && lines.length < MAX_WAITING_LINES) return { lines: [], input, waiting: lines };
 
-    const marked = this.#assign([...old, ...lines], context);
+    const { marked, waiting } = this.#assign([...old, ...lines], context);
     this.#wasReporting = commands.reporter !== null;
-    return { lines: marked, input: input && this.#markInput(input, context), waiting: [] };
+    return { lines: marked, input: input && this.#markInput(input, context), waiting };
   }
 
   /** No more lines will come for now. Gives the commands that were still to be found. */
@@ -107,29 +114,67 @@ export class ReportFollower {
     if ((isOtherShell && this.prompts.isBefore(input)) || isJobRunning) this.commands.reporter = null;
   }
 
-  #assign(lines: readonly ShellLine[], context: FollowContext): ShellLine[] {
-    const last = lines.findLast(({ reported }) => reported)?.reported ?? this.#open;
-    const startsHosting = last?.isOver === false && this.#isAtInnerPrompt(context);
-    // The next command can be entered a moment before its report is written.
-    const mayHaveNext = last?.isOver === true && !this.prompts.isBefore(context.input);
-    let isReporting = this.#wasReporting && this.commands.reporter !== null && !this.commands.hasUnnamed;
-
+  #assign(lines: readonly ShellLine[], context: FollowContext): { marked: ShellLine[]; waiting: ShellLine[] } {
+    const starts = lines.flatMap(({ reported }, index) => (reported ? [index] : []));
     const marked: ShellLine[] = [];
-    for (const line of [...lines, null]) {
+    let isReporting = this.#wasReporting && this.commands.reporter !== null && !this.commands.hasUnnamed;
+    let waiting: ShellLine[] = [];
+    const isPrompt = ({ text }: ShellLine): boolean => this.prompts.split(text, context.width) !== null;
+
+    for (const [position, start] of [-1, ...starts].entries()) {
+      const [line, next] = [lines[start], lines[starts[position] ?? -1]];
       if (line?.reported) {
         this.#setOpen(line.reported);
         isReporting = true;
         if (line.echo?.prompt && !this.prompts.split(line.text, context.width)) this.prompts.learn(line.echo.prompt);
+        marked.push({ ...line, isUnreported: true });
       }
-      const open = this.#open;
-      this.#isHosting ||= startsHosting && open === last;
+      this.#isHosting ||= !next && this.#open?.isOver === false && this.#isAtInnerPrompt(context);
+      const open = this.#isHosting ? null : this.#open;
+      const hasWipedLine = line?.isLineless === true && clearsScreen(open?.text ?? '');
       // What is left of a paste is reported when its turn comes.
-      if (!line || (open && !this.#isHosting && line.role === 'typed' && !line.reported && !open.isOver)) continue;
-      const isPrinting = open !== null && !this.#isHosting && printsAlone(open) && !(open === last && mayHaveNext);
-      const isOutput = isPrinting && line.role !== 'prompt';
-      marked.push({ ...line, isUnreported: isReporting && !this.#isHosting, ...(isOutput && { role: 'output' }) });
+      const under = lines
+        .slice(start + 1, starts[position])
+        .filter(({ role }) => open?.isOver !== false || role !== 'typed' || hasWipedLine);
+      const { count, isSure } = open ? this.#outputAmong(under, open, next, context) : { count: 0, isSure: true };
+      if (!isSure) waiting = under.splice(Math.max(0, count - MAX_HEADER_LINES));
+      // The cursor is in the further lines of the next command, and not at a prompt of unknown look.
+      else if (!next && open?.isOver && under.slice(count).some(isPrompt)) this.#setOpen(null);
+      for (const [index, each] of under.entries()) {
+        const isOutput = index < count && each.role !== 'prompt';
+        marked.push({ ...each, isUnreported: isReporting && !this.#isHosting, ...(isOutput && { role: 'output' }) });
+      }
     }
-    return marked;
+    return { marked, waiting };
+  }
+
+  /** How many of the lines under a command it printed. The rest begin with a prompt. */
+  #outputAmong(
+    lines: readonly ShellLine[],
+    { isOver, exitCode, laterPrompts }: ReportedCommand,
+    next: ShellLine | undefined,
+    context: FollowContext,
+  ): { count: number; isSure: boolean } {
+    const { prompts } = this;
+    const { input, width, editing, folder } = context;
+    if (!isOver) return { count: lines.length, isSure: true };
+    if (exitCode === undefined || laterPrompts > 0) return { count: 0, isSure: true };
+    const layout = { prompts, width, folder };
+    const prompt = next ?? (prompts.isBefore(input) ? input : null);
+    if (prompt) return { count: countOutput(lines, prompt.text, layout), isSure: true };
+
+    // Either the prompt is yet to be drawn, or the cursor has already left it.
+    const last = lines.findLastIndex(({ text }) => prompts.split(text, width));
+    const { text } = lines[last] ?? {};
+    if (text === undefined) return { count: lines.length, isSure: true };
+    const isSure = editing !== null || this.#isPromptOverdue(context);
+    return { count: countOutput(lines.slice(0, last), text, layout), isSure };
+  }
+
+  #isPromptOverdue({ input, now }: FollowContext): boolean {
+    this.#overAt ??= now;
+    const waited = now === null || this.#overAt === null ? Number.POSITIVE_INFINITY : now - this.#overAt;
+    return waited >= PROMPT_WAIT_MS[input?.left ? 'text' : 'nothing'];
   }
 
   /** A shell reports a command's end before it draws its prompt, so a prompt that comes sooner is another shell's. */
@@ -138,14 +183,12 @@ export class ReportFollower {
     return split !== null && (foreground.kind !== 'program' || split.command === '');
   }
 
-  #markInput(input: InputLine, { now }: FollowContext): InputLine & ShellLine {
+  #markInput(input: InputLine, context: FollowContext): InputLine & ShellLine {
     const open = this.#open;
     if (!open?.isOver) return open && !this.#isHosting ? { ...input, role: 'output' } : input;
 
-    this.#overAt ??= now;
-    const waited = now === null || this.#overAt === null ? Number.POSITIVE_INFINITY : now - this.#overAt;
     const isKnown = this.prompts.isBefore(input) && (open.isEndShown || !this.#isHosting);
-    if (!isKnown && waited < PROMPT_WAIT_MS[input.left === '' ? 'nothing' : 'text']) return input;
+    if (!isKnown && !this.#isPromptOverdue(context)) return input;
     this.#setOpen(null);
     if (isKnown) return input;
     if (input.left.endsWith(' ')) this.prompts.learn(input.left);
@@ -157,9 +200,4 @@ export class ReportFollower {
     this.#overAt = null;
     this.#isHosting = false;
   }
-}
-
-/** Whether no prompt has been drawn among a command's lines. */
-function printsAlone({ isOver, exitCode, laterPrompts }: ReportedCommand): boolean {
-  return !isOver || (exitCode !== undefined && laterPrompts === 0);
 }

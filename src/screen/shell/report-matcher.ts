@@ -1,18 +1,23 @@
 import type { Place } from '../../log/order.ts';
 import { keyOf } from '../excerpt.ts';
 import type { InputLine } from '../tracker.ts';
+import { completesLastWord, isCompletionList } from './abandoned.ts';
 import { type Echo, matchEcho } from './echo.ts';
 import type { ShellLine } from './entries.ts';
+import { withoutHeader } from './output-end.ts';
 import type { Prompts } from './prompts.ts';
 import type { ReportedCommand } from './reported-commands.ts';
 import { clearsScreen } from './syntax.ts';
 
 /** After so many commands in a row whose lines are gone, the rest are gone too. It keeps a backlog from costing its square. */
 const MAX_MISSES = 10;
+/** The echo of a command whose line is known by other means than its text. */
+const ONE_LINE: Echo = { prompt: '', lines: [{ prompt: '', typed: '' }], trailing: '' };
 
 export interface MatchContext {
   prompts: Prompts;
   width: number;
+  folder: string;
   input: InputLine | null;
   /** The place after the last line. */
   end: Place;
@@ -52,8 +57,8 @@ export function placeCommands(
     const { era, address } = lines[next] ?? context.end;
     if (!match) marked.push({ era, address, text: '', reported: command, isLineless: true });
     else {
-      marked.push(...mark(lines.slice(next, next + (match.echo?.lineCount ?? 1)), command, match.echo));
-      next += match.echo?.lineCount ?? 1;
+      marked.push(...mark(lines.slice(next, next + (match.echo?.lines.length ?? 1)), command, match.echo));
+      next += match.echo?.lines.length ?? 1;
     }
   }
   return { lines: [...marked, ...lines.slice(next)], placed };
@@ -81,10 +86,15 @@ function mark(lines: readonly ShellLine[], reported: ReportedCommand, echo: Echo
   const [first] = lines;
   const last = lines.at(-1);
   if (!first || !last || !echo) return lines.map((line) => ({ ...line, reported }));
-  const line = { ...first, reported, echo: { prompt: echo.prompt, lines: lines.map(({ text }) => text) } };
+  const line = { ...first, reported, echo };
   if (echo.trailing === '') return [line];
   const address = last.address + keyOf(last.text).length - keyOf(echo.trailing).length;
   return [line, { era: last.era, address, text: echo.trailing }];
+}
+
+function sharesWord(left: string, right: string): boolean {
+  const words = new Set(left.split(/\s+/, 100));
+  return right.split(/\s+/, 100).some((word) => words.has(word));
 }
 
 class Matcher {
@@ -110,7 +120,7 @@ class Matcher {
       matches[position] = match;
       misses = match ? 0 : misses + 1;
       if (match && context.isAfterLoss) range = { ...range, to: match.index };
-      else if (match) range = { ...range, from: match.index + (match.echo?.lineCount ?? 1) };
+      else if (match) range = { ...range, from: match.index + (match.echo?.lines.length ?? 1) };
     }
     return matches;
   }
@@ -120,19 +130,19 @@ class Matcher {
     const { lines, context } = this;
     const echoAt = (index: number): Echo | null => {
       const echo = matchEcho(command.text, lines, index, context.width);
-      return echo && index + echo.lineCount <= range.to ? echo : null;
+      return echo && index + echo.lines.length <= range.to ? echo : null;
     };
     const wasTyped = (index: number): boolean =>
       Boolean(this.#typed[index]) || ['typed', 'prompt'].includes(lines[index]?.role ?? '');
     const atPrompt = (index: number): Match | undefined => {
-      if (!wasTyped(index) || this.#isLeftBehind(index, position)) return undefined;
+      if (!wasTyped(index)) return undefined;
       const echo = echoAt(index);
+      if (this.#isLeftBehind(index, position, echo)) return undefined;
       if (echo && this.#isWholeCommand(index, echo)) return { index, echo };
       // What stood on a line when the pane was forgotten is left out of it.
-      if (command.known === 'text' && this.#typed[index]?.startsWith('…')) {
-        return { index, echo: { prompt: '', lineCount: 1, trailing: '' } };
-      }
-      return command.known !== 'text' && this.#typed[index] ? { index, echo: null } : undefined;
+      if (command.known === 'text' && this.#typed[index]?.startsWith('…')) return { index, echo: ONE_LINE };
+      const mayStandIn = command.known !== 'text' && command.isStartShown && this.#typed[index];
+      return mayStandIn && !this.#isOfNeighbour(index, position) ? { index, echo: null } : undefined;
     };
     // Output can end in the same words, so this has to wait until the screen is sure to show the real line.
     const underAnyPrompt = (index: number): Match | undefined => {
@@ -145,8 +155,24 @@ class Matcher {
       const isAfterTyped = index === range.from || wasTyped(index - 1);
       return echo?.prompt.trim() === '' && isAfterTyped ? { index, echo } : undefined;
     };
+    // A shell can leave a line other than what it runs: cut short, partly drawn over, or with a word not yet expanded.
+    const garbled = (index: number): Match | undefined => {
+      const typed = this.#typed[index];
+      const mayBeIt = typed && !context.isAfterLoss && sharesWord(typed, command.text) && !clearsScreen(command.text);
+      const isFree = mayBeIt && !this.#isLeftBehind(index, position, null) && !this.#isOfNeighbour(index, position);
+      return isFree ? { index, echo: ONE_LINE } : undefined;
+    };
+    // The first lines of a long command can be gone, as when the pane is forgotten while it is typed.
+    const lastLines = (index: number): Match | undefined => {
+      const shown = context.prompts.continued(lines[index]?.text ?? '');
+      const from = shown ? command.text.indexOf(`\n${shown}`) : -1;
+      const echo = from === -1 ? null : matchEcho(command.text.slice(from), lines, index, context.width);
+      return echo ? { index, echo } : undefined;
+    };
     const isSure = command.isStartShown && command.known === 'text';
-    const ways = [atPrompt, ...(isSure ? [underAnyPrompt] : []), ...(isSure || position > 0 ? [bare] : [])];
+    const ways = isSure
+      ? [atPrompt, underAnyPrompt, bare, garbled, lastLines]
+      : [atPrompt, ...(position > 0 ? [bare] : [])];
     for (const way of ways) {
       const match = this.#first(way, range);
       if (match) return match;
@@ -162,26 +188,42 @@ class Matcher {
     return undefined;
   }
 
-  /** `make` is not the echo of `sudo make`. */
+  /** Whether a line shows the nearest command, among those still to be found, whose text the shell knew. */
+  #isOfNeighbour(index: number, position: number): boolean {
+    const { commands, context } = this;
+    const others = context.isAfterLoss ? commands.slice(0, position).reverse() : commands.slice(position + 1);
+    const known = others.find((other) => other.known === 'text');
+    return known !== undefined && matchEcho(known.text, this.lines, index, context.width) !== null;
+  }
+
+  /** `make` is not the echo of `sudo make`. After a resize, though, a prompt can be drawn again in mid-line. */
   #isWholeCommand(index: number, { prompt }: Echo): boolean {
-    return !this.#typed[index] || !this.context.prompts.split(prompt, Number.POSITIVE_INFINITY)?.command;
+    const before = this.#typed[index] ? this.context.prompts.split(prompt, Number.POSITIVE_INFINITY) : null;
+    return !before?.command || (before.prompt.length > 2 && prompt.endsWith(before.prompt));
   }
 
   /** A line that was cancelled, or that the shell drew again further down with no command to account for both. */
-  #isLeftBehind(index: number, position: number): boolean {
+  #isLeftBehind(index: number, position: number, echo: Echo | null): boolean {
+    const { commands, lines, context } = this;
     const typed = this.#typed[index] ?? '';
     if (typed.endsWith('^C')) return true;
-    const next = this.commands[position + 1];
-    if (typed === '' || this.context.isAfterLoss) return false;
+    const [command, next] = [commands[position] as ReportedCommand, commands[position + 1]];
+    if (typed === '' || context.isAfterLoss) return false;
 
-    let below = index + 1;
-    while (below < this.lines.length && this.#typed[below] === undefined) below++;
+    const end = index + (echo?.lines.length ?? 1);
+    let below = end;
+    while (below < lines.length && (this.#typed[below] === undefined || lines[below]?.role === 'prompt')) below++;
     const typedBelow = this.#typed[below];
-    if (!typedBelow?.startsWith(typed)) return false;
+    if (!typedBelow) return false;
+    const isAgain = echo ? matchEcho(command.text, lines, below, context.width) : typedBelow.startsWith(typed);
     // The last line may have been entered so lately that its report is yet to come.
-    const isUnreported = below === this.lines.length - 1 && this.commands[position]?.isOver === true;
+    const isUnreported = below === lines.length - 1 && command.isOver;
     const isNext = next !== undefined && (next.known !== 'text' || keyOf(next.text).startsWith(keyOf(typedBelow)));
-    const isSameCommand = typedBelow === typed || this.commands[position]?.known !== 'text';
-    return isSameCommand && !isUnreported && !isNext;
+    if (!isAgain || isUnreported || isNext) return false;
+    const between = withoutHeader(
+      lines.slice(end, below).filter(({ role }) => role !== 'prompt'),
+      context,
+    );
+    return between.length === 0 || completesLastWord(typed, between) || isCompletionList(typed, between);
   }
 }

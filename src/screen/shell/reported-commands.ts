@@ -17,10 +17,7 @@ export interface ReportedCommand extends Pick<StartReport, 'shell' | 'cwd' | 'te
   durationMs?: number;
   /** How many more prompts the shell has drawn, beyond the one that followed it. */
   laterPrompts: number;
-  /**
-   * Reports are read after a capture, so the screen is only sure to show what an earlier poll had heard of. These say
-   * that of its start, and of its end.
-   */
+  /** Its start, or its end, was heard of before the capture was taken, so the screen is sure to show it. */
   isStartShown: boolean;
   isEndShown: boolean;
   /** For a command whose text bash did not know: the text, as far as its end gives it away. */
@@ -41,15 +38,19 @@ export class ReportedCommands {
   #newest: ReportedCommand | null = null;
   #lastKnown = { text: '', lastPart: '' };
 
-  /** Takes one poll's reports, and gives those that only the screen can find a command for. `date` is null for a backlog. */
-  note(reports: readonly ShellReport[], date: number | null): ExitReport[] {
+  /**
+   * Takes one poll's reports, of which the first `shownCount` are older than its capture, and gives those that only the
+   * screen can find a command for. `date` is null for a backlog.
+   */
+  note(reports: readonly ShellReport[], date: number | null, shownCount = 0): ExitReport[] {
     this.#markShown();
     const unclaimed: ExitReport[] = [];
-    for (const report of reports) {
+    for (const [index, report] of reports.entries()) {
       if (report.kind === 'start') this.#start(report, date);
       else if (report.kind === 'prompt') this.#prompt(report.shell);
       else if (report.kind === 'end' && !this.#end(report, date)) unclaimed.push({ ...report, signature: '' });
       else if (report.kind === 'exit' && this.reporter === null) unclaimed.push(report);
+      if (index + 1 === shownCount) this.#markShown();
     }
     this.unplaced.splice(0, this.unplaced.length - MAX_UNPLACED);
     this.hasUnnamed = unclaimed.length > 0;

@@ -14,6 +14,14 @@ const BUILTINS =
 /** bash's `> `, zsh's `for dquote> `, and the lone mark that themes such as starship draw. */
 export const CONTINUATION_PROMPT = /^(?:(?:[a-z]+ ){0,5}[a-z]*>|[∙·…⋯›»▶▷↪]{1,3}|❯❯|\.\.\.)(?: |$)/;
 
+const PARSER_STATE =
+  /^(?:(?:for(?:each)?|while|until|repeat|select|if|then|elif(?:-then)?|else|case|function|(?:cur|sub)sh|math|cond|array|cmd(?:and|or|subst)|(?:err)?pipe|heredocd?|[bd]?quote|brace(?:param)?)\b ?){1,6}/;
+
+/** zsh can start a continuation prompt by naming what is still open. */
+export function withoutParserState(line: string): string {
+  return line.replace(PARSER_STATE, '');
+}
+
 export function clearsScreen(command: string): boolean {
   return CLEARS.test(command.trim());
 }

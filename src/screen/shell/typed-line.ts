@@ -60,6 +60,11 @@ export class TypedLine {
     return clearsScreen(this.typed?.text ?? '') && input !== null && ![...lines, input].some(shows);
   }
 
+  /** Whether the first new line is what was typed, after nothing but the prompt's last mark. */
+  isShownInShort({ lines: [first] }: Progress, { lastMark }: Prompts): boolean {
+    return lastMark !== null && this.typed !== null && first?.text === lastMark + this.typed.text;
+  }
+
   /** Learns from a prompt that was redrawn in short as its line was entered. Says whether that is what has happened. */
   learnTransient({ lines: [first], input }: Progress, prompts: Prompts, sorter: EntrySorter): boolean {
     const line = first ?? input;

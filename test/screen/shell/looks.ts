@@ -3,9 +3,9 @@ import { Prompts } from '../../../src/screen/shell/prompts.ts';
 import { ShellReader } from '../../../src/screen/shell/reader.ts';
 
 /** A shell's reader for which each `look` is one capture. `cursorAfter` is what stands left of the cursor. */
-export function lookedAtShell({ isJobRunning = false } = {}) {
+export function lookedAtShell({ isJobRunning = false, prompts = new Prompts() } = {}) {
   const events = new EventCollector();
-  const reader = new ShellReader(new Prompts(), events);
+  const reader = new ShellReader(prompts, events);
   let now = 0;
   let address = 0;
   const look = (texts, { afterMs = 10, cursorAfter = '', ...changes } = {}) => {
@@ -23,5 +23,9 @@ export function lookedAtShell({ isJobRunning = false } = {}) {
     [...events.drafts.values()]
       .filter((event) => event.kind === kind)
       .flatMap(({ id }) => events.bodies.get(id).text.split('\n'));
-  return { reader, look, linesOf };
+  const commands = () =>
+    [...events.drafts.values()]
+      .filter(({ kind }) => kind === 'command')
+      .map(({ id, text }) => [text, events.bodies.get(id).text]);
+  return { reader, look, linesOf, commands };
 }

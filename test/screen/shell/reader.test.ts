@@ -41,6 +41,8 @@ test.for([
   ['[12:00:01] ~/app $ ', '[09:30:00] /etc/ssh $ make', '[12:00:01] costs $ 5'],
   ['~/app (main)> ', '/srv [1]> make', '> app@1.0.0 test'],
   ['$ ', '$ make', '$HOME is not set'],
+  ['~/app 🐟 ', '/srv 🐟 make', '🐟 caught'],
+  ['⋊> ~/app ', '⋊> /srv make', '⋊> done'],
 ])('having seen %j, takes %j for a command and %j for output', ([learned, command, output]) => {
   expect(textsOf('command', `${command}\n${output}`, learned)).toEqual(['make']);
 });

@@ -40,6 +40,12 @@ test.for([
   expect(commandsOf(start('ls', { time }), date)[0].startedAt).toBe(expected);
 });
 
+test('the screen is only sure to show the reports that came before its capture', () => {
+  const commands = new ReportedCommands();
+  commands.note(parseReports(start('ls') + end(0) + start('make')).reports, 0, 2);
+  expect(commands.unplaced.map(({ isStartShown }) => isStartShown)).toEqual([true, false]);
+});
+
 test("a pasted command's exit code comes with the start of the next", () => {
   const commands = commandsOf(start('false') + start('true', { code: 1 }) + end(0));
   expect(commands.map(({ exitCode }) => exitCode)).toEqual([1, 0]);
@@ -70,6 +76,10 @@ test.for([
   ['cat <<E\na\n\nE', ['$ cat <<E', '∙ a', '∙', '∙ E', 'a'], { lineCount: 4 }],
   ['for a in b; do c; done', ['$ for a in b', '> do c', '> done'], { lineCount: 3 }],
   [`echo ${'x'.repeat(33)}`, [`$ echo ${'x'.repeat(33)}output`], { trailing: 'output' }],
+  ['make all', ['$ make \\', '> all'], { lineCount: 2 }],
+  ['cat note-b', ['$ cat note-', 'note-a  note-b'], null],
+  ['cat b', ['$ cat', 'a  b'], null],
+  ['make', [`${'$ make test'.padEnd(31)}12:00:00`], null],
   ['ls', ['$ tools'], null],
   ['ls', ['$ ls -l'], null],
   ['echo a b', ['$ echo a', 'a'], null],
@@ -80,5 +90,5 @@ test.for([
     0,
     40,
   );
-  expect(echo).toEqual(expected && expect.objectContaining(expected));
+  expect(echo && { ...echo, lineCount: echo.lines.length }).toEqual(expected && expect.objectContaining(expected));
 });
