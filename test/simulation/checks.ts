@@ -82,7 +82,10 @@ function* wrongOutput(pairs, history, truth) {
     const printed = sources.flatMap(({ output }) => output.map(({ text }) => text));
     const lines = linesOf(event);
     const foreign = lines.find((line) => !printed.includes(line));
+    const isSeenToEnd = !event.meta?.running && next?.kind !== 'gap' && !truth.last('close');
+    const frame = isSeenToEnd && real.output.find(({ text, isErased }) => isErased && lines.includes(text));
     if (foreign) yield `invented: "${real.text}" never printed "${foreign}"`;
+    else if (frame) yield `left over: "${real.text}" drew over "${frame.text}"`;
     else if (new Set(lines).size < lines.length) yield `twice: a line in the output of "${real.text}"`;
   }
 

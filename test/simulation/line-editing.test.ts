@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { agentSession } from './script/agent.ts';
 import { LINE_EDITING } from './script/line-editing.ts';
 import { PROGRAMS } from './script/programs.ts';
 import { PROMPTS } from './script/shell.ts';
@@ -48,3 +49,32 @@ test.for(['search', 'completion', 'cancelled'])(
     expect(history.map(({ kind, text }) => [kind, text])).toEqual([['command', 'touch kettle']]);
   },
 );
+
+test('a report that is read just after a capture does not take the line left above the completions', async () => {
+  const script = async ({ shell, machine }) => {
+    const { pane } = shell;
+    const { capture } = pane;
+    const text = `cat ${shell.truth.word()}`;
+    const entered = new Promise((resolve) => {
+      pane.capture = (request) => {
+        pane.capture = capture;
+        const before = pane.capture(request);
+        resolve(shell.enter(text, () => shell.print(shell.lines(1))));
+        return before;
+      };
+    });
+    machine.load = 60;
+    pane.write(`${text}\n${text.slice(4)}  ${text.slice(4)}s\n${shell.prompt}${text}`);
+    await entered;
+  };
+  for (const seed of [1, 2, 3]) expect((await playScript(script, { seed, isReporting: true })).faults).toEqual([]);
+});
+
+test("a heredoc's lines are not the prompts of an agent that starts under them", async () => {
+  const script = async ({ shell, machine }) => {
+    await shell.type('cat <<END\n> leaves\n> END');
+    await shell.enter('cat <<END\nleaves\nEND');
+    await agentSession(shell, machine.transcripts, 'gemini', { asks: 0 });
+  };
+  expect((await playScript(script)).faults).toEqual([]);
+});

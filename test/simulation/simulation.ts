@@ -83,8 +83,10 @@ export async function seededScript(simulation) {
   }
   await shell.rest();
 
+  const disturbances = random.pick([0, 0, 1, 1, 2]);
+  shell.isUndisturbed = disturbances === 0;
   const disturbed = (async () => {
-    for (let count = random.pick([0, 0, 1, 1, 2]); count > 0 && machine.pane.isOpen; count--) {
+    for (let count = disturbances; count > 0 && machine.pane.isOpen; count--) {
       await clock.sleep(random.int(0, 5000));
       await simulation.disturb(random.pick(Object.keys(DISTURBANCES)));
     }

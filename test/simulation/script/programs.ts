@@ -34,6 +34,30 @@ export const PROGRAMS = {
     });
   },
 
+  /** Draws each frame of its progress over the last, as test runners do. */
+  progress(shell) {
+    return shell.run(`test ${shell.truth.word()}`, async () => {
+      for (let step = 1; step <= 3; step++) {
+        const frame = [` running ${shell.truth.word()}`, ` Tests ${step} of 3`];
+        await shell.print(frame);
+        await shell.pause(20, 500);
+        shell.pane.write('\x1b[2A\x1b[J');
+        for (const line of shell.command.output.slice(-frame.length)) Object.assign(line, { at: null, isErased: true });
+        await shell.print(shell.lines(1));
+      }
+    });
+  },
+
+  /** Prints a line that looks like an entered one, and ends well before its slow prompt is drawn. */
+  async quoting(shell) {
+    // Scrollback that is read again after a restart has no reports to go with it.
+    if (!shell.isReporting || !shell.isUndisturbed) return;
+    const lines = [`${shell.promptLine}rm ${shell.truth.word()}`, ...shell.lines(5)];
+    shell.promptMs = 200;
+    await shell.run(`cat ${shell.truth.word()}`, () => shell.print(lines));
+    shell.promptMs = 0;
+  },
+
   asking(shell) {
     return shell.run(`pour ${shell.truth.word()}`, async () => {
       const word = shell.truth.word();

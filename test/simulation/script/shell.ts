@@ -21,6 +21,8 @@ export class Shell {
   isReporting = false;
   /** The daemon is sure to see each pause. */
   isUndisturbed = false;
+  /** How long its prompt takes to make. */
+  promptMs = 0;
   #isRunning = false;
 
   constructor({ clock, random, truth, pane }, prompt) {
@@ -30,6 +32,17 @@ export class Shell {
   /** The line of the prompt that is typed on. */
   get promptLine() {
     return this.prompt.split('\n').at(-1);
+  }
+
+  /** Whether what only a capture before Enter can tell, such as a paste from its output, is sure to be known. */
+  get isTellable() {
+    return this.isReporting || this.isUndisturbed;
+  }
+
+  /** A command that takes two rows, at any width that the pane gets. */
+  longCommand() {
+    const words = `cat ${this.truth.word()} ${'leaves '.repeat(20)}`;
+    return `${words.slice(0, 104 + this.random.int(0, 6) - this.promptLine.length).trimEnd()}s`;
   }
 
   /** Writes in a few pieces, so that a capture can fall anywhere in the text. */
@@ -55,10 +68,11 @@ export class Shell {
     return this.pause(900, 1300);
   }
 
-  showPrompt() {
+  async showPrompt() {
     const end = { kind: 'end', time: null, exitCode: 0, durationMs: null, lastPart: '' };
     this.#report(this.#isRunning ? end : { kind: 'prompt' });
     this.#isRunning = false;
+    if (this.promptMs > 0) await this.clock.sleep(this.promptMs);
     return this.write(this.prompt);
   }
 
@@ -74,9 +88,15 @@ export class Shell {
   /** Enters a command, runs `program` as its job, and shows the next prompt. */
   async run(text, program, { isBuiltIn = false, isHasty = this.isHasty } = {}) {
     const typedAt = await this.type(text, { isHasty });
+    await this.enter(text, program, { isBuiltIn, typedAt });
+  }
+
+  /** Presses Enter on what has been typed. A transient prompt is drawn again over the `rows` that the command takes. */
+  async enter(text, program, { rows = 1, ...details } = {}) {
     if (!this.pane.isOpen) return;
-    this.pane.write(this.prompt === PROMPTS.transient ? `\r\x1b[A\x1b[J❯ ${text}\n` : '\n');
-    await this.execute(text, program, { isBuiltIn, typedAt });
+    const isRedrawn = this.prompt === PROMPTS.transient && rows > 0;
+    this.pane.write(isRedrawn ? `\r\x1b[${rows}A\x1b[J❯ ${text}\n` : '\n');
+    await this.execute(text, program, details);
     await this.showPrompt();
   }
 
