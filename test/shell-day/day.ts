@@ -4,11 +4,18 @@ import { join } from 'node:path';
 const words = (stem, count) => Array.from({ length: count }, (_, index) => `${stem}${index}`).join(' ');
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1).join('\n');
 
+/** Draws each frame of its progress over the last, as test runners do. */
+const CHECK = String.raw`#!/bin/sh
+for n in 1 2 3; do printf ' running part%s\n Tests %s of 3\n' $n $n; sleep 0.15; printf '\033[2A\033[Jpassed part%s\n' $n; done
+`;
+const READ_KEY = { bash: 'read -n1 -p "Go? " key', zsh: 'read -k1 "key?Go? "', fish: 'read -n1 -P "Go? " key' };
+
 export function makeProject(folder) {
   for (const name of ['test', 'src/lib']) mkdirSync(join(folder, name), { recursive: true });
   for (const name of ['test/alpha.ts', 'test/beta.ts', 'note-a', 'note-b'])
     writeFileSync(join(folder, name), `${name}\n`);
   writeFileSync(join(folder, 'build'), '#!/bin/sh\necho compiling\nsleep 0.1\necho built\n', { mode: 0o755 });
+  writeFileSync(join(folder, 'check'), CHECK, { mode: 0o755 });
 }
 
 /** A working day, in the order that it is lived. */
@@ -130,6 +137,33 @@ export const DAY = {
     await person.resize(100);
     await person.run('echo wide', 'wide');
     await person.resize(80);
+  },
+
+  async programs(person) {
+    await person.run('printf unended', 'unended');
+    await person.run('./check', 'passed part1\npassed part2\npassed part3');
+    await person.answer(READ_KEY[person.shell], { shown: /^Go\?/m, key: 'y', output: 'Go? y' });
+    await person.run('echo chose $key', 'chose y');
+    await person.answer('seq 500 | less', { shown: /^:/m, key: 'q', output: '' });
+    await person.answer(`sh -c 'echo serving; exec sleep 600'`, { shown: /^serving/m, key: 'C-c', code: 130 });
+    await person.run('echo stopped', 'stopped');
+  },
+
+  /** fish keeps a line that it cannot parse, and draws it again under its complaint. */
+  async refusedLines(person) {
+    if (person.shell !== 'fish') return;
+    await person.type('rm note-a )');
+    await person.drop('Enter', 'C-u');
+    await person.run('echo refused', 'refused');
+    await person.type('echo mended )');
+    await person.press('Enter');
+    await person.press('BSpace');
+    await person.enter({ text: 'echo mended', output: 'mended' });
+  },
+
+  async typingAhead(person) {
+    await person.type('./build');
+    await person.enterAhead({ text: './build' }, { text: 'echo ahead', output: 'ahead' });
   },
 
   async afternoon(person) {

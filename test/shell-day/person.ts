@@ -71,9 +71,30 @@ export class Person {
 
   /** Presses Enter on what has been typed, which runs these commands. */
   async enter(...commands) {
-    this.ran.push(...commands.map((command) => ({ code: 0, folder: this.folder, ...command })));
-    await this.press('Enter');
+    this.#noteRan(commands);
+    await this.drop('Enter');
+  }
+
+  /** Enters what has been typed, and types the next command while that runs. */
+  async enterAhead(first, next) {
+    this.#noteRan([first, next]);
+    await this.tmux('send-keys', 'Enter');
+    await delay(KEY_GAP_MS / 3);
+    await this.tmux('send-keys', '-l', '--', `${next.text}\r`);
+    await this.#shows(new RegExp(`^${next.output}`, 'm'));
+    await this.pause();
     await this.waitForPrompt();
+  }
+
+  /** Runs a command that waits for a key once it has `shown` something. */
+  async answer(text, { shown, key, ...result }) {
+    await this.type(text);
+    this.#noteRan([{ text, ...result }]);
+    await this.tmux('send-keys', 'Enter');
+    await this.#shows(shown);
+    await delay(KEY_GAP_MS);
+    if (this.looksInEachPause) await this.look();
+    await this.drop(key);
   }
 
   async drop(...keys) {
@@ -98,11 +119,25 @@ export class Person {
       if (!AT_EMPTY_PROMPT.test(left)) throw new Error(`No prompt at ${cursor} in:\n${screen}`);
     });
   }
+
+  #shows(pattern) {
+    return until(async () => {
+      const screen = await this.tmux('capture-pane', '-p');
+      if (!pattern.test(screen)) throw new Error(`No ${pattern} in:\n${screen}`);
+    });
+  }
+
+  #noteRan(commands) {
+    this.ran.push(...commands.map((command) => ({ code: 0, folder: this.folder, ...command })));
+  }
 }
 
 /** Whether a process has a child, or a thread that is not asleep. Only Linux says. */
 function isWorking(pid) {
   const threads = attempt(() => readdirSync(`/proc/${pid}/task`)) ?? [];
-  const hasChild = (thread) => attempt(() => readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1'));
+  const childrenOf = (thread) => attempt(() => readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1')) ?? '';
+  // fish leaves a disowned job unreaped until its next command.
+  const isAlive = (child) => readProcStat(Number(child))?.state !== 'Z';
+  const hasChild = (thread) => childrenOf(thread).match(/\d+/g)?.some(isAlive);
   return threads.some((thread) => hasChild(thread) || readProcStat(Number(thread))?.state !== 'S');
 }

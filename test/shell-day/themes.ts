@@ -31,7 +31,8 @@ export const THEMES = {
     fish: String.raw`function fish_prompt; printf '\n%s on main\n❯ ' (prompt_pwd); end`,
   },
   'right-hand': {
-    bash: String.raw`PS1='\[\e7\e[999C\e[8D\t\e8\]\W > '`,
+    // bash does not erase the row that this wraps onto in a narrower pane, and the next output would be printed over it.
+    bash: String.raw`PS1='\[\e7\e[999C\e[8D\t\e[J\e8\]\W > '`,
     zsh: `PROMPT='%n@%m %1~ %# ' RPROMPT='%? [%*]'`,
     fish: 'function fish_right_prompt; echo $status (prompt_pwd); end',
   },
