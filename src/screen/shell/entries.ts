@@ -93,7 +93,7 @@ export class EntrySorter {
         this.#dropLeftHeader(entries);
         const above = entries.at(-1);
         if (above?.isPrompt === false) above.text = withoutPaddedMark(above);
-        const prompt = { ...toPromptEntry(line, split, top), fillsRow: fillsRow(line.text, width) };
+        const prompt: ShellEntry = { ...toPromptEntry(line, split, top), fillsRow: fillsRow(line.text, width) };
         entries.push(prompt);
         unfinished = !line.echo && !line.isLineless && isIncomplete(prompt.text) ? prompt : null;
         [aboveLastPrompt, recent] = [recent, []];
