@@ -24,6 +24,15 @@ export function parseTime(name: string, typed: string, now: number): Period {
   throw new Refusal(400, `bad_${name}`, `"${name}" must be ${ACCEPTED}; not "${oneLine(typed, 40)}".`);
 }
 
+/** The time before which everything is to be erased. Whoever types `3M` there may well mean to keep three months. */
+export function parseCutoff(typed: string, now: number): number {
+  if (/^\s*[\d.]+\s*M\b/.test(typed)) {
+    const message = `"${oneLine(typed, 40)}" could be minutes or months. Write it with "min", or in days, as in 90d.`;
+    throw new Refusal(400, 'bad_before', message);
+  }
+  return parseTime('before', typed, now).start;
+}
+
 function periodOf(text: string, now: number): Period | null {
   const [, amount, unit = ''] = DURATION.exec(text) ?? [];
   if (amount) return instant(now - Math.round(Number(amount) * (UNIT_MS[unit.charAt(0)] ?? 0)));

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { parseTime } from '../../src/archive/times.ts';
+import { parseCutoff, parseTime } from '../../src/archive/times.ts';
 import { seededRandom } from '../support/random.ts';
 
 const local = (...parts) => new Date(...parts).getTime();
@@ -70,6 +70,11 @@ test('an instant means the same in any zone, letter case and padding', () => {
     const typed = random.pick(['', '\ufeff', ' ']) + clock + zone + random.pick(['', '\r\n']);
     expect(parseTime('since', typed, now).start, typed).toBe(time);
   }
+});
+
+test('what erases takes no capital M for minutes', () => {
+  expect(() => parseCutoff('3M', now)).toThrow('minutes or months');
+  expect(['3m', '3 MIN'].map((typed) => parseCutoff(typed, now))).toEqual([now - 180_000, now - 180_000]);
 });
 
 // Santiago changes its clocks at midnight, and Lord Howe by half an hour.

@@ -5,7 +5,7 @@ import { archivePath } from '../../archive/files.ts';
 import { LocalArchive } from '../../archive/local-archive.ts';
 import { refNumber } from '../../archive/refs.ts';
 import { archiveStatus } from '../../archive/status.ts';
-import { parseTime } from '../../archive/times.ts';
+import { parseCutoff } from '../../archive/times.ts';
 import { formatDateTime } from '../../client/format.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { plural } from '../../text/text.ts';
@@ -13,7 +13,7 @@ import { explained, withArchive } from '../history/archive.ts';
 
 export function parseScope({ ref, before = '' }: { ref?: string; before?: string }): Promise<PartScope> {
   return explained(() => {
-    if (ref === undefined) return { type: 'before', time: parseTime('before', before, Date.now()).start };
+    if (ref === undefined) return { type: 'before', time: parseCutoff(before, Date.now()) };
     refNumber(ref);
     return { type: 'event', ref };
   });

@@ -2,7 +2,7 @@ import { type Context, Hono } from 'hono';
 import * as v from 'valibot';
 import { ArchiveFault } from '../../archive/faults.ts';
 import { type HistoryFilter, parseFilter } from '../../archive/filter.ts';
-import { parseTime } from '../../archive/times.ts';
+import { parseCutoff } from '../../archive/times.ts';
 import type { ArchiveStatus } from '../../protocol/history.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Archiver } from '../../watch/archiver.ts';
@@ -50,7 +50,7 @@ export function historyRoutes(archiver: Archiver, watcher: Pick<Watcher, 'forget
       const events = await watcher.forgetter.forgetEvents(
         'ref' in body
           ? { type: 'event', ref: body.ref }
-          : { type: 'before', time: parseTime('before', body.before, Date.now()).start },
+          : { type: 'before', time: parseCutoff(body.before, Date.now()) },
       );
       return context.json({ forgotten: true, events });
     });
