@@ -37,9 +37,9 @@ async function measureIdle() {
     },
     {
       measure: 'Idle CPU, 1,000 panes',
-      target: 'at most 10× that',
+      target: 'at most 10× that, and 0.8% of a core',
       result: `${percent(large)}, ${times(large / small)}`,
-      met: large <= 10 * small,
+      met: large <= 10 * small && large <= 0.8,
     },
   ];
 }

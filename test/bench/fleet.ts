@@ -50,10 +50,8 @@ export default async function measureFleet() {
 function withFleet(count, work) {
   return Rig.with(1, async (rig) => {
     writeFileSync(join(rig.home, 'print.pl'), PRINTER);
-    const panes = await rig.panes(QUIET_PANES + count, QUIET);
-    const printers = panes.slice(QUIET_PANES);
-    for (const pane of printers) await rig.tmux('respawn-pane', '-k', '-t', pane, 'exec perl print.pl');
-    return work(rig, { quiet: panes.slice(0, QUIET_PANES), printers });
+    const quiet = await rig.panes(QUIET_PANES, QUIET);
+    return work(rig, { quiet, printers: count > 0 ? await rig.panes(count, 'exec perl print.pl') : [] });
   });
 }
 

@@ -27,9 +27,9 @@ export default function measureFlood() {
     return [
       {
         measure: '`seq 1 5000000` in a watched pane',
-        target: "at most 1.15× unwatched; other panes' events under 100 ms",
+        target: "at most 1.14× unwatched; other panes' events under 100 ms",
         result: `${times(median(ratios))}; slowest event ${ms(slowest)}`,
-        met: median(ratios) <= 1.15 && slowest < 100,
+        met: median(ratios) <= 1.14 && slowest < 100,
       },
     ];
   });

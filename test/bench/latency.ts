@@ -24,9 +24,9 @@ export default async function measureLatency() {
     },
     {
       measure: 'The same, against ttyd',
-      target: 'p50 within 15×',
+      target: 'p50 within 8×',
       result: `${times(p50 / median(ttyd))} its ${ms(median(ttyd))}`,
-      met: p50 / median(ttyd) <= 15,
+      met: p50 / median(ttyd) <= 8,
     },
     {
       measure: 'The same, p99',

@@ -8,7 +8,7 @@ import { BASH, PROMPT, until } from '../support/sandbox.ts';
 import { median, ms, times } from './support/numbers.ts';
 import { Rig } from './support/rig.ts';
 
-const TARGET = 2.5;
+const TARGET = 1.8;
 const ROUNDS = 21;
 const COMMANDS = 300;
 const SETTLE_MS = 300;
