@@ -20,6 +20,8 @@ const QUESTION: DialogRule = {
   option: /^ +(?<number>\d+)\. (?<label>.+)/,
   isHighlighted: true,
   question: 'last',
+  // The heading of its record, which is drawn over it from the top.
+  noise: /^ +# Questions$/,
   border: /^ *┃/,
   margin: 3,
 };

@@ -71,8 +71,7 @@ export class OpenDialog {
 
   /** The next frame is drawn from the top, so for a moment this dialog's lower rows stand under other text. */
   mayHaveLeft({ text, top }: ShownDialog): boolean {
-    const known = this.dialog.text.split('\n');
-    return top === 0 || text.split('\n').every((line) => known.includes(line));
+    return top === 0 || hasLinesOf(this.dialog.text, text) || hasLinesOf(text, this.dialog.text);
   }
 
   /** panelog itself is about to choose this option. */
@@ -118,7 +117,8 @@ export class OpenDialog {
     const isClipped = options.length * known.options.length === 0 && firstLineOf(text) === firstLineOf(known.text);
     const isReflowed = this.#size !== sizeOf(screen) && (options.length === known.options.length || isClipped);
     const hasGrown = (before === '' || now - this.openedAt <= DRAWING_MS) && after.startsWith(before);
-    const isFolded = ELISION.test(text) !== ELISION.test(known.text) && startAlike(before, after, FOLDED_LETTERS);
+    const startsAlike = startAlike(before, after, FOLDED_LETTERS) || isHeadedAsFolded(known.text, text);
+    const isFolded = ELISION.test(text) !== ELISION.test(known.text) && startsAlike;
     // Gemini CLI cuts a request that is too tall again, once it has measured the room.
     const isCutAgain = Boolean(dialog.isCut && known.isCut) && areCutAlike(dialog, known);
     const isFilledIn = known.text.endsWith(PLACEHOLDER) && firstLineOf(text) === firstLineOf(known.text);
@@ -138,6 +138,18 @@ function areCutAlike(one: ShownDialog, other: ShownDialog): boolean {
 function isCutFrom(part: ShownDialog, whole: ShownDialog): boolean {
   const lines = part.text.split('\n').filter((line) => !ELISION.test(line));
   return Boolean(part.isCut) && lines.every((text) => contentOf(whole).includes(contentOf({ text })));
+}
+
+/** Whether a text starts with all that a folded one has above its fold, which must be more than the question. */
+function isHeadedAsFolded(text: string, folded: string): boolean {
+  const lines = folded.split('\n');
+  const fold = lines.findIndex((line) => ELISION.test(line));
+  return fold > 1 && text.startsWith(`${lines.slice(0, fold).join('\n')}\n`);
+}
+
+function hasLinesOf(whole: string, part: string): boolean {
+  const lines = whole.split('\n');
+  return part.split('\n').every((line) => lines.includes(line));
 }
 
 function firstLineOf(text: string): string | undefined {

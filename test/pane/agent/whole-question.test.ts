@@ -74,6 +74,20 @@ test('a request that is cut again elsewhere is not answered, and keeps its id on
   expect(idAfter(cutAt(45, ['rm -r src']), [call('a', command)])).not.toBe('q');
 });
 
+test('a diff that is drawn from its start and then folded is one question, under a new id', () => {
+  const folded = (heading) => dialogOf([heading, '... first 50 lines hidden ...', '51 + hot'], { isCut: true });
+  const open = opened(dialogOf(['Edit a', '1 - cold']));
+  expect(open.update(folded('Edit b'), SCREEN, 1200)).toBe(false);
+  expect(open.update(folded('Edit a'), SCREEN, 1200)).toBe(true);
+  expect(open.question.id).not.toBe('q');
+});
+
+test('a dialog under a line of the next frame may be on its way out', () => {
+  const open = opened(dialogOf(['rm -r build']));
+  expect(open.mayHaveLeft(dialogOf(['Ran a command', 'rm -r build'], { top: 9 }))).toBe(true);
+  expect(open.mayHaveLeft(dialogOf(['rm -r src'], { top: 9 }))).toBe(false);
+});
+
 test('a command with the same letters, one that has grown, and one that came with a resize are other questions', () => {
   expect(opened(dialogOf(['rm -r build'])).update(dialogOf(['rm -r build/*']), SCREEN, 5000)).toBe(false);
   for (const [command, screen] of [
