@@ -10,6 +10,7 @@ import { oneLine } from '../../text/text.ts';
 import type { AgentObservation } from './context.ts';
 import type { ConversationFindings, ConversationFollower } from './conversation-follower.ts';
 import type { DetectedAgent } from './detector.ts';
+import { HalfDrawnFrames } from './half-drawn.ts';
 import type { CallFindings } from './pending-calls.ts';
 import type { PollTimer } from './poll-timer.ts';
 import { viewOf } from './screen-feed.ts';
@@ -29,12 +30,15 @@ export class AgentRun {
   /** As the last screen that could tell showed it. */
   isRunning = false;
   readonly #scrolled = new ScrolledLines();
+  readonly #frames: HalfDrawnFrames;
   #summary = '';
 
   constructor(
     public detected: DetectedAgent,
     readonly parts: AgentRunParts,
-  ) {}
+  ) {
+    this.#frames = new HalfDrawnFrames(parts.timer);
+  }
 
   get conversation(): ConversationRef | null {
     return this.parts.conversations.feed?.conversation ?? null;
@@ -49,7 +53,8 @@ export class AgentRun {
     const { screen: screenFeed, questions, sections, conversations, timer } = this.parts;
     const { screen, now, date } = observation;
     const above = this.#scrolled.advance(lines, screen);
-    const reading = readAgentScreen(screen, markersOf(this.detected.name), above);
+    const frame = readAgentScreen(screen, markersOf(this.detected.name), above);
+    const reading = this.#frames.withhold(frame, observation, questions.current !== null);
     const shown = this.#followScreen(reading, observation);
 
     questions.followAnswers(reading, observation);

@@ -7,13 +7,12 @@ import type { Dialog } from '../../screen/screen.ts';
 import { randomId } from '../../text/text.ts';
 import type { Instant } from '../../util/clock.ts';
 import type { AgentObservation } from './context.ts';
+import { REDRAW_MS } from './half-drawn.ts';
 import { OpenDialog } from './open-dialog.ts';
 import { type CallFindings, PendingCalls } from './pending-calls.ts';
 import type { PollTimer } from './poll-timer.ts';
 import type { Sections } from './sections.ts';
 
-/** How long a screen may show neither an input box nor a known dialog, and be only half drawn. */
-const REDRAW_MS = 700;
 /** How long after a dialog closes the screen may still tell how it was answered. */
 const VERDICT_MS = 2000;
 const COMPARED_LETTERS = 60;

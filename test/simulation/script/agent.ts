@@ -4,7 +4,7 @@ import { LOOKS } from '../../screen/agent/looks.ts';
 export const AGENTS = ['claude', 'codex', 'opencode', 'gemini', 'qwen', 'kimi'];
 
 /** A person starts an agent, has a turn or two with it, and leaves it. `asks` is the chance of a dialog in a turn. */
-export function agentSession(shell, transcripts, agent, { isBound = false, asks = 0.6 } = {}) {
+export function agentSession(shell, transcripts, agent, { isBound = false, asks = 0.6, turns = undefined } = {}) {
   const { truth, random, pane } = shell;
   const { alternate, exitText } = LOOKS[agent];
   return shell.run(agent, async () => {
@@ -20,7 +20,7 @@ export function agentSession(shell, transcripts, agent, { isBound = false, asks 
 
     await shell.pause(0, 300);
     await paint(beats);
-    for (let turns = random.int(1, 2); turns > 0; turns--) {
+    for (let left = turns ?? random.int(1, 2); left > 0; left--) {
       await shell.rest();
       say('prompt', `Why is ${truth.word()} so slow to boil`);
       await paint(beats, { state: 'running' });
