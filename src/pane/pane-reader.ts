@@ -100,8 +100,14 @@ export class PaneReader implements PaneHistory {
   /** How many of some lines came before the agent that is now present drew anything. */
   linesBeforeAgent(lines: readonly Line[], { screen }: Capture): number {
     if (screen.alternate) return lines.length;
-    const commandIn = ({ text }: Line): string | undefined => this.feed.prompts.split(text, screen.width)?.command;
-    return lines.findLastIndex((line) => this.agents.isLaunch(commandIn(line) ?? '')) + 1;
+    const { prompts } = this.feed;
+    const { lastMark } = prompts;
+    const launch = lines.findLastIndex(({ text }) =>
+      this.agents.isLaunch(prompts.split(text, screen.width)?.command ?? ''),
+    );
+    if (launch >= 0 || lastMark === null) return launch + 1;
+    // A transient prompt is only learned from the lines that the shell is given.
+    return lines.findLastIndex(({ text }) => text.startsWith(lastMark) && this.agents.isLaunch(text)) + 1;
   }
 
   admitAgent(name: AgentName, lines: Line[]): void {
