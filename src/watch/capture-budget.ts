@@ -6,13 +6,14 @@ const MS_PER_OFFBEAT_CALL = 40;
 /** Steady printers leave some of the calls to the other panes. */
 const OFFBEAT_BURST = { steady: 12, other: 18 };
 const MS_PER_STEADY_POLL = 12.5;
-const STEADY_BURST = 16;
+/** No more than these are under way, so a slow machine gives them fewer turns and the other panes no longer a wait. */
+const STEADY_BURST = 12;
 
 /** A poll that is due, of a pane that prints steadily while nobody looks. */
 export interface SteadyPoll {
   /** False once its pane is looked at, falls silent or could lose lines. It then goes ahead of the others. */
   mayWait(): boolean;
-  run(): void;
+  run(): Promise<void>;
 }
 
 /** What all panes together may cost. */
@@ -21,6 +22,7 @@ export class CaptureBudget {
   readonly #steadyPolls = new RateLimit(MS_PER_STEADY_POLL);
   /** Oldest first. */
   readonly #waiting = new Set<SteadyPoll>();
+  #running = 0;
   #isBeatDue = false;
 
   constructor(private readonly clock: Clock) {}
@@ -33,7 +35,7 @@ export class CaptureBudget {
 
   /** Runs a poll now if there is room, and else when its turn comes. */
   runInTurn(poll: SteadyPoll): void {
-    if (this.#waiting.size === 0 && this.#hasRoom()) poll.run();
+    if (this.#waiting.size === 0 && this.#hasRoom()) this.#run(poll);
     else this.#waiting.add(poll);
     this.#awaitBeat();
   }
@@ -43,7 +45,13 @@ export class CaptureBudget {
   }
 
   #hasRoom(): boolean {
-    return this.#steadyPolls.take(this.clock.now(), STEADY_BURST);
+    return this.#running < STEADY_BURST && this.#steadyPolls.take(this.clock.now(), STEADY_BURST);
+  }
+
+  #run(poll: SteadyPoll): void {
+    this.#waiting.delete(poll);
+    this.#running++;
+    void poll.run().finally(() => this.#running--);
   }
 
   #awaitBeat(): void {
@@ -52,11 +60,7 @@ export class CaptureBudget {
     const now = this.clock.now();
     this.clock.after(onBeat(now, BEAT_MS) - now, () => {
       this.#isBeatDue = false;
-      for (const poll of [...this.#waiting]) {
-        if (poll.mayWait() && !this.#hasRoom()) continue;
-        this.#waiting.delete(poll);
-        poll.run();
-      }
+      for (const poll of [...this.#waiting]) if (!poll.mayWait() || this.#hasRoom()) this.#run(poll);
       this.#awaitBeat();
     });
   }

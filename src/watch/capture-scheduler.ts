@@ -38,7 +38,7 @@ export class CaptureScheduler {
   #streak = 0;
   #restMs = 0;
   #waiters: (() => void)[] = [];
-  readonly #steadyPoll: SteadyPoll = { mayWait: () => this.#mayWait(), run: () => void this.#run() };
+  readonly #steadyPoll: SteadyPoll = { mayWait: () => this.#mayWait(), run: () => this.#run() };
 
   constructor(
     private readonly pane: ScheduledPane,

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { panePath } from '../support/sandbox.ts';
+import { panePath, until } from '../support/sandbox.ts';
 import { median, ms, percent, times } from './support/numbers.ts';
 import { listenForMarks, QUIET, Rig, Stopwatch } from './support/rig.ts';
 
@@ -85,13 +85,16 @@ async function lostLines(rig, printers) {
   const numbersIn = (text) => [...text.matchAll(/orders\/(\d+) /g)].map(([, number]) => Number(number));
   const lasts = [];
   for (const pane of printers) lasts.push(numbersIn(await rig.tmux('capture-pane', '-p', '-t', pane)).at(-1));
-  await delay(SETTLE_MS);
 
   let lost = 0;
   for (const [index, pane] of printers.entries()) {
     const open = ({ id }) => rig.get(`${panePath(pane)}/events/${id}`);
-    const events = await Promise.all((await rig.events(pane)).map(open));
-    const logged = numbersIn(events.map(({ body, text }) => body ?? text).join('\n'));
+    const logged = await until(async () => {
+      const events = await Promise.all((await rig.events(pane)).map(open));
+      const numbers = numbersIn(events.map(({ body, text }) => body ?? text).join('\n'));
+      if (Math.max(...numbers) < lasts[index]) throw new Error(`Pane ${pane} has not been read up to its last line.`);
+      return numbers;
+    });
     for (let number = 1; number <= lasts[index]; number++) {
       if (logged.filter((other) => other === number).length !== 1) lost++;
     }

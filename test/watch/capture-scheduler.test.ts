@@ -5,13 +5,14 @@ import { SteadyPrinting } from '../../src/watch/steady-printing.ts';
 import { VirtualClock } from '../simulation/world/clock.ts';
 
 /** Steady printers that each wake once a second, and a way to add other panes. */
-function fleet(count) {
+function fleet(count, pollMs = 0) {
   const clock = new VirtualClock();
   const budget = new CaptureBudget(clock);
   const addPane = (mayWait) => {
     const pane = { polls: [], mayWait };
     const poll = async () => {
       pane.polls.push(clock.now());
+      if (pollMs > 0) await clock.sleep(pollMs);
       return { revisitMs: null, restMs: 0 };
     };
     pane.scheduler = new CaptureScheduler({ poll, mayWait: () => pane.mayWait }, budget, clock);
@@ -31,8 +32,14 @@ describe('steady printers', () => {
     const { printers, pass } = fleet(count);
     await pass(20_000);
     const polls = printers.map(({ polls }) => polls.length);
-    expect(polls.reduce((sum, one) => sum + one)).toBeLessThanOrEqual(20 * 80 + 16);
+    expect(polls.reduce((sum, one) => sum + one)).toBeLessThanOrEqual(20 * 80 + 12);
     expect(Math.min(...polls)).toBeGreaterThanOrEqual(Math.floor((19 * 80) / count));
+  });
+
+  test('where polls are slow, only a few are under way', async () => {
+    const { printers, pass } = fleet(300, 2000);
+    await pass(1900);
+    expect(printers.flatMap(({ polls }) => polls)).toHaveLength(12);
   });
 
   test('a few of them are polled as soon as they print', async () => {
