@@ -25,8 +25,8 @@ const GAUGES = {
   Descriptors: ({ watcherPid }) => descriptorCount(watcherPid),
   'inotify watches': ({ watcherPid }) => inotifyWatchCount(watcherPid),
   'Child processes': ({ watcherPid }) => descendantCount(watcherPid),
-  'State folder, files': (rig) => fileSizes(folderOf(rig)).length,
-  'State folder, MB': (rig) => fileSizes(folderOf(rig)).reduce((sum, size) => sum + size) / 1e6,
+  'State folder but for prompts, files': (rig) => storedSizes(rig).length,
+  'State folder but for prompts, MB': (rig) => storedSizes(rig).reduce((sum, size) => sum + size) / 1e6,
 };
 
 /** Panes, agents and clients come and go while the archive is full. Nothing that the daemon holds may grow. */
@@ -59,6 +59,11 @@ export default function measureSoak() {
 
 function folderOf({ socket, env }) {
   return stateFolder(socket, env);
+}
+
+/** A closed pane's prompts are kept for a week, so they grow for longer than any soak. */
+function storedSizes(rig) {
+  return fileSizes(folderOf(rig), (name) => !name.startsWith('prompts'));
 }
 
 /** Gives what is done in one second. */

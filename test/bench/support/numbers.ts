@@ -56,8 +56,9 @@ export function descendantCount(pid) {
   return children.reduce((sum, child) => sum + 1 + descendantCount(child), 0);
 }
 
-/** The sizes of all the files under a folder. */
-export function fileSizes(folder) {
-  const entries = readdirSync(folder, { recursive: true }).map((name) => attempt(() => statSync(join(folder, name))));
+/** The sizes of some of the files under a folder. */
+export function fileSizes(folder, isCounted) {
+  const names = readdirSync(folder, { recursive: true }).filter(isCounted);
+  const entries = names.map((name) => attempt(() => statSync(join(folder, name))));
   return entries.filter((entry) => entry?.isFile()).map(({ size }) => size);
 }
