@@ -55,12 +55,15 @@ export async function typeText(binding: BoundKeyboard, typing: Typing): Promise<
     if (!hasMovedOn(before, now)) return isHidden && (asking === asked || !hasReacted(before, now));
     return isHidden && binding.meant === ANY && !asked && !asking;
   };
+  // Asking again afterwards would not do: the watcher may by then have seen what Enter did.
+  let hasEntered = false;
   const last = await binding.sendUnchecked((screen) => {
-    if (!mayEnter(screen)) return null;
+    hasEntered = mayEnter(screen);
+    if (!hasEntered) return null;
     typing.onSubmit?.();
     return { key: 'Enter' };
   });
-  if (!mayEnter(last)) {
+  if (!hasEntered) {
     // A program that takes single keys, or a newline in the text, needs no Enter.
     const hasActed = !agentOf(status) && (modes.readsKeys || text.includes('\n')) && hasMovedOn(before, last);
     return hasActed ? { taken: true, message: MOVED_ON } : unsubmitted(isShown ? MOVED_ON : NOT_SEEN);
