@@ -7,15 +7,18 @@ if status is-interactive; and set -q TMUX; and set -q TMUX_PANE
     # fish cannot tell the time, but from 3.6 it can say how old a file is.
     string match -qrv '^3\.[0-5]\.' -- $version; and set -g _panelog_has_clock
 
+    # A command substitution costs more than all the rest, so an end has none: its size is counted with its start.
     function _panelog_write --argument-names format
         if not test -w $_panelog_file; or test -e $_panelog_file.hidden
             return
         end
-        test -s $_panelog_file; or set _panelog_waiting 0
-        set _panelog_waiting (math $_panelog_waiting + (string length -- "$argv"))
-        if test $_panelog_waiting -gt 262144
-            true >$_panelog_file
-            set _panelog_waiting 0
+        if not string match -q 'end *' -- $format
+            test -s $_panelog_file; or set _panelog_waiting 0
+            set _panelog_waiting (math $_panelog_waiting + 30 + (string length -- "$argv"))
+            if test $_panelog_waiting -gt 262144
+                true >$_panelog_file
+                set _panelog_waiting 0
+            end
         end
         printf "v2 $format\n" $argv[2..-1] >>$_panelog_file
     end
@@ -25,10 +28,9 @@ if status is-interactive; and set -q TMUX; and set -q TMUX_PANE
         set -l time -
         set -g _panelog_running
         if set -q _panelog_has_clock
-            set time (math (builtin path mtime -R /) + (builtin path mtime /))
+            set time (math (builtin path mtime -R /; echo +; builtin path mtime /))
         end
-        set -l text (string sub -l 16000 -- $argv[1] | string collect)
-        _panelog_write 'start %s %s %s text\x00%s\x00%s\x00' $fish_pid $time $code $PWD "$text"
+        _panelog_write 'start %s %s %s text\x00%s\x00%.16000s\x00' $fish_pid $time $code $PWD "$argv[1]"
     end
 
     function _panelog_report --on-event fish_postexec
