@@ -188,6 +188,8 @@ _panelog_restore "$_"'
     fi
     _panelog_report "$code" ''
     _panelog_has_ps0 || _panelog_listen "$1"
+    # bash-preexec has just begun to wait for the user's command, and took this hook for it.
+    if declare -F __bp_interactive_mode >/dev/null; then __bp_interactive_mode; fi
   }
   declare -ft _panelog_begin _panelog_listen
 
