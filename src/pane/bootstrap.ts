@@ -15,6 +15,7 @@ import {
   findContinuation,
   findPasted,
   firstNeeded,
+  firstUnlogged,
   reviseSaved,
   savedPrompts,
   unseen,
@@ -96,7 +97,12 @@ export function applyBootstrap(
   const unread = continuation ? withoutReadOutput(ofShell, continuation, isPrompt) : ofShell;
   const pasted = continuation && findPasted(continuation, unread);
   const marked = unread.map((line) => (pasted?.has(orderOf(line)) ? { ...line, role: 'typed' } : line));
-  const derived = feed.readHistory(marked, hasAgent ? null : follower.first.input, capture, continuation?.newFrom);
+  const derived = feed.readHistory(
+    marked,
+    hasAgent ? null : follower.first.input,
+    capture,
+    continuation ? firstUnlogged(continuation) : 0,
+  );
   if (continuation) reviseSaved(continuation, derived, record, shellReports);
   if (hasMissedLines(bootstrap)) feed.gap('restarted');
   log.splice(continuation ? unseen(continuation, derived) : seeds([...derived.drafts.values()], isAll));

@@ -15,7 +15,7 @@ export interface PaneHistory {
   readonly prompts: Pick<Prompts, 'split'>;
   /** Null until a poll has followed the first reading. */
   readonly cursor: CursorState | null;
-  readonly shell: Pick<ShellHistory, 'earlier' | 'open' | 'fullText' | 'agentSpans'>;
+  readonly shell: Pick<ShellHistory, 'earlier' | 'open' | 'outputOf' | 'fullText' | 'agentSpans'>;
   readonly agents: Pick<AgentReader, 'dialog' | 'earlier' | 'open' | 'openAll'>;
   /** The lines at or above a place, or all of them: in batches from the newest to the oldest, each oldest first. */
   linesUpFrom(place?: Place): AsyncGenerator<Line[]>;

@@ -142,7 +142,10 @@ async function openLive(
   if (logged && kept) return { ...logged, body: (await shell?.fullText(kept).catch(() => null)) ?? kept.text };
   if (logged?.meta?.lines === 0) return { ...logged, body: '' };
   const derived = (await history?.agents.open(id)) ?? (await shell?.open(id));
-  return logged ? { ...derived, ...logged } : (derived ?? null);
+  if (!logged) return derived ?? null;
+  const isOfShell = logged.kind === 'command' || logged.kind === 'output';
+  const body = isOfShell && derived?.meta?.lines !== logged.meta?.lines ? await shell?.outputOf(logged) : undefined;
+  return { ...derived, ...logged, ...(body !== undefined && { body }) };
 }
 
 /** The log keeps only its newest long commands whole. Scrollback may have the others. */

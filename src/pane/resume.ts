@@ -56,6 +56,12 @@ export function firstNeeded({ saved, eras, newFrom }: Continuation): number {
   );
 }
 
+/** The address from which a line can be that of a command whose report waited. One may have been read before Enter. */
+export function firstUnlogged({ saved, eras, newFrom }: Continuation): number {
+  const last = saved.log.events.at(-1);
+  return Math.min(newFrom, last ? (addressIn(eras, last) ?? newFrom) + 1 : 0);
+}
+
 /** The prompts that the saved commands were typed at. Some are known for prompts only once a cursor has rested there. */
 export function savedPrompts({ saved }: Continuation, lines: readonly Line[]): string[] {
   const texts = new Map(lines.map((line) => [orderOf(line), line.text]));

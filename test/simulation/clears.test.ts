@@ -38,3 +38,25 @@ test.each([true, false])('a paste keeps its output after a restart (wake-ups: %s
   expect(commands.map(({ body }) => body)).toEqual(['', 'steeping daazq\nsteeping eaazq']);
   expect(faults).toEqual([]);
 });
+
+test('a command that runs while no daemon does is logged once, under a transient prompt', async () => {
+  const script = async ({ shell, daemon }) => {
+    await daemon.stop();
+    await PROGRAMS.builtIn(shell);
+    await daemon.start();
+  };
+  const { history, faults } = await playScript(script, { prompt: PROMPTS.transient, isReporting: true });
+  expect(history.map(({ source, body }) => [source, body])).toEqual([['hook', 'baazq said']]);
+  expect(faults).toEqual([]);
+});
+
+test('output that looks like a command is still whole after a restart', async () => {
+  const script = async (simulation) => {
+    simulation.shell.isUndisturbed = true;
+    await PROGRAMS.quoting(simulation.shell);
+    await simulation.shell.rest();
+    await simulation.disturb('restart');
+  };
+  const { history } = await playScript(script, { isReporting: true });
+  expect(history.map(({ body }) => body.split('\n').length)).toEqual([6]);
+});

@@ -1,7 +1,7 @@
 import { byOrder, orderOf, type Place, placeOf } from '../../log/order.ts';
 import { asEarlier, uncutCommand } from '../../log/pane-log.ts';
 import type { Body } from '../../log/pane-record.ts';
-import type { EventDraft, EventWithBody } from '../../protocol/types.ts';
+import type { EventDraft, EventWithBody, LogEvent } from '../../protocol/types.ts';
 import type { Line } from '../../screen/screen.ts';
 import type { PromptLayout } from '../../screen/shell/entries.ts';
 import type { Scrollback } from '../scrollback/scrollback.ts';
@@ -65,6 +65,30 @@ export class ShellHistory {
     const body = bodies.get(id);
     if (!draft || !body) return null;
     return { ...asEarlier(draft), full_text: uncutCommand(draft), body: await this.fullText(body) };
+  }
+
+  /**
+   * A logged event's output, found by its count of lines and its last one. Scrollback alone can divide lines otherwise
+   * than the shell's reports, or the pauses between them, did.
+   */
+  async outputOf({ order, kind, text, meta }: LogEvent): Promise<string | undefined> {
+    const place = placeOf(order);
+    const count = meta?.lines ?? 0;
+    const ending = (kind === 'command' ? meta?.preview : text)?.split('\n').at(-1);
+    if (!place || !ending || count === 0) return undefined;
+    const from = { ...place, address: place.address + (kind === 'command' ? 1 : 0) };
+    const lines = await this.#between(from, { era: Number.POSITIVE_INFINITY, address: place.address + BODY_REACH });
+    if (lines?.[0]?.era !== place.era) return undefined;
+    // The command's further lines come first.
+    for (let start = 0; start < (kind === 'command' ? text.split('\n').length : 1); start++) {
+      const output = lines
+        .slice(start, start + count)
+        .map((line) => line.text)
+        .join('\n')
+        .trimEnd();
+      if (lines.length >= start + count && output.split('\n').at(-1) === ending) return output;
+    }
+    return undefined;
   }
 
   /** A body with its middle put back, if scrollback still holds it. */
