@@ -78,3 +78,17 @@ test("a heredoc's lines are not the prompts of an agent that starts under them",
   };
   expect((await playScript(script)).faults).toEqual([]);
 });
+
+test.for([
+  ['atuin', '\n  1 2ms  4s ago ls\n  > 7ms  1s ago make\n [    GLOBAL    ] ', 3],
+  ['fzf', '\n  ls\n> make\n  2/2 +S ────\n> ', 4],
+])("the list that %s opens at a prompt is nobody's output", async ([, list, rows]) => {
+  const script = async ({ shell }) => {
+    shell.pane.write(list);
+    await shell.rest();
+    shell.pane.write(`\r\x1b[${rows}A\x1b[J${shell.promptLine}`);
+    await PROGRAMS.builtIn(shell);
+  };
+  const { history } = await playScript(script);
+  expect(history.map(({ kind }) => kind)).toEqual(['command']);
+});

@@ -21,6 +21,8 @@ export interface Foreground {
 export function foregroundOf({ command }: PaneFacts, { group, members: [leader] }: ForegroundGroup): Foreground {
   if (!isShell(command)) return { kind: CARRIERS.has(command) ? 'carrier' : 'program', group };
 
+  // The processes are read after the capture, and a job may have started in between.
+  if (leader?.argv[0] && !isShell(leader.argv[0].replace(/.*\//, ''))) return { kind: 'shell', group: null };
   const args = leader?.argv.slice(1) ?? [];
   const isScript = /^[^-+]/.test(args[0] ?? '') || args.some((arg) => /^-[a-z]*c$/.test(arg));
   return isScript ? { kind: 'program', group } : { kind: 'shell', group, childFaults: leader?.childFaults };

@@ -3,8 +3,11 @@ import { textWidth } from '../../text/width.ts';
 import type { Screen } from '../screen.ts';
 import type { Prompts } from './prompts.ts';
 
-/** The search fields of fish and zsh, and fzf's count of matches. */
-const SEARCH = /^(?:search|(?:failing )?(?:bck|fwd)-i-search):|^\s+\d+\/\d+ /;
+/** The search fields of fish, zsh and atuin, and the count of matches in fzf and its like. */
+const SEARCH =
+  /^(?:search|(?:failing )?(?:bck|fwd)-i-search):|^[ │]{0,2}\[ +(?:GLOBAL|HOST|SESSION\+?|DIRECTORY|WORKSPACE|SRCH: \w+) +\]|^[\s│]+\d+\/\d+ /;
+/** atuin draws this before its field. */
+const SEARCH_TITLE = /^ {0,2}Atuin v\d/;
 const MAX_PASTE_ROWS = 50;
 
 /** Why the cursor is below a prompt's line that has not been entered: a `paste` of several lines, or a `search`. */
@@ -18,11 +21,13 @@ export function editingOn({ rows, styled, cursor }: Screen, prompts: Prompts): E
   if ([-1, 0, 1].some((offset) => SEARCH.test(rows[cursor.y + offset] ?? ''))) return 'search';
 
   for (let y = cursor.y - 1; y >= Math.max(0, cursor.y - MAX_PASTE_ROWS); y--) {
+    if (SEARCH_TITLE.test(rows[y] ?? '')) return 'search';
     const prompt = promptOf(rows[y] ?? '');
     if (prompt === undefined) continue;
     // bash and zsh show what was pasted in reverse, until the next key. fish lines it up under the first line.
-    if ((rows[y] ?? '').length <= prompt.length) return null;
-    const isReversed = isReversedAt(styled[y] ?? '', prompt.length);
+    const first = rows[y] ?? '';
+    if (first.length <= prompt.length) return null;
+    const isReversed = isReversedAt(styled[y] ?? '', first.length - first.slice(prompt.length).trimStart().length);
     const indent = ' '.repeat(textWidth(prompt));
     const isLinedUp = (text: string): boolean => text.startsWith(indent) && text[indent.length] !== ' ';
     const isIndented =

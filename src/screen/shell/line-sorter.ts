@@ -29,6 +29,8 @@ export interface SortContext
 export class LineSorter {
   readonly reports: ReportFollower;
   isAtPrompt = false;
+  /** A search is open, or was at the capture before, so lines under no command are its list. */
+  hasSearch = false;
   readonly #entries: EntrySorter;
   readonly #exactFit: ExactFit;
   readonly #header: HeaderWait;
@@ -91,6 +93,7 @@ export class LineSorter {
     const isTransient = mayBeTransient && this.#line.learnTransient(progress, prompts, this.#entries);
     // A prompt that is redrawn, or a search that closes, can take most of a nearly empty screen with it.
     const gap = isTransient || (this.#wasSearching && mayBeTransient) ? null : progress.gap;
+    this.hasSearch = this.#wasSearching || context.editing === 'search';
     this.#wasSearching = context.editing === 'search';
     if (gap || rewoundTo !== null) this.#entries.forgetFrom(gap ? 0 : (rewoundTo ?? 0));
 

@@ -5,6 +5,8 @@ import type { PromptLine, Prompts } from './prompts.ts';
 
 /** No line editor leaves more under a line than a tall screen holds. */
 const MAX_LEFT_LINES = 100;
+/** zsh and fish tell of a job's end at once, and draw their prompt again under that. */
+const JOB_NOTICE = /^\[\d+\] {2}[-+ ] |^fish: Job \d/;
 
 interface Layout {
   prompts: Prompts;
@@ -33,7 +35,7 @@ export function countOutput(lines: readonly ShellLine[], next: string, layout: L
 }
 
 function isLeftBehind({ command }: PromptLine, under: string[], next: PromptLine): boolean {
-  if (command === '') return under.length === 0;
+  if (command === '') return under.every((text) => JOB_NOTICE.test(text));
   const isCarriedOver = keyOf(next.command).startsWith(keyOf(command));
   return isCarriedOver || (under.at(-1) ?? command).endsWith('^C') || isCompletionList(command, under);
 }

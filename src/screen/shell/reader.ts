@@ -134,8 +134,9 @@ export class ShellReader {
     const { now } = circumstances;
     const firstPrompt = entries.findIndex(({ isPrompt }) => isPrompt);
     const continued = firstPrompt === -1 ? entries : entries.slice(0, firstPrompt);
-    const isUntaken = ({ address }: ShellEntry): boolean => address !== this.#leadingTaken;
-    this.#run.carryOn(continued.filter(isUntaken).map(toLine), now);
+    const isPrinted = ({ address }: ShellEntry): boolean =>
+      address !== this.#leadingTaken && !(this.sorter.hasSearch && this.#run.command === null);
+    this.#run.carryOn(continued.filter(isPrinted).map(toLine), now);
 
     const clues = this.sorter.clues(circumstances);
     let isListing = false;
@@ -147,7 +148,7 @@ export class ShellReader {
         if (isListing) this.sink.abandon(entry.address);
         this.#begin(entry.reported || (mayHaveRun && !isListing) ? this.#commandOf(entry, circumstances) : null, now);
         // A shell can refuse a line, and says why.
-      } else if (isUntaken(entry) && (!isListing || isRefusal(entry))) this.#run.push(toLine(entry), now);
+      } else if (isPrinted(entry) && (!isListing || isRefusal(entry))) this.#run.push(toLine(entry), now);
     }
     this.#run.flush(now);
     // Output left of the prompt is taken as soon as the prompt shows, and comes again when the line is entered.
@@ -181,6 +182,12 @@ export class ShellReader {
 
   #begin(command: EnteredCommand | null, now: number | null): void {
     const ended = this.#run;
+    // Until a shell is known to report, as after a restart, its line can be logged a moment before the report comes.
+    const isLogged = command?.address === GONE && ended.command?.text === command.text && !ended.command.reported;
+    if (isLogged && command.reported && ended.command) {
+      ended.command.reported = command.reported;
+      return;
+    }
     ended.end();
     if (ended.isAwaitingExit) this.#hosts = [...this.#hosts.slice(-MAX_HOSTS), ended];
     this.#run = new CommandRun(command, now, this.sink);

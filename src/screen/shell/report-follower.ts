@@ -4,7 +4,7 @@ import type { ShellLine } from './entries.ts';
 import type { Editing } from './line-editor.ts';
 import { countOutput } from './output-end.ts';
 import type { Prompts } from './prompts.ts';
-import { type MatchContext, placeCommands } from './report-matcher.ts';
+import { type MatchContext, placeCommands, showsAny } from './report-matcher.ts';
 import { type ReportedCommand, ReportedCommands } from './reported-commands.ts';
 import { clearsScreen } from './syntax.ts';
 
@@ -55,12 +55,10 @@ export class ReportFollower {
   hasLostLine(lines: readonly ShellLine[], width: number): boolean {
     const [command, ...later] = this.commands.unplaced;
     if (!command?.isStartShown) return false;
-    const shows = (shown: ReportedCommand | undefined, index: number): boolean =>
-      Boolean(shown && matchEcho(shown.text, lines, index, width)?.prompt);
-    const next = later.find(({ known }) => known === 'text');
     const mayDiffer = command.known !== 'text' || !clearsScreen(command.text);
     const showsIt = ({ text }: ShellLine, index: number): boolean =>
-      shows(command, index) || (mayDiffer && Boolean(this.prompts.split(text, width)?.command) && !shows(next, index));
+      Boolean(matchEcho(command.text, lines, index, width)?.prompt) ||
+      (mayDiffer && Boolean(this.prompts.split(text, width)?.command) && !showsAny(later, lines, index, width));
     return !lines.some(showsIt);
   }
 

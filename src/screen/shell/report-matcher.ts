@@ -92,6 +92,18 @@ function mark(lines: readonly ShellLine[], reported: ReportedCommand, echo: Echo
   return [line, { era: last.era, address, text: echo.trailing }];
 }
 
+/** Whether a line shows one of the first few commands, of those whose text the shell knew. */
+export function showsAny(
+  commands: readonly ReportedCommand[],
+  lines: readonly ShellLine[],
+  index: number,
+  width: number,
+): boolean {
+  return commands
+    .slice(0, MAX_MISSES)
+    .some(({ known, text }) => known === 'text' && matchEcho(text, lines, index, width) !== null);
+}
+
 function sharesWord(left: string, right: string): boolean {
   const words = new Set(left.split(/\s+/, 100));
   return right.split(/\s+/, 100).some((word) => words.has(word));
@@ -188,12 +200,11 @@ class Matcher {
     return undefined;
   }
 
-  /** Whether a line shows the nearest command, among those still to be found, whose text the shell knew. */
+  /** Whether a line shows another of the commands that are still to be found. */
   #isOfNeighbour(index: number, position: number): boolean {
     const { commands, context } = this;
     const others = context.isAfterLoss ? commands.slice(0, position).reverse() : commands.slice(position + 1);
-    const known = others.find((other) => other.known === 'text');
-    return known !== undefined && matchEcho(known.text, this.lines, index, context.width) !== null;
+    return showsAny(others, this.lines, index, context.width);
   }
 
   /** `make` is not the echo of `sudo make`. After a resize, though, a prompt can be drawn again in mid-line. */

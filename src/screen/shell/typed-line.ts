@@ -55,7 +55,9 @@ export class TypedLine {
   }
 
   /** Whether what was typed has gone from a prompt that stays, as it does when a command draws the same screen again. */
-  hasVanished({ lines, input }: Progress, prompts: Prompts): boolean {
+  hasVanished(progress: Progress, prompts: Prompts): boolean {
+    const { lines, input } = progress;
+    if (this.isShownInShort(progress, prompts)) return false;
     const shows = ({ text }: Line): boolean => Boolean(prompts.split(text, Number.POSITIVE_INFINITY)?.command);
     return clearsScreen(this.typed?.text ?? '') && input !== null && ![...lines, input].some(shows);
   }

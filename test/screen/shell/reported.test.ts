@@ -3,7 +3,7 @@ import { Prompts } from '../../../src/screen/shell/prompts.ts';
 import { lookedAtShell } from './looks.ts';
 
 /** A shell with `shell-init`, seen at its prompt. `ran` reports whole commands ahead of the next look. */
-function reportingShell(prompt = '$ ', header = []) {
+function reportingShell(prompt = '$ ', header = [], { isHeardOf = true } = {}) {
   const prompts = new Prompts();
   prompts.learn(prompt);
   if (header.length > 0) prompts.header.trust(header);
@@ -25,7 +25,7 @@ function reportingShell(prompt = '$ ', header = []) {
         { kind: 'end', exitCode: 0, durationMs: 1, lastPart: command.lastPart ?? '' },
       ]),
     );
-  report([{ kind: 'prompt' }]);
+  if (isHeardOf) report([{ kind: 'prompt' }]);
   shell.look(header, { cursorAfter: prompt });
   return { ...shell, ran };
 }
@@ -33,6 +33,7 @@ function reportingShell(prompt = '$ ', header = []) {
 test.for([
   ['Ctrl-L', ['$ cat note']],
   ['Ctrl-L at an empty prompt', ['$']],
+  ['the end of a job', ['$', '[1]  + done       sleep 1']],
   ['a resize', ['$ cat n']],
   ['Tab Tab', ['$ cat no', 'note  notes']],
   ['Tab Tab and Ctrl-U', ['$ rm -r test/', 'alpha.ts  beta.ts']],
@@ -81,6 +82,25 @@ test('a line that shows only part of its command is not output', () => {
   ran('echo still here');
   look(['$ echo still', 'still here'], { cursorAfter: '$ ' });
   expect(commands()).toEqual([['echo still here', 'still here']]);
+});
+
+test('a command whose line was cleared does not take that of a later one like it', () => {
+  const { ran, look, commands } = reportingShell();
+  ran('cat a', 'clear', 'cat b');
+  look(['$ cat b', 'tea'], { cursorAfter: '$ ' });
+  expect(commands()).toEqual([
+    ['cat a', ''],
+    ['clear', ''],
+    ['cat b', 'tea'],
+  ]);
+});
+
+test('a line that is logged just before the first report is not logged again', () => {
+  const { ran, look, commands } = reportingShell('$ ', [], { isHeardOf: false });
+  look(['$ clear']);
+  ran('clear');
+  look([], { gap: 'cleared', cursorAfter: '$ ' });
+  expect(commands()).toEqual([['clear', '']]);
 });
 
 test("a command that bash's history left out does not take the next one's line", () => {
