@@ -25,6 +25,9 @@ export function findInputBox(page: AgentPage, markers: Markers, cursor: Screen['
 
   const top = rowAt(text, match.index);
   const bottom = rowAt(text, match.index + match[0].length);
+  // An earlier run left this box, and the present one is between two of its own.
+  if (cursor.y > bottom && page.rows.slice(bottom + 1).some((row) => markers.banner.test(row))) return null;
+
   const shown = (match.groups?.draft ?? '')
     .replace(BORDER_OR_CARET, '')
     .replace(/ *\n */g, '\n')

@@ -103,21 +103,24 @@ function conversationOf(
   // An earlier run may have left its empty input box above its parting text.
   const isOldBox = ({ kind, text, row }: Block): boolean =>
     kind === 'prompt' && Boolean(markers.placeholder?.test(text)) && markers.exitText.test(rows.slice(row).join('\n'));
-  // Above the banner, prompts with no reply are the shell's: the `> ` lines of a heredoc, say.
-  const aboveBanner = blocks.slice(
-    0,
-    Math.max(
-      0,
-      blocks.findIndex(({ kind }) => kind === 'banner'),
-    ),
-  );
-  const isOfShell = aboveBanner.some(isMessage) && !aboveBanner.some(({ kind }) => kind === 'reply');
   return blocks
-    .slice(isOfShell ? aboveBanner.length : 0)
+    .slice(startOfRun(blocks, rows, markers))
     .filter((block) => !isOldBox(block))
     .map((block) => ({ ...block, row: block.row - scrolled.length }))
     .flatMap((block) => (markers.pinsPrompt && screen.alternate ? splitPinned(block, rows[0] ?? '') : [block]))
     .map((block) => (block.kind === 'prompt' && SLASH_COMMAND.test(block.text) ? { ...block, kind: 'other' } : block));
+}
+
+/** The first block that the present run drew. Above its banner may stand an earlier run, or the shell's lines. */
+function startOfRun(blocks: Block[], rows: string[], { exitText }: Markers): number {
+  const banners = blocks.filter(({ kind }) => kind === 'banner');
+  const afterExit = banners.findLast(({ row }, index) =>
+    exitText.test(rows.slice(banners[index - 1]?.row, row).join('\n')),
+  );
+  if (afterExit) return blocks.indexOf(afterExit);
+  // Prompts with no reply are the `> ` lines of a heredoc, say.
+  const above = blocks.slice(0, banners[0] ? blocks.indexOf(banners[0]) : 0);
+  return above.some(isMessage) && !above.some(({ kind }) => kind === 'reply') ? above.length : 0;
 }
 
 /** A pinned prompt takes one row. Under it come the rows of whatever block is in view. */

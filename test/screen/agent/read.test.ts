@@ -192,6 +192,16 @@ test('no jumble of agents’ rows makes the reader throw, or offer an option wit
   }
 });
 
+test.each(['gemini', 'kimi'])('%s: what an earlier run said is not part of this one', (agent) => {
+  const frame = (beats) => draw(agent, beats, { height: 18 }).screen.rows;
+  const earlier = [...frame([{ prompt: 'Warm it' }, { reply: 'It is warm.' }]), ...LOOKS[agent].exitText];
+  const rows = [...earlier, `$ ${agent}`, ...frame([{ prompt: 'Boil it' }])];
+  expect(said(agent, screenOf(rows))).toEqual([{ prompt: 'Boil it' }]);
+  expect(said(agent, screenOf(rows.slice(rows.findIndex((row) => row.includes('It is')))))).toEqual([
+    { prompt: 'Boil it' },
+  ]);
+});
+
 test('the input box that an earlier run left on the screen is not a prompt', () => {
   const frame = (beats) => draw('gemini', beats, { height: 16 }).screen.rows;
   const rows = [...frame([]), ...LOOKS.gemini.exitText, '$ gemini', ...frame([{ prompt: 'Boil it' }])];
