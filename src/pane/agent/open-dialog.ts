@@ -70,7 +70,9 @@ export class OpenDialog {
   }
 
   /** The next frame is drawn from the top, so for a moment this dialog's lower rows stand under other text. */
-  mayHaveLeft({ text, top }: ShownDialog): boolean {
+  mayHaveLeft({ text, top, options, optionsTop = -1 }: ShownDialog, { cursor }: Screen): boolean {
+    const isBeforeOptions = cursor.y < optionsTop || (cursor.y === optionsTop && cursor.x === 0);
+    if (isBeforeOptions && options.at(-1) === this.dialog.options.at(-1)) return true;
     return top === 0 || hasLinesOf(this.dialog.text, text) || hasLinesOf(text, this.dialog.text);
   }
 

@@ -74,7 +74,7 @@ export class AgentQuestions {
     this.#areBlocksCurrent = blocks !== null || (this.#areBlocksCurrent && !this.#open);
     if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
     const isRedrawn = dialog !== null && this.#open?.update(dialog, screen, now);
-    const isRemnant = dialog !== null && !isRedrawn && this.#open?.mayHaveLeft(dialog);
+    const isRemnant = dialog !== null && !isRedrawn && this.#open?.mayHaveLeft(dialog, screen);
     if (this.#mayBeHalfDrawn(reading, now, { isRemnant })) return;
 
     if (this.#open && isRedrawn) this.#revise(this.#open);

@@ -18,6 +18,8 @@ export interface AgentDialog extends Dialog {
   /** Its first row, and the row of its last option or hint. */
   top: number;
   bottom: number;
+  /** The row of its first option. */
+  optionsTop?: number;
   isReview: boolean;
   /** What it says about each option, or an empty string. */
   descriptions: string[];
@@ -81,6 +83,7 @@ export function findAgentDialog(page: AgentPage, rule: DialogRule, wordsRules: W
     isAboveInput: rule.enter !== undefined,
     top,
     bottom,
+    optionsTop: first.row,
     isReview: Boolean(rule.review?.test(`${text}\n${first.label}`)),
   };
 }
