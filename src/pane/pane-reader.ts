@@ -177,13 +177,9 @@ export class PaneReader implements PaneHistory {
   async #withProcesses(capture: Capture, earlier?: Detection) {
     const { host } = this.parts;
     const at = instantOn(host.clock);
-    const detection = await this.agents.detect(capture, at.now, earlier);
-    return {
-      capture,
-      at,
-      detection,
-      foreground: foregroundOf(capture.facts, await host.foreground(capture.facts.pid)),
-    };
+    const foreground = foregroundOf(capture.facts, await host.foreground(capture.facts.pid));
+    const detection = await this.agents.detect({ ...capture, group: foreground.group }, at.now, earlier);
+    return { capture, at, detection, foreground };
   }
 
   #showsNewPrompt({ capture: { screen }, foreground }: Pick<Observation, 'capture' | 'foreground'>): boolean {

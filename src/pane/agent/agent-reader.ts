@@ -4,13 +4,12 @@ import { byOrder } from '../../log/order.ts';
 import type { EventWithBody, LogEvent, PaneStatus } from '../../protocol/types.ts';
 import { readAgentScreen } from '../../screen/agent/read.ts';
 import type { Dialog, Line } from '../../screen/screen.ts';
-import type { Capture } from '../../tmux/capture.ts';
 import type { Instant } from '../../util/clock.ts';
 import { AgentRun } from './agent-run.ts';
 import { Binder, type Clues } from './binder.ts';
 import { type AgentObservation, forgottenAt, type PaneContext } from './context.ts';
 import { type ConversationFindings, ConversationFollower } from './conversation-follower.ts';
-import { AgentDetector, type DetectedAgent, type Detection, NO_DETECTION } from './detector.ts';
+import { AgentDetector, type DetectedAgent, type Detection, NO_DETECTION, type Sight } from './detector.ts';
 import { type Coverage, logReport } from './notices.ts';
 import type { CallFindings } from './pending-calls.ts';
 import { PollTimer } from './poll-timer.ts';
@@ -75,8 +74,8 @@ export class AgentReader {
     return this.#run?.parts.questions.dialog ?? null;
   }
 
-  detect(capture: Pick<Capture, 'facts' | 'screen'>, now: number, before = this.#detection): Promise<Detection> {
-    return this.#detector.detect(before, capture, now);
+  detect(sight: Sight, now: number, before = this.#detection): Promise<Detection> {
+    return this.#detector.detect(before, sight, now);
   }
 
   /** Whether an agent has the pane that did not have it at the last poll. */

@@ -19,6 +19,11 @@ export interface DetectedAgent {
   process: AgentProcess | null;
 }
 
+/** A capture, and the process group that had the terminal just after it. */
+export interface Sight extends Pick<Capture, 'facts' | 'screen'> {
+  group: number | null;
+}
+
 /** Which agent has a pane, and what the next detection needs to know of this one. */
 export interface Detection {
   agent: DetectedAgent | null;
@@ -34,7 +39,7 @@ export interface Detection {
 /** The last reading of the process tree. */
 interface TreeCheck {
   process: AgentProcess | null;
-  /** What tmux said had the terminal. */
+  /** What had the terminal. */
   foreground: string;
   recheckAt: number;
   nextIntervalMs: number;
@@ -49,14 +54,10 @@ export const NO_DETECTION: Detection = {
 export class AgentDetector {
   constructor(private readonly host: Pick<PaneHost, 'findAgent'>) {}
 
-  async detect(
-    before: Detection,
-    { facts, screen }: Pick<Capture, 'facts' | 'screen'>,
-    now: number,
-  ): Promise<Detection> {
+  async detect(before: Detection, { facts, screen, group }: Sight, now: number): Promise<Detection> {
     if (facts.dead) return { ...before, agent: null, goneAt: undefined };
     let { tree } = before;
-    const foreground = `${facts.pid} ${facts.command} ${screen.alternate}`;
+    const foreground = `${facts.pid} ${facts.command} ${group} ${screen.alternate}`;
     // A command name may stay the same from a wrapper to the agent, or from one run to the next.
     const known = isKnownSession(tree.process, before) ? tree.process : null;
     const drawn = known ? null : recogniseAgent(screen, ALL_MARKERS);

@@ -113,7 +113,7 @@ class Pane {
       const historical = this.looks++ === 0;
       const facts = { id: this.id, pid: this.pid, command: this.command, cwd: CWD, dead: false };
       const observation = { facts, screen: this.screen, historical, ...instantOn(systemClock) };
-      const detection = await this.agentReader.detect(observation, observation.now);
+      const detection = await this.agentReader.detect({ ...observation, group: null }, observation.now);
       const findings = await this.agentReader.gather(detection, observation);
       if (this.#isClosed) return null;
       this.agentReader.noteDetection(findings, observation);
