@@ -66,3 +66,27 @@ test("an earlier run's input box does not stand in for one that is being drawn a
   );
   expect(faults).toEqual([]);
 });
+
+test.each([
+  ['gemini', 'brew'],
+  ['codex', 'interrupt)'],
+])('%s: a forgotten prompt stays so when the first frame after is half drawn', async (agent, words) => {
+  const { faults } = await playScript(async (simulation) => {
+    const { shell, machine, truth, clock } = simulation;
+    const session = agentSession(shell, machine.transcripts, agent, { asks: 1, turns: 1 });
+    while (!truth.events.some(({ kind }) => kind === 'question')) await clock.sleep(10);
+    await clock.sleep(400);
+    cutAfter(words, simulation);
+    await new Promise((resolve) => {
+      const { write } = shell;
+      shell.write = (text) => {
+        resolve();
+        return write(text);
+      };
+    });
+    shell.pause = () => clock.sleep(1000);
+    await simulation.disturb('forget');
+    await session;
+  });
+  expect(faults).toEqual([]);
+});

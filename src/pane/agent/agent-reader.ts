@@ -10,6 +10,7 @@ import { Binder, type Clues } from './binder.ts';
 import { type AgentObservation, forgottenAt, type PaneContext } from './context.ts';
 import { type ConversationFindings, ConversationFollower } from './conversation-follower.ts';
 import { AgentDetector, type DetectedAgent, type Detection, NO_DETECTION, type Sight } from './detector.ts';
+import { REDRAW_MS } from './half-drawn.ts';
 import { type Coverage, logReport } from './notices.ts';
 import type { CallFindings } from './pending-calls.ts';
 import { PollTimer } from './poll-timer.ts';
@@ -52,6 +53,7 @@ export class AgentReader {
   #savedRun: Saved['stay'];
   #detection: Detection;
   #run: AgentRun | null = null;
+  #firstSight: { now: number; pid?: number } | undefined;
   #leftAt = Number.NEGATIVE_INFINITY;
 
   constructor(
@@ -103,6 +105,7 @@ export class AgentReader {
   /** Takes in who has the pane. It comes first in every poll. */
   noteDetection({ detection, ended }: AgentFindings, { now, date }: Instant): void {
     this.#detection = detection;
+    this.#firstSight ??= { now, pid: detection.tree.process?.pid };
     if (detection.goneAt !== undefined) this.#timer.set(detection.goneAt);
     if (ended) {
       this.#run?.end(ended, date);
@@ -242,7 +245,7 @@ export class AgentReader {
     this.#savedRun = null;
     const place = context.place();
     const sections = new Sections(resumed?.place ?? place, resumed?.sections);
-    return new AgentRun(detected, {
+    const parts = {
       context,
       sections,
       conversations,
@@ -251,7 +254,14 @@ export class AgentReader {
       questions: new AgentQuestions(context.log, sections, this.#timer),
       timer: this.#timer,
       liveSince: historical ? date : Math.min(date, detected.process?.startedAt ?? date),
-    });
+    };
+    return new AgentRun(detected, parts, historical || this.#wasThereAtFirst(detected, observation.now));
+  }
+
+  /** An inline agent that is between two input boxes at first sight is only recognised a poll later. */
+  #wasThereAtFirst({ process }: DetectedAgent, now: number): boolean {
+    const first = this.#firstSight;
+    return first !== undefined && (process ? process.pid === first.pid : now < first.now + REDRAW_MS);
   }
 
   #logReports(coverage: Coverage): void {

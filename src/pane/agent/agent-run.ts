@@ -36,6 +36,8 @@ export class AgentRun {
   constructor(
     public detected: DetectedAgent,
     readonly parts: AgentRunParts,
+    /** It was there at first sight, and its conversation has not been read yet: it may be half drawn, or covered. */
+    private hasUnreadPast: boolean,
   ) {
     this.#frames = new HalfDrawnFrames(parts.timer);
   }
@@ -89,8 +91,9 @@ export class AgentRun {
   }
 
   #followScreen(reading: AgentScreen, observation: AgentObservation): ShownMessage[] {
-    const view = viewOf(reading, observation);
+    const view = viewOf(reading, { ...observation, historical: this.hasUnreadPast });
     if (!view) return [];
+    this.hasUnreadPast = false;
     const { screen: screenFeed, timer } = this.parts;
     const shown = screenFeed.follow(view, observation.date);
     if (screenFeed.isInDoubt) timer.set(observation.now + SECOND_POLL_MS);
