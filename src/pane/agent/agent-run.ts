@@ -93,7 +93,7 @@ export class AgentRun {
   #followScreen(reading: AgentScreen, observation: AgentObservation): ShownMessage[] {
     const view = viewOf(reading, { ...observation, historical: this.hasUnreadPast });
     if (!view) return [];
-    this.hasUnreadPast = false;
+    this.hasUnreadPast &&= reading.dialog?.top === 0;
     const { screen: screenFeed, timer } = this.parts;
     const shown = screenFeed.follow(view, observation.date);
     if (screenFeed.isInDoubt) timer.set(observation.now + SECOND_POLL_MS);

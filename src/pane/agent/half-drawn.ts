@@ -19,15 +19,17 @@ export class HalfDrawnFrames {
   /** A reading without its conversation, while that may be half drawn. */
   withhold(reading: AgentScreen, { screen: { cursor }, now }: AgentObservation, isAsking: boolean): AgentScreen {
     const { input, dialog } = reading;
-    const top = input?.top ?? dialog?.top;
+    // A dialog that has lost its first rows seems to fill the screen.
+    const isHeadless = dialog?.top === 0;
+    const top = input?.top ?? (isHeadless ? dialog.optionsTop : dialog?.top);
     if (top === undefined) return reading;
     const place = `${cursor.x},${cursor.y}`;
     // The drawing has got as far as a dialog that is new, and what led to it must be logged first.
-    const isDrawn = cursor.y >= top || place === this.#restingAt || (dialog !== null && !isAsking);
+    const isDrawn = cursor.y >= top || place === this.#restingAt || (dialog !== null && !isAsking && !isHeadless);
     this.#since ??= now;
     if (!isDrawn && now < this.#since + REDRAW_MS) {
       this.timer.set(this.#since + REDRAW_MS);
-      return { ...reading, blocks: null };
+      return { ...reading, blocks: null, dialog: isHeadless ? { ...dialog, isDoubtful: true } : dialog };
     }
     this.#since = null;
     this.#restingAt = place;

@@ -84,8 +84,8 @@ test('a diff that is drawn from its start and then folded is one question, under
 
 test('a dialog under a line of the next frame may be on its way out', () => {
   const open = opened(dialogOf(['rm -r build']));
-  expect(open.mayHaveLeft(dialogOf(['Ran a command', 'rm -r build'], { top: 9 }))).toBe(true);
-  expect(open.mayHaveLeft(dialogOf(['rm -r src'], { top: 9 }))).toBe(false);
+  expect(open.mayHaveLeft(dialogOf(['Ran a command', 'rm -r build'], { top: 9 }), SCREEN)).toBe(true);
+  expect(open.mayHaveLeft(dialogOf(['rm -r src'], { top: 9 }), SCREEN)).toBe(false);
 });
 
 test('a command with the same letters, one that has grown, and one that came with a resize are other questions', () => {
