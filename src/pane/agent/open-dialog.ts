@@ -31,6 +31,8 @@ export class OpenDialog {
   #size: string;
   #chosen: string | undefined;
   #call: PendingCall | undefined;
+  /** The last prompt in sight when the turn was seen to stop without a word. */
+  #stoppedAfter: string | undefined;
   /** Tells this question from what the same dialog showed before. */
   #revision = '';
   /** What the screen showed of the turn before this dialog. */
@@ -86,6 +88,9 @@ export class OpenDialog {
    * agent prints afterwards counts for more. `later` is how many questions of the same form were answered after this one.
    */
   answerIn({ blocks, isCurrent, hasStopped }: Aftermath, later: number): string {
+    const prompt = blocks.findLast(({ kind }) => kind === 'prompt')?.text ?? '';
+    // The next turn's work says nothing of this request.
+    if (prompt && prompt !== (this.#stoppedAfter ?? prompt)) return this.#chosen ?? UNKNOWN;
     const { options, selected } = this.dialog;
     const highlighted = options[selected ?? -1] ?? DISMISSED;
     const verdicts = withoutEach(verdictsOf(blocks), this.#earlier);
@@ -95,6 +100,7 @@ export class OpenDialog {
     this.#chosen = verdicts.filter(({ kind }) => kind === 'answer').at(-1 - later)?.text ?? this.#chosen;
     // Not every refusal is told in words that are known here, but one that is not ends the turn with nothing more said.
     const hasGoneOn = isCurrent && (!hasStopped || verdicts.some(({ kind }) => kind === 'reply' || kind === 'error'));
+    if (isCurrent && hasStopped) this.#stoppedAfter = hasGoneOn ? undefined : prompt;
     const wasAllowed = hasGoneOn && !REFUSING.test(highlighted) && options.some((option) => REFUSING.test(option));
     return this.#chosen ?? (wasAllowed ? highlighted : UNKNOWN);
   }

@@ -53,6 +53,7 @@ describe.each(AGENT_NAMES)('%s over ssh', (agent) => {
     const { pane, texts } = await remote(agent);
     await pane.show([PROMPT], ASKING);
     await pane.show([PROMPT, { shell: 'brew oolong' }]);
+    await pane.show([PROMPT, { shell: 'brew oolong' }, { prompt: 'Never mind' }], RUNNING);
     expect(texts('answer')).toEqual([expect.stringMatching(/not seen/)]);
   });
 });
