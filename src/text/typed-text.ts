@@ -6,6 +6,7 @@ const CONTEXT_TAG = [
   'editor_(?:selection|cursor)(?= path=")',
   '(?:browser|user)_instructions?',
   'in-app-browser-context',
+  'environment_details',
   'recommended_plugins',
   'current_datetime',
   'ultrawork-mode',

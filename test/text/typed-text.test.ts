@@ -12,6 +12,7 @@ test.each([
   'Fix it\n\n<editor_selection path="a.md" lines="3-4">\nx\n</editor_selection>',
   '<memory_context>\n<memory>Likes tea</memory>\n</memory_context>\nFix it',
   '<injected-context source="plugin">\nA rule\n</injected-context>\n\nFix it',
+  'Fix it\n<environment_details>\nOpen tabs: a.ts\n</environment_details>',
   '<terminal name="zsh">ls</terminal>\nFix it',
   "Here is the user's editor context as a JSON object. This is for your information only.\n```json\n{}\n```\nFix it",
 ])('context is taken off %j', (message) => {
