@@ -292,6 +292,8 @@ export class WatchedPane {
   #wipe(forgotten: ForgetMark): Promise<void> {
     const { record, host } = this;
     this.#setReader(null);
+    // Commands that no poll has heard of yet are forgotten too.
+    host.takeShellReports();
     this.archiving.recorder.drop();
     record.log.restore();
     record.dropBodiesAndSnapshots();
