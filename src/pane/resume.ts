@@ -107,8 +107,9 @@ export function reviseSaved(
     const meta = event.meta?.running
       ? { ...event.meta, running: undefined, ...twin?.meta, ...exitOf(event, report) }
       : event.meta;
-    // What is stored holds no secrets, but the user may see what the pane still shows.
-    if (log.get(event.id) || event.meta?.running) log.put({ ...event, text: twin?.text ?? event.text, meta });
+    // What is stored holds no secrets, but the user may see what the pane still shows, unless that is cut short.
+    const text = twin && !event.text.startsWith(twin.text) ? twin.text : event.text;
+    if (log.get(event.id) || event.meta?.running) log.put({ ...event, text, meta });
   }
 }
 

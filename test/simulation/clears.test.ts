@@ -60,3 +60,22 @@ test('output that looks like a command is still whole after a restart', async ()
   const { history } = await playScript(script, { isReporting: true });
   expect(history.map(({ body }) => body.split('\n').length)).toEqual([6]);
 });
+
+test('a forget takes with it the reports that no poll has read', async () => {
+  const script = async (simulation) => {
+    const { shell, machine } = simulation;
+    const report = { shell: machine.pane.shell.pid, time: null, cwd: '/', known: 'text', previousExitCode: 0 };
+    machine.pane.shellReports.push({ ...report, kind: 'start', text: 'cat secret' });
+    await simulation.disturb('forget');
+    await shell.rest();
+  };
+  expect((await playScript(script, { isReporting: true })).history).toEqual([]);
+});
+
+test("zsh's wrapped command stays whole when the daemon restarts under a program", async () => {
+  const script = async (simulation) => {
+    await LINE_EDITING.wrappedByHand(simulation.shell);
+    await simulation.shell.run('sleep', () => simulation.disturb('restart'));
+  };
+  expect((await playScript(script, { isReporting: true })).faults).toEqual([]);
+});

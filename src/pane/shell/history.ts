@@ -4,6 +4,7 @@ import type { Body } from '../../log/pane-record.ts';
 import type { EventDraft, EventWithBody, LogEvent } from '../../protocol/types.ts';
 import type { Line } from '../../screen/screen.ts';
 import type { PromptLayout } from '../../screen/shell/entries.ts';
+import { MIN_WIDTH } from '../../screen/shell/hand-wraps.ts';
 import type { Scrollback } from '../scrollback/scrollback.ts';
 import { deriveEvents, type EventCollector } from './derive.ts';
 import type { ShellFeed } from './shell-feed.ts';
@@ -79,8 +80,9 @@ export class ShellHistory {
     const from = { ...place, address: place.address + (kind === 'command' ? 1 : 0) };
     const lines = await this.#between(from, { era: Number.POSITIVE_INFINITY, address: place.address + BODY_REACH });
     if (lines?.[0]?.era !== place.era) return undefined;
-    // The command's further lines come first.
-    for (let start = 0; start < (kind === 'command' ? text.split('\n').length : 1); start++) {
+    // The command's further lines come first, and the rows that zsh has wrapped it into.
+    const maxAbove = kind === 'command' ? text.split('\n').length + text.length / MIN_WIDTH : 0;
+    for (let start = 0; start <= maxAbove; start++) {
       const output = lines
         .slice(start, start + count)
         .map((line) => line.text)

@@ -3,7 +3,7 @@ import type { ShellLine } from './entries.ts';
 import type { Prompts } from './prompts.ts';
 
 /** No pane that anybody types in is narrower, so a shorter line says nothing about an old width. */
-const MIN_WIDTH = 30;
+export const MIN_WIDTH = 30;
 /** tmux's own, for a session that no client has sized yet. */
 const DEFAULT_WIDTH = 80;
 
