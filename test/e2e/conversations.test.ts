@@ -13,7 +13,7 @@ function install(box, name, script) {
   const path = join(box.folder, 'bin', name);
   writeFile(path, `#!/bin/sh\n${script}\n`);
   chmodSync(path, 0o755);
-  box.env.PATH = [dirname(path), dirname(process.execPath), process.env.PATH].join(delimiter);
+  box.env.PATH = [dirname(path), process.env.PATH].join(delimiter);
 }
 
 function oneOfEach(home, cwd) {
