@@ -42,9 +42,9 @@ test.concurrent('wait starts a daemon that stays away, log --follow goes on with
   const waiting = box.panelog(['wait', pane, '--exit-status']);
   const following = box.panelog(['log', pane, '--follow']);
   await once(following.stdout, 'data');
+  const { pid } = readDaemonAddress(box.socket, box.env);
   kill();
-  await context.expect.poll(() => readDaemonAddress(box.socket, box.env)).toBe(null);
-  await context.expect.poll(() => readDaemonAddress(box.socket, box.env)).not.toBe(null);
+  await context.expect.poll(() => readDaemonAddress(box.socket, box.env)?.pid ?? pid).not.toBe(pid);
   let printed = '';
   following.stdout.on('data', (chunk) => {
     printed += chunk;

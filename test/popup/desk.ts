@@ -64,6 +64,13 @@ export class Desk {
     this.#panes.push(pane);
     await box.shows(pane, PROMPT);
     for (const line of before) await box.type(pane, line);
+    if (before.length > 0) {
+      await expect
+        .poll(async () => (await box.screen(pane)).split(before.at(-1)).slice(1).at(-1)?.trimEnd().endsWith(PROMPT))
+        .toBe(true);
+      // A pane that was never listed while hidden would count as new, and all that it shows as news.
+      await box.post('api/refresh');
+    }
     await box.tmux('set', '-g', '@panelog-watch', 'on');
     await expect.poll(() => box.state(pane)).toBeDefined();
     return pane;
