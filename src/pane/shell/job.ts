@@ -20,6 +20,7 @@ export class JobTracker {
     const isSame = kind === 'program' && group !== null && group === this.#group;
     this.#group = kind === 'program' ? group : null;
     this.#sightings = isSame && isCaughtUp ? this.#sightings + 1 : 1;
-    this.#hasShownPrompt = (isSame && this.#hasShownPrompt) || isAtPrompt;
+    // At the first sighting, the prompt may be the one at which the job was being typed.
+    this.#hasShownPrompt = isSame && (this.#hasShownPrompt || isAtPrompt);
   }
 }
