@@ -107,7 +107,8 @@ function assemble(request: RowRequest, fields: Fields<(typeof FIELDS)[number]>, 
   const shown = request.skip > 0 ? styled.map(plainText) : byRow.slice(historySize - firstRow);
 
   return {
-    facts: {
+    // A copy, since each of its texts would keep the output of the whole call alive, and commands keep their directory.
+    facts: structuredClone({
       id: request.pane,
       pid: Number(fields.pane_pid),
       command: fields.pane_current_command,
@@ -117,7 +118,7 @@ function assemble(request: RowRequest, fields: Fields<(typeof FIELDS)[number]>, 
       exitCode: exitCodeOf(fields),
       archiving: parseArchiving(fields),
       startCommand: fields.pane_start_command,
-    },
+    }),
     screen: {
       rows: shown.map((row) => row.trimEnd()),
       styled,

@@ -159,11 +159,11 @@ export class ShellReader {
   #commandOf(entry: ShellEntry, { cwd }: Circumstances): EnteredCommand {
     const { era, address, text, isPrivate = false, reported } = entry;
     if (reported && entry.isLineless) return this.#lineless(entry, reported);
-    const command = { era, address, order: orderOf(entry), text: structuredClone(text), isPrivate, reported };
     // Once `cd` has run, the pane is somewhere else.
     const startedIn = this.#cwdAtPrompt || cwd;
     this.#cwdAtPrompt = '';
-    return { ...command, cwd: reported?.cwd ?? (startedIn || undefined) };
+    const ranIn = reported?.cwd ?? (startedIn || undefined);
+    return { era, address, order: orderOf(entry), text: structuredClone(text), isPrivate, cwd: ranIn, reported };
   }
 
   /** A command whose line is gone. What was last seen typed stands in for a text that the shell did not know. */
