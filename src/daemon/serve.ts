@@ -38,7 +38,8 @@ const FEATURES = [hooks, conversations, editor, control, catchUp, notifications,
 const TMUX_PATIENCE_MS = 10_000;
 /** The archive may have megabytes still to write. `panelog stop` waits a little longer than this. */
 const STOP_PATIENCE_MS = 15_000;
-const LOCK_CHECK_MS = 1000;
+/** Each request checks too. Waking for this is a good part of what an idle daemon costs. */
+const LOCK_CHECK_MS = 5000;
 /** Left alone, V8 lets the heap grow to four times what is in use. The archive's thread also collects by itself. */
 const V8_FLAGS = ['--optimize-for-size', '--semi-space-growth-factor=1', '--expose-gc'];
 
