@@ -28,7 +28,6 @@ export class Query {
 
   /** The indexes of the lines that match, last first. */
   findIn(lines: readonly string[]): number[] {
-    if (!this.isIn(lines.join('\n'))) return [];
     return [...lines.keys()].filter((index) => this.isIn(lines[index] ?? '')).reverse();
   }
 

@@ -5,6 +5,7 @@ import { Api } from '../client/api.ts';
 import { type DaemonAccess, freshView, type PaneWithLog } from '../client/follow-pane.ts';
 import type { LogEvent, Pane } from '../protocol/types.ts';
 import { attempt } from '../util/attempt.ts';
+import { expandHome } from '../util/home.ts';
 import type { McpHost } from './host.ts';
 
 /** The panes and history that one call may see. What is hidden or in another project is refused as if it did not exist. */
@@ -52,7 +53,7 @@ export class Scope {
   /** A folder to search: one inside the scope, or else the scope's own. */
   narrowed(path: string | undefined): string | undefined {
     if (path === undefined) return this.folder;
-    const folder = resolve(this.folder ?? '.', path.replace(/^~(?=\/|$)/, homedir()));
+    const folder = resolve(this.folder ?? '.', expandHome(path, homedir()));
     if (this.includes(folder)) return folder;
     throw new Error(`This server is limited to ${this.folder}. Give a "cwd" inside it, or leave "cwd" out.`);
   }

@@ -236,5 +236,5 @@ export class PaneReader implements PaneHistory {
 
 /** What is needed of a capture later, without the rows that would keep its text alive. */
 function brief({ facts, screen }: Capture): Pick<Capture, 'facts' | 'screen'> {
-  return structuredClone({ facts, screen: { ...screen, rows: [], styled: [] } });
+  return { facts, screen: structuredClone({ ...screen, rows: [], styled: [] }) };
 }

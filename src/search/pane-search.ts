@@ -78,6 +78,8 @@ export class PaneSearch {
     for await (const { lines, from, to } of overlapping(history.linesUpFrom())) {
       this.signal.throwIfAborted();
       const texts = lines.map(({ text }) => text);
+      // Nearly every batch has no match, and folding it whole is cheaper than line by line.
+      if (!this.query.isIn(texts.join('\n'))) continue;
       for (const index of this.query.findIn(texts)) {
         const line = lines[index];
         const isNew = line && index >= from && index < to && !this.#wasReported(line, history);

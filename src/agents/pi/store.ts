@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { lettersOf } from '../../screen/agent/wording.ts';
+import { expandHome } from '../../util/home.ts';
 import type { Environment, StoredConversation } from '../agent.ts';
 import { configFolder, pathsIn, readJson } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
@@ -41,13 +42,7 @@ async function sessionFolders(directories: string[] | null, env: Environment): P
   const common = await sessionDirIn(root);
   for (const directory of directories ?? [root]) {
     const chosen = (await sessionDirIn(join(directory, '.pi'))) ?? common;
-    if (chosen)
-      folders.add(
-        resolve(
-          directory,
-          chosen.replace(/^~(?=\/|$)/, () => env.HOME || homedir()),
-        ),
-      );
+    if (chosen) folders.add(resolve(directory, expandHome(chosen, env.HOME || homedir())));
   }
   return folders;
 }

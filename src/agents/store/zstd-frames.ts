@@ -12,7 +12,7 @@ export const MAX_BLOCKS = 4096;
 /** The decoder moves its whole window for each block. Codex uses 2 MiB. */
 const MAX_WINDOW = 8 * MiB;
 
-export interface Extent {
+export interface ReadableExtent {
   /** How many of the file's bytes are within the limits. */
   end: number;
   /** The limit that the rest passes. */
@@ -20,7 +20,7 @@ export interface Extent {
 }
 
 /** Finds whether a Zstandard file is too costly to unpack, from its headers alone. Damage is left to the decoder. */
-export function extentOf(packed: OpenFile): Extent {
+export function extentOf(packed: OpenFile): ReadableExtent {
   let offset = 0;
   /** Null between frames. */
   let frame: Frame | null = null;

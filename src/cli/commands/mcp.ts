@@ -9,6 +9,7 @@ import { DIST } from '../../state/install-paths.ts';
 import { installLauncher } from '../../state/launcher.ts';
 import { resolveSocket } from '../../state/paths.ts';
 import { resolvePane } from '../../tmux/run.ts';
+import { expandHome } from '../../util/home.ts';
 import { defineCommand, UsageError } from '../command.ts';
 import { lastingAccess } from '../connect.ts';
 import { callersPane, callersSocket } from '../mcp/caller.ts';
@@ -48,7 +49,7 @@ their results are redacted. Register it by the path that --path prints, which ou
 });
 
 function folderOf(typed: string): string {
-  const folder = resolve(typed.replace(/^~(?=\/|$)/, homedir()));
+  const folder = resolve(expandHome(typed, homedir()));
   if (typed !== '' && statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
   throw new UsageError(`--cwd must be a directory, and "${typed}" is none.`);
 }

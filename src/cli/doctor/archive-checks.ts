@@ -3,11 +3,10 @@ import { archivePath, damagedFiles } from '../../archive/files.ts';
 import { openForReading } from '../../archive/schema.ts';
 import { archiveStatus } from '../../archive/status.ts';
 import { formatBytes, formatDateTime } from '../../client/format.ts';
-import { requestJson } from '../../client/http.ts';
 import type { ArchiveStatus } from '../../protocol/history.ts';
-import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { stateFolder } from '../../state/paths.ts';
 import { plural } from '../../text/text.ts';
+import { askDaemon } from '../ask-daemon.ts';
 import { type CheckResult, ok, warning } from './finding.ts';
 
 const DAEMON_PATIENCE_MS = 5000;
@@ -15,7 +14,8 @@ const DAEMON_PATIENCE_MS = 5000;
 /** A fault of the archive is a warning: all else works without it. */
 export async function checkArchive(socket: string): Promise<CheckResult[]> {
   const path = archivePath(stateFolder(socket));
-  const told = await askDaemon(socket);
+  // Only the daemon knows whether writing fails.
+  const told = await askDaemon<ArchiveStatus>(socket, 'history/status', { patienceMs: DAEMON_PATIENCE_MS });
   const { events, bytes, oldest, fault } = told?.fault ? told : readFile(path);
   const kept =
     oldest === null
@@ -25,13 +25,6 @@ export async function checkArchive(socket: string): Promise<CheckResult[]> {
     warning('Archive', `A damaged file was set aside: ${file}`, 'Try "sqlite3 FILE .recover" on it, or delete it.'),
   );
   return [fault ? warning('Archive', `${fault.message} It is ${path}`, fault.fix) : ok('Archive', kept), ...damaged];
-}
-
-/** Only the daemon knows whether writing fails. */
-async function askDaemon(socket: string): Promise<ArchiveStatus | null> {
-  const daemon = readDaemonAddress(socket);
-  const signal = AbortSignal.timeout(DAEMON_PATIENCE_MS);
-  return daemon && requestJson<ArchiveStatus>(daemon, 'history/status', { signal }).catch(() => null);
 }
 
 function readFile(path: string): ArchiveStatus {

@@ -2,20 +2,19 @@ import type { Database } from '../../archive/database.ts';
 import { ArchiveFault, asRefusal } from '../../archive/faults.ts';
 import { archivePath } from '../../archive/files.ts';
 import { openForReading } from '../../archive/schema.ts';
-import { requestJson } from '../../client/http.ts';
-import { readDaemonAddress } from '../../state/daemon-address.ts';
 import { stateFolder } from '../../state/paths.ts';
+import { askDaemon } from '../ask-daemon.ts';
 import { UsageError } from '../command.ts';
 import { warn } from '../output.ts';
 
-const DAEMON_PATIENCE_MS = 1000;
+const BRIEF_POST = { body: {}, patienceMs: 1000 };
 
 /** Reads the archive's file. A daemon, if one runs, is first asked to write what has only just happened. */
 export async function withArchive<Result>(
   socket: string,
   read: (database: Database) => Result | Promise<Result>,
 ): Promise<Result> {
-  const flushed = await askDaemon<{ written: boolean }>(socket, 'history/flush');
+  const flushed = await askDaemon<{ written: boolean }>(socket, 'history/flush', BRIEF_POST);
   return explained(async () => {
     try {
       const result = await read(openForReading(archivePath(stateFolder(socket))));
@@ -23,17 +22,11 @@ export async function withArchive<Result>(
       return result;
     } catch (error) {
       const fault = asRefusal(error);
-      if (fault instanceof ArchiveFault && fault.kind === 'corrupt') await askDaemon(socket, 'history/verify');
+      if (fault instanceof ArchiveFault && fault.kind === 'corrupt')
+        await askDaemon(socket, 'history/verify', BRIEF_POST);
       throw error;
     }
   });
-}
-
-/** Null if none runs, or if it is slow. */
-async function askDaemon<Answer>(socket: string, path: string): Promise<Answer | null> {
-  const daemon = readDaemonAddress(socket);
-  const call = { body: {}, signal: AbortSignal.timeout(DAEMON_PATIENCE_MS) };
-  return daemon && requestJson<Answer>(daemon, path, call).catch(() => null);
 }
 
 /** Turns what the archive refuses into what a command says. */

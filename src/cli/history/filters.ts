@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type HistoryFilter, PAGE_SIZE, parseFilter } from '../../archive/filter.ts';
 import { oneLine } from '../../text/text.ts';
+import { expandHome } from '../../util/home.ts';
 import { type Invocation, UsageError } from '../command.ts';
 import { explained } from './archive.ts';
 
@@ -22,7 +23,7 @@ type FilterOptions = Invocation<typeof FILTER_OPTIONS>['options'] & { limit?: st
 export async function filterOf(socket: string, words: string[], options: FilterOptions): Promise<HistoryFilter> {
   const { pane, cwd, limit, ...others } = options;
   if (cwd === '') throw new UsageError('--cwd names no directory. Is a variable unset?');
-  const query = { ...others, q: words.join(' '), cwd: cwd && resolve(cwd.replace(/^~(?=\/|$)/, homedir())) };
+  const query = { ...others, q: words.join(' '), cwd: cwd && resolve(expandHome(cwd, homedir())) };
   const filter = await explained(() => parseFilter({ ...query, limit: parseLimit(limit) }));
   return { ...filter, pane: pane === undefined ? undefined : await paneOf(socket, pane) };
 }

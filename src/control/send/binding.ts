@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { REDRAW_MS } from '../../pane/agent/half-drawn.ts';
 import { isWorthALook } from '../../pane/shell/asking.ts';
 import { QUIET_MS } from '../../pane/shell/waiting.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -13,7 +14,7 @@ import { agentOf, readAgent } from '../reading.ts';
 import { refuseTypeAhead } from './type-ahead.ts';
 
 /** Longer than the watcher takes an agent's screen for one that is only half drawn. */
-const REDRAW_MS = 800;
+const REDRAW_PATIENCE_MS = REDRAW_MS + 100;
 const QUIET_SLACK_MS = 20;
 const MAX_LOOKS = 3;
 
@@ -81,7 +82,8 @@ export class BoundKeyboard {
     const { keyboard } = this;
     let { screen, facts } = await keyboard.pane.capture();
     if (this.meant !== ANY && !this.#isUnderstood(screen)) {
-      screen = (await keyboard.waitFor((now) => this.#isUnderstood(now), REDRAW_MS)) ?? (await keyboard.capture());
+      screen =
+        (await keyboard.waitFor((now) => this.#isUnderstood(now), REDRAW_PATIENCE_MS)) ?? (await keyboard.capture());
     }
     await keyboard.pane.refresh();
     for (let look = 1; look < MAX_LOOKS && this.#isRedrawnSince(screen); look++) {

@@ -9,7 +9,7 @@ import { AgentRun } from './agent-run.ts';
 import { Binder, type Clues } from './binder.ts';
 import { type AgentObservation, forgottenAt, type PaneContext } from './context.ts';
 import { type ConversationFindings, ConversationFollower } from './conversation-follower.ts';
-import { AgentDetector, type DetectedAgent, type Detection, NO_DETECTION, type Sight } from './detector.ts';
+import { AgentDetector, type CaptureWithGroup, type DetectedAgent, type Detection, NO_DETECTION } from './detector.ts';
 import { REDRAW_MS } from './half-drawn.ts';
 import { type Coverage, logReport } from './notices.ts';
 import type { CallFindings } from './pending-calls.ts';
@@ -76,8 +76,8 @@ export class AgentReader {
     return this.#run?.parts.questions.dialog ?? null;
   }
 
-  detect(sight: Sight, now: number, before = this.#detection): Promise<Detection> {
-    return this.#detector.detect(before, sight, now);
+  detect(capture: CaptureWithGroup, now: number, before = this.#detection): Promise<Detection> {
+    return this.#detector.detect(before, capture, now);
   }
 
   /** Whether an agent has the pane that did not have it at the last poll. */

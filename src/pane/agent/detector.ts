@@ -20,7 +20,7 @@ export interface DetectedAgent {
 }
 
 /** A capture, and the process group that had the terminal just after it. */
-export interface Sight extends Pick<Capture, 'facts' | 'screen'> {
+export interface CaptureWithGroup extends Pick<Capture, 'facts' | 'screen'> {
   group: number | null;
 }
 
@@ -54,7 +54,7 @@ export const NO_DETECTION: Detection = {
 export class AgentDetector {
   constructor(private readonly host: Pick<PaneHost, 'findAgent'>) {}
 
-  async detect(before: Detection, { facts, screen, group }: Sight, now: number): Promise<Detection> {
+  async detect(before: Detection, { facts, screen, group }: CaptureWithGroup, now: number): Promise<Detection> {
     if (facts.dead) return { ...before, agent: null, goneAt: undefined };
     let { tree } = before;
     const foreground = `${facts.pid} ${facts.command} ${group} ${screen.alternate}`;
