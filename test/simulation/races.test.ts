@@ -99,3 +99,18 @@ test("a capture that cuts opencode's row of options makes no question of its own
   expect(faults).toEqual([]);
   expect(history.map(({ kind }) => kind)).toContain('question');
 });
+
+test('the command that loads shell-init is logged, though its shell reports before a capture shows it entered', async () => {
+  const { history } = await playScript(async ({ shell, machine, daemon }) => {
+    await shell.type('. ./init');
+    const { info } = machine.processes;
+    machine.processes.info = (pid) => {
+      machine.processes.info = info;
+      shell.pane.write(`\n${shell.prompt}`);
+      shell.pane.shellReports.push({ kind: 'prompt', shell: shell.pane.shell.pid });
+      return info(pid);
+    };
+    await daemon.pane.refresh();
+  });
+  expect(history.map(({ text }) => text)).toEqual(['. ./init']);
+});

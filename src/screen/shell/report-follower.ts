@@ -88,7 +88,7 @@ export class ReportFollower {
     if (isEarly && lines.length < MAX_WAITING_LINES) return { lines: [], input, waiting: lines };
 
     const { marked, waiting } = this.#assign([...old, ...lines], context);
-    this.#wasReporting = commands.reporter !== null;
+    this.#wasReporting = commands.reporter !== null && !commands.isFirstReportUnshown;
     return { lines: marked, input: input && this.#markInput(input, context), waiting };
   }
 

@@ -32,6 +32,8 @@ export class ReportedCommands {
   reporter: number | null = null;
   /** This poll has told of the end of a command whose start was never heard of, so the screen has to name it. */
   hasUnnamed = false;
+  /** The shell's first report may be younger than the capture, which then lacks the line that loaded the integration. */
+  isFirstReportUnshown = false;
   /** Those that have not ended: one for each shell, the outermost first. */
   #running: ReportedCommand[] = [];
   #unshown = new Set<ReportedCommand>();
@@ -93,6 +95,7 @@ export class ReportedCommands {
   }
 
   #prompt(shell: number): void {
+    this.isFirstReportUnshown ||= this.reporter === null;
     this.reporter = shell;
     // After `exec bash`, the same process starts over.
     this.#running = this.#running.filter((command) => command.shell !== shell);
@@ -123,6 +126,7 @@ export class ReportedCommands {
   #markShown(): void {
     for (const command of this.#unshown) Object.assign(command, { isStartShown: true, isEndShown: command.isOver });
     this.#unshown.clear();
+    this.isFirstReportUnshown = false;
   }
 }
 
