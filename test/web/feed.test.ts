@@ -156,6 +156,16 @@ test('ten thousand events page back in order, with few of them in the document',
   expect(drawn.length).toBeLessThan(100);
 });
 
+test('scrolling to the top loads the page before, also when the feed is redrawn in the same frame', async () => {
+  const page = await open(routeOf(await oldShell(120)));
+  await scroller(page).getByText('echo 119', { exact: true }).waitFor();
+  await scroller(page).evaluate((element) => {
+    element.scrollTo({ top: 0 });
+    element.getRootNode().host.requestUpdate();
+  });
+  await scroller(page).getByText('echo 69', { exact: true }).waitFor();
+});
+
 describe('an agent’s feed', () => {
   const reply = [
     '**Done**: [docs](https://example.com/docs), [bad](javascript:alert(1)), ![pixel](https://example.com/p.png)',

@@ -32,8 +32,6 @@ import { rowStyles } from './rows.styles.ts';
 import { dividerRow, eventRow, foldRow } from './rows.ts';
 import './summary.ts';
 
-const LOAD_EARLIER_WITHIN_PX = 400;
-
 /**
  * One pane's live feed.
  *
@@ -58,7 +56,10 @@ export class FeedView extends ViewElement {
 
   #feed: Feed | undefined;
   #paneProblem = '';
-  #window = new RowWindow(this, () => this.#feed?.reading.pass(this.filter));
+  #window = new RowWindow(this, {
+    onNearTop: () => void this.#feed?.loadEarlier(),
+    onReachEnd: () => this.#feed?.reading.pass(this.filter),
+  });
   #sight = new RowSight(this, (keys) => this.#look(keys));
   #opened = new Map<string, OpenedEvent>();
   #logId = '';
@@ -265,9 +266,8 @@ export class FeedView extends ViewElement {
     this.#opened.delete(id);
   }
 
-  #handleScroll({ target }: Event): void {
+  #handleScroll(): void {
     this.#sight.lookSoon();
-    const hasMovedUp = this.#window.handleScroll();
-    if (hasMovedUp && (target as Element).scrollTop < LOAD_EARLIER_WITHIN_PX) void this.#feed?.loadEarlier();
+    this.#window.handleScroll();
   }
 }

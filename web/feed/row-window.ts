@@ -7,11 +7,19 @@ const STEP = 10;
 const MARGIN = 20;
 const SHORTEST_ROW_PX = 44;
 const AT_END_PX = 24;
+const NEAR_TOP_PX = 400;
 
 /** A row, and how far its top is below the top of the view. */
 interface Place {
   key: string;
   offset: number;
+}
+
+interface EdgeListeners {
+  /** The reader has scrolled up, to near the first row. */
+  onNearTop(): void;
+  /** The view is at the end, and did not get there by following. */
+  onReachEnd(): void;
 }
 
 /**
@@ -35,10 +43,9 @@ export class RowWindow implements ReactiveController {
   #isObserving = false;
   #resizes = new ResizeObserver(() => this.host.requestUpdate());
 
-  /** `onReachEnd` is called when the view is at the end, and did not get there by following. */
   constructor(
     private readonly host: LitElement,
-    private readonly onReachEnd: () => void,
+    private readonly edges: EdgeListeners,
   ) {
     host.addController(this);
   }
@@ -89,12 +96,10 @@ export class RowWindow implements ReactiveController {
     this.#isTopHeld = true;
   }
 
-  /** Gives whether the reader moved up. */
-  handleScroll(): boolean {
-    const [wasFollowing, wasAt] = [this.isFollowing, this.#scrollTop];
+  handleScroll(): void {
+    const wasFollowing = this.isFollowing;
     this.#followScroll();
     if (this.isFollowing !== wasFollowing || this.#wantedRange()[0] !== this.#start) this.host.requestUpdate();
-    return this.#scrollTop < wasAt;
   }
 
   hostUpdated(): void {
@@ -133,13 +138,15 @@ export class RowWindow implements ReactiveController {
     const { scrollTop, clientHeight } = this.#part('.scroller');
     if (clientHeight === 0 || scrollTop === this.#scrollTop) return;
     this.#isTopHeld = false;
+    const hasMovedUp = scrollTop < this.#scrollTop;
     if (this.#isAtEnd) this.#reachEnd();
-    else if (scrollTop < this.#scrollTop) this.isFollowing = false;
+    else if (hasMovedUp) this.isFollowing = false;
     this.#measure();
+    if (hasMovedUp && scrollTop < NEAR_TOP_PX) this.edges.onNearTop();
   }
 
   #reachEnd(): void {
-    if (!this.isFollowing) this.onReachEnd();
+    if (!this.isFollowing) this.edges.onReachEnd();
     this.isFollowing = true;
   }
 
