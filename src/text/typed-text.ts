@@ -27,6 +27,11 @@ const SECTIONS = /^# [^\n]*:\r?\n/;
 const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
 const KNOWN_SECTION = /^# (?:Context from my IDE setup|Files mentioned by the user|In app browser):/;
 
+/** An editor may put the person's words in a tag of their own, after any number of others. */
+const QUERY_START = /(?:^|<\/[\w-]+>\s*)<user_query>/;
+const QUERY_END = '</user_query>';
+const BEFORE_QUERY = /^<(?:user_query|user_info|timestamp|attached_files|additional_data)>/;
+
 /** What a person typed of a message. Only its two ends are looked at: anywhere else, a tag is their own text. */
 export function typedText(message: string): string {
   let text = message.trim();
@@ -38,12 +43,17 @@ export function typedText(message: string): string {
   // The last, because selected text may have the heading too.
   const request = requests.at(-1);
   if (request !== undefined) return request.trim() || '[Attachment]';
-  return text;
+  return queryIn(text) ?? text;
 }
 
 /** Whether a text opens with context. An agent may name a conversation after the start of a message, cut short. */
 export function startsWithContext(text: string): boolean {
-  return OPENING_TAG.test(text) || KNOWN_SECTION.test(text);
+  return OPENING_TAG.test(text) || KNOWN_SECTION.test(text) || BEFORE_QUERY.test(text);
+}
+
+function queryIn(text: string): string | undefined {
+  const start = text.startsWith('<') && text.endsWith(QUERY_END) ? QUERY_START.exec(text) : null;
+  return start ? text.slice(start.index + start[0].length, -QUERY_END.length).trim() || '[Attachment]' : undefined;
 }
 
 function leadingContext(text: string): number {

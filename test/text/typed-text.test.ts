@@ -13,6 +13,9 @@ test.each([
   '<memory_context>\n<memory>Likes tea</memory>\n</memory_context>\nFix it',
   '<injected-context source="plugin">\nA rule\n</injected-context>\n\nFix it',
   'Fix it\n<environment_details>\nOpen tabs: a.ts\n</environment_details>',
+  '<user_query>\nFix it\n</user_query>',
+  '<timestamp>Tuesday, 1:11 PM</timestamp>\r\n<attached_files>\na.ts\n</attached_files>\n<user_query>Fix it</user_query>',
+  '<user_query>Fix it</user_query>\n<system_reminder>Be brief</system_reminder>',
   '<terminal name="zsh">ls</terminal>\nFix it',
   "Here is the user's editor context as a JSON object. This is for your information only.\n```json\n{}\n```\nFix it",
 ])('context is taken off %j', (message) => {
@@ -26,6 +29,9 @@ test.each([
   'What does <system-reminder>this</system-reminder>',
   'Explain:\n```\n<ide_selection>x</ide_selection>\n```',
   'Why does it write\n## My request for Codex:\nbefore each prompt?',
+  'Why does it send <user_query>this</user_query>',
+  '<b>Why</b> does it send <user_query>this</user_query>',
+  '<user_query>this</user_query> is what it sends',
   '# Plan:\nFix it',
 ])('%j is all the person’s', (message) => {
   expect(typedText(message)).toBe(message);
