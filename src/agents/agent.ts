@@ -23,6 +23,8 @@ export interface Agent {
 export interface AgentStore {
   /** The environment variables that move it. No others are kept from a process, except HOME. */
   variables: string[];
+  /** Those of them that a run's flags override. */
+  flaggedVariables?(launch: Launch): Environment;
   /** The transcript editor can measure and change its conversations. */
   isEditable?: boolean;
   /**
@@ -96,6 +98,9 @@ export interface Evidence {
   /** The ids that other panes are bound to. Only exact evidence binds one of them again. */
   taken: ReadonlySet<string>;
 }
+
+/** How an agent was started. */
+export type Launch = Pick<Evidence, 'process' | 'command' | 'cwd'>;
 
 /** Plain JSON with no text from the conversation, so it may go in a checkpoint. */
 export interface ConversationRef {

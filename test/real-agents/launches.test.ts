@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
+import { act } from '../control/support.ts';
 import { wholeHistory } from '../support/history.ts';
 import { panePath } from '../support/sandbox.ts';
 import { rigFor } from './rig.ts';
@@ -70,11 +71,22 @@ test.each([
   await expect.poll(() => told(pane)).toEqual([`transcript: ${promptOf('one')}`]);
 });
 
-test('pi is bound with its sessions in a folder of its own', async () => {
-  const { rig, say, told } = await watched('pi');
-  const pane = await rig.launch({ args: ['--session-dir', '../kept'] });
+test('pi is bound, listed and resumed with its sessions in a folder of its own', async () => {
+  const { rig, box, say, told } = await watched('pi');
+  const pane = await rig.launch({ args: ['--session-dir', '../kept'], options: { '@panelog-allow-input': 'on' } });
+  const first = [`transcript: ${promptOf('one')}`];
   await say(pane, 'one');
-  await expect.poll(() => told(pane)).toEqual([`transcript: ${promptOf('one')}`]);
+  await expect.poll(() => told(pane)).toEqual(first);
+  const { conversation: id } = await box.state(pane);
+  await rig.submit(pane, '/new');
+  await say(pane, 'two');
+  await expect.poll(() => told(pane)).toHaveLength(2);
+
+  expect(await box.get(`${panePath(pane)}/conversations`)).toMatchObject([{ title: promptOf('two') }, { id }]);
+  const { pane_id: resumed } = await act(box, pane, 'resume', { agent: 'pi', id });
+  await box.shows(resumed, 'Cup one is full.');
+  await say(resumed, 'three');
+  await expect.poll(() => told(resumed)).toEqual([...first, `transcript: ${promptOf('three')}`]);
 });
 
 test('a subcommand that fails keeps its error', async () => {

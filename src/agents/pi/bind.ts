@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { lettersOf } from '../../screen/agent/wording.ts';
 import { shellWords } from '../../text/shell-quote.ts';
-import type { Binding, Environment, Evidence } from '../agent.ts';
+import type { Binding, Environment, Evidence, Launch } from '../agent.ts';
 import { isTitle } from '../binding/fit.ts';
 import { inferBinding } from '../binding/infer.ts';
 import { spellingsOf } from '../directories.ts';
@@ -29,7 +29,7 @@ export async function bindPi(evidence: Evidence): Promise<Binding | null> {
 }
 
 /** The variables that its flags override. */
-function flaggedFolders({ process, command = '', cwd }: Evidence): Environment {
+export function flaggedFolders({ process, command = '', cwd }: Launch): Environment {
   const words = shellWords(command);
   const start = words.findIndex((word) => /(?:^|\/)pi(?:-coding-agent)?(?:@|$)/.test(word));
   const args = start < 0 ? process.args : words.slice(start + 1);

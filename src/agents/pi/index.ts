@@ -1,6 +1,6 @@
 import type { Agent } from '../agent.ts';
 import { LinesTranscript } from '../transcript/lines-transcript.ts';
-import { bindPi } from './bind.ts';
+import { bindPi, flaggedFolders } from './bind.ts';
 import { piMarkers } from './markers.ts';
 import { createPiDecoder } from './records.ts';
 import { listPi } from './store.ts';
@@ -12,6 +12,7 @@ export const pi: Agent = {
   installedAs: /\/pi-coding-agent\/dist\/(bundle\/)?cli\.js$/,
   store: {
     variables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
+    flaggedVariables: flaggedFolders,
     bind: bindPi,
     list: listPi,
     read: ({ path }) => new LinesTranscript({ path, createDecoder: createPiDecoder }),

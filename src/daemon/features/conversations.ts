@@ -74,5 +74,8 @@ async function storeVariables({ store }: Daemon, pane: WatchedPane): Promise<Env
   const running = store.isStale || pane.record.isClosed ? null : await findAgent((await pane.capture()).facts.pid);
   if (!running) return process.env;
   const unset = Object.fromEntries((running.agent.store?.variables ?? []).map((name) => [name, undefined]));
-  return { ...process.env, ...unset, ...running.env };
+  const { log, location } = pane.record;
+  const command = log.events.findLast(({ kind }) => kind === 'command')?.text;
+  const launch = { process: running, command, cwd: running.cwd ?? location.cwd };
+  return { ...process.env, ...unset, ...running.env, ...running.agent.store?.flaggedVariables?.(launch) };
 }
