@@ -107,6 +107,7 @@ describe.each(AGENT_NAMES)('%s', (agent) => {
     expect(dialogs.map(({ kind }) => kind).join(' ')).toBe(
       'prompt question answer question answer prompt question answer',
     );
+    expect([dialogs[2].text, dialogs[4].text]).toEqual(Array(2).fill(expect.stringMatching(/^(Yes|Allow|Approve)/)));
     expect(dialogs.slice(-2)).toMatchObject([
       { text: expect.stringContaining('Which tea?'), meta: { options: expect.arrayContaining(['Sencha']) } },
       { text: 'Sencha' },

@@ -104,7 +104,9 @@ test.each(AGENT_NAMES)('what is refused at the desk of %s is never logged as all
     await rig.deny(pane);
     await expect.poll(() => box.texts(pane, 'answer')).toEqual(Array(index + 1).fill(expect.stringMatching(refusal)));
   }
+  await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'idle' });
   expect(await box.texts(pane, 'question')).toHaveLength(requests.length);
+  expect(await box.texts(pane, 'answer')).toEqual(requests.map(() => expect.stringMatching(refusal)));
 });
 
 test.each(AGENT_NAMES)('%s waits at a request in a short pane, and text does not allow it', async (agent) => {

@@ -27,9 +27,9 @@ export const claudeMarkers: Markers = {
     { kind: 'spinner', start: /^[·✢✳✶✻✽*] (?=[^·\n]*…|Waiting for \d|.* retrying in)/ },
     {
       kind: 'refusal',
-      start:
-        /^ {2}(?=Did not run \d|⎿ +(?:Interrupted|Rejected |User (?:rejected|declined)))|^[●⏺] (?=User declined|Declined to )/,
+      start: /^ {2}(?=⎿ +(?:Rejected |User (?:rejected|declined)))|^[●⏺] (?=User declined|Declined to )/,
     },
+    { kind: 'refusal', start: /^ {2}(?=Did not run \d|⎿ +Interrupted)/, mayBeInterrupt: true },
     // Under a diff that is too tall for its heading to stay in sight.
     { kind: 'refusal', start: /^ {5}(?=Rejected \w+ to )/ },
     { kind: 'answer', start: /^ {2}(?:⎿ +| {3})· (?:.|\n {5})*?→\s+(?<answer>.+)/ },

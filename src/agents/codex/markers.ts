@@ -22,7 +22,7 @@ export const codexMarkers: Markers = {
     { kind: 'spinner', start: /^[•◦] (?=.*\(\d[\dhms ]* •(?: esc| ?…)|Working \()/ },
     { kind: 'refusal', start: /^✗ (?=You (?:canceled|did not approve))/ },
     // An edit that was refused is drawn as if it had been made.
-    { kind: 'refusal', start: /^• (?=.*\(\+\d+ -\d+\)(?:\n .*)*\n\n■ Conversation interrupted)/ },
+    { kind: 'refusal', start: /^• (?=.*\(\+\d+ -\d+\)(?:\n .*)*\n\n■ Conversation interrupted)/, mayBeInterrupt: true },
     { kind: 'answer', start: /^(?:↪ Re: .*(?:\n.+)*\n\n {2}| {4}answer: )(?<answer>.+)/ },
     { kind: 'error', start: /^■ (?!Conversation interrupted)/, paragraphs: 1 },
     { kind: 'other', start: /^• (?=.*(?:\n {2}│.*)*\n {2}└ (?!Tip:)|\S+ .*\(\+\d+ -\d+\))/ },

@@ -21,7 +21,8 @@ export const copilotMarkers: Markers = {
   blocks: [
     { kind: 'other', start: /^ ❯ (?=.*(?:\n {3}.*)*?\n {3}└ \[pending)/ },
     { kind: 'prompt', start: /^ ❯ / },
-    { kind: 'refusal', start: /^ ✗ (?=.*(?:The user rejected|aborted by user))/ },
+    { kind: 'refusal', start: /^ ✗ (?=.*The user rejected)/ },
+    { kind: 'refusal', start: /^ ✗ (?=.*aborted by user)/, mayBeInterrupt: true },
     { kind: 'answer', start: /^ ● Asked user .*(?:\n {3}[^└│].*)*\n {3}└ (?<answer>.+)/ },
     { kind: 'other', start: /^ [●✗] /, trait: 'labelled' },
     // Rows that a probe has joined have lost their style.

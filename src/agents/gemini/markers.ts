@@ -26,7 +26,7 @@ export const geminiMarkers: Markers = {
     { kind: 'reply', start: /^✦ / },
     { kind: 'error', start: /^✕ / },
     { kind: 'spinner', start: /^ [\u2801-\u28ff] (?=.*\n?.*esc to)/ },
-    { kind: 'refusal', start: /^(?:[│ ] - {2}\w|ℹ +Request cancelled)/ },
+    { kind: 'refusal', start: /^(?:[│ ] - {2}\w|ℹ +Request cancelled)/, mayBeInterrupt: true },
     { kind: 'answer', start: /^│ +→ (?<answer>.+?) *│/ },
     { kind: 'other', start: /^(?= ?\S| {2}[✓⊶?xo] {2}\w| {2}Queued \(press)/ },
   ],

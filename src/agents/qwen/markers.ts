@@ -16,7 +16,7 @@ export const qwenMarkers: Markers = {
     { kind: 'reply', start: /^ {2}[◆✦] / },
     { kind: 'error', start: /^ {2}✕ / },
     { kind: 'spinner', start: /^ {2}[.\u2801-\u28ff](?=.*\n?.*esc to\s+cancel\))/ },
-    { kind: 'refusal', start: /^ {2}- (?=[A-Z])/ },
+    { kind: 'refusal', start: /^ {2}- (?=[A-Z])/, mayBeInterrupt: true },
     { kind: 'answer', start: /^ {4}\*\*.+\*\*: (?<answer>.+)/ },
     { kind: 'other', start: /^(?= {0,3}\S)/ },
   ],

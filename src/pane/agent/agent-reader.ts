@@ -19,6 +19,7 @@ import { parseSaved, type Saved } from './saved.ts';
 import { type ProbedMessage, ScreenFeed, viewOf } from './screen-feed.ts';
 import { Sections } from './sections.ts';
 import { openAllIn, openIn, pageOf, searchIn, type TranscriptSpan } from './transcript-span.ts';
+import { WholePrompts } from './whole-prompts.ts';
 
 /** A hook's call may be delivered this long after its agent has gone. */
 const HOOK_LAG_MS = 5000;
@@ -49,6 +50,7 @@ export class AgentReader {
   readonly #timer: PollTimer;
   readonly #detector: AgentDetector;
   readonly #screen: ScreenFeed;
+  readonly #prompts: WholePrompts;
   readonly #spans: TranscriptSpan[];
   #savedRun: Saved['stay'];
   #detection: Detection;
@@ -65,6 +67,7 @@ export class AgentReader {
     this.#timer = new PollTimer(context.host);
     this.#detector = new AgentDetector(context.host);
     this.#screen = new ScreenFeed(context, restored?.events ?? []);
+    this.#prompts = new WholePrompts(context);
   }
 
   get conversation(): ConversationRef | null {
@@ -105,6 +108,7 @@ export class AgentReader {
   /** Takes in who has the pane. It comes first in every poll. */
   noteDetection({ detection, ended }: AgentFindings, { now, date }: Instant): void {
     this.#detection = detection;
+    this.#prompts.report();
     this.#firstSight ??= { now, pid: detection.tree.process?.pid };
     if (detection.goneAt !== undefined) this.#timer.set(detection.goneAt);
     if (ended) {
@@ -208,6 +212,7 @@ export class AgentReader {
   /** Stops watching: the pane has closed or was forgotten. Its history can still be read. */
   close(): void {
     this.#timer.clear();
+    this.#prompts.close();
     this.#run?.close();
     this.#run = null;
   }
@@ -252,6 +257,7 @@ export class AgentReader {
       spans: this.#spans,
       screen: this.#screen,
       questions: new AgentQuestions(context.log, sections, this.#timer),
+      prompts: this.#prompts,
       timer: this.#timer,
       liveSince: historical ? date : Math.min(date, detected.process?.startedAt ?? date),
     };

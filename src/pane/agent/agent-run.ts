@@ -82,6 +82,7 @@ export class AgentRun {
   /** The agent has gone, perhaps before the last of what it wrote was read. */
   end(findings: ConversationFindings, date: number): void {
     this.parts.conversations.apply(findings, this.parts, date);
+    this.parts.questions.reviseAnswers();
     this.parts.screen.end();
     this.close();
   }

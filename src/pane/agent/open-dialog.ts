@@ -12,41 +12,32 @@ const DRAWING_MS = 700;
 const FOLDED_LETTERS = 40;
 /** Stands for a diff that is still being worked out. */
 const PLACEHOLDER = '\n…';
-const REFUSING = /^(?:No|Reject|Cancel)\b/;
-const VERDICTS: Block['kind'][] = ['answer', 'refusal', 'reply', 'error'];
-const DISMISSED = 'Dismissed';
-const UNKNOWN = 'Answered in the terminal; the choice was not seen';
 
-/** What the screen shows once a dialog has closed. */
-export interface Aftermath {
-  blocks: Block[];
-  /** The blocks were read since then. */
-  isCurrent: boolean;
-  /** The agent was in a turn, and is now at rest. */
-  hasStopped: boolean;
-}
-
-/** One dialog, from when it opens until its answer is known. */
+/** One dialog, for as long as it is open. */
 export class OpenDialog {
+  /** The option that panelog itself chose. */
+  chosen: string | undefined;
   #size: string;
-  #chosen: string | undefined;
   #call: PendingCall | undefined;
-  /** The last prompt in sight when the turn was seen to stop without a word. */
-  #stoppedAfter: string | undefined;
   /** Tells this question from what the same dialog showed before. */
   #revision = '';
-  /** What the screen showed of the turn before this dialog. */
-  readonly #earlier: Block[];
 
   constructor(
     readonly id: string,
     public dialog: ShownDialog,
     private readonly openedAt: number,
     screen: Screen,
-    blocks: Block[],
+    /** The conversation as it was last seen. */
+    readonly blocks: Block[],
+    /** It was seen along with this dialog, so it has all that was said before. */
+    readonly showsBlocks: boolean,
   ) {
     this.#size = sizeOf(screen);
-    this.#earlier = verdictsOf(blocks);
+  }
+
+  /** The call that it has no room for, where that is known. */
+  get callId(): string | undefined {
+    return this.#call?.id;
   }
 
   get question(): Question {
@@ -80,29 +71,7 @@ export class OpenDialog {
 
   /** panelog itself is about to choose this option. */
   choose(option: number, label?: string): void {
-    this.#chosen = label ?? this.dialog.options[option];
-  }
-
-  /**
-   * The answer, by the best evidence. A key such as Esc or a digit chooses without moving the highlight, so what the
-   * agent prints afterwards counts for more. `later` is how many questions of the same form were answered after this one.
-   */
-  answerIn({ blocks, isCurrent, hasStopped }: Aftermath, later: number): string {
-    const prompt = blocks.findLast(({ kind }) => kind === 'prompt')?.text ?? '';
-    // The next turn's work says nothing of this request.
-    if (prompt && prompt !== (this.#stoppedAfter ?? prompt)) return this.#chosen ?? UNKNOWN;
-    const { options, selected } = this.dialog;
-    const highlighted = options[selected ?? -1] ?? DISMISSED;
-    const verdicts = withoutEach(verdictsOf(blocks), this.#earlier);
-    if (later === 0 && verdicts.some(({ kind }) => kind === 'refusal')) {
-      this.#chosen ??= [highlighted, ...options].find((option) => REFUSING.test(option)) ?? DISMISSED;
-    }
-    this.#chosen = verdicts.filter(({ kind }) => kind === 'answer').at(-1 - later)?.text ?? this.#chosen;
-    // Not every refusal is told in words that are known here, but one that is not ends the turn with nothing more said.
-    const hasGoneOn = isCurrent && (!hasStopped || verdicts.some(({ kind }) => kind === 'reply' || kind === 'error'));
-    if (isCurrent && hasStopped) this.#stoppedAfter = hasGoneOn ? undefined : prompt;
-    const wasAllowed = hasGoneOn && !REFUSING.test(highlighted) && options.some((option) => REFUSING.test(option));
-    return this.#chosen ?? (wasAllowed ? highlighted : UNKNOWN);
+    this.chosen = label ?? this.dialog.options[option];
   }
 
   #revise(reason: string): void {
@@ -166,18 +135,4 @@ function firstLineOf(text: string): string | undefined {
 
 function sizeOf({ width, height }: Screen): string {
   return `${width}x${height}`;
-}
-
-function verdictsOf(blocks: Block[]): Block[] {
-  const turn = blocks.slice(blocks.findLastIndex(({ kind }) => kind === 'prompt') + 1);
-  return turn.filter(({ kind }) => VERDICTS.includes(kind));
-}
-
-function withoutEach(blocks: Block[], unwanted: Block[]): Block[] {
-  const remaining = [...blocks];
-  for (const { kind, text } of unwanted) {
-    const index = remaining.findIndex((block) => block.kind === kind && firstLineOf(block.text) === firstLineOf(text));
-    if (index >= 0) remaining.splice(index, 1);
-  }
-  return remaining;
 }

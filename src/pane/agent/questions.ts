@@ -5,7 +5,7 @@ import type { AgentScreen } from '../../screen/agent/read.ts';
 import { keyOf, lettersOf } from '../../screen/agent/wording.ts';
 import type { Dialog } from '../../screen/screen.ts';
 import { randomId } from '../../text/text.ts';
-import type { Instant } from '../../util/clock.ts';
+import { ClosedDialog } from './closed-dialog.ts';
 import type { AgentObservation } from './context.ts';
 import { REDRAW_MS } from './half-drawn.ts';
 import { OpenDialog } from './open-dialog.ts';
@@ -13,10 +13,9 @@ import { type CallFindings, PendingCalls } from './pending-calls.ts';
 import type { PollTimer } from './poll-timer.ts';
 import type { Sections } from './sections.ts';
 
-/** How long after a dialog closes the screen may still tell how it was answered. */
-const VERDICT_MS = 2000;
 const COMPARED_LETTERS = 60;
 const MAX_CALLS = 20;
+const MAX_CLOSED = 20;
 
 type Asked = Pick<EventDraft, 'text' | 'meta'>;
 
@@ -27,9 +26,10 @@ type Asked = Pick<EventDraft, 'text' | 'meta'>;
 export class AgentQuestions {
   readonly calls = new PendingCalls(() => this.#runningCalls());
   #open: OpenDialog | null = null;
-  /** The questions of the last form or dialog, whose answers may still be corrected. */
-  #closed: OpenDialog[] = [];
-  #closedAt: Instant = { now: Number.NEGATIVE_INFINITY, date: 0 };
+  /** The dialogs of this turn, whose answers the transcript may still tell. */
+  #closed: ClosedDialog[] = [];
+  /** The last of them, and any that it followed with no pause between. The screen may still tell of these. */
+  #form: ClosedDialog[] = [];
   #unclearSince: number | null = null;
   #blocks: Block[] = [];
   /** A slash command was being typed at rest, so a menu that follows is the user's own doing. */
@@ -37,7 +37,6 @@ export class AgentQuestions {
   /** The transcript's latest questions, in the order in which it will give their answers. */
   #unanswered: string[] = [];
   #wasAsking = false;
-  #areBlocksCurrent = false;
 
   constructor(
     private readonly log: PaneLog,
@@ -59,6 +58,7 @@ export class AgentQuestions {
     this.calls.apply(findings);
     this.#open?.noteCalls(this.calls.all);
     if (this.calls.isBehind) this.timer.set(now);
+    this.reviseAnswers();
   }
 
   choose(option: number, label?: string): void {
@@ -67,20 +67,40 @@ export class AgentQuestions {
 
   /** Notes the end of a question. It goes before anything else is logged, so that the answer precedes its effects. */
   followAnswers(reading: AgentScreen, { screen, now, date }: AgentObservation): void {
-    const { dialog } = reading;
-    // A dialog that fills the screen hides what was said of the one before it.
-    const blocks = dialog?.top === 0 ? null : reading.blocks;
-    this.#blocks = blocks ?? this.#blocks;
-    this.#areBlocksCurrent = blocks !== null || (this.#areBlocksCurrent && !this.#open);
+    const { dialog, isRunning } = reading;
+    const blocks = blocksOf(reading);
+    // A dialog that comes after a rest belongs to a turn of which nothing has been seen.
+    if (blocks) this.#blocks = dialog || isRunning ? blocks : [];
     if (reading.input) this.#followsCommand = reading.input.isCompleting && !reading.isRunning;
     const isRedrawn = dialog !== null && this.#open?.update(dialog, screen, now);
     const isRemnant = dialog !== null && !isRedrawn && this.#open?.mayHaveLeft(dialog, screen);
     if (this.#mayBeHalfDrawn(reading, now, { isRemnant })) return;
 
-    if (this.#open && isRedrawn) this.#revise(this.#open);
-    else if (this.#open) this.#close(this.#open, { now, date });
-    else if (dialog) this.#closed = [];
-    if (now - this.#closedAt.now <= VERDICT_MS) this.#writeAnswers(reading);
+    const wasOpen = this.#open !== null;
+    const closed = this.#open && !isRedrawn ? this.#close(this.#open) : undefined;
+    if (this.#open) this.#revise(this.#open);
+    const isAsking = dialog !== null && !wasOpen;
+    for (const [later, earlier] of this.#form.toReversed().entries()) {
+      if (blocks) earlier.noteScreen({ blocks, isRunning: isRunning || dialog !== null, isAsking }, later, now);
+    }
+    if (isAsking) this.#form = [];
+    if (!closed) return;
+    const draft = { ts: date, kind: 'answer', text: closed.answer, source: 'screen', historical: false } as const;
+    if (!this.#answerTo(closed.id)) this.log.append({ ...draft, meta: { question: closed.id } }, this.sections.start);
+  }
+
+  /** Brings the answers that were logged from the screen up to date with the evidence. */
+  reviseAnswers(): void {
+    for (const closed of this.#closed) {
+      const turn = this.#turnOf(closed.id);
+      closed.noteCalls(turn.filter(({ kind, source }) => kind === 'tool' && source === 'transcript'));
+      const logged = this.#answerTo(closed.id);
+      const isStale = logged?.source === 'screen' && !logged.meta?.entry && logged.text !== closed.answer;
+      if (isStale) this.log.put({ ...logged, text: closed.answer });
+    }
+    const start = this.#ofRun('prompt').at(-1)?.order ?? '';
+    const isOfThisTurn = ({ id }: ClosedDialog) => (this.log.get(id)?.order ?? '') > start;
+    this.#closed = this.#closed.filter((closed) => isOfThisTurn(closed) || this.#form.includes(closed));
   }
 
   /** Notes a new question. It goes last, after what led to it. */
@@ -88,7 +108,8 @@ export class AgentQuestions {
     const { screen, now } = observation;
     const { dialog } = reading;
     if (!dialog || this.#open || this.#mayBeHalfDrawn(reading, now)) return;
-    this.#open = new OpenDialog(this.#ask(dialog, observation), dialog, now, screen, this.#blocks);
+    const showsBlocks = blocksOf(reading) !== null;
+    this.#open = new OpenDialog(this.#ask(dialog, observation), dialog, now, screen, this.#blocks, showsBlocks);
   }
 
   /** Gives the transcript's events that the screen has not logged already, and corrects those that it has. */
@@ -154,23 +175,24 @@ export class AgentQuestions {
     if (hasGrown) this.log.put({ ...event, text: dialog.text });
   }
 
-  #close(open: OpenDialog, at: Instant): void {
-    if (this.log.get(open.id) && open.dialog.kind !== 'password') this.#closed.push(open);
+  /** Gives nothing for a dialog that has no event, or whose answer is a secret. */
+  #close(open: OpenDialog): ClosedDialog | undefined {
     this.#open = null;
-    this.#closedAt = at;
+    const asked = this.log.get(open.id);
+    if (!asked || open.dialog.kind === 'password') return undefined;
+    const closed = new ClosedDialog(open, asked.ts);
+    this.#closed = [...this.#closed, closed].slice(-MAX_CLOSED);
+    this.#form = [...this.#form, closed].slice(-MAX_CLOSED);
+    return closed;
   }
 
-  #writeAnswers({ dialog, isRunning }: AgentScreen): void {
-    if (this.#closed.length === 0) return;
-    const hasStopped = !dialog && !isRunning && this.#ofRun('prompt').length > 0;
-    const aftermath = { blocks: this.#blocks, isCurrent: this.#areBlocksCurrent, hasStopped };
-    for (const [index, open] of this.#closed.entries()) {
-      const text = open.answerIn(aftermath, this.#closed.length - 1 - index);
-      const logged = this.#answerTo(open.id);
-      const draft = { ts: this.#closedAt.date, kind: 'answer', text, source: 'screen', historical: false } as const;
-      if (!logged) this.log.append({ ...draft, meta: { question: open.id } }, this.sections.start);
-      else if (logged.source === 'screen' && !logged.meta?.entry) this.log.put({ ...logged, text });
-    }
+  /** The events between the prompts before and after a question. */
+  #turnOf(question: string): LogEvent[] {
+    const { events } = this.log;
+    const at = events.findIndex(({ id }) => id === question);
+    const start = events.findLastIndex(({ kind }, index) => kind === 'prompt' && index < at);
+    const end = events.findIndex(({ kind }, index) => kind === 'prompt' && index > at);
+    return at < 0 ? [] : events.slice(start + 1, end < 0 ? undefined : end);
   }
 
   #runningCalls(): string[] | null {
@@ -188,6 +210,11 @@ export class AgentQuestions {
   #ofRun(kind: LogEvent['kind']): LogEvent[] {
     return this.log.events.filter((event) => event.kind === kind && event.order > this.sections.place);
   }
+}
+
+/** Null when the conversation is not in sight, as under a dialog that fills the screen. */
+function blocksOf({ dialog, blocks }: AgentScreen): Block[] | null {
+  return dialog?.top === 0 ? null : blocks;
 }
 
 /** On screen, a question may have a heading or details beside it. In a small pane only its options may be in sight. */

@@ -33,9 +33,11 @@ export function replaceEvents(log: PaneLog, { drafts, start, replaced, companion
     return;
   }
 
+  // An answer is seen later than it is given, perhaps after its effects, so it stays with its question.
+  const timeOf = (event: LogEvent) => (moved.find(({ id }) => id === event.meta?.question) ?? event).ts;
   const placed = moved.map((event, index) => ({
     ...event,
-    order: orderAfter(orderAt(event.ts, drafts) ?? start, index),
+    order: orderAfter(orderAt(timeOf(event), drafts) ?? start, index),
   }));
   const removed = new Set([...replaced, ...moved]);
   log.splice([...keepRead(drafts, replaced, log.seenSeq), ...placed], (event) => removed.has(event));

@@ -3,12 +3,14 @@ import type { EventDraft, LogEvent } from '../../protocol/types.ts';
 import type { TranscriptWatch } from '../host.ts';
 import { withoutApprovalWait } from './approval-wait.ts';
 import { forgottenAt, type PaneContext } from './context.ts';
+import { moveBelowLateEntries } from './late-entries.ts';
 import type { AgentQuestions } from './questions.ts';
 import { replaceEvents, toldBy } from './replace-events.ts';
 import { isScreenMessage, type ScreenFeed } from './screen-feed.ts';
 import type { Sections } from './sections.ts';
 import type { TranscriptCursor, TranscriptNews } from './transcript-news.ts';
 import { draftOf, idPrefixOf, isTooOld, type TranscriptSpan } from './transcript-span.ts';
+import type { WholePrompts } from './whole-prompts.ts';
 
 const PROMPTS_AT_BINDING = 200;
 const MAX_SPANS = 100;
@@ -21,6 +23,7 @@ export interface RunContext {
   spans: TranscriptSpan[];
   screen: ScreenFeed;
   questions: AgentQuestions;
+  prompts: WholePrompts;
   /** What was written before this time is history. */
   liveSince: number;
 }
@@ -80,10 +83,14 @@ export class TranscriptFeed implements TranscriptCursor {
     const own = context.log.events.filter(({ id, order }) => order > span.section && id.startsWith(idPrefixOf(span)));
     const orders = new Map(entries.map((entry) => draftOf(span, entry, true)).map(({ id, order }) => [id, order]));
     const holds = own.length > 0 && own.every(({ id, order }) => orders.get(id) === order);
-    if (holds) this.#put(this.#draftsOf(span, entries).filter(({ order }) => order >= (own[0]?.order ?? '')));
+    if (holds)
+      this.#put(
+        span,
+        this.#draftsOf(span, entries).filter(({ order }) => order >= (own[0]?.order ?? '')),
+      );
     else this.#replace(span, entries, own, date);
     this.isStarted = true;
-    this.#reportPrompts(span, PROMPTS_AT_BINDING, ({ kind }) => kind === 'prompt');
+    this.parts.prompts.request(span.conversation, PROMPTS_AT_BINDING, ({ kind }) => kind === 'prompt');
   }
 
   /** A resumed conversation or a fork starts with entries that the feed has had. */
@@ -118,12 +125,14 @@ export class TranscriptFeed implements TranscriptCursor {
       entry.kind === 'prompt' && !isTooOld(span, entry) && !this.parts.context.log.get(prefix + entry.id);
     // By id, because the file may have newer ones by the time that it is read again.
     const ids = new Set(entries.filter(isNewPrompt).map(({ id }) => id));
-    this.#put(this.#draftsOf(span, entries));
-    if (ids.size > 0) this.#reportPrompts(span, ids.size, ({ id }) => ids.has(id));
+    this.#put(span, this.#draftsOf(span, entries));
+    if (ids.size > 0) this.parts.prompts.request(span.conversation, ids.size, ({ id }) => ids.has(id));
   }
 
-  #put(drafts: EventDraft[]): void {
-    for (const draft of this.parts.questions.merge(drafts)) this.parts.context.log.put(draft);
+  #put({ section }: TranscriptSpan, drafts: EventDraft[]): void {
+    const { context, questions } = this.parts;
+    for (const draft of questions.merge(drafts)) context.log.put(draft);
+    moveBelowLateEntries(context.log, section);
   }
 
   #draftsOf(span: TranscriptSpan, entries: Entry[]): EventDraft[] {
@@ -135,19 +144,6 @@ export class TranscriptFeed implements TranscriptCursor {
       const isHistory = !this.isStarted && (entry.ts ?? 0) < liveSince;
       return [withoutApprovalWait(draftOf(span, entry, logged?.historical ?? isHistory), context.log.events)];
     });
-  }
-
-  /** In full, which may mean reading far back, so nothing waits for it. */
-  #reportPrompts(span: TranscriptSpan, count: number, isWanted: (entry: Entry) => boolean): void {
-    const { context } = this.parts;
-    const { transcripts, agents } = context.host;
-    const report = async () => {
-      const prompts = await transcripts.read(span.conversation).select(count, isWanted);
-      const kept = prompts.filter(({ ts }) => (ts ?? 0) >= (forgottenAt(context) ?? 0));
-      agents.onPrompts(kept.map(({ id, ts, body }) => ({ source: 'transcript', id, ts, text: body })));
-    };
-    // A store that cannot be read now also fails the next poll, which reports it.
-    report().catch(() => {});
   }
 }
 

@@ -13,6 +13,8 @@ export interface Block {
   kind: BlockKind | 'cut';
   row: number;
   text: string;
+  /** See `BlockRule`. */
+  mayBeInterrupt?: boolean;
 }
 
 interface OpenBlock {
@@ -43,10 +45,11 @@ export function blocksOf(page: AgentPage, markers: Markers): Block[] {
     blocks.map(({ kind, row, rule }) => ({ kind, gap: gapAbove(page, row), isPadded: Boolean(rule?.isPadded) })),
     gapAbove(page, page.rows.length),
   );
-  return blocks.map(({ row, rows, indent, answer }, index) => ({
+  return blocks.map(({ row, rows, rule, indent, answer }, index) => ({
     kind: kinds[index] ?? 'other',
     row,
     text: answer ?? unwrap(rows, page.width - indent),
+    ...(rule?.mayBeInterrupt && { mayBeInterrupt: true }),
   }));
 }
 

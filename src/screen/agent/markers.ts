@@ -74,6 +74,8 @@ export interface BlockRule {
   paragraphs?: number;
   /** The block has no bullet, so a paragraph that fits this rule again continues it. */
   isUnmarked?: boolean;
+  /** A refusal that is drawn alike for a call that was allowed, and then interrupted. */
+  mayBeInterrupt?: boolean;
 }
 
 export interface DialogRule {

@@ -14,7 +14,7 @@ const dialogOf = (about, more = {}) => ({
   selected: 0,
   ...more,
 });
-const opened = (dialog) => new OpenDialog('q', dialog, 0, SCREEN, []);
+const opened = (dialog) => new OpenDialog('q', dialog, 0, SCREEN, [], false);
 
 test('a long request that is all on screen is given whole', () => {
   const about = lines('cache', 0, 40);
@@ -98,13 +98,4 @@ test('a command with the same letters, one that has grown, and one that came wit
     open.update(dialogOf([command]), screen, 100);
     expect(open.question.id).not.toBe('q');
   }
-});
-
-test.each([
-  [['Yes', 'No'], 0, true, /^Yes$/],
-  [['Yes', 'No'], 0, false, /not seen/],
-  [['No, exit', 'Yes, I trust this folder'], 0, true, /not seen/],
-  [['Amber', 'Teal'], 1, true, /not seen/],
-])('%j, closed at the desk on option %i with nothing said of it', (options, selected, isCurrent, answer) => {
-  expect(opened(dialogOf([], { options, selected })).answerIn({ blocks: [], isCurrent }, 0)).toMatch(answer);
 });
