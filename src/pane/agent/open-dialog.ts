@@ -83,24 +83,36 @@ export class OpenDialog {
     return this.#call !== undefined && wholeQuestion(this.id, dialog, this.#call).detail === this.question.detail;
   }
 
+  /** A dialog's text changes for three reasons: the pane is resized, more is drawn, or other lines are left out. */
   #isSame(dialog: ShownDialog, screen: Screen, now: number): boolean {
-    const { text, options } = dialog;
     const known = this.dialog;
-    const [before, after] = [lettersOf(known.text), lettersOf(text)];
+    const isResized = this.#size !== sizeOf(screen);
     // `rm -r build` and `rm -r build/*` have the same letters.
-    if (before === after) return this.#size !== sizeOf(screen) || contentOf({ text }) === contentOf(known);
-    if (options[0] !== known.options[0] && this.#size === sizeOf(screen)) return false;
-    // In too small a pane, a menu may show no options.
-    const isClipped = options.length * known.options.length === 0 && firstLineOf(text) === firstLineOf(known.text);
-    const isReflowed = this.#size !== sizeOf(screen) && (options.length === known.options.length || isClipped);
-    const hasGrown = (before === '' || now - this.openedAt <= DRAWING_MS) && after.startsWith(before);
-    const startsAlike = startAlike(before, after, FOLDED_LETTERS) || isHeadedAsFolded(known.text, text);
-    const isFolded = ELISION.test(text) !== ELISION.test(known.text) && startsAlike;
-    // Gemini CLI cuts a request that is too tall again, once it has measured the room.
-    const isCutAgain = Boolean(dialog.isCut && known.isCut) && areCutAlike(dialog, known);
-    const isFilledIn = known.text.endsWith(PLACEHOLDER) && firstLineOf(text) === firstLineOf(known.text);
-    return isReflowed || hasGrown || isFolded || isCutAgain || isFilledIn;
+    if (lettersOf(known.text) === lettersOf(dialog.text)) return isResized || contentOf(dialog) === contentOf(known);
+    if (isResized && isReflowed(known, dialog)) return true;
+    if (!isResized && dialog.options[0] !== known.options[0]) return false;
+    return isDrawnFurther(known, dialog, now - this.openedAt) || isCutElsewhere(known, dialog);
   }
+}
+
+/** In too small a pane, a menu may show no options. */
+function isReflowed(known: ShownDialog, { text, options }: ShownDialog): boolean {
+  if (options.length === known.options.length) return true;
+  return options.length * known.options.length === 0 && firstLineOf(text) === firstLineOf(known.text);
+}
+
+function isDrawnFurther(known: ShownDialog, { text }: ShownDialog, ageMs: number): boolean {
+  if (known.text.endsWith(PLACEHOLDER) && firstLineOf(text) === firstLineOf(known.text)) return true;
+  const drawn = lettersOf(known.text);
+  return (drawn === '' || ageMs <= DRAWING_MS) && lettersOf(text).startsWith(drawn);
+}
+
+/** An agent may fold a request, or cut it again, once it has measured the room. */
+function isCutElsewhere(known: ShownDialog, dialog: ShownDialog): boolean {
+  if (known.isCut && dialog.isCut && areCutAlike(known, dialog)) return true;
+  const [before, after] = [known.text, dialog.text];
+  if (ELISION.test(before) === ELISION.test(after)) return false;
+  return startAlike(lettersOf(before), lettersOf(after), FOLDED_LETTERS) || isHeadedAsFolded(before, after);
 }
 
 /** Without what depends on the width or moves by itself: spaces, borders and spinners. */
