@@ -28,7 +28,7 @@ export interface PollerParts extends HostParts {
   mayWake(): boolean;
   /** Whether a person has the pane in sight, or a client follows it. */
   isAttended(paneId: string): boolean;
-  /** A system may accept a watch and stay silent, so all panes are polled until one of them has been woken. */
+  /** A system may accept a watch and stay silent, so all panes are polled until one has been seen to fire. */
   wakeUps: { areProved: boolean };
   onGone(): void;
 }

@@ -13,7 +13,7 @@ import { FileWatch } from './file-watch.ts';
 import { ServerIdleCheck } from './server-idle-check.ts';
 import { ShellReportFile } from './shell-report-file.ts';
 import type { System } from './system.ts';
-import { TerminalsWatch, TtyWatch } from './wakeups.ts';
+import { TerminalsWatch, TtyWatch, tryWakeUps } from './wakeups.ts';
 
 export const realTranscripts: TranscriptAccess = {
   bind: async (evidence) => (await evidence.process.agent.store?.bind(evidence)) ?? null,
@@ -35,6 +35,7 @@ export function realSystem(tmux: TmuxReader, server: ServerIdentity, stateFolder
     marks: new Marks(stateFolder, server),
     shellReports: (paneId) => new ShellReportFile(shellReportsPath(stateFolder, server.pid, paneId)),
     watchTty: (onWrite) => new TtyWatch(onWrite),
+    tryWakeUps,
     watchTerminals: (onChange) => new TerminalsWatch(onChange),
   };
 }

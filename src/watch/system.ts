@@ -26,5 +26,7 @@ export interface System {
   marks: Like<Marks>;
   shellReports(paneId: string): Like<ShellReportFile>;
   watchTty(onWrite: () => void): Like<TtyWatch>;
+  /** Calls back if it can show, without any pane, that such a watch works. */
+  tryWakeUps(onProved: () => void): void;
   watchTerminals(onChange: () => void): Like<TerminalsWatch>;
 }

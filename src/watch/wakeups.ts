@@ -1,7 +1,19 @@
-import { closeSync, constants, type FSWatcher, openSync, readdirSync, watch } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  type FSWatcher,
+  openSync,
+  readdirSync,
+  readFileSync,
+  utimesSync,
+  watch,
+  writeFileSync,
+} from 'node:fs';
 import { attempt } from '../util/attempt.ts';
 
 const TERMINALS = '/dev/pts';
+const NEW_TERMINAL = '/dev/ptmx';
+const ANY_DEVICE = '/dev/null';
 const RECHECK_MS = 200;
 
 /**
@@ -56,6 +68,25 @@ export class TerminalsWatch {
     if (this.#names !== '' && names !== this.#names) this.onChange();
     this.#names = names;
   }
+}
+
+/**
+ * Tries wake-ups on a Linux terminal of our own, since idle panes would never prove theirs. Node cannot unlock it for
+ * writing, so it is only touched, and another device is written to. Both must be heard.
+ */
+export function tryWakeUps(onProved: () => void): void {
+  if (process.platform !== 'linux') return;
+  const descriptor = attempt(() => openSync(NEW_TERMINAL, constants.O_WRONLY | constants.O_NOCTTY));
+  if (descriptor === null) return;
+  attempt(() => {
+    const [, index] = /^tty-index:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${descriptor}`, 'utf8')) ?? [];
+    const tty = `${TERMINALS}/${index}`;
+    const heard = [tty, ANY_DEVICE].map((path) => new Promise<void>((resolve) => new TtyWatch(resolve).arm(path)));
+    void Promise.all(heard).then(onProved);
+    utimesSync(tty, 0, 0);
+    writeFileSync(ANY_DEVICE, ' ');
+  });
+  closeSync(descriptor);
 }
 
 /**

@@ -32,6 +32,8 @@ interface WatcherOptions {
 
 interface WatcherEvents {
   settings: [Settings];
+  /** tmux lists something else than last time. */
+  listing: [Listing];
   /** A pane's privacy option has just been seen to make no sense. */
   problem: [sentence: string];
   /** The tmux server has ended, or another has taken its socket. */
@@ -120,6 +122,9 @@ export class Watcher extends EventEmitter<WatcherEvents> {
 
   /** Resolves when the panes are listed; their bootstrap goes on behind. */
   async start(): Promise<void> {
+    this.#system.tryWakeUps(() => {
+      this.#wakeUps.areProved = true;
+    });
     await this.#system.marks.load();
     this.options.store.subscribe((messages) => {
       for (const { type, data } of messages) if (type === 'pane') this.#saveSoon(data.pane_id);
@@ -200,6 +205,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
       this.#applySettings(listing.settings, previous === null);
       if (!previous) await this.#takeOver(listing);
       await this.#reconcile(listing.panes, previous);
+      this.emit('listing', listing);
     }
     for (const listed of listing.panes) this.#pollers.get(listed.id)?.sweep(listed);
     await this.#pollers.dropOldClosed(this.settings.keepClosedSeconds * 1000);

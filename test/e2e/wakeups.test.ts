@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
-import { preloading } from '../support/platform.ts';
+import { IS_MACOS_FORCED, preloading } from '../support/platform.ts';
 import { watchedShell } from '../support/watched-shell.ts';
 
 /** A daemon in which `fs.watch` is this function, given as source. It can call the real one as `watch`. */
@@ -20,23 +20,36 @@ async function withWatch(context, replacement) {
   return { ...shell, health, doctor };
 }
 
+const silentOn = (paths) => `(path, ...rest) => (RegExp('^${paths}').test(path) ? watch(path) : watch(path, ...rest))`;
+
 describe.concurrent('a pane', () => {
-  test('is polled until output has woken the daemon, and then no longer', async (context) => {
-    const { run, health, doctor } = await withWatch(context, 'watch');
+  test.runIf(process.platform === 'linux' && !IS_MACOS_FORCED)(
+    'needs no output to stop being polled',
+    async (context) => {
+      const { health } = await withWatch(context, 'watch');
+      await context.expect.poll(health).toEqual([{ armed: true, woken: true }]);
+    },
+  );
+
+  test('is polled until output has woken the daemon, where nothing else shows that it would', async (context) => {
+    const { run, health, doctor } = await withWatch(context, silentOn('/dev/null'));
     context.expect(await health()).toEqual([{ armed: true, woken: false }]);
     await run('echo proof');
     await context.expect.poll(health).toEqual([{ armed: true, woken: true }]);
     await context.expect.poll(doctor).toMatchObject({ status: 'ok', detail: 'on every pane' });
   });
 
-  test('stays polled where a watch is accepted and never fires', async (context) => {
-    const { run, health, doctor } = await withWatch(context, '(path) => watch(path)');
-    for (const command of ['echo one', 'echo two']) await run(command);
-    context.expect(await health()).toEqual([{ armed: true, woken: false }]);
-    await context.expect
-      .poll(doctor)
-      .toMatchObject({ status: 'ok', detail: context.expect.stringContaining('polling') });
-  });
+  test.for(['/', '/dev/(pts|fd)/'])(
+    'stays polled where a watch in %s is accepted and never fires',
+    async (paths, context) => {
+      const { run, health, doctor } = await withWatch(context, silentOn(paths));
+      for (const command of ['echo one', 'echo two']) await run(command);
+      context.expect(await health()).toEqual([{ armed: true, woken: false }]);
+      await context.expect
+        .poll(doctor)
+        .toMatchObject({ status: 'ok', detail: context.expect.stringContaining('polling') });
+    },
+  );
 
   test('is polled where watches are refused', async (context) => {
     const { run, health, doctor } = await withWatch(context, "() => { throw new Error('ENOSPC: no watches left'); }");

@@ -115,6 +115,9 @@ export class Machine {
     return { arm: () => set(this.hasWakeUps ? onWrite : null), disarm: () => set(null) };
   }
 
+  /** Wake-ups are left for a pane to prove, as on macOS. */
+  tryWakeUps() {}
+
   watchTerminals(onChange) {
     const set = (listener) => {
       this.#onTerminals = listener;
