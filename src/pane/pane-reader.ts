@@ -7,6 +7,7 @@ import { mayHaveTrimmed } from '../screen/anchor.ts';
 import { textBeforeCursor } from '../screen/dialog.ts';
 import type { GapReason, Progress } from '../screen/progress.ts';
 import type { Line } from '../screen/screen.ts';
+import type { PromptLayout } from '../screen/shell/entries.ts';
 import type { Capture } from '../tmux/capture.ts';
 import { instantOn } from '../util/clock.ts';
 import { AgentReader, type RestoredAgents } from './agent/agent-reader.ts';
@@ -35,6 +36,13 @@ export interface ReaderParts {
   capture(rows: number, skip: number): Promise<Capture>;
 }
 
+/** What is needed of a capture later, without the rows that would keep its text alive. */
+interface CaptureSummary {
+  pid: number;
+  layout: PromptLayout;
+  isAlternate: boolean;
+}
+
 /** One log's worth of reading a pane: gives each capture to the shell's feed, or to the agent that has the pane. */
 export class PaneReader implements PaneHistory {
   readonly scrollback: Scrollback;
@@ -44,7 +52,7 @@ export class PaneReader implements PaneHistory {
   isLogWhole = false;
   cursor: CursorState | null = null;
   #lastLoss: GapReason | null = null;
-  #latest: Pick<Capture, 'facts' | 'screen'>;
+  #latest: CaptureSummary;
   /** The agent that has the pane, and the last lines that it was given. */
   #agent: { name: AgentName; lastLines: Line[] } | null = null;
   #agentExit: AgentExit | null = null;
@@ -57,10 +65,10 @@ export class PaneReader implements PaneHistory {
     restored?: RestoredAgents,
   ) {
     const { record, host } = parts;
-    this.#latest = brief(first);
+    this.#latest = summaryOf(first);
     this.scrollback = new Scrollback(follower);
     this.feed = new ShellFeed(record, follower.tracker, host);
-    this.shell = new ShellHistory(this.scrollback, this.feed, () => layoutOf(this.#latest));
+    this.shell = new ShellHistory(this.scrollback, this.feed, () => this.#latest.layout);
     this.agents = new AgentReader({ host, log: record.log, place: () => this.#placeForAgent() }, restored);
   }
 
@@ -85,9 +93,9 @@ export class PaneReader implements PaneHistory {
     if (progress) progress.lines = progress.lines.map((line) => this.scrollback.withoutForgotten(line));
     this.agents.noteDetection(agent, observation.at);
     if (agent.ended) this.#dismissAgent(observation.at.now);
-    if (capture.facts.pid !== this.#latest.facts.pid) this.feed.end();
+    if (capture.facts.pid !== this.#latest.pid) this.feed.end();
     this.feed.noteReports(shellReports, observation.at.date, shownReports);
-    this.#latest = brief(capture);
+    this.#latest = summaryOf(capture);
     if (progress?.gap && LOSSES.includes(progress.gap)) this.#lastLoss = progress.gap;
     const present = agent.detection.agent;
     const status = present
@@ -144,7 +152,7 @@ export class PaneReader implements PaneHistory {
     const isGone = place !== null && tracker.eras.limitOf(place) === null;
     if (this.#lastLoss === 'cleared' && (isGone || !mayHaveTrimmed(extent))) return 'cleared';
     if (mayHaveTrimmed(extent) || this.#lastLoss === 'overrun') return 'trimmed';
-    return this.#latest.screen.alternate && !this.parts.record.status.conversation ? 'alternate_screen' : 'start';
+    return this.#latest.isAlternate && !this.parts.record.status.conversation ? 'alternate_screen' : 'start';
   }
 
   /** The terminal is read after the capture, and says nothing about it if the program has moved on meanwhile. */
@@ -234,7 +242,6 @@ export class PaneReader implements PaneHistory {
   }
 }
 
-/** What is needed of a capture later, without the rows that would keep its text alive. */
-function brief({ facts, screen }: Capture): Pick<Capture, 'facts' | 'screen'> {
-  return { facts, screen: structuredClone({ ...screen, rows: [], styled: [] }) };
+function summaryOf(capture: Capture): CaptureSummary {
+  return { pid: capture.facts.pid, layout: layoutOf(capture), isAlternate: capture.screen.alternate };
 }

@@ -8,7 +8,8 @@ export async function readForeground(
   table: ProcessTable = processes,
 ): Promise<ForegroundGroup> {
   const tree = (await table.onTerminalOf?.(panePid)) ?? table;
-  const group = (await tree.info(panePid))?.foreground ?? 0;
+  const first = await tree.info(panePid);
+  const group = first?.foreground ?? 0;
   if (group <= 0) return { group: null, members: [] };
 
   const members: ForegroundProcess[] = [];
@@ -19,7 +20,7 @@ export async function readForeground(
     for (const { pid, ancestors } of queue) {
       if (visited.has(pid) || visited.size === limit) continue;
       visited.add(pid);
-      const info = await tree.info(pid);
+      const info = pid === panePid ? first : await tree.info(pid);
       if (info?.group === group) members.push({ ...info, argv: await tree.argv(pid), ancestors });
       const children = visited.size < limit ? await tree.children(pid) : [];
       queue.push(...children.slice(0, limit).map((child) => ({ pid: child, ancestors: [...ancestors, pid] })));

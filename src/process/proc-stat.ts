@@ -15,7 +15,7 @@ interface ProcStat {
 /** What Linux says of a process; null once it has gone. It starts no program, so the hook can afford it. */
 export function readProcStat(pid: number): ProcStat | null {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     // The command's name comes first, and may itself hold spaces and brackets.
     const [state = '', parent, group, , , foreground, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     const startTicks = rest[13];
@@ -37,7 +37,7 @@ export function readProcStat(pid: number): ProcStat | null {
 /** How many times a process has gone to sleep. Null if it is stopped or gone, or where Linux does not say. */
 export function sleepsOf(pid: number): { count: number; isAsleep: boolean } | null {
   try {
-    const status = readFileSync(`/proc/${pid}/status`, 'latin1');
+    const status = readFileSync(`/proc/${pid}/status`, 'utf8');
     const [, state, count] = /^State:\t([RS]).*^voluntary_ctxt_switches:\t(\d+)/ms.exec(status) ?? [];
     return count === undefined ? null : { count: Number(count), isAsleep: state === 'S' };
   } catch {
@@ -48,7 +48,7 @@ export function sleepsOf(pid: number): { count: number; isAsleep: boolean } | nu
 /** A process's pid, and the one that it knows itself by if a sandbox gave it a namespace of its own. */
 export function pidsOf(pid: number): number[] {
   try {
-    const inner = /^NSpid:.*\t(\d+)$/m.exec(readFileSync(`/proc/${pid}/status`, 'latin1'))?.[1];
+    const inner = /^NSpid:.*\t(\d+)$/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
     return [...new Set([pid, Number(inner ?? pid)])];
   } catch {
     return [pid];

@@ -47,8 +47,16 @@ const PAGER = /^(?::$|\(END\)|--\s?\p{L}+\s?--)|\blines? \d+[-/]\d+/u;
 const KEY_HINT =
   /\b(?:press|hit|type) .{1,24} (?:to|for) (?:quit|exit|stop|show|help|re-?run|restart|reload)|\bctrl[-+ ]?[cd]\b|\bwatch(?:ing| usage)\b|\bfor (?:file )?changes\b/i;
 
+/** A poll asks twice: before it reads the terminal, and after. */
+const found = new WeakMap<Screen, InputRequest | null>();
+
 /** Words give a question its text and options. Whether it is being asked is for the process to say. */
 export function findRequest(screen: Screen): InputRequest | null {
+  if (!found.has(screen)) found.set(screen, requestOn(screen));
+  return found.get(screen) ?? null;
+}
+
+function requestOn(screen: Screen): InputRequest | null {
   const dialog = findDialog(screen) ?? findButtons(screen);
   if (dialog) return { dialog, clarity: 'plain' };
   return findList(screen) ?? findFramedField(screen) ?? (screen.alternate ? null : findField(screen));

@@ -12,28 +12,37 @@ interface Shell {
   end(): void;
 }
 
+interface Call {
+  output: string;
+  resolve(output: string): void;
+  reject(error: Error): void;
+  /** Its client has gone, and the next may start. */
+  onExit(): void;
+}
+
 /**
  * Runs tmux scripts through one long-lived `sh`, one at a time. Forking from Node blocks its event loop for longer the
  * more memory it holds; forking from a small shell does not.
  */
 export class ScriptRunner {
-  readonly #terminator = randomBytes(8).toString('hex');
+  /** tmux prints one line after a script, and `sh` the other once the client has exited, which takes a while longer. */
+  readonly #marks = { printed: newMark(), exited: newMark() };
   #shell: Shell | null = null;
   readonly #queue = new Queue();
-  #reply: { output: string; resolve(output: string): void; reject(error: Error): void } | null = null;
+  #call: Call | null = null;
   #isClosed = false;
 
   constructor(private readonly socket: string) {}
 
   /** A failing command spoils only its own line. There is no time-out: a stopped server gets one client, not a pile. */
   run(script: string): Promise<string> {
-    const end = this.#terminator;
-    return this.#queue.run(() => this.#send(`source-file - <<'${end}'\n${script}\n${end}`));
+    const { printed, exited } = this.#marks;
+    return this.#send(`source-file - <<'${exited}'\n${script}\ndisplay-message -p ${printed}\n${exited}`);
   }
 
   /** A few commands as arguments, which costs tmux less than a script does. They are quoted as for `sh`. */
   runList(commands: readonly string[]): Promise<string> {
-    return this.#queue.run(() => this.#send(`</dev/null ${commands.join(' \\; ')}`));
+    return this.#send(`</dev/null ${commands.join(' \\; ')}`);
   }
 
   close(): void {
@@ -43,22 +52,34 @@ export class ScriptRunner {
 
   #send(args: string): Promise<string> {
     return new Promise((resolve, reject) => {
-      if (this.#isClosed) throw new TmuxError('The connection to tmux is closed.');
-      this.#reply = { output: '', resolve, reject };
-      this.#shell ??= this.#spawn();
-      this.#shell.send(`tmux -u -S "$1" 3<&- ${args}\necho ${this.#terminator}\n`);
+      const start = (onExit: () => void): void => {
+        if (this.#isClosed) throw new TmuxError('The connection to tmux is closed.');
+        this.#call = { output: '', resolve, reject, onExit };
+        this.#shell ??= this.#spawn();
+        this.#shell.send(`tmux -u -S "$1" 3<&- ${args}\necho ${this.#marks.exited}\n`);
+      };
+      this.#queue.run(() => new Promise<void>(start)).catch(reject);
     });
   }
 
   #receive(chunk: string): void {
-    const reply = this.#reply;
-    if (!reply) return;
-    reply.output += chunk;
-    const ending = `${this.#terminator}\n`;
+    const call = this.#call;
+    if (!call) return;
+    call.output += chunk;
+    const { printed, exited } = this.#marks;
     // Looking at the whole output would flatten it for every chunk.
-    if (!(chunk.length >= ending.length ? chunk : reply.output).endsWith(ending)) return;
-    this.#reply = null;
-    reply.resolve(reply.output.slice(0, -ending.length));
+    const tail = chunk.length > exited.length ? chunk : call.output;
+    const mark = [printed, exited].find((mark) => tail.endsWith(`${mark}\n`));
+    if (!mark) return;
+    const end = call.output.lastIndexOf(printed);
+    call.resolve(call.output.slice(0, end >= 0 ? end : -`${exited}\n`.length));
+    call.output = '';
+    if (mark === exited) this.#endCall();
+  }
+
+  #endCall(): void {
+    this.#call?.onExit();
+    this.#call = null;
   }
 
   #spawn(): Shell {
@@ -74,8 +95,8 @@ export class ScriptRunner {
         if (this.#shell !== shell) return;
         this.#shell = null;
         for (const stream of subprocess.stdio) stream?.destroy();
-        this.#reply?.reject(new TmuxError('The shell that runs tmux has ended.'));
-        this.#reply = null;
+        this.#call?.reject(new TmuxError('The shell that runs tmux has ended.'));
+        this.#endCall();
       },
     };
     subprocess.stdout.setEncoding('utf8').on('data', (chunk: string) => this.#receive(chunk));
@@ -83,4 +104,8 @@ export class ScriptRunner {
     shell.send(PRELUDE);
     return shell;
   }
+}
+
+function newMark(): string {
+  return randomBytes(8).toString('hex');
 }
