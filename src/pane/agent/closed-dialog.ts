@@ -117,12 +117,8 @@ export class ClosedDialog {
 }
 
 function lastTurnOf(blocks: Block[]): Block[] {
-  return blocks.slice(
-    Math.max(
-      0,
-      blocks.findLastIndex(({ kind }) => kind === 'prompt'),
-    ),
-  );
+  const start = blocks.findLastIndex(({ kind }) => kind === 'prompt');
+  return start < 0 ? blocks : blocks.slice(start);
 }
 
 function promptsOf(blocks: Block[]): Block[] {
