@@ -53,6 +53,8 @@ async function buildStandalones() {
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     minify: true,
+    // V8 looks up the Unicode classes in every literal as it parses a file, also in functions that never run.
+    supported: { 'regexp-unicode-property-escapes': false },
     // Few popups render Markdown, and all of them would pay for parsing the libraries.
     external: [...forNode.external, 'marked', 'entities'],
     define: { 'import.meta.dirname': '__dirname' },

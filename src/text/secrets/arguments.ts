@@ -1,6 +1,12 @@
 import { SECRET_ARGUMENTS, type SecretArguments } from './programs.ts';
 import { hide, isRemark, isStandIn, REDACTED, unquote } from './values.ts';
 
+interface Rule {
+  name: RegExp;
+  pattern: RegExp;
+  separator?: string;
+}
+
 /** Between two words of a command, which may go on over several lines or be printed as a list. */
 const GAP = String.raw`(?:(?:[ \t]|\\\r?\n){1,64}|["'], ?)`;
 const WORD_START = String.raw`(?<![^\s"'])`;
@@ -42,17 +48,16 @@ const NUMBERS = /^[\d.]+(?::\d+){1,2}$/;
 /** As in a help text, or a build secret's source. */
 const DESCRIPTION = /^(?:[A-Z_]*(?:PASS|PWD|TOKEN|SECRET|KEY|VALUE|TEXT|STR|ARG|NAME)[A-Z_]*,?$|\[|id=|.{0,2}$)/;
 
-const RULES = SECRET_ARGUMENTS.map((rule) => ({
-  name: new RegExp(nameOf(rule.program)),
-  pattern: new RegExp(`(${WORD_START}(?:${leadsOf(rule).join('|')}))${VALUE}`, 'g'),
-  separator: rule.pairs?.separator,
-}));
+/** Built when first needed, which few runs of the hook come to. */
+let rules: Rule[] | undefined;
 
 const MAY_HAVE_SECRET = new RegExp(`${WORD_START}(?:${SECRET_ARGUMENTS.flatMap(leadsOf).join('|')})`);
 
 /** Hides the secrets that a command line gives to a program. */
 export function redactArguments(text: string): string {
-  return redactCommands(text)
+  const rest = redactCommands(text);
+  if (!/[-|<]/.test(rest)) return rest;
+  return rest
     .replace(NAMED_OPTION, (whole, lead, value) => (isDescription(value) ? whole : lead + hideValue(value)))
     .replace(PIPED, (_, lead, value) => lead + hideValue(value))
     .replace(HERE_STRING, (_, lead, value) => lead + hideValue(value));
@@ -75,13 +80,22 @@ function redactCommands(text: string): string {
 
 function redactCommand(command: string): string {
   if (!MAY_HAVE_SECRET.test(command)) return command;
-  return RULES.reduce((rest, { name, pattern, separator }) => {
+  rules ??= SECRET_ARGUMENTS.map(ruleFor);
+  return rules.reduce((rest, { name, pattern, separator }) => {
     const start = rest.search(name);
     if (start < 0) return rest;
     return (
       rest.slice(0, start) + rest.slice(start).replace(pattern, (_, lead, value) => lead + hideValue(value, separator))
     );
   }, command);
+}
+
+function ruleFor(secrets: SecretArguments): Rule {
+  return {
+    name: new RegExp(nameOf(secrets.program)),
+    pattern: new RegExp(`(${WORD_START}(?:${leadsOf(secrets).join('|')}))${VALUE}`, 'g'),
+    separator: secrets.pairs?.separator,
+  };
 }
 
 function leadsOf({ options, attached, pairs, after }: SecretArguments): string[] {

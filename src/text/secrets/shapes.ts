@@ -27,29 +27,54 @@ const LITERAL = `(?![$<{[=]|${PATH_START})`;
 /** After a quote. One that code follows has closed a string that ends in the name, as in `read -p 'Token: ' name`. */
 const OPENS = String.raw`(?!\s(?![^\s"']{1,256}["'])|[),;]{1,8}(?:[\s.]|$))`;
 
-/** In each, the first group is context that stays, and the rest of the match is the secret. */
+/**
+ * In each shape, the first group is context that stays, and the rest of the match is the secret. Compiling a shape costs
+ * each run of the hook far more than matching it, so it waits for a text that has its clue.
+ */
 const SHAPES = [
-  new RegExp(`()-----BEGIN ${KEY_LABEL}(?=[^]{0,160}?${BASE64}{24})[^]*?(?:-----END ${KEY_LABEL}|$)`, 'g'),
-  new RegExp(String.raw`()\b${VENDOR_TOKEN}`, 'g'),
-  // A token also starts a word after an escaped newline or a colour code, though those end in a letter.
-  new RegExp(String.raw`(\\n|\dm)${VENDOR_TOKEN}`, 'g'),
-  /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{8,}/g,
-  /(:\/\/[^\s:/[]{0,128}:)(?:[^\s/[]{1,256}(?=@)|(?!\d+…)[^\s/[@]{1,256}(?=…))/g,
-  /(https?:\/\/)[A-Za-z\d]{32,256}(?=@)/g,
-  /([?&](?:sig|X-(?:Amz|Goog)-Signature)=)[\w%+/=-]{16,}/g,
-  /("auth": ?"|client-key-data: )[A-Za-z\d+/=]{16,}/g,
-  /(\bmachine \S{1,256}\s{1,16}login \S{1,256}\s{1,16}password )(?![$<[])\S+/g,
-  /(authorization\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:bearer|basic|token) )[\w.~+/=-]+/gi,
-  /(\b(?:x-[a-z-]{0,24}(?:key|token|secret)|private-token): ?)[\w.~+/=-]{4,}/gi,
-  /(\bcookie: ?)[\w.-]{1,64}=[^\n"'\\]+/gi,
-  /('(?<=(?:identified (?:with \w{1,32} )?by|(?:with|encrypted|login|(?:user|role) \S{1,64}) password)\s{1,16}'))(?!\[)[^'\n]+/gi,
-  /(\bbearer )(?=[\w.~+/-]{0,24}\d)[\w.~+/=-]{12,}/gi,
-  new RegExp(`(${assignedTo(`${ANY_NAME}|${UPPER_NAME}`)}\\\\?")${OPENS}${LITERAL}[^"\\n]*[^"\\n\\\\]`, 'gi'),
-  new RegExp(`(${assignedTo(`${ANY_NAME}|${UPPER_NAME}`)}')${OPENS}${LITERAL}[^'\\n]+`, 'gi'),
-  new RegExp(`(${UPPER_NAME}=)${LITERAL}[^\\s"'\\\\][^\\s"']*`, 'g'),
-  new RegExp(`(=(?<=${ANY_NAME}=))${LITERAL}[^\\s"'\\\\&][^\\s"'&]*`, 'gi'),
-  // Prose and code look like this too (`token: string`), so the value must have a digit in it.
-  new RegExp(`(${assignedTo(`${KEY}|${ANY_NAME}`)})${LITERAL}(?=[\\w.~+/@!#%-]{0,40}\\d)[\\w.~+/@!#%=-]{6,}`, 'gi'),
+  {
+    clue: /-----BEGIN/,
+    shapes: [new RegExp(`()-----BEGIN ${KEY_LABEL}(?=[^]{0,160}?${BASE64}{24})[^]*?(?:-----END ${KEY_LABEL}|$)`, 'g')],
+  },
+  {
+    clue: /[-_]|[A-Z]{2}|eyJ|ya29/,
+    shapes: [
+      // A token also starts a word after an escaped newline or a colour code, though those end in a letter.
+      new RegExp(String.raw`(\b|\\n|\dm)${VENDOR_TOKEN}`, 'g'),
+    ],
+  },
+  {
+    clue: /[:=/]/,
+    shapes: [
+      /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{8,}/g,
+      /(:\/\/[^\s:/[]{0,128}:)(?:[^\s/[]{1,256}(?=@)|(?!\d+…)[^\s/[@]{1,256}(?=…))/g,
+      /(https?:\/\/)[A-Za-z\d]{32,256}(?=@)/g,
+      /([?&](?:sig|X-(?:Amz|Goog)-Signature)=)[\w%+/=-]{16,}/g,
+      /("auth": ?"|client-key-data: )[A-Za-z\d+/=]{16,}/g,
+      /(authorization\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:bearer|basic|token) )[\w.~+/=-]+/gi,
+      /(\b(?:x-[a-z-]{0,24}(?:key|token|secret)|private-token): ?)[\w.~+/=-]{4,}/gi,
+      /(\bcookie: ?)[\w.-]{1,64}=[^\n"'\\]+/gi,
+    ],
+  },
+  {
+    clue: /password|identified|bearer/i,
+    shapes: [
+      /(\bmachine \S{1,256}\s{1,16}login \S{1,256}\s{1,16}password )(?![$<[])\S+/g,
+      /('(?<=(?:identified (?:with \w{1,32} )?by|(?:with|encrypted|login|(?:user|role) \S{1,64}) password)\s{1,16}'))(?!\[)[^'\n]+/gi,
+      /(\bbearer )(?=[\w.~+/-]{0,24}\d)[\w.~+/=-]{12,}/gi,
+    ],
+  },
+  {
+    clue: new RegExp(`${ANY_NAME}|${UPPER_NAME}`, 'i'),
+    shapes: [
+      new RegExp(`(${assignedTo(`${ANY_NAME}|${UPPER_NAME}`)}\\\\?")${OPENS}${LITERAL}[^"\\n]*[^"\\n\\\\]`, 'gi'),
+      new RegExp(`(${assignedTo(`${ANY_NAME}|${UPPER_NAME}`)}')${OPENS}${LITERAL}[^'\\n]+`, 'gi'),
+      new RegExp(`(${UPPER_NAME}=)${LITERAL}[^\\s"'\\\\][^\\s"']*`, 'g'),
+      new RegExp(`(=(?<=${ANY_NAME}=))${LITERAL}[^\\s"'\\\\&][^\\s"'&]*`, 'gi'),
+      // Prose and code look like this too (`token: string`), so the value must have a digit in it.
+      new RegExp(`(${assignedTo(`${KEY}|${ANY_NAME}`)})${LITERAL}(?=[\\w.~+/@!#%-]{0,40}\\d)[\\w.~+/@!#%=-]{6,}`, 'gi'),
+    ],
+  },
 ];
 
 /** Lines of base64 are a secret only when they turn out to be the end of a private key. */
@@ -57,7 +82,8 @@ const BASE64_LINES = new RegExp(`(?:${BASE64}{40,80}\\s*){1,200}(${BASE64}{0,39}
 
 /** Hides what is known for a secret by its own shape, or by the name that it is assigned to. */
 export function redactShapes(text: string): string {
-  const rest = SHAPES.reduce((left, shape) => left.replace(shape, `$1${REDACTED}`), text);
+  const likely = SHAPES.flatMap(({ clue, shapes }) => (clue.test(text) ? shapes : []));
+  const rest = likely.reduce((left, shape) => left.replace(shape, `$1${REDACTED}`), text);
   if (!rest.includes('PRIVATE KEY')) return rest;
   return rest.replace(BASE64_LINES, (lines, keyEnd) => (keyEnd ? REDACTED : lines));
 }

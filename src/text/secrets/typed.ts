@@ -23,6 +23,8 @@ const PROMPT = new RegExp(
   'gi',
 );
 
+/** It spares most texts the compiling of `PROMPT`. */
+const HAS_NAME = new RegExp(NAME, 'i');
 const MENTION = new RegExp(
   `(?:${NAME})(?![a-z]|[ _-](?:file|name|path|id|url|type|length|limit|count|manager|store)\\b)`,
   'gi',
@@ -72,6 +74,7 @@ interface SecretPrompt {
 
 /** Hides what was typed after a prompt that names a secret, on the prompt's line or the one below. */
 export function redactTyped(text: string): string {
+  if (!HAS_NAME.test(text)) return text;
   let result = '';
   let copied = 0;
   PROMPT.lastIndex = 0;
