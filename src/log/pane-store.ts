@@ -144,6 +144,7 @@ export class PaneStore {
   }
 
   #flushSoon(): void {
+    // biome-ignore lint/style/noRestrictedGlobals: It waits for no time, only for the end of this turn.
     if (this.#queued.length === 0 && this.#changed.size === 0) setImmediate(() => this.flush());
   }
 }
