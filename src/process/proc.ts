@@ -46,6 +46,11 @@ export const procTable: ProcessTable = {
   },
 };
 
+/** The number of the pseudo-terminal whose master this process has open. */
+export function terminalIndexOf(descriptor: number): string | undefined {
+  return /^tty-index:\s*(\d+)/m.exec(read(`/proc/self/fdinfo/${descriptor}`))?.[1];
+}
+
 function allPids(): number[] {
   return namesIn('/proc').map(Number).filter(Number.isInteger);
 }

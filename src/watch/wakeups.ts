@@ -1,14 +1,5 @@
-import {
-  closeSync,
-  constants,
-  type FSWatcher,
-  openSync,
-  readdirSync,
-  readFileSync,
-  utimesSync,
-  watch,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, constants, type FSWatcher, openSync, readdirSync, utimesSync, watch, writeFileSync } from 'node:fs';
+import { terminalIndexOf } from '../process/proc.ts';
 import { attempt } from '../util/attempt.ts';
 
 const TERMINALS = '/dev/pts';
@@ -79,8 +70,7 @@ export function tryWakeUps(onProved: () => void): void {
   const descriptor = attempt(() => openSync(NEW_TERMINAL, constants.O_WRONLY | constants.O_NOCTTY));
   if (descriptor === null) return;
   attempt(() => {
-    const [, index] = /^tty-index:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${descriptor}`, 'utf8')) ?? [];
-    const tty = `${TERMINALS}/${index}`;
+    const tty = `${TERMINALS}/${terminalIndexOf(descriptor)}`;
     const heard = [tty, ANY_DEVICE].map((path) => new Promise<void>((resolve) => new TtyWatch(resolve).arm(path)));
     void Promise.all(heard).then(onProved);
     utimesSync(tty, 0, 0);
