@@ -6,7 +6,7 @@ import type { Api } from './api.ts';
 import type { Liveness } from './client.ts';
 import { hasStatus } from './http.ts';
 import { Observable } from './observable.ts';
-import { Reading, type ReadPosition, type Viewport } from './reading.ts';
+import { type ReadPosition, ReadTracker, type Viewport } from './read-tracker.ts';
 import { eventAt } from './target.ts';
 import { Throttle } from './timing.ts';
 
@@ -38,7 +38,7 @@ export class Feed extends Observable {
   /** The `events_seq` that `events` are current to. */
   seq = 0;
   /** A new one for each log. */
-  reading = new Reading(this);
+  reading = new ReadTracker(this);
   /** The renderer clears this while the reader has scrolled up, and then nothing is dropped. */
   isFollowing = true;
 
@@ -114,12 +114,12 @@ export class Feed extends Observable {
   }
 
   /** The renderer says what is on a visible screen. Nothing else moves the read position, which every client shares. */
-  look(sight: Viewport): void {
+  look(viewport: Viewport): void {
     const isLive = this.source.liveness === 'live' && !this.#isBehind;
-    this.#changeReading(() => this.#moveTo(this.reading.look(sight, isLive)));
+    this.#changeReading(() => this.#moveTo(this.reading.look(viewport, isLive)));
   }
 
-  /** The feed is out of sight, or out of touch. */
+  /** The feed is not visible, or not connected. */
   lookAway(): void {
     this.#changeReading(() => this.reading.lookAway());
   }
@@ -201,7 +201,7 @@ export class Feed extends Observable {
     this.logId = logId;
     this.seq = 0;
     this.#show({ events: [], earlier: null });
-    this.reading = new Reading(this);
+    this.reading = new ReadTracker(this);
     this.#loaded = { seen_seq: 0 };
     this.#position = { seq: 0 };
     this.#isReported = true;

@@ -30,7 +30,7 @@ export class PaneLog {
   seenSeq = 0;
   earlierUnread: EarlierUnread | undefined;
   /** Takes what was forgotten out of an event on its way in. */
-  censor = (draft: EventDraft): EventDraft => draft;
+  withoutForgotten = (draft: EventDraft): EventDraft => draft;
   witness: RecordWitness | undefined;
   #events: LogEvent[] = [];
   #byId = new Map<string, LogEvent>();
@@ -71,7 +71,7 @@ export class PaneLog {
   /** Adds an event, or revises the one with its id. A draft that changes nothing, or has aged out, is ignored. */
   put(draft: EventDraft): void {
     const isAppend = this.#byId.has(draft.id) || draft.order > (this.#events.at(-1)?.order ?? '');
-    const event = this.#store(this.censor(draft));
+    const event = this.#store(this.withoutForgotten(draft));
     if (!event) return;
     this.#evict();
     this.onChange(isAppend ? { type: 'event', event } : { type: 'reset' });

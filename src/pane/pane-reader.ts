@@ -169,17 +169,17 @@ export class PaneReader implements PaneHistory {
    * of a script that has ended.
    */
   async #upToDate(first: Capture, historical: boolean) {
-    let glance = await this.#withProcesses(first);
+    let current = await this.#withProcesses(first);
     let shownReports = 0;
-    const isOutdated = this.agents.isNewRun(glance.detection) || (!historical && this.#showsNewPrompt(glance));
+    const isOutdated = this.agents.isNewRun(current.detection) || (!historical && this.#showsNewPrompt(current));
     for (let retakes = 0; retakes < MAX_RETAKES; retakes++) {
       const reports = historical ? [] : this.parts.host.peekShellReports();
       const hasStarted = reports.slice(shownReports).some(({ kind }) => kind === 'start');
       if (!hasStarted && !(isOutdated && retakes === 0)) break;
       shownReports = reports.length;
-      glance = await this.#withProcesses(await this.parts.capture(this.follower.rowsWanted, 0), glance.detection);
+      current = await this.#withProcesses(await this.parts.capture(this.follower.rowsWanted, 0), current.detection);
     }
-    return { ...glance, shownReports };
+    return { ...current, shownReports };
   }
 
   async #withProcesses(capture: Capture, earlier?: Detection) {

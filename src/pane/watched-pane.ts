@@ -67,7 +67,7 @@ export class WatchedPane {
     this.archiving = new PaneArchiving(record, host, this);
     this.#openedAt = host.clock.now();
     this.#parts = { record, host, capture: (rows, skip) => this.#capture(rows, skip) };
-    record.log.censor = (draft) => this.#leftovers?.event(draft) ?? draft;
+    record.log.withoutForgotten = (draft) => this.#leftovers?.event(draft) ?? draft;
   }
 
   get id(): string {

@@ -26,10 +26,10 @@ import { ViewElement } from '../base/view.ts';
 import '../input/reconstruct.ts';
 import { scrollBlockTo } from './event-body.ts';
 import { feedStyles } from './feed.styles.ts';
-import { RowSight } from './row-sight.ts';
 import { RowWindow } from './row-window.ts';
 import { rowStyles } from './rows.styles.ts';
 import { dividerRow, eventRow, foldRow } from './rows.ts';
+import { VisibleRows } from './visible-rows.ts';
 import './summary.ts';
 
 /**
@@ -60,7 +60,7 @@ export class FeedView extends ViewElement {
     onNearTop: () => void this.#feed?.loadEarlier(),
     onReachEnd: () => this.#feed?.reading.pass(this.filter),
   });
-  #sight = new RowSight(this, (keys) => this.#look(keys));
+  #visibleRows = new VisibleRows(this, (keys) => this.#look(keys));
   #opened = new Map<string, OpenedEvent>();
   #logId = '';
   #derived = { inputs: [] as unknown[], rows: [] as Row[], filters: [] as Filter[] };
@@ -267,7 +267,7 @@ export class FeedView extends ViewElement {
   }
 
   #handleScroll(): void {
-    this.#sight.lookSoon();
+    this.#visibleRows.lookSoon();
     this.#window.handleScroll();
   }
 }

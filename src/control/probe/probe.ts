@@ -4,7 +4,7 @@ import type { LogEvent } from '../../protocol/types.ts';
 import { plural } from '../../text/text.ts';
 import { type ActionOutcome, type PaneKeyboard, unsafe } from '../pane-keyboard.ts';
 import { findForeground } from './foreground.ts';
-import type { Recipe, Subject } from './recipe.ts';
+import type { ProbedPane, Recipe } from './recipe.ts';
 import { less } from './recipes/less.ts';
 import { nodeRepl, pythonRepl } from './recipes/repl.ts';
 import { rewind } from './recipes/rewind.ts';
@@ -22,10 +22,10 @@ export async function probe(keyboard: PaneKeyboard, agents: AgentPanes): Promise
   const obstacles: string[] = [];
   let restored = true;
 
-  let scene = await survey(keyboard);
+  let scene = await inspect(keyboard);
   const suitable = RECIPES.filter((recipe) => recipe.suits(scene.subject));
   for (const recipe of suitable) {
-    if (keyboard.hasSent) scene = await survey(keyboard);
+    if (keyboard.hasSent) scene = await inspect(keyboard);
     const unmet = await firstObstacle(recipe, scene.subject);
     if (unmet) {
       obstacles.push(unmet);
@@ -46,7 +46,7 @@ export async function probe(keyboard: PaneKeyboard, agents: AgentPanes): Promise
   return { result: { events, restored, message }, notice: message };
 }
 
-async function survey(keyboard: PaneKeyboard) {
+async function inspect(keyboard: PaneKeyboard) {
   const inputState = await keyboard.checkWayIsClear();
   const foreground = await findForeground(inputState);
   await keyboard.pane.refresh();
@@ -57,7 +57,7 @@ async function survey(keyboard: PaneKeyboard) {
   };
 }
 
-async function firstObstacle({ preconditions }: Recipe, subject: Subject): Promise<string | null> {
+async function firstObstacle({ preconditions }: Recipe, subject: ProbedPane): Promise<string | null> {
   for (const { holds, otherwise } of preconditions) if (!(await holds(subject))) return otherwise;
   return null;
 }
@@ -68,7 +68,7 @@ function describe({ reads }: Recipe, { cutShort, unread, failure }: ProbeReport)
   return limits.length > 0 ? `Read part of ${reads}, ${limits.join(', ')}.` : `Read ${reads}.`;
 }
 
-function whyNoneSuits({ status }: Subject): string {
+function whyNoneSuits({ status }: ProbedPane): string {
   if (status.conversation) return "this agent's transcript already gives its history, through load earlier";
   return 'a probe can read a full-screen coding agent, less, or a Python or Node REPL, and this pane runs none of them';
 }

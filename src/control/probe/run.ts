@@ -6,7 +6,7 @@ import type { PaneInput } from '../../tmux/keyboard.ts';
 import { type PaneKeyboard, unsafe } from '../pane-keyboard.ts';
 import { isSameScreen } from '../reading.ts';
 import { draw, ENTER_ALTERNATE_SCREEN, LEAVE_ALTERNATE_SCREEN } from '../tty.ts';
-import type { Findings, ProbeStep, Recipe, Subject, Trail } from './recipe.ts';
+import type { Findings, ProbedPane, ProbeScreens, ProbeStep, Recipe } from './recipe.ts';
 
 const OUTWARD_MS = 15_000;
 const WAY_BACK_MS = 30_000;
@@ -25,7 +25,7 @@ export interface ProbeReport {
 
 /** Carries out one recipe: its steps, its way back, and the check that the pane is as it was. */
 export class ProbeRun {
-  readonly #trail: Trail;
+  readonly #screens: ProbeScreens;
   #screen: Screen;
   #cutShort: string | null = null;
   #isDisturbed = false;
@@ -34,21 +34,21 @@ export class ProbeRun {
     private readonly keyboard: PaneKeyboard,
     private readonly recipe: Recipe,
     private readonly inputState: InputState,
-    found: Subject,
+    found: ProbedPane,
   ) {
-    this.#trail = { found, frames: [] };
+    this.#screens = { found, frames: [] };
     this.#screen = found.screen;
   }
 
   async run(): Promise<ProbeReport> {
     const failure = await this.#goAndReturn().then(() => null, messageOf);
-    const findings = this.recipe.harvest(this.#trail);
+    const findings = this.recipe.readFindings(this.#screens);
     const cutShort = findings.hasGap ? 'two pages did not overlap' : this.#cutShort;
     return { findings, cutShort, unread: findings.unread, failure };
   }
 
   async #goAndReturn(): Promise<void> {
-    const { screen: found } = this.#trail.found;
+    const { screen: found } = this.#screens.found;
     const backdrop = found.alternate ? undefined : this.recipe.backdrop?.(found);
     const walk = async () => {
       await this.#goOut();
@@ -81,11 +81,11 @@ export class ProbeRun {
     for (const step of this.recipe.steps) {
       let presses = 0;
       for await (const pressed of this.#repeat(step)) {
-        this.#trail.frames.push({ ...this.#screen, pressed });
+        this.#screens.frames.push({ ...this.#screen, pressed });
         if (this.#isDisturbed) this.#cutShort = 'someone used the terminal';
         if (performance.now() > deadline) this.#cutShort = 'its time was up';
         if (this.keyboard.shouldStop) this.#cutShort = 'the daemon was stopped';
-        if (++presses === step.limit && !step.until?.(this.#screen, this.#trail))
+        if (++presses === step.limit && !step.until?.(this.#screen, this.#screens))
           this.#cutShort = 'it reached its limit';
         if (this.#cutShort) return;
       }
@@ -99,16 +99,16 @@ export class ProbeRun {
         if (performance.now() > deadline) throw unsafe('The way back took too long.');
       }
     }
-    const isBack = (screen: Screen) => this.recipe.wayBack.at(-1)?.until?.(screen, this.#trail) ?? true;
+    const isBack = (screen: Screen) => this.recipe.wayBack.at(-1)?.until?.(screen, this.#screens) ?? true;
     if (!(await this.keyboard.waitFor(isBack, REACTION_MS.required))) throw unsafe('The program did not go back.');
   }
 
   /** Yields after each press of a step. */
   async *#repeat(step: ProbeStep): AsyncGenerator<PaneInput> {
     const { press, until, limit = 1, patience = 1, mustMove } = step;
-    const isOver = (screen: Screen) => until?.(screen, this.#trail) ?? false;
+    const isOver = (screen: Screen) => until?.(screen, this.#screens) ?? false;
     for (let presses = 0, stalls = 0; presses < limit && stalls < patience && !isOver(this.#screen); presses++) {
-      const input = typeof press === 'function' ? press(this.#trail) : press;
+      const input = typeof press === 'function' ? press(this.#screens) : press;
       const before = await this.keyboard.send((screen, inputState) => {
         this.#check(screen, inputState);
         this.#screen = screen;
@@ -122,12 +122,12 @@ export class ProbeRun {
   }
 
   #check(screen: Screen, { pid, command, userActivity }: InputState): void {
-    const { width, height } = this.#trail.found.screen;
+    const { width, height } = this.#screens.found.screen;
     if (pid !== this.inputState.pid || command !== this.inputState.command)
       throw unsafe('Another program took the pane.');
     if (screen.width !== width || screen.height !== height) throw unsafe('The pane was resized.');
     this.#checkNoTyping(this.#screen, screen);
-    if (!this.recipe.expects(screen, this.#trail)) throw unsafe('The screen was not what the probe expected.');
+    if (!this.recipe.expects(screen, this.#screens)) throw unsafe('The screen was not what the probe expected.');
     // It may only have been the mouse, or a key in the popup. While the screen is in order, going back is safe.
     if (userActivity !== this.inputState.userActivity) this.#isDisturbed = true;
   }
@@ -146,13 +146,13 @@ export class ProbeRun {
       this.#checkNoTyping(previous, screen);
       const isSteady = isSameScreen(previous, screen);
       previous = screen;
-      return isSteady && this.recipe.expects(screen, this.#trail);
+      return isSteady && this.recipe.expects(screen, this.#screens);
     }, REACTION_MS.required);
     return previous;
   }
 
   #fingerprint(screen: Screen): string {
-    return `${screen.alternate} ${fingerprint(this.recipe.view?.(screen, this.#trail) ?? screen.rows)}`;
+    return `${screen.alternate} ${fingerprint(this.recipe.view?.(screen, this.#screens) ?? screen.rows)}`;
   }
 }
 

@@ -2,7 +2,7 @@ import type { Screen } from '../../../screen/screen.ts';
 import { type SgrSpan, spansOf } from '../../../text/sgr.ts';
 import { repaint } from '../../tty.ts';
 import type { Member, ProbedProgram } from '../foreground.ts';
-import type { Recipe, Trail } from '../recipe.ts';
+import type { ProbeScreens, Recipe } from '../recipe.ts';
 
 const PAGES_BACK = 40;
 const PAGES = 120;
@@ -36,10 +36,10 @@ export const less: Recipe = {
   expects: (screen) => screen.alternate && isAtPrompt(screen),
   steps: [
     { press: { typed: `m${MARK}` } },
-    { press: (trail) => ({ typed: `${PAGES_BACK * pageHeight(trail)}k` }) },
+    { press: (screens) => ({ typed: `${PAGES_BACK * pageHeight(screens)}k` }) },
     { press: { typed: 'k' } },
     // Unlike Space, J moves a whole page at the end too, so pages never overlap.
-    { press: (trail) => ({ typed: `${pageHeight(trail)}J` }), until: isAtEnd, limit: PAGES, patience: 3 },
+    { press: (screens) => ({ typed: `${pageHeight(screens)}J` }), until: isAtEnd, limit: PAGES, patience: 3 },
   ],
   wayBack: [{ press: { typed: `'${MARK}` }, until: isAtMark, mustMove: true }],
   backdrop: (found) => repaint(found),
@@ -48,7 +48,7 @@ export const less: Recipe = {
     const first = found.rows.findIndex((row, y) => row !== now.rows[y]);
     return first < 0 ? '' : repaint(found, first);
   },
-  harvest({ frames: [, farBack, ...pages] }) {
+  readFindings({ frames: [, farBack, ...pages] }) {
     return { lines: joinPages(pages), unread: farBack && unreadPart(farBack, pages) };
   },
 };
@@ -111,11 +111,11 @@ function showsEverything(screen: Screen): boolean {
   return isAtEnd(screen) && screen.cursor.y < screen.height - 1;
 }
 
-function isAtMark(screen: Screen, { frames: [marked] }: Trail): boolean {
+function isAtMark(screen: Screen, { frames: [marked] }: ProbeScreens): boolean {
   return !marked || textOf(screen).join('\n') === textOf(marked).join('\n');
 }
 
-function pageHeight({ found }: Trail): number {
+function pageHeight({ found }: ProbeScreens): number {
   return found.screen.height - 1;
 }
 

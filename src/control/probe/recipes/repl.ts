@@ -2,7 +2,7 @@ import type { Screen } from '../../../screen/screen.ts';
 import { spansOf } from '../../../text/sgr.ts';
 import { textWidth } from '../../../text/width.ts';
 import type { Member } from '../foreground.ts';
-import type { Recipe, Subject } from '../recipe.ts';
+import type { ProbedPane, Recipe } from '../recipe.ts';
 
 const ENTRIES = 100;
 /** Node's colour for what it would complete or evaluate the line to. */
@@ -41,7 +41,7 @@ function historyOf({ name, isRunBy, prompt, continuation }: Repl): Recipe {
     return parts.join('').trimEnd();
   };
   const isEmpty = (screen: Screen) => entryOf(screen) === '' && screen.cursor.x === prompt.length;
-  const isAtEmptyPrompt = ({ screen: { rows, cursor } }: Subject) =>
+  const isAtEmptyPrompt = ({ screen: { rows, cursor } }: ProbedPane) =>
     rows[cursor.y] === prompt.trimEnd() && cursor.x === prompt.length && !rows.slice(cursor.y + 1).some(Boolean);
 
   return {
@@ -65,7 +65,7 @@ function historyOf({ name, isRunBy, prompt, continuation }: Repl): Recipe {
     steps: [{ press: { key: 'Up' }, limit: ENTRIES, patience: 2 }],
     // In an entry of several lines, a press may only move the cursor.
     wayBack: [{ press: { key: 'Down' }, until: isEmpty, limit: 3 * ENTRIES, patience: 5 }],
-    harvest({ frames }) {
+    readFindings({ frames }) {
       const entries = frames.filter(({ rows }) => rows[0]?.startsWith(prompt)).map(entryOf);
       return { commands: entries.filter((entry, index) => entry && entry !== entries[index - 1]).reverse() };
     },

@@ -4,7 +4,7 @@ import { findAgent } from '../../../agents/recognise.ts';
 import { readJson } from '../../../agents/store/files.ts';
 import { SLASH_COMMAND } from '../../../screen/agent/read.ts';
 import type { Screen } from '../../../screen/screen.ts';
-import type { Recipe, Subject, Trail } from '../recipe.ts';
+import type { ProbedPane, ProbeScreens, Recipe } from '../recipe.ts';
 import { AT_REST, conversationRows, isAtEmptyInput } from './agent.ts';
 
 const PROMPTS = 300;
@@ -24,7 +24,7 @@ export const rewind: Recipe = {
       otherwise: 'Claude Code is in vim mode, which Esc would leave',
     },
   ],
-  expects: (screen, trail) => isOpen(screen) || isClosed(screen, trail),
+  expects: (screen, screens) => isOpen(screen) || isClosed(screen, screens),
   steps: [
     { press: { typed: '\x1b\x1b' }, mustMove: true },
     { press: { key: 'Home' }, until: (screen) => !isOpen(screen), mustMove: true },
@@ -32,7 +32,7 @@ export const rewind: Recipe = {
   ],
   wayBack: [{ press: { key: 'Escape' }, until: isClosed, mustMove: true }],
   view: (screen, { found }) => conversationRows(screen, found.status),
-  harvest: ({ frames }) => ({
+  readFindings: ({ frames }) => ({
     messages: frames
       .flatMap((frame) => selectedIn(frame) ?? [])
       .filter((text) => text !== END_OF_LIST && !SLASH_COMMAND.test(text))
@@ -41,7 +41,7 @@ export const rewind: Recipe = {
 };
 
 /** The footer names insert mode, but only the settings tell of normal mode. */
-async function usesVimKeys({ screen, foreground }: Subject): Promise<boolean> {
+async function usesVimKeys({ screen, foreground }: ProbedPane): Promise<boolean> {
   if (screen.rows.slice(screen.cursor.y).some((row) => VIM_MODE.test(row))) return true;
   const claude = await findAgent(foreground.panePid);
   const settings = claude && (await readJson<{ editorMode?: string }>(join(claudeRoot(claude.env), 'settings.json')));
@@ -58,7 +58,7 @@ function isOpen(screen: Screen): boolean {
   return selectedIn(screen) !== undefined;
 }
 
-function isClosed(screen: Screen, { found }: Trail): boolean {
+function isClosed(screen: Screen, { found }: ProbeScreens): boolean {
   return isAtEmptyInput(screen, found.status);
 }
 

@@ -28,7 +28,7 @@ interface HeldLog {
 }
 
 /** One reader's way through a log. It knows what they were shown, and so how far the read position may move. */
-export class Reading {
+export class ReadTracker {
   /** The read position that the "new since" divider stands for. */
   newAfter = 0;
   /** For each unread event, the `news_seq` with which it was on the screen. */
