@@ -3,12 +3,10 @@ import type { Pane, StreamMessage } from '../protocol/types.ts';
 import { Api, bareId } from './api.ts';
 import { Feed } from './feed.ts';
 import type { HttpOptions } from './http.ts';
+import type { Liveness } from './liveness.ts';
 import { Observable } from './observable.ts';
 import { Tools } from './tools.ts';
 import { type Connection, Transport } from './transport.ts';
-
-/** Whether what is shown is current. `stale` means that the daemon answers but tmux does not. */
-export type Liveness = 'connecting' | 'live' | 'stale' | 'offline' | 'unpaired';
 
 /** The daemon's panes, and the feeds that are open, kept current over one connection. */
 export class Client extends Observable {

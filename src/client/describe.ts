@@ -2,8 +2,8 @@ import { seemsToHaveFailed } from '../log/need.ts';
 import type { Milestone, Need, PaneDigest, TranscriptSizeResponse } from '../protocol/responses.ts';
 import type { EventWithBody, LogEvent, PaneLocation } from '../protocol/types.ts';
 import { oneLine } from '../text/text.ts';
-import type { Liveness } from './client.ts';
 import { formatBytes, formatCount, formatDuration } from './format.ts';
+import type { Liveness } from './liveness.ts';
 
 export const NEED_LABELS: Record<Need, string> = {
   waiting: 'Waiting for you',

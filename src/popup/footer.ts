@@ -1,5 +1,5 @@
-import type { Liveness } from '../client/client.ts';
 import { LIVENESS_LABELS } from '../client/describe.ts';
+import type { Liveness } from '../client/liveness.ts';
 import { messageOf } from '../protocol/refusal.ts';
 import type { KeyBinding } from './key-bindings.ts';
 import { clickable, joinLines, lineWidth, type StyledLine, spaces, span } from './terminal/line.ts';
