@@ -37,6 +37,7 @@ export class PaneLog {
   #longCommands = new RecentMap<string, string>(LONG_COMMANDS.count);
   #bytes = 0;
   #evictedThrough = '';
+  #cwd = '';
 
   constructor(
     private maxEvents: number,
@@ -172,7 +173,10 @@ export class PaneLog {
     // The round trip measures the event, and frees it from the capture that its strings were cut from.
     const json = JSON.stringify(original);
     const event: LogEvent = JSON.parse(json);
-    if (event.id === event.order) event.id = event.order; // One string, not two equal ones.
+    // One string each, not many equal ones.
+    if (event.id === event.order) event.id = event.order;
+    if (event.cwd === this.#cwd) event.cwd = this.#cwd;
+    this.#cwd = event.cwd ?? this.#cwd;
     this.#events.splice(this.#events.findLastIndex(({ order }) => order <= event.order) + 1, 0, event);
     this.#byId.set(event.id, event);
     this.#bytes += byteLength(json);

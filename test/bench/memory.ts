@@ -6,15 +6,18 @@ import { QUIET, Rig, shellTurn } from './support/rig.ts';
 const PANES = 100;
 const MINUTES = Number(process.env.PANELOG_SOAK_MINUTES ?? 20);
 const FILL_ROUNDS = 210;
+/** The archive is allowed 30 MB. */
+const TARGET_MB = { off: 120, on: 150 };
 
-/**
- * Fills every log and ring, then keeps all panes busy while one closes and another opens every ten seconds.
- * `archive-cost.ts` measures what the archive adds.
- */
 export default function measureMemory() {
+  return Promise.all(['off', 'on'].map(measureWithArchive));
+}
+
+/** Fills every log and ring, then keeps all panes busy while one closes and another opens every ten seconds. */
+function measureWithArchive(archive) {
   return Rig.with(1, async (rig) => {
     const open = async (pane) => ({ pane, print: await rig.printer(pane), turns: 0 });
-    const panes = await Promise.all((await rig.panes(PANES, QUIET, { '@panelog-archive': 'off' })).map(open));
+    const panes = await Promise.all((await rig.panes(PANES, QUIET, { '@panelog-archive': archive })).map(open));
     const work = (subject, commands) => {
       if (subject.turns === 0) subject.print(`${PROMPT} `);
       for (let command = 0; command < commands; command++) subject.print(shellTurn(++subject.turns, 4));
@@ -48,13 +51,11 @@ export default function measureMemory() {
       median(samples.slice(-quarter)),
       Math.max(...samples),
     ];
-    return [
-      {
-        measure: `Memory, ${PANES} panes with full logs and rings, ${MINUTES}-minute soak`,
-        target: 'at most 120 MB, flat',
-        result: `${peak.toFixed(0)} MB at most; ${early.toFixed(0)} MB in the second quarter, ${late.toFixed(0)} MB in the last`,
-        met: peak <= 120 && late <= early * 1.05,
-      },
-    ];
+    return {
+      measure: `Memory, ${PANES} panes with full logs and rings, archive ${archive}, ${MINUTES}-minute soak`,
+      target: `at most ${TARGET_MB[archive]} MB, flat`,
+      result: `${peak.toFixed(0)} MB at most; ${early.toFixed(0)} MB in the second quarter, ${late.toFixed(0)} MB in the last`,
+      met: peak <= TARGET_MB[archive] && late <= early * 1.05,
+    };
   });
 }
