@@ -47,10 +47,10 @@ export class PushSender implements Channel {
 
   async #deliver(subscription: Subscription, { message, isCurrent }: Dispatch): Promise<void> {
     const { endpoint } = subscription;
-    const expiresAt = Date.now() + TTL_SECONDS * 1000;
+    const expiresAt = performance.now() + TTL_SECONDS * 1000;
     let failure: PostFailure | null = null;
     for (const pauseMs of PAUSES_MS) {
-      await this.#waitForTurn(endpoint, Date.now() + pauseMs, expiresAt);
+      await this.#waitForTurn(endpoint, performance.now() + pauseMs, expiresAt);
       const isSubscribed = (await this.subscribers.list()).some((other) => other.endpoint === endpoint);
       if (!isSubscribed || !isCurrent()) return;
 
@@ -65,9 +65,10 @@ export class PushSender implements Channel {
   async #waitForTurn(endpoint: string, notBefore: number, expiresAt: number): Promise<void> {
     for (;;) {
       const turn = Math.max(notBefore, this.#busyUntil.get(endpoint) ?? 0);
-      if (turn > expiresAt) throw new Error(`the service takes none for ${Math.ceil((turn - Date.now()) / 1000)} s.`);
-      if (turn <= Date.now()) return;
-      await new Promise((resolve) => setTimeout(resolve, turn - Date.now()));
+      const waitMs = turn - performance.now();
+      if (turn > expiresAt) throw new Error(`the service takes none for ${Math.ceil(waitMs / 1000)} s.`);
+      if (waitMs <= 0) return;
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
     }
   }
 
@@ -85,7 +86,7 @@ export class PushSender implements Channel {
     const reply = await response.text().catch(() => '');
     if (response.ok) return null;
 
-    const retryAt = retryTime(response.headers.get('retry-after') ?? '');
+    const retryAt = performance.now() + retryDelayMs(response.headers.get('retry-after') ?? '');
     if (retryAt > (this.#busyUntil.get(endpoint) ?? 0)) this.#busyUntil.set(endpoint, retryAt);
     return {
       status: response.status,
@@ -104,8 +105,8 @@ function isPassing({ status }: PostFailure): boolean {
 }
 
 /** Retry-After is seconds or a date. NaN when it is neither. */
-function retryTime(header: string): number {
-  return /^\d+$/.test(header) ? Date.now() + Number(header) * 1000 : Date.parse(header);
+function retryDelayMs(header: string): number {
+  return /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
 }
 
 /** An error page may quote the path that was asked for. */
