@@ -26,8 +26,9 @@ export interface PaneHost {
   /** `shown` is the agent that the screen shows. */
   findAgent(panePid: number, shown: AgentName | null): Promise<AgentProcess | null>;
   /** What the shell integration has reported and nobody has taken. */
-  peekShellReports(): readonly ShellReport[];
-  takeShellReports(): ShellReport[];
+  peekShellReports(): ShellReport[];
+  /** The oldest of them have been used, and must not come again. */
+  takeShellReports(count: number): void;
   /** Whether any shell in the pane has loaded it. */
   hasShellReportFile(): boolean;
   /** The line that loads it. */

@@ -80,9 +80,9 @@ export class PaneReader implements PaneHistory {
     const needsTerminal = !detection.agent && this.feed.status.needsTerminal(capture, historical ? null : at.now);
     const terminal = needsTerminal ? await this.#terminalAt(capture) : null;
     const resumption = await this.follower.locate(capture);
-    // These two hand out each thing once, so they come after all that can fail.
+    // This hands out each thing once, so it comes after all that can fail.
     const agent = await this.agents.gather(detection, { ...capture, ...at, historical });
-    const shell = { shellReports: host.takeShellReports(), hasShellReportFile: host.hasShellReportFile() };
+    const shell = { shellReports: host.peekShellReports(), hasShellReportFile: host.hasShellReportFile() };
     return { capture, at, foreground, terminal, resumption, agent, shownReports, ...shell };
   }
 

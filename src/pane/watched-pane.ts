@@ -227,7 +227,8 @@ export class WatchedPane {
     return () => {
       const { forgotten, seen } = this.host.storage.marks();
       this.#setReader(bootstrap.reader);
-      const { capture: last, at } = bootstrap.observation;
+      const { capture: last, at, shellReports } = bootstrap.observation;
+      this.host.takeShellReports(shellReports.length);
       this.#leftovers = forgotten ? new Leftovers(forgotten, bootstrap.reader, shown, this.host.storage) : null;
       this.#noteScreen(shown, at.date, { isFollowed: shown === last });
       this.archiving.noteOptions(last);
@@ -258,6 +259,7 @@ export class WatchedPane {
     const { capture, at } = observation;
     const seqBefore = record.log.seq;
     this.#setReader(reader);
+    this.host.takeShellReports(observation.shellReports.length);
     this.#leftovers?.note(capture);
     this.archiving.noteOptions(capture);
     const { status, progress } = reader.apply(observation);
@@ -293,7 +295,7 @@ export class WatchedPane {
     const { record, host } = this;
     this.#setReader(null);
     // Commands that no poll has heard of yet are forgotten too.
-    host.takeShellReports();
+    host.takeShellReports(Number.POSITIVE_INFINITY);
     this.archiving.recorder.drop();
     record.log.restore();
     record.dropBodiesAndSnapshots();

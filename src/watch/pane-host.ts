@@ -5,7 +5,6 @@ import type { SavedPane } from '../checkpoint/schemas.ts';
 import type { AgentPanes } from '../pane/agent/panes.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { readForeground } from '../process/foreground.ts';
-import type { ShellReport } from '../screen/shell/reports.ts';
 import { shellInitLine } from '../state/shell-init-line.ts';
 import type { Queue } from '../util/queue.ts';
 import type { Archiver } from './archiver.ts';
@@ -31,11 +30,6 @@ export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: Hos
   const { system, agents, archiver, deepReads, onChange, onRecorded, onError } = parts;
   const { clock, tmux, processes, transcripts, marks } = system;
   const shellReports = system.shellReports(paneId);
-  let untaken: ShellReport[] = [];
-  const peekShellReports = (): ShellReport[] => {
-    untaken = untaken.concat(shellReports.takeNew());
-    return untaken;
-  };
   return {
     clock,
     capture: (rows, skip) => tmux.capture({ pane: paneId, rows, skip }),
@@ -47,8 +41,8 @@ export function paneHost(paneId: string, scheduler: CaptureScheduler, parts: Hos
       return { ...(await system.readTerminal(tty, members)), programs };
     },
     findAgent: (panePid, shown) => findAgent(panePid, processes, shown),
-    peekShellReports,
-    takeShellReports: () => peekShellReports().splice(0),
+    peekShellReports: () => shellReports.peek(),
+    takeShellReports: (count) => shellReports.take(count),
     hasShellReportFile: () => shellReports.exists(),
     shellInitLine,
     transcripts,

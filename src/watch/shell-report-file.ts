@@ -23,7 +23,9 @@ export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 export class ShellReportFile {
   /** Files that have been replaced and have no name any more, oldest first. */
   readonly #replaced = new Set<number>();
-  #unfinished = Buffer.alloc(0);
+  /** What was read from those and has not been taken. */
+  #moved: ShellReport[] = [];
+  #unfinished: Buffer = Buffer.alloc(0);
 
   constructor(private readonly path: string) {}
 
@@ -32,18 +34,19 @@ export class ShellReportFile {
     return existsSync(this.path);
   }
 
-  /** Takes the reports off the disk. Emptying the file instead could lose one that is written just then. */
-  takeNew(): ShellReport[] {
-    if (attempt(() => statSync(this.path, { throwIfNoEntry: false })?.size)) attempt(() => this.#replace());
-    const fresh = [...this.#replaced].toReversed().map((file) => attempt(() => readOn(file)) ?? Buffer.alloc(0));
-    if (fresh.every(({ length }) => length === 0)) return [];
+  /** The reports that have not been taken, oldest first. They stay on disk, in case the daemon ends before it uses them. */
+  peek(): ShellReport[] {
+    const size = this.#size;
+    const current = size > 0 && size <= MAX_FILE_BYTES ? attempt(() => readFileSync(this.path)) : null;
+    this.#readReplaced();
+    return this.#moved.concat(current ? parse(Buffer.concat([this.#unfinished, current])).reports : []);
+  }
 
-    const bytes = Buffer.concat([this.#unfinished, ...fresh.toReversed()]);
-    const end = bytes.lastIndexOf('\n') + 1;
-    const { reports, rest } = parseReports(bytes.toString('utf8', 0, end));
-    const unfinished = Buffer.concat([Buffer.from(rest), bytes.subarray(end)]);
-    this.#unfinished = unfinished.length < MAX_REPORT_LENGTH ? unfinished : Buffer.alloc(0);
-    return reports;
+  /** Takes the oldest reports, and empties the disk of all. Emptying the file in place could lose one that is written just then. */
+  take(count: number): void {
+    if (this.#size > 0) attempt(() => this.#replace());
+    this.#readReplaced();
+    this.#moved.splice(0, count);
   }
 
   /** Tells the pane's shells to write nothing, and drops what they have written. */
@@ -68,6 +71,19 @@ export class ShellReportFile {
     return `${this.path}.hidden`;
   }
 
+  get #size(): number {
+    return attempt(() => statSync(this.path, { throwIfNoEntry: false })?.size) ?? 0;
+  }
+
+  /** Newest first, so that a late write to an older file is seen with whatever followed it. */
+  #readReplaced(): void {
+    const fresh = [...this.#replaced].toReversed().map((file) => attempt(() => readOn(file)) ?? Buffer.alloc(0));
+    if (fresh.every(({ length }) => length === 0)) return;
+    const { reports, unfinished } = parse(Buffer.concat([this.#unfinished, ...fresh.toReversed()]));
+    this.#moved = this.#moved.concat(reports);
+    this.#unfinished = unfinished.length < MAX_REPORT_LENGTH ? unfinished : Buffer.alloc(0);
+  }
+
   #replace(): void {
     const empty = `${this.path}.new`;
     writeFileSync(empty, '', { mode: 0o600 });
@@ -84,4 +100,10 @@ export class ShellReportFile {
 /** What has been written since the last read. */
 function readOn(file: number): Buffer | null {
   return fstatSync(file).size > MAX_FILE_BYTES ? null : readFileSync(file);
+}
+
+function parse(bytes: Buffer): { reports: ShellReport[]; unfinished: Buffer } {
+  const end = bytes.lastIndexOf('\n') + 1;
+  const { reports, rest } = parseReports(bytes.toString('utf8', 0, end));
+  return { reports, unfinished: Buffer.concat([Buffer.from(rest), bytes.subarray(end)]) };
 }

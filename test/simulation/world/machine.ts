@@ -104,7 +104,14 @@ export class Machine {
   };
 
   shellReports() {
-    return { takeNew: () => this.pane.shellReports.splice(0), exists: () => false, hide() {}, show() {}, remove() {} };
+    return {
+      peek: () => [...this.pane.shellReports],
+      take: (count) => void this.pane.shellReports.splice(0, count),
+      exists: () => false,
+      hide() {},
+      show() {},
+      remove() {},
+    };
   }
 
   watchTty(onWrite) {
