@@ -9,7 +9,8 @@ export function describeRun({ truth, daemon, shell, machine }, history) {
     ...streamed.map(({ at, type, data: { event } }) => [at, `    → ${event?.kind ?? type} ${brief(event?.text)}`]),
   ].sort(([left], [right]) => left - right);
   return [
-    `Prompt ${brief(shell.prompt)}, reads of up to ${machine.load} ms, ${machine.hasWakeUps ? 'woken' : 'polled'}`,
+    `Prompt ${brief(shell.prompt)}, ${shell.isReporting ? 'with' : 'without'} shell-init`,
+    `Reads of up to ${machine.load} ms, ${machine.hasWakeUps ? 'woken' : 'polled'}`,
     ...timeline.map(([at, line]) => `${String(Math.round(at)).padStart(6)} ${line}`),
     '\nServed in the end:',
     ...history.map(({ kind, text, body }) => `  ${kind} ${brief(text)} ${brief(body)}`),

@@ -54,12 +54,11 @@ export const LINE_EDITING = {
     const typedAt = await shell.type(text);
     const { width, height } = shell.pane.terminal.size;
     shell.pane.terminal.resize(width === 80 ? 70 : 80, height);
-    shell.pane.write(`${ERASE_LINE}${shell.promptLine}${text}`);
+    shell.pane.write(`${ERASE_LINE}${shell.isTransient ? shell.prompt : shell.promptLine}${text}`);
     await shell.rest();
-    await shell.enter(text, () => shell.print(shell.lines(2)), { typedAt, rows: 0 });
+    await shell.enter(text, () => shell.print(shell.lines(2)), { typedAt, rows: 2 });
   },
 
-  /** zsh breaks a long line itself, so tmux does not know its rows for one line. */
   async wrappedByHand(shell) {
     if (!shell.isTellable) return;
     shell.pane.shell.argv = ['zsh'];
@@ -67,9 +66,9 @@ export const LINE_EDITING = {
     await shell.write('');
     await shell.rest();
     const text = shell.longCommand();
-    const room = shell.pane.terminal.size.width - shell.promptLine.length;
-    const typedAt = await shell.type(`${text.slice(0, room)}\n${text.slice(room)}`, { isHasty: shell.isHasty });
-    await shell.enter(text, () => shell.print(shell.lines(2)), { typedAt, rows: 0 });
+    const shown = shell.wrappedByHand(shell.promptLine + text).slice(shell.promptLine.length);
+    const typedAt = await shell.type(shown, { isHasty: shell.isHasty });
+    await shell.enter(text, () => shell.print(shell.lines(2)), { typedAt, rows: 2 });
   },
 
   /** A heredoc, under the shell's continuation prompt. */
@@ -77,6 +76,7 @@ export const LINE_EDITING = {
     const more = shell.random.pick(['> ', '∙ ', 'heredoc> ']);
     const [first, ...rest] = [`cat <<END ${shell.truth.word()}`, 'leaves', 'END'];
     const typedAt = await shell.type(first, { isHasty: true });
+    shell.pane.write(shell.shortened(first));
     for (const line of rest) {
       shell.pane.write(`\n${more}`);
       await shell.type(line, { isHasty: true });
@@ -94,7 +94,8 @@ export const LINE_EDITING = {
     await shell.rest();
     await shell.rest();
     if (!shell.pane.isOpen) return;
-    shell.pane.write(`\x1b[A${ERASE_LINE}${shell.promptLine}${texts.join('\n')}\n`);
+    const text = texts.join('\n');
+    shell.pane.write(`\x1b[A${ERASE_LINE}${shell.promptLine}${text}${shell.shortened(text, 2)}\n`);
     await shell.execute(texts[0]);
     await shell.execute(texts[1], () => shell.print(shell.lines(2)));
     await shell.showPrompt();

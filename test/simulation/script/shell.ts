@@ -34,6 +34,10 @@ export class Shell {
     return this.prompt.split('\n').at(-1);
   }
 
+  get isTransient() {
+    return this.prompt === PROMPTS.transient;
+  }
+
   /** Whether what only a capture before Enter can tell, such as a paste from its output, is sure to be known. */
   get isTellable() {
     return this.isReporting || this.isUndisturbed;
@@ -91,13 +95,25 @@ export class Shell {
     await this.enter(text, program, { isBuiltIn, typedAt });
   }
 
-  /** Presses Enter on what has been typed. A transient prompt is drawn again over the `rows` that the command takes. */
+  /** Presses Enter on what has been typed, which takes so many `rows`. */
   async enter(text, program, { rows = 1, ...details } = {}) {
     if (!this.pane.isOpen) return;
-    const isRedrawn = this.prompt === PROMPTS.transient && rows > 0;
-    this.pane.write(isRedrawn ? `\r\x1b[${rows}A\x1b[J❯ ${text}\n` : '\n');
+    this.pane.write(`${this.shortened(text, rows)}\n`);
     await this.execute(text, program, details);
     await this.showPrompt();
+  }
+
+  /** What a transient prompt draws over itself and the `rows` of a line that is entered. A further line has none. */
+  shortened(text, rows = 1) {
+    if (!this.isTransient || rows === 0) return '';
+    const line = `❯ ${text}`;
+    const isZsh = this.pane.shell.argv[0] === 'zsh';
+    return `\r\x1b[${rows}A\x1b[J${isZsh ? this.wrappedByHand(line) : line}`;
+  }
+
+  /** zsh breaks a long line itself, so tmux does not know its rows for one line. */
+  wrappedByHand(line) {
+    return line.replace(new RegExp(`.{${this.pane.terminal.size.width}}(?=.)`, 'g'), '$&\n');
   }
 
   /** Runs a line that has been entered. */
