@@ -50,6 +50,8 @@ export const checkpointSchema = v.object({
   /** Whether the last command was typed with a leading space. A checkpoint from before the archive does not say. */
   is_private: v.optional(v.boolean()),
   eras: v.array(v.object({ era: count, from: count })),
+  /** The orders of prompt lines that were seen not to run. */
+  abandoned: v.optional(v.array(v.string())),
   /** What the agent reader saved. */
   tenant: v.optional(v.unknown()),
 });

@@ -16,6 +16,7 @@ import {
   findPasted,
   firstNeeded,
   firstUnlogged,
+  isMisread,
   reviseSaved,
   savedPrompts,
   unseen,
@@ -47,19 +48,23 @@ export function readerForNewPane(capture: Capture, parts: ReaderParts): PaneRead
 }
 
 /** First sight of a pane: reads its scrollback, and finds in it where its saved log ends. */
-export async function gatherBootstrap(shown: Capture, parts: ReaderParts, saved: SavedPane | null): Promise<Bootstrap> {
+export async function gatherBootstrap(
+  { capture: shown, shownReports }: Pick<Observation, 'capture' | 'shownReports'>,
+  parts: ReaderParts,
+  saved: SavedPane | null,
+): Promise<Bootstrap> {
   const { record, host } = parts;
   const continuation = saved && (await findContinuation(saved, shown, parts));
-  const { capture: first = shown, origin = FIRST_ADDRESS } = continuation ?? {};
-  const follower = new Follower(rowReader(parts), first, origin);
-  if (continuation) follower.tracker.eras = continuation.eras;
+  const { capture: first = shown, origin = FIRST_ADDRESS, eras } = continuation ?? {};
+  const follower = new Follower(rowReader(parts), first, { origin, eras });
   const restored = saved ? { saved: saved.tenant, events: saved.log.events } : undefined;
   const reader = new PaneReader(follower, first, parts, restored);
+  reader.feed.abandoned = saved?.abandoned ?? [];
   const { forgotten } = host.storage.marks();
   reader.scrollback.floorBookmarks = forgotten?.bookmarks ?? [];
   reader.scrollback.openLines = forgotten?.open_lines ?? [];
 
-  const observation = await reader.gather(first, { historical: true });
+  const observation = await reader.gather(first, { historical: true, shownReports });
   const { capture, foreground, resumption, agent } = observation;
   reader.feed.lookAtCursor({ input: follower.first.input, lines: [] }, { capture: first, foreground }, null);
   if (capture !== first) follower.advance(capture, resumption);
@@ -79,11 +84,11 @@ export function applyBootstrap(
   setStatus: (status: PaneStatus) => void,
 ): void {
   const { reader, observation, continuation, lines, isAll } = bootstrap;
-  const { capture, at, agent, shellReports } = observation;
+  const { capture, at, agent, shellReports, shownReports } = observation;
   const { feed, agents, follower } = reader;
   const { log } = record;
   agents.noteDetection(agent, at);
-  feed.noteReports(shellReports);
+  feed.noteReports(shellReports, null, shownReports);
 
   const hasAgent = agent.detection.agent !== null;
   const launch = hasAgent ? reader.linesBeforeAgent(lines, capture) : lines.length;
@@ -100,7 +105,7 @@ export function applyBootstrap(
   const derived = feed.readHistory(
     marked,
     hasAgent ? null : follower.first.input,
-    capture,
+    observation,
     continuation ? firstUnlogged(continuation) : 0,
   );
   if (continuation) reviseSaved(continuation, derived, record, shellReports);
@@ -109,6 +114,7 @@ export function applyBootstrap(
   reader.isLogWhole = isAll && !continuation;
   for (const [derivedId, body] of derived.bodies) {
     const id = pasted?.get(derivedId) ?? derivedId;
+    if (continuation && isMisread(continuation, id, derived.drafts.get(derivedId))) continue;
     // What the log has no room for is still archived.
     if (log.get(id)) record.putBody(id, body);
     else log.witness?.noteBody(id, body);

@@ -6,12 +6,14 @@ import { fingerprint, steadyText } from '../screen/fingerprint.ts';
 import { openLinesIn } from '../screen/forgotten-lines.ts';
 import { ForgottenRows } from '../screen/forgotten-rows.ts';
 import type { Screen } from '../screen/screen.ts';
+import { editingOn, isUnderUnfinished } from '../screen/shell/line-editor.ts';
 import { Prompts } from '../screen/shell/prompts.ts';
 import { FIRST_ADDRESS, firstWholeRow, Tracker } from '../screen/tracker.ts';
 import { hashText } from '../text/text.ts';
 import type { Capture } from '../tmux/capture.ts';
 import type { PaneStorage } from './host.ts';
 import type { PaneReader } from './pane-reader.ts';
+import { isShell } from './shell/foreground.ts';
 
 /** How much history a capture needs for a mark to be made from it. */
 export const MARK_ROWS = 200;
@@ -29,10 +31,16 @@ export function forgetMarkAt({ excerpt, screen }: Capture, at: number, prompts =
   return {
     at,
     bookmarks: lastingBookmarks(tracker.anchor, tracker.known.screen),
-    open_lines: openLinesIn(excerpt, (text) => prompts.split(text, screen.width)),
+    open_lines: openLinesIn(excerpt, prompts),
     title: checkOfTitle(screen.title),
     may_be_asking: true,
   };
+}
+
+/** Whether a command of several lines is being typed. Without its first, the rest will not be known for a command. */
+export function cutsCommand({ facts, screen }: Capture, prompts: Prompts): boolean {
+  if (screen.alternate || !isShell(facts.command)) return false;
+  return isUnderUnfinished(screen, prompts) || editingOn(screen, prompts) === 'paste';
 }
 
 /** Keeps out of a pane's record what tmux still shows from before it was forgotten: rows, a question and a title. */

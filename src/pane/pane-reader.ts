@@ -8,6 +8,7 @@ import { textBeforeCursor } from '../screen/dialog.ts';
 import type { GapReason, Progress } from '../screen/progress.ts';
 import type { Line } from '../screen/screen.ts';
 import type { PromptLayout } from '../screen/shell/entries.ts';
+import type { Prompts } from '../screen/shell/prompts.ts';
 import type { Capture } from '../tmux/capture.ts';
 import { instantOn } from '../util/clock.ts';
 import { AgentReader, type RestoredAgents } from './agent/agent-reader.ts';
@@ -32,6 +33,8 @@ const LOSSES: GapReason[] = ['cleared', 'overrun'];
 export interface ReaderParts {
   record: PaneRecord;
   host: PaneHost;
+  /** They outlast a forget, after which no scrollback is left to learn them from. */
+  prompts: Prompts;
   /** The host's capture, which fails once the pane is closed. */
   capture(rows: number, skip: number): Promise<Capture>;
 }
@@ -64,18 +67,18 @@ export class PaneReader implements PaneHistory {
     private readonly parts: ReaderParts,
     restored?: RestoredAgents,
   ) {
-    const { record, host } = parts;
+    const { record, host, prompts } = parts;
     this.#latest = summaryOf(first);
     this.scrollback = new Scrollback(follower);
-    this.feed = new ShellFeed(record, follower.tracker, host);
+    this.feed = new ShellFeed(record, follower.tracker, this.scrollback, prompts, host);
     this.shell = new ShellHistory(this.scrollback, this.feed, () => this.#latest.layout);
     this.agents = new AgentReader({ host, log: record.log, place: () => this.#placeForAgent() }, restored);
   }
 
   /** Reads all that goes with a capture. It changes nothing, so the result may be thrown away. */
-  async gather(first: Capture, { historical = false } = {}): Promise<Observation> {
+  async gather(first: Capture, { historical = false, shownReports: shownAtFirst = 0 } = {}): Promise<Observation> {
     const { host } = this.parts;
-    const { capture, at, detection, foreground, shownReports } = await this.#upToDate(first, historical);
+    const { capture, at, detection, foreground, shownReports } = await this.#upToDate(first, historical, shownAtFirst);
 
     const needsTerminal = !detection.agent && this.feed.status.needsTerminal(capture, historical ? null : at.now);
     const terminal = needsTerminal ? await this.#terminalAt(capture) : null;
@@ -168,13 +171,13 @@ export class PaneReader implements PaneHistory {
    * the line of a reported command, all that the shell did before a new agent, or a shell's prompt and not the last words
    * of a script that has ended.
    */
-  async #upToDate(first: Capture, historical: boolean) {
+  async #upToDate(first: Capture, historical: boolean, shownAtFirst: number) {
     let current = await this.#withProcesses(first);
-    let shownReports = 0;
+    let shownReports = shownAtFirst;
     const isOutdated = this.agents.isNewRun(current.detection) || (!historical && this.#showsNewPrompt(current));
     for (let retakes = 0; retakes < MAX_RETAKES; retakes++) {
-      const reports = historical ? [] : this.parts.host.peekShellReports();
-      const hasStarted = reports.slice(shownReports).some(({ kind }) => kind === 'start');
+      const reports = this.parts.host.peekShellReports();
+      const hasStarted = !historical && reports.slice(shownReports).some(({ kind }) => kind === 'start');
       if (!hasStarted && !(isOutdated && retakes === 0)) break;
       shownReports = reports.length;
       current = await this.#withProcesses(await this.parts.capture(this.follower.rowsWanted, 0), current.detection);

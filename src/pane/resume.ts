@@ -113,6 +113,13 @@ export function reviseSaved(
   }
 }
 
+/** Whether scrollback alone gives a command other output than it was seen to end with. */
+export function isMisread({ saved }: Continuation, id: string, twin: EventDraft | undefined): boolean {
+  const event = saved.log.events.find((candidate) => candidate.id === id);
+  if (event?.kind !== 'command' || event.meta?.running || saved.unarchived.includes(event)) return false;
+  return twin?.meta?.lines !== event.meta?.lines;
+}
+
 /** What ran while no daemon did. */
 export function unseen({ saved, eras, newFrom }: Continuation, { drafts }: EventCollector): EventDraft[] {
   const from = orderOf(eras.placeAt(newFrom));

@@ -3,13 +3,15 @@ import type { PaneRecord } from '../log/pane-record.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { PaneStatus } from '../protocol/types.ts';
 import { steadyText } from '../screen/fingerprint.ts';
+import { gapDraft } from '../screen/progress.ts';
 import { saveEnd } from '../screen/saved-end.ts';
+import { Prompts } from '../screen/shell/prompts.ts';
 import { oneLine } from '../text/text.ts';
 import type { Capture } from '../tmux/capture.ts';
 import { unlessAborted } from '../util/abort.ts';
 import { Queue } from '../util/queue.ts';
 import { applyBootstrap, gatherBootstrap, readerForNewPane } from './bootstrap.ts';
-import { forgetMarkAt, Leftovers, MARK_ROWS } from './forgetting.ts';
+import { cutsCommand, forgetMarkAt, Leftovers, MARK_ROWS } from './forgetting.ts';
 import type { PaneHistory } from './history.ts';
 import type { PaneArchive, PaneHost } from './host.ts';
 import type { Observation } from './observation.ts';
@@ -66,7 +68,7 @@ export class WatchedPane {
     this.#screens = new ScreenKeeper(record.snapshots);
     this.archiving = new PaneArchiving(record, host, this);
     this.#openedAt = host.clock.now();
-    this.#parts = { record, host, capture: (rows, skip) => this.#capture(rows, skip) };
+    this.#parts = { record, host, prompts: new Prompts(), capture: (rows, skip) => this.#capture(rows, skip) };
     record.log.withoutForgotten = (draft) => this.#leftovers?.event(draft) ?? draft;
   }
 
@@ -157,9 +159,10 @@ export class WatchedPane {
       const at = this.host.clock.date();
       // The next poll is no longer the first, which would load the checkpoint or take all that it sees for new.
       this.#pid ??= capture?.facts.pid ?? null;
-      return {
-        stored: this.#wipe(capture ? forgetMarkAt(capture, at, this.#reader?.feed.prompts) : { at, bookmarks: [] }),
-      };
+      const { prompts } = this.#parts;
+      const stored = this.#wipe(capture ? forgetMarkAt(capture, at, prompts) : { at, bookmarks: [] });
+      if (capture && cutsCommand(capture, prompts)) this.record.log.append(gapDraft('forgotten', at));
+      return { stored };
     });
     await Promise.all([stored, this.refresh()]);
   }
@@ -197,6 +200,7 @@ export class WatchedPane {
       last_activity_at: this.record.lastActivityAt,
       ...saveEnd(tracker.anchor, tracker.known.screen),
       eras: tracker.eras.save(),
+      abandoned: this.#reader.feed.abandoned,
       tenant: this.#reader.agents.save(),
     };
   }
@@ -211,6 +215,7 @@ export class WatchedPane {
 
   /** Gives the function that applies what it has read. */
   async #gather(): Promise<() => PollOutcome> {
+    const shownReports = this.#reader ? 0 : this.host.peekShellReports().length;
     const capture = await this.#capture(this.#reader?.follower.rowsWanted ?? MIN_ROWS, 0);
     const isFirst = this.#pid === null;
     const isReplay = isFirst && beganWithReplay(capture);
@@ -222,7 +227,7 @@ export class WatchedPane {
 
     const saved = isFirst && !this.isNew ? await this.host.storage.loadSaved(this.record.log.capacity) : null;
     const newest = isReplay && !saved ? await this.#afterReplay(capture) : capture;
-    const bootstrap = await gatherBootstrap(newest, this.#parts, saved);
+    const bootstrap = await gatherBootstrap({ capture: newest, shownReports }, this.#parts, saved);
     const shown = bootstrap.continuation?.capture ?? newest;
     return () => {
       const { forgotten, seen } = this.host.storage.marks();

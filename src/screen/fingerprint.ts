@@ -31,6 +31,11 @@ export function steadyText(row: string): string {
   return steady.replace(/\s+/g, ' ').trim();
 }
 
+/** A prompt reads the same whatever its clock, its exit code or its count of jobs says. */
+export function withZeros(text: string): string {
+  return text.replace(/\d+/g, '0');
+}
+
 export function startsWithSpinner(row: string): boolean {
   return LEADING_SPINNER.test(row);
 }

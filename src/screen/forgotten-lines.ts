@@ -1,6 +1,6 @@
 import { hashText } from '../text/text.ts';
 import { type Excerpt, keyOf } from './excerpt.ts';
-import type { PromptLine } from './shell/prompts.ts';
+import type { Prompts } from './shell/prompts.ts';
 
 /** Enough to tell that a line has been drawn over, and too little to guess its text from. */
 const CHECK_DIGITS = 3;
@@ -18,13 +18,14 @@ export interface OpenLine {
   prompt: [from: number, to: number];
 }
 
-export function openLinesIn(excerpt: Excerpt, split: (text: string) => PromptLine | null): OpenLine[] {
+export function openLinesIn(excerpt: Excerpt, prompts: Prompts): OpenLine[] {
+  const split = (text: string) => prompts.split(text, excerpt.extent.width);
   const all = excerpt.linesFrom(excerpt.firstRow);
   const spans = all.filter(({ endRow }) => endRow > (excerpt.cursor?.row ?? Infinity));
   const lastPrompt = all
     .slice(0, all.length - spans.length)
     .flatMap(({ text }) => split(text)?.prompt.trimEnd() ?? [])
-    .at(-1);
+    .findLast((prompt) => prompt !== prompts.transient?.trimEnd());
   return spans.flatMap(({ text, row }) => {
     const { leading = '', prompt = '', command = text } = split(text) ?? {};
     const promptEnd = leading.length + prompt.length;

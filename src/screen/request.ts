@@ -18,6 +18,7 @@ const TICK_BOX = /^(?:[◯◉○●◻◼☐☑✓✔]|\[[ x*]\])\s/;
 /** fzf counts its matches on a rule beside the list, and draws a scroll bar along it. */
 const FINDER_TRIM = /^ +\d+\/\d+.*──$|(?<! ) +│$/;
 const ROWS_UNDER_LIST = 2;
+const COMMAND_START = 20;
 const HEADING = /^[?◆] |\p{L} ?[?？]|[:：]$/u;
 /** Libraries drop this hint at the first key, which must not make it another question. */
 const LIST_HINT = /\s*(?:[›»…]\s*)?(?:- Use arrow.*|\((?:Use arrow|Press <).*)?$/;
@@ -48,26 +49,31 @@ const KEY_HINT =
   /\b(?:press|hit|type) .{1,24} (?:to|for) (?:quit|exit|stop|show|help|re-?run|restart|reload)|\bctrl[-+ ]?[cd]\b|\bwatch(?:ing| usage)\b|\bfor (?:file )?changes\b/i;
 
 /** A poll asks twice: before it reads the terminal, and after. */
-const found = new WeakMap<Screen, InputRequest | null>();
+const found = new WeakMap<Screen, { entered: string; request: InputRequest | null }>();
 
-/** Words give a question its text and options. Whether it is being asked is for the process to say. */
-export function findRequest(screen: Screen): InputRequest | null {
-  if (!found.has(screen)) found.set(screen, requestOn(screen));
-  return found.get(screen) ?? null;
+/**
+ * Words give a question its text and options. Whether it is being asked is for the process to say. `entered` is the
+ * command that is running.
+ */
+export function findRequest(screen: Screen, entered = ''): InputRequest | null {
+  if (found.get(screen)?.entered !== entered) found.set(screen, { entered, request: requestOn(screen, entered) });
+  return found.get(screen)?.request ?? null;
 }
 
-function requestOn(screen: Screen): InputRequest | null {
+function requestOn(screen: Screen, entered: string): InputRequest | null {
   const dialog = findDialog(screen) ?? findButtons(screen);
   if (dialog) return { dialog, clarity: 'plain' };
-  return findList(screen) ?? findFramedField(screen) ?? (screen.alternate ? null : findField(screen));
+  return findList(screen, entered) ?? findFramedField(screen) ?? (screen.alternate ? null : findField(screen));
 }
 
 /** A list without numbers, in which the arrow keys move a pointer. */
-function findList({ rows: all, alternate }: Screen): InputRequest | null {
+function findList({ rows: all, alternate }: Screen, entered: string): InputRequest | null {
   const rows = all.map((row) => row.replace(/^[│┃]/, ' ').replace(FINDER_TRIM, ''));
   const pointed = rows.findLastIndex((row) => POINTED.test(row));
-  const column = POINTED.exec(rows[pointed] ?? '')?.[1]?.length;
-  if (column === undefined) return null;
+  const [, pointer, choice = ''] = POINTED.exec(rows[pointed] ?? '') ?? [];
+  // A shell's prompt can be the same mark, with indented output above it.
+  if (pointer === undefined || choice.slice(0, COMMAND_START) === entered.slice(0, COMMAND_START)) return null;
+  const column = pointer.length;
 
   // A tick box may stand where a plain option's label does.
   const labelIn = (row = ''): string | null => {

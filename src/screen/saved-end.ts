@@ -38,9 +38,11 @@ export function saveEnd(anchor: Anchor, rows: readonly string[]): SavedEnd {
 
 export function findEnd({ address, bookmark, screen }: SavedEnd, excerpt: Excerpt): FoundEnd | null {
   const row = findBookmark(bookmark, excerpt);
-  if (row !== null) return { origin: address - excerpt.offsetOf(row), intactUntil: address };
+  const length = screen?.rows.reduce((sum, [rowLength]) => sum + rowLength, 0) ?? 0;
+  // Nothing comes in above a pane's first row, so the same text further down is a copy, as of a prompt's header.
+  const isCopy = row !== null && screen?.top.row === 0 && excerpt.offsetOf(row) > length;
+  if (row !== null && !isCopy) return { origin: address - excerpt.offsetOf(row), intactUntil: address };
   if (!screen || excerpt.firstRow > 0) return null;
-  const length = screen.rows.reduce((sum, [rowLength]) => sum + rowLength, 0);
   const topRow = findBookmark(screen.top, excerpt);
   const top = topRow === null ? null : excerpt.offsetOf(topRow);
   const intact = top === null ? 0 : intactLength(screen.rows, excerpt, top);

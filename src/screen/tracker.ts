@@ -29,7 +29,6 @@ export interface Advance {
 
 /** Hands out each line of a pane once, from excerpts that overlap. */
 export class Tracker {
-  eras = new Eras();
   /** At the end of history, where nothing can be drawn over any more. */
   #anchor: Anchor;
   /** The keys of the rows above the anchor, and of those below it that have been handed out. */
@@ -37,7 +36,10 @@ export class Tracker {
   #settled: string[] = [];
   #claimed = -1;
 
-  constructor(located: Located) {
+  constructor(
+    located: Located,
+    readonly eras = new Eras(),
+  ) {
     this.#anchor = this.#startAt(located);
   }
 

@@ -14,7 +14,7 @@ test.each([
 ])('%s is finished without what was forgotten', (_, then, later, kept) => {
   const rows = ['dev@box:~$ true', then].map((text) => ({ text, wraps: false }));
   const excerpt = new Excerpt(EXTENT, 0, rows, { row: 1, column: then.length });
-  const open = openLinesIn(excerpt, (text) => new Prompts().split(text, 80));
+  const open = openLinesIn(excerpt, new Prompts());
   expect(JSON.stringify(open)).not.toContain('walrus');
   expect(withoutOpenLines(later, 0, open)).toBe(kept);
   expect(withoutOpenLines(later, 99, open)).toBe(later);

@@ -46,7 +46,11 @@ test('a command that runs while no daemon does is logged once, under a transient
     await daemon.start();
   };
   const { history, faults } = await playScript(script, { prompt: PROMPTS.transient, isReporting: true });
-  expect(history.map(({ source, body }) => [source, body])).toEqual([['hook', 'baazq said']]);
+  // The pane's first row has been drawn over, as a clear would leave it too.
+  expect(history.map(({ kind, source, body }) => [kind, source, body])).toEqual([
+    ['gap', 'screen', undefined],
+    ['command', 'hook', 'baazq said'],
+  ]);
   expect(faults).toEqual([]);
 });
 
@@ -78,4 +82,15 @@ test("zsh's wrapped command stays whole when the daemon restarts under a program
     await simulation.shell.run('sleep', () => simulation.disturb('restart'));
   };
   expect((await playScript(script, { isReporting: true })).faults).toEqual([]);
+});
+
+test('a first clear leaves a gap, though the next capture finds the same line typed again', async () => {
+  const script = async ({ shell, truth }) => {
+    const text = 'clear && make';
+    await shell.type(text);
+    await shell.execute(text, () => truth.disturb('clear'));
+    shell.pane.write(`\x1b[H\x1b[2J\x1b[3Jbuilt\n${shell.prompt}${text}`);
+  };
+  const { history } = await playScript(script, { hasWakeUps: false });
+  expect(history.map(({ kind }) => kind)).toContain('gap');
 });

@@ -4,6 +4,7 @@ import { LINE_EDITING } from './script/line-editing.ts';
 import { PROGRAMS } from './script/programs.ts';
 import { PROMPTS } from './script/shell.ts';
 import { playScript } from './simulation.ts';
+import { WAITS } from './world/pane.ts';
 
 test.for([
   ['debian', false],
@@ -91,4 +92,41 @@ test.for([
   };
   const { history } = await playScript(script);
   expect(history.map(({ kind }) => kind)).toEqual(['command']);
+});
+
+test('a line above a search is not logged when the pane is resized before the search closes', async () => {
+  const script = async ({ shell, clock }) => {
+    clock.after(500, () => shell.pane.terminal.resize(70, 24));
+    await LINE_EDITING.search(shell);
+  };
+  expect(await playScript(script)).toEqual({ history: [], faults: [] });
+});
+
+test('a command at a `❯` prompt, under indented output, is not a list that the command asks from', async () => {
+  const script = async ({ shell }) => {
+    await shell.run('leave', () => shell.print(['To come back, run:', '  resume']));
+    await shell.run('pour', async () => {
+      shell.pane.write('Name: ');
+      shell.pane.job.wait = WAITS.line;
+      await shell.rest();
+      shell.pane.write('\n');
+    });
+  };
+  const { history } = await playScript(script, { prompt: PROMPTS.transient });
+  expect(history.filter(({ kind }) => kind === 'question').map(({ text }) => text)).toEqual(['Name:']);
+});
+
+test('a prompt that is drawn slowly does not cost the last command its line that looks like one', async () => {
+  const script = async ({ shell, clock }) => {
+    shell.isUndisturbed = true;
+    shell.write = async (text) => {
+      if (text !== shell.prompt) return shell.pane.write(text);
+      for (const piece of [text.slice(0, 3), text.slice(3, 6), text.slice(6)]) {
+        shell.pane.write(piece);
+        await clock.sleep(200);
+      }
+    };
+    await PROGRAMS.quoting(shell);
+  };
+  expect((await playScript(script, { isReporting: true, hasWakeUps: false })).faults).toEqual([]);
 });

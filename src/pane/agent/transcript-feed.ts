@@ -1,5 +1,6 @@
 import type { ConversationRef, Entry, Transcript } from '../../agents/agent.ts';
 import type { EventDraft, LogEvent } from '../../protocol/types.ts';
+import { gapDraft } from '../../screen/progress.ts';
 import type { TranscriptWatch } from '../host.ts';
 import { withoutApprovalWait } from './approval-wait.ts';
 import { forgottenAt, type PaneContext } from './context.ts';
@@ -60,6 +61,7 @@ export class TranscriptFeed implements TranscriptCursor {
     if ('tail' in news) this.#start(news.tail, date);
     else if ('error' in news) this.isStarted = false;
     else if (this.#span && news.added.length > 0) this.#append(this.#span, news.added);
+    if ('tail' in news || ('added' in news && news.added.length > 0)) this.#noteClockSetBack(date);
 
     const wasWatched = this.#isWatched;
     this.#isWatched = this.#watch.start();
@@ -91,6 +93,13 @@ export class TranscriptFeed implements TranscriptCursor {
     else this.#replace(span, entries, own, date);
     this.isStarted = true;
     this.parts.prompts.request(span.conversation, PROMPTS_AT_BINDING, ({ kind }) => kind === 'prompt');
+  }
+
+  /** Entries are forgotten by their time, so new ones are left out too until the clock is past the forget again. */
+  #noteClockSetBack(date: number): void {
+    const { context } = this.parts;
+    const isBehind = date < (forgottenAt(context) ?? 0);
+    if (isBehind && context.log.events.at(-1)?.kind !== 'gap') context.log.append(gapDraft('forgotten', date));
   }
 
   /** A resumed conversation or a fork starts with entries that the feed has had. */

@@ -1,4 +1,5 @@
 import { mayHaveTrimmed } from '../../screen/anchor.ts';
+import { Eras } from '../../screen/eras.ts';
 import type { Excerpt, Extent, Located } from '../../screen/excerpt.ts';
 import { findOverlap, isWiped } from '../../screen/overlap.ts';
 import type { GapReason, Progress } from '../../screen/progress.ts';
@@ -25,11 +26,11 @@ export class Follower {
   constructor(
     readonly read: ReadRows,
     { excerpt, facts, screen }: Capture,
-    origin = FIRST_ADDRESS,
+    { origin = FIRST_ADDRESS, eras = new Eras() } = {},
   ) {
     this.#pid = facts.pid;
     this.#wasAlternate = screen.alternate;
-    this.tracker = new Tracker({ excerpt, origin });
+    this.tracker = new Tracker({ excerpt, origin }, eras);
     this.#extent = excerpt.extent;
     this.first = { ...this.tracker.advance({ excerpt, origin }, firstWholeRow(excerpt)), gap: null, mayRepaint: false };
   }

@@ -32,7 +32,7 @@ export class Scrollback {
   }
 
   withoutForgotten<Some extends Pick<Line, 'address' | 'text'>>(line: Some): Some {
-    if (!this.#floor || this.openLines.length === 0) return line;
+    if (this.openLines.length === 0 || this.floor !== this.#floor?.address) return line;
     return { ...line, text: withoutOpenLines(line.text, line.address - this.#floor.address, this.openLines) };
   }
 

@@ -30,8 +30,8 @@ export interface Scene {
   foreground: Foreground;
   /** The name of the foreground's leader. */
   command: string;
-  /** A command has been entered, and has not ended. */
-  hasCommand: boolean;
+  /** The command that has been entered and has not ended, if any. */
+  entered: string | undefined;
   /** The lines under the last prompt. */
   output: readonly string[];
 }
@@ -58,7 +58,7 @@ export function questionAsked(request: InputRequest, scene: Scene, terminal: Ter
   if (clarity === 'plain') return dialog;
   // A carrier reads all the time, for its far side.
   if (!modes || scene.foreground.kind === 'carrier') return null;
-  if (isEditingLine) return scene.hasCommand && clarity === 'likely' && typed !== '' ? dialog : null;
+  if (isEditingLine) return scene.entered !== undefined && clarity === 'likely' && typed !== '' ? dialog : null;
   const mayBeServing = !terminal.hasNoOtherInput || scene.output.some((line) => isKeyHint(line) || saysItServes(line));
   const signs = { request, typed, input, isOnlyShell: isOnlyShell(programs), mayBeServing };
   return (modes.readsLines ? asksForLine(signs) : asksForKeys(signs)) ? dialog : null;
@@ -68,8 +68,8 @@ export function questionAsked(request: InputRequest, scene: Scene, terminal: Ter
  * A shell's line editor takes keys and does its own echoing, for its prompt and its history search too. So does
  * `read -sn1`, which only one mode tells from it.
  */
-function isShellEditingLine({ foreground, hasCommand, command }: Scene, modes: TerminalModes): boolean {
-  const isInOwnRead = hasCommand && modes.mergesReturn && /^-?(?:ba|z)sh$/.test(command);
+function isShellEditingLine({ foreground, entered, command }: Scene, modes: TerminalModes): boolean {
+  const isInOwnRead = entered !== undefined && modes.mergesReturn && /^-?(?:ba|z)sh$/.test(command);
   return foreground.kind === 'shell' && !modes.readsLines && !modes.echoes && !isInOwnRead;
 }
 

@@ -1,5 +1,5 @@
 import type { PaneLog } from '../../log/pane-log.ts';
-import { GAP_TEXT } from '../../screen/progress.ts';
+import { gapDraft } from '../../screen/progress.ts';
 
 /** Logs how the program of a pane ended, which tmux knows for as long as `remain-on-exit` keeps the pane. */
 export function logExit(log: PaneLog, exitCode: number, date: number | null): void {
@@ -18,6 +18,5 @@ export function logExit(log: PaneLog, exitCode: number, date: number | null): vo
 
 /** tmux drops a pane's screen with the pane, so what was printed after the last capture cannot be had. */
 export function logCutShort(log: PaneLog, date: number): void {
-  const meta = { reason: 'closed' };
-  log.append({ kind: 'gap', text: GAP_TEXT.closed, ts: date, source: 'screen', historical: false, meta });
+  log.append(gapDraft('closed', date));
 }

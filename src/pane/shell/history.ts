@@ -121,8 +121,8 @@ export class ShellHistory {
   }
 
   #before(order: string, { drafts }: EventCollector): EventDraft[] {
-    const wasRun = ({ id }: EventDraft): boolean => !this.feed.abandoned.includes(placeOf(id)?.address ?? -1);
-    return [...drafts.values()].filter((draft) => draft.order < order && wasRun(draft)).sort(byOrder);
+    const { abandoned } = this.feed;
+    return [...drafts.values()].filter((draft) => draft.order < order && !abandoned.includes(draft.id)).sort(byOrder);
   }
 
   #withoutAgents(lines: Line[]): Line[] {

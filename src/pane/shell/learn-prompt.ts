@@ -1,6 +1,6 @@
 import { findDialog } from '../../screen/dialog.ts';
 import type { Screen } from '../../screen/screen.ts';
-import { editingOn } from '../../screen/shell/line-editor.ts';
+import { editingOn, isUnderUnfinished } from '../../screen/shell/line-editor.ts';
 import { Prompts } from '../../screen/shell/prompts.ts';
 import { withoutParserState } from '../../screen/shell/syntax.ts';
 import type { InputLine } from '../../screen/tracker.ts';
@@ -18,7 +18,7 @@ export interface CursorContext {
   foreground: Foreground;
   /** A command has been entered, or begun, since the last prompt. */
   isUnderCommand: boolean;
-  /** That command lacks its last line. */
+  /** That command is known to lack its last line. */
   isContinuing: boolean;
 }
 
@@ -68,8 +68,10 @@ export class PromptLearner {
   }
 }
 
-function asksSomething(prompts: Prompts, { input, screen, isUnderCommand, isContinuing }: CursorContext): boolean {
+function asksSomething(prompts: Prompts, context: CursorContext): boolean {
+  const { input, screen, isUnderCommand } = context;
   const { hasLearned } = prompts;
+  const isContinuing = context.isContinuing || isUnderUnfinished(screen, prompts);
   if (editingOn(screen, prompts) === 'search' || (isContinuing && prompts.continued(input.left) !== null)) return true;
   if (isContinuing && hasLearned && withoutParserState(input.left).length <= MAX_CONTINUATION) return true;
   return findDialog(screen) !== null || (hasLearned && isUnderCommand && ASKS_FOR_MORE.test(input.left));

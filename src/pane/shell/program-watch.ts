@@ -8,16 +8,18 @@ interface Reading extends Foreground {
 export class ProgramWatch {
   #latest: Reading | null = null;
   #previous: Reading | null = null;
-  #atPrompt: Reading | null = null;
+  /** The readings on either side of the last capture that showed a prompt. A command may have run between them. */
+  #beforePrompt: Reading | null = null;
+  #afterPrompt: Reading | null = null;
 
   get ranProgram(): boolean {
-    const [then, now] = [this.#atPrompt, this.#latest];
+    const [then, now] = [this.#beforePrompt ?? this.#afterPrompt, this.#latest];
     return then?.childFaults !== undefined && (now?.kind !== 'shell' || now.childFaults !== then.childFaults);
   }
 
   /** Nor has it changed its directory. */
   get ranNothing(): boolean {
-    const [then, now] = [this.#atPrompt, this.#latest];
+    const [then, now] = [this.#beforePrompt, this.#latest];
     return then?.childFaults !== undefined && !this.ranProgram && now?.group === then.group && now.cwd === then.cwd;
   }
 
@@ -26,8 +28,8 @@ export class ProgramWatch {
     this.#latest = { ...foreground, cwd: structuredClone(cwd) };
   }
 
-  /** Processes are read after a capture, by when a command may have come and gone. So it is the reading before that counts. */
   notePrompt(): void {
-    this.#atPrompt = this.#previous?.kind === 'shell' ? this.#previous : null;
+    this.#beforePrompt = this.#previous?.kind === 'shell' ? this.#previous : null;
+    this.#afterPrompt = this.#latest;
   }
 }

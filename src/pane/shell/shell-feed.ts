@@ -1,21 +1,21 @@
 import { orderOf, type Place, placeOf } from '../../log/order.ts';
 import type { Body, PaneRecord } from '../../log/pane-record.ts';
 import type { EventDraft, LogEvent, PaneStatus } from '../../protocol/types.ts';
-import { GAP_TEXT, type GapReason, type Progress } from '../../screen/progress.ts';
+import { type GapReason, gapDraft, type Progress } from '../../screen/progress.ts';
 import type { Line } from '../../screen/screen.ts';
 import type { PromptLayout } from '../../screen/shell/entries.ts';
 import { type EndedCommand, ExitCodes, type ExitReport } from '../../screen/shell/exit-codes.ts';
 import { editingOn } from '../../screen/shell/line-editor.ts';
-import { Prompts } from '../../screen/shell/prompts.ts';
+import type { Prompts } from '../../screen/shell/prompts.ts';
 import { type Circumstances, ShellReader, type ShellSink } from '../../screen/shell/reader.ts';
 import type { ShellReport } from '../../screen/shell/reports.ts';
-import { isIncomplete } from '../../screen/shell/syntax.ts';
 import type { InputLine, Tracker } from '../../screen/tracker.ts';
 import { textWidth } from '../../text/width.ts';
 import type { Capture } from '../../tmux/capture.ts';
 import { dateOf, instantOn } from '../../util/clock.ts';
 import type { PaneHost } from '../host.ts';
 import type { Observation } from '../observation.ts';
+import type { Scrollback } from '../scrollback/scrollback.ts';
 import { EventCollector, historyCircumstances } from './derive.ts';
 import { JobTracker } from './job.ts';
 import { LackingInit } from './lacking-init.ts';
@@ -25,17 +25,14 @@ import { ShellStatus } from './status.ts';
 
 const MAX_ABANDONED = 200;
 const MAX_REPORTS = 200;
-/** How far above the cursor to look for a command that is still being typed. */
-const MAX_OPEN_LINES = 20;
 
 /** Keeps the log of a pane that runs a shell or a plain program. */
 export class ShellFeed implements ShellSink {
-  readonly prompts = new Prompts();
-  /** The addresses of prompt lines that were seen not to run, which scrollback alone cannot tell. */
-  readonly abandoned: number[] = [];
-  readonly #reader = new ShellReader(this.prompts, this);
+  /** The orders of prompt lines that were seen not to run, which scrollback alone cannot tell. */
+  abandoned: string[] = [];
   readonly status: ShellStatus;
-  readonly #learner = new PromptLearner(this.prompts);
+  readonly #reader: ShellReader;
+  readonly #learner: PromptLearner;
   readonly #exitCodes = new ExitCodes();
   readonly #lacking = new LackingInit();
   readonly #job = new JobTracker();
@@ -50,9 +47,13 @@ export class ShellFeed implements ShellSink {
   constructor(
     private readonly record: PaneRecord,
     private readonly tracker: Tracker,
+    private readonly scrollback: Pick<Scrollback, 'floor'>,
+    readonly prompts: Prompts,
     private readonly host: Pick<PaneHost, 'clock' | 'pollSoon' | 'shellInitLine'>,
   ) {
-    this.status = new ShellStatus(record.log, this.#reader, this.prompts, host);
+    this.#reader = new ShellReader(prompts, this);
+    this.#learner = new PromptLearner(prompts);
+    this.status = new ShellStatus(record.log, this.#reader, prompts, host);
   }
 
   get isHoldingOutput(): boolean {
@@ -65,19 +66,23 @@ export class ShellFeed implements ShellSink {
   }
 
   /** Reads what a pane held at first sight, and gives its events instead of logging them. */
-  readHistory(lines: Line[], input: InputLine | null, capture: Capture, reportedFrom?: number): EventCollector {
+  readHistory(lines: Line[], input: InputLine | null, observation: Observation, reportedFrom: number): EventCollector {
+    const { capture, foreground } = observation;
     const collection = new EventCollector();
     this.#collection = collection;
     const { end } = this.tracker;
     const editing = input && !capture.screen.alternate ? editingOn(capture.screen, this.prompts) : null;
     const progress = { lines, input, rewoundTo: null, gap: null, mayRepaint: false };
-    this.#reader.read(progress, { ...historyCircumstances(layoutOf(capture), lines), end, reportedFrom, editing });
+    const known = { end, reportedFrom, editing, clearedAt: this.#clearedAt(capture) };
+    this.#reader.read(progress, { ...historyCircumstances(layoutOf(capture), lines), ...known });
+    this.#programs.note(foreground, capture.facts.cwd);
+    if (this.prompts.isBefore(input)) this.#programs.notePrompt();
     this.#collection = null;
     return collection;
   }
 
   /** Takes the reports of every poll. Without a `date` they are those that waited for the daemon. */
-  noteReports(reports: ShellReport[], date: number | null = null, shownCount = 0): void {
+  noteReports(reports: ShellReport[], date: number | null, shownCount: number): void {
     this.#hasReadLastPoll = date === null;
     const unclaimed = this.#reader.sorter.reports.commands.note(reports, date, shownCount);
     if (unclaimed.length > 0 && date !== null) this.#reports = [...this.#reports, ...unclaimed].slice(-MAX_REPORTS);
@@ -124,14 +129,7 @@ export class ShellFeed implements ShellSink {
       this.prompts.wrapsByHand = foreground.kind === 'carrier' || /zsh$/.test(facts.command);
     }
     this.prompts.folder = layoutOf({ facts, screen }).folder;
-    const { reports } = this.#reader.sorter;
-    const commandIn = ({ text }: Line): string | undefined => this.prompts.split(text, screen.width)?.command;
-    const lastEntered = lines
-      .slice(-MAX_OPEN_LINES)
-      .map(commandIn)
-      .findLast((command) => command !== undefined);
-    const isContinuing =
-      this.#reader.sorter.isContinuing || (!this.prompts.hasLearned && isIncomplete(lastEntered ?? ''));
+    const { reports, isContinuing } = this.#reader.sorter;
     const isUnderCommand = this.#reader.running !== null || isContinuing || lines.length > 0;
     if (!input || reports.isBusy(foreground.group)) return;
     this.#learner.note({ input, screen, foreground, isUnderCommand, isContinuing }, now);
@@ -175,11 +173,12 @@ export class ShellFeed implements ShellSink {
   }
 
   date(): number {
-    return this.host.clock.date();
+    return Math.max(this.host.clock.date(), ...this.record.log.events.map(({ ts }) => (ts ?? 0) + 1));
   }
 
-  abandon(address: number): void {
-    if (this.abandoned.push(address) > MAX_ABANDONED) this.abandoned.shift();
+  abandon(place: Place): void {
+    const order = orderOf(place);
+    if (!this.abandoned.includes(order)) this.abandoned = [...this.abandoned, order].slice(-MAX_ABANDONED);
   }
 
   gap(reason: GapReason): boolean {
@@ -190,17 +189,7 @@ export class ShellFeed implements ShellSink {
     this.#isAmbiguityMarked = reason === 'ambiguous';
     // With nothing before it in the log, a gap has to say where earlier pages end.
     const start = log.events.length === 0 ? orderOf(this.tracker.eras.placeAt(0)) : undefined;
-    log.append(
-      {
-        ts: this.host.clock.date(),
-        kind: 'gap',
-        text: GAP_TEXT[reason],
-        source: 'screen',
-        historical: false,
-        meta: { reason },
-      },
-      start,
-    );
+    log.append(gapDraft(reason, this.host.clock.date()), start);
     return true;
   }
 
@@ -208,24 +197,30 @@ export class ShellFeed implements ShellSink {
   #withMissedClear(progress: Progress, { excerpt, screen }: Capture): Progress {
     const clues = { width: screen.width, ranProgram: this.#programs.ranProgram };
     if (excerpt.firstRow > 0 || !progress.input || !this.#reader.hasMissedClear(progress, clues)) return progress;
-    return { ...this.tracker.advance(this.tracker.restart(excerpt), 0), gap: 'cleared', mayRepaint: false };
+    const { tracker } = this;
+    // If there was no clear after all, reading from the top would bring back what was forgotten.
+    const showsForgotten = this.scrollback.floor > tracker.anchor.address - excerpt.offsetOf(tracker.anchor.row);
+    const advance = showsForgotten ? progress : tracker.advance(tracker.restart(excerpt), 0);
+    return { ...advance, gap: 'cleared', mayRepaint: false };
   }
 
   #circumstances({ capture, foreground, at }: Observation): Circumstances {
-    const { facts, screen, excerpt } = capture;
-    const { anchor, end } = this.tracker;
-    const { historySize } = excerpt.extent;
-    // Rows only go into the history of a screen that is not full when it is cleared.
-    const wasCleared = historySize > 0 && anchor.row === historySize && screen.cursor.y < screen.height - 1;
+    const { facts, screen } = capture;
     return {
       ...layoutOf(capture),
-      ...{ now: at.now, cwd: facts.cwd, end, foreground },
+      ...{ now: at.now, cwd: facts.cwd, end: this.tracker.end, foreground },
       isAllOutput: this.#job.printedAllNewLines,
       isJobRunning: this.#job.isRunning,
       editing: foreground.kind === 'program' || screen.alternate ? null : editingOn(screen, this.prompts),
-      clearedAt: wasCleared ? anchor.address : null,
+      clearedAt: this.#clearedAt(capture),
       ranNothing: this.#programs.ranNothing,
     };
+  }
+
+  /** Rows only go into the history of a screen that is not full when it is cleared. */
+  #clearedAt({ screen, excerpt: { extent } }: Capture): number | null {
+    const { row, address } = this.tracker.anchor;
+    return row > 0 && row === extent.historySize && screen.cursor.y < screen.height - 1 ? address : null;
   }
 
   #addExitCodes(now: number): void {
@@ -243,7 +238,7 @@ export class ShellFeed implements ShellSink {
 
   #takeBack(cancelled: LogEvent): void {
     const place = placeOf(cancelled.id);
-    if (place) this.#reader.disown(place.address);
+    if (place) this.#reader.disown(place);
     this.record.log.splice([], (event) => event === cancelled);
   }
 }

@@ -46,7 +46,7 @@ export class ShellStatus {
     const { typed, firstRow } = textBeforeCursor(screen);
     // Under a command that has printed nothing, the nearest text is the command itself.
     if (facts.dead || this.#isPrompt(typed || (screen.rows[firstRow - 1] ?? ''), screen)) return false;
-    return this.#waiting.needsTerminal(screen, facts.command, now);
+    return this.#waiting.needsTerminal({ screen, command: facts.command, entered: this.reader.running?.text }, now);
   }
 
   /** Looks for the open question's answer among lines that have just been finished. */
@@ -62,7 +62,7 @@ export class ShellStatus {
     const line = screen.alternate ? null : input;
     const isAtPrompt = this.reader.isAtPrompt && line !== null;
     const output = isAtPrompt ? [] : this.#outputOn(screen);
-    const scene = { screen, foreground, output, command: facts.command, hasCommand: this.reader.running !== null };
+    const scene = { screen, foreground, output, command: facts.command, entered: this.reader.running?.text };
     const date = historical ? null : at.date;
 
     if (isAtPrompt || facts.dead) this.#waiting.clear();

@@ -11,6 +11,8 @@ export const QUIET_MS = 250;
 const HIDDEN_ANSWER_MS = 3000;
 const LONGEST_WAIT_MS = 3_600_000;
 
+type Shown = Pick<Scene, 'screen' | 'command' | 'entered'>;
+
 /** Decides when a pane's terminal is worth a look, and follows the question that it is waiting on. */
 export class WaitingDetector {
   readonly #stillness: Stillness;
@@ -22,11 +24,11 @@ export class WaitingDetector {
   }
 
   /** `now` is null at first sight. What plainly asks is checked at once, so that no input is sent past it. */
-  needsTerminal(screen: Screen, command: string, now: number | null): boolean {
-    const request = this.#requestOn(screen, command);
+  needsTerminal(scene: Shown, now: number | null): boolean {
+    const request = this.#requestOn(scene);
     if (!request) return false;
     const isNew = request.dialog.text !== this.#open?.text;
-    return this.#isQuiet(screen, now) || (isNew && request.clarity !== 'possible');
+    return this.#isQuiet(scene.screen, now) || (isNew && request.clarity !== 'possible');
   }
 
   /** Gives the question that the pane is waiting on. `terminal` is there if `needsTerminal` asked for it. */
@@ -35,7 +37,7 @@ export class WaitingDetector {
     terminal: TerminalUse | null,
     { now, historical }: { now: number; historical: boolean },
   ): Dialog | null {
-    const request = this.#requestOn(scene.screen, scene.command);
+    const request = this.#requestOn(scene);
     const isQuiet = request !== null && this.#isQuiet(scene.screen, historical ? null : now);
     this.#stillness.note(request && steadyKey(scene.screen), now);
     this.#open = request && this.#judge(request, scene, terminal, isQuiet);
@@ -60,8 +62,8 @@ export class WaitingDetector {
     return terminal && (isBlocked || request.clarity === 'plain') ? questionAsked(request, scene, terminal) : null;
   }
 
-  #requestOn(screen: Screen, command: string): InputRequest | null {
-    const request = this.#withoutAnswer(findRequest(screen), screen);
+  #requestOn({ screen, command, entered }: Shown): InputRequest | null {
+    const request = this.#withoutAnswer(findRequest(screen, entered), screen);
     return request && isWorthALook(request, screen, command) ? request : null;
   }
 

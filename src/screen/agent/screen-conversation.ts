@@ -82,7 +82,9 @@ export class ScreenConversation {
     const past = { ...view, isBusy: false };
     const changed = pieces.flatMap((piece) => this.#take(piece, this.#match(piece, past), past).changed);
     const matches = this.#match(onScreen, view);
-    this.isInDoubt = !this.isInDoubt && !view.historical && this.#addsRepeat(onScreen, matches);
+    // A first prompt is drawn before the sign that its turn is under way, and would pass for an old one.
+    const mayBeStarting = !view.isBusy && onScreen.at(-1)?.kind === 'prompt' && !matches.some(Boolean);
+    this.isInDoubt = !this.isInDoubt && !view.historical && (mayBeStarting || this.#addsRepeat(onScreen, matches));
     if (this.isInDoubt) return withoutBanners(changed);
 
     const { changed: latest, lowest } = this.#take(onScreen, matches, view);

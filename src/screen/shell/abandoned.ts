@@ -102,7 +102,11 @@ function isDrawnAgain({ entry, next, below, typed, isNextTyped }: Sighting, clue
   const old = keyOf(entry.text + below.join(''));
   const isCut = typed !== null && old !== keyOf(typed.text) && keyOf(typed.text).startsWith(old);
   if (isCut && clues.isResized) return true;
-  if (!keyOf(next.text).startsWith(old)) return false;
+  // A forget takes the start off the old line, and not off its copy.
+  const isCopy = old.startsWith('…')
+    ? next.text !== '' && keyOf(next.text).includes(old.slice(1))
+    : keyOf(next.text).startsWith(old);
+  if (!isCopy) return false;
   // A prompt of several lines can be drawn again above where it was.
   const whole = old.length >= MIN_FRAGMENT ? keyOf(clues.typed?.text ?? '') : '';
   if (whole.startsWith(old) && (old !== whole || clues.isResized)) return true;

@@ -26,6 +26,7 @@ export interface Sink {
   putBody(id: string, body: Body): void;
   /** The date of a time on the monotonic clock. */
   dateOf(time: number): number;
+  /** The present, or just after the newest event if the clock has been set back. */
   date(): number;
 }
 

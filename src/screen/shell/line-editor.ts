@@ -1,7 +1,8 @@
 import { spansOf } from '../../text/sgr.ts';
 import { textWidth } from '../../text/width.ts';
-import type { Screen } from '../screen.ts';
+import { linesFrom, type Screen } from '../screen.ts';
 import type { Prompts } from './prompts.ts';
+import { isIncomplete } from './syntax.ts';
 
 /** The search fields of fish, zsh and atuin, and the count of matches in fzf and its like. */
 const SEARCH =
@@ -35,6 +36,15 @@ export function editingOn({ rows, styled, cursor }: Screen, prompts: Prompts): E
     return isReversed || isIndented ? 'paste' : null;
   }
   return null;
+}
+
+/** Whether the rows above the cursor are the start of a command, so that the shell is asking for the rest. */
+export function isUnderUnfinished(screen: Screen, prompts: Prompts): boolean {
+  const lines = linesFrom({ ...screen, rows: screen.rows.slice(0, screen.cursor.y) }, 0);
+  const start = lines.findLastIndex((text) => prompts.continued(text) === null);
+  const first = prompts.split(lines[start] ?? '', screen.width)?.command;
+  const further = lines.slice(start + 1).map((text) => prompts.continued(text));
+  return first !== undefined && isIncomplete([first, ...further].join('\n'));
 }
 
 /** A prompt may be in reverse itself, so it is the cell after it that counts. */

@@ -89,10 +89,10 @@ export class LineSorter {
     const { now, width, folder } = context;
     this.#noteWidth(width, now);
     const isRepainted = progress.mayRepaint && !this.#line.isShownInShort(progress, prompts);
-    const mayBeTransient = !hasErasedCommand && !isRepainted && (progress.gap ?? 'cleared') === 'cleared';
-    const isTransient = mayBeTransient && this.#line.learnTransient(progress, prompts, this.#entries);
+    const mayBeEdit = !hasErasedCommand && (progress.gap ?? 'cleared') === 'cleared';
+    const isTransient = mayBeEdit && !isRepainted && this.#line.learnTransient(progress, prompts, this.#entries);
     // A prompt that is redrawn, or a search that closes, can take most of a nearly empty screen with it.
-    const gap = isTransient || (this.#wasSearching && mayBeTransient) ? null : progress.gap;
+    const gap = isTransient || (mayBeEdit && this.#wasSearching) ? null : progress.gap;
     this.hasSearch = this.#wasSearching || context.editing === 'search';
     this.#wasSearching = context.editing === 'search';
     if (gap || rewoundTo !== null) this.#entries.forgetFrom(gap ? 0 : (rewoundTo ?? 0));

@@ -1,4 +1,5 @@
 import { keyOf } from '../excerpt.ts';
+import { withZeros } from '../fingerprint.ts';
 import { isCompletionList } from './abandoned.ts';
 import type { ShellLine } from './entries.ts';
 import type { PromptLine, Prompts } from './prompts.ts';
@@ -26,7 +27,7 @@ export function countOutput(lines: readonly ShellLine[], next: string, layout: L
     const { text } = lines[index] as ShellLine;
     const old = prompts.split(text, width);
     if (!old) continue;
-    const isSamePrompt = withoutDigits(old.prompt) === withoutDigits(below.prompt) || prompts.isOwn(old.prompt);
+    const isSamePrompt = withZeros(old.prompt.trim()) === withZeros(below.prompt.trim()) || prompts.isOwn(old.prompt);
     const under = withoutHeader(lines.slice(index + 1, end), layout);
     if (!isSamePrompt || !isLeftBehind(old, under, below)) break;
     [end, below] = [index, old];
@@ -44,9 +45,4 @@ function isLeftBehind({ command }: PromptLine, under: string[], next: PromptLine
 export function withoutHeader(lines: readonly ShellLine[], { prompts, folder }: Layout): string[] {
   const texts = lines.map(({ text }) => text).filter((text) => text !== '');
   return texts.slice(0, texts.findLastIndex((text) => !prompts.mayBeHeader(text, folder)) + 1);
-}
-
-/** A prompt's clock goes on. */
-function withoutDigits(prompt: string): string {
-  return prompt.replace(/\d+/g, '').trim();
 }

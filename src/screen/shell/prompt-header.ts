@@ -1,3 +1,5 @@
+import { withZeros } from '../fingerprint.ts';
+
 const MAX_ROWS = 3;
 const MAX_VOTES = 3;
 /** A prompt that once had nothing above it is not talked into a header by a run of commands that end alike. */
@@ -95,7 +97,7 @@ export class PromptHeader {
   /** Whether a line is one of the header to the letter, its clock apart. A directory alone could be `pwd`'s. */
   isCopy(text: string): boolean {
     const isSame = (row: { text: string | null; votes: number }): boolean =>
-      row.votes > 0 && row.text?.replace(/\d+/g, '0') === text.replace(/\d+/g, '0');
+      row.votes > 0 && withZeros(row.text ?? '') === withZeros(text);
     return !/^(?:[~/]\S*)?$/.test(text) && this.#rows.some(isSame);
   }
 
@@ -129,7 +131,7 @@ function looksLikeHeader(text: string, folder: string): boolean {
 
 /** Lines of output often start with one plain word, such as `Compiling`, and go on with different ones. */
 function mayBeListed(text: string, earlier: string, folder: string): boolean {
-  const isSame = text.replace(/\d+/g, '0') === earlier.replace(/\d+/g, '0');
+  const isSame = withZeros(text) === withZeros(earlier);
   return !isSame && /^\s*\p{L}+ /u.test(text) && !looksLikeHeader(text, folder);
 }
 
@@ -137,7 +139,7 @@ function mayBeListed(text: string, earlier: string, folder: string): boolean {
 function resembles(left: string, right: string): boolean {
   const [one, other] = [left, right].map((text) => text.trim().slice(0, 80));
   if (!one || !other) return one === other;
-  const firstWord = (text: string): string => text.split(' ', 1)[0]?.replace(/\d+/g, '0') ?? '';
+  const firstWord = (text: string): string => withZeros(text.split(' ', 1)[0] ?? '');
   const marks = (text: string): string => /^(?:[^\p{L}\p{N}\s~/.-]|\s)+/u.exec(text)?.[0].slice(0, 2) ?? '';
   const isSameWord = firstWord(one) === firstWord(other) && firstWord(one) !== '0';
   return isSameWord || (marks(one) !== '' && marks(one) === marks(other));

@@ -1,5 +1,6 @@
 import { escapeRegExp } from '../../text/text.ts';
 import { textWidth } from '../../text/width.ts';
+import { withZeros } from '../fingerprint.ts';
 import { isCompletionList, isParseError } from './abandoned.ts';
 import { PromptHeader } from './prompt-header.ts';
 import { CONTINUATION_PROMPT, withoutParserState } from './syntax.ts';
@@ -68,8 +69,10 @@ export class Prompts {
   #shapes = [...DISTINCTIVE, ...LIKELY];
   #shapesFromLogin: RegExp[] = [];
   #shapesAfterOutput: RegExp[] = [];
-  /** The right-hand prompt as it was last seen, with its digits made zeros. */
+  /** The right-hand prompt as it was last seen. */
   #rightPrompt: string | null = null;
+  /** What scrollback's commands were entered at, until the first prompt that is learned shows it to be transient or not. */
+  #loneMark: string | null = null;
 
   /** Whether text left of a resting cursor could be a prompt, or else the prompt that it starts with. */
   static guess(left: string, { isTypedOn }: { isTypedOn: boolean }): string | null {
@@ -98,6 +101,7 @@ export class Prompts {
       MAX_LEARNED,
     );
     this.#compile();
+    this.#adoptLoneMark();
   }
 
   learnTransient(prompt: string): void {
@@ -108,22 +112,25 @@ export class Prompts {
 
   /** Scrollback that has the prompt's last mark at the start of lines, and the whole prompt on none that ran, was redrawn. */
   inferTransient(lines: readonly string[]): void {
-    const short = this.lastMark;
-    if (!short || this.split(short, 0) || !lines.some((text) => text.startsWith(short))) return;
-    // The last line may still be open, above a search.
+    const mark = this.hasLearned ? this.lastMark : lines.map(Prompts.guessTransient).findLast(Boolean);
+    if (!mark || !lines.some((text) => text.startsWith(mark))) return;
     const ranUnderWhole = (text: string, index: number): boolean => {
-      const command = this.split(text, 0)?.command;
+      // A prompt that is not known yet is any text before the mark.
+      const afterMark = /\S/.test(text.split(mark, 1)[0] ?? '') ? text.split(mark, 2)[1] : undefined;
+      const command = this.hasLearned ? this.split(text, 0)?.command : afterMark;
       const below = lines[index + 1] ?? '';
       return (
         command !== undefined && !text.endsWith('^C') && !isCompletionList(command, [below]) && !isParseError(below)
       );
     };
-    if (!lines.slice(0, -1).some(ranUnderWhole)) this.learnTransient(short);
+    // The last line may still be open, above a search.
+    if (!lines.slice(0, -1).some(ranUnderWhole)) this.#loneMark = structuredClone(mark);
+    this.#adoptLoneMark();
   }
 
   /** Text right of the cursor at an empty prompt is a right-hand prompt. */
   noteRightPrompt(text: string): void {
-    this.#rightPrompt = structuredClone(withZeros(text.trim()));
+    this.#rightPrompt = structuredClone(text.trim());
   }
 
   /** Whether the cursor stands after a prompt. */
@@ -192,6 +199,13 @@ export class Prompts {
     return { start: /[^\s/)]/.test(shown[start - 1] ?? ' ') ? start : 0, end };
   }
 
+  #adoptLoneMark(): void {
+    const mark = this.#loneMark;
+    if (mark === null || !this.hasLearned) return;
+    this.#loneMark = null;
+    if (mark === this.lastMark && !this.split(mark, 0)) this.learnTransient(mark);
+  }
+
   #compile(): void {
     const all = [...this.#learned, ...(this.transient ? [this.transient] : [])];
     this.#shapes = [...DISTINCTIVE, ...compile(all.map((known) => `^${shapeOf(known)}`))];
@@ -209,7 +223,7 @@ export class Prompts {
     const right = this.#rightPrompt;
     if (right === null && !reachesEdge) return typed;
     // A long command leaves no gap before it.
-    if (right && reachesEdge && withZeros(typed).endsWith(right) && !/ {2}/.test(typed))
+    if (right && reachesEdge && withZeros(typed.slice(-right.length)) === withZeros(right) && !/ {2}/.test(typed))
       return typed.slice(0, -right.length);
     const gaps = [...typed.matchAll(right !== null && reachesEdge ? / {2,}/g : / {6,}/g)];
     const widest = gaps.reduce((best, gap) => (gap[0].length >= (best?.[0].length ?? 0) ? gap : best), gaps[0]);
@@ -223,10 +237,6 @@ function firstMatch(shapes: readonly RegExp[], text: string): Span | null {
     if (match) return { start: match.index, end: match.index + match[0].length };
   }
   return null;
-}
-
-function withZeros(text: string): string {
-  return text.replace(/\d/g, '0');
 }
 
 function compile(sources: string[]): RegExp[] {

@@ -19,7 +19,7 @@ export interface ShellSink extends Sink {
   /** False if the gap before it already says as much. */
   gap(reason: GapReason): boolean;
   /** A line that looks like a command but was never run. */
-  abandon(address: number): void;
+  abandon(place: Place): void;
 }
 
 export interface Circumstances extends SortContext, PromptLayout, Pick<AbandonClues, 'clearedAt' | 'ranNothing'> {
@@ -118,9 +118,9 @@ export class ShellReader {
   }
 
   /** The shell says that a line which looked like a command was never run. */
-  disown(address: number): void {
-    this.#commands = this.#commands.filter((command) => command.address !== address);
-    this.sink.abandon(address);
+  disown(place: Place): void {
+    this.#commands = this.#commands.filter(({ address }) => address !== place.address);
+    this.sink.abandon(place);
   }
 
   /** The pane's process has gone. */
@@ -145,7 +145,7 @@ export class ShellReader {
       if (entry.isPrompt) {
         const mayHaveRun = entry.text !== '' && !(this.isAtPrompt && index === entries.length - 1);
         isListing = mayHaveRun && !entry.reported && (entry.isUnreported || isAbandoned(entries, index, clues));
-        if (isListing) this.sink.abandon(entry.address);
+        if (isListing) this.sink.abandon(entry);
         this.#begin(entry.reported || (mayHaveRun && !isListing) ? this.#commandOf(entry, circumstances) : null, now);
         // A shell can refuse a line, and says why.
       } else if (isPrinted(entry) && (!isListing || isRefusal(entry))) this.#run.push(toLine(entry), now);

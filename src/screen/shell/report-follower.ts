@@ -10,11 +10,11 @@ import { clearsScreen } from './syntax.ts';
 
 const MAX_WAITING_LINES = 200;
 const MAX_HEADER_LINES = 3;
-/** How long after a command's end the text at the cursor, or else the lack of any, is taken for an unknown prompt. */
-const PROMPT_WAIT_MS = { text: 300, nothing: 1500 };
+/** So long after a command's end, whatever is at the cursor is taken for an unknown prompt. Text that rests is sooner. */
+const PROMPT_WAIT_MS = 1500;
+const REST_MS = 300;
 
 export interface FollowContext extends Omit<MatchContext, 'prompts' | 'hasRunning'> {
-  now: number | null;
   editing: Editing;
   /** The kind of process that has the terminal, and its group. */
   foreground: { kind: 'shell' | 'carrier' | 'program'; group: number | null };
@@ -28,7 +28,8 @@ export class ReportFollower {
   readonly commands = new ReportedCommands();
   /** The command whose output the next lines are. */
   #open: ReportedCommand | null = null;
-  #overAt: number | null = null;
+  /** Since when it has been known to be over, and what has stood left of the cursor since when. */
+  #over: { at: number; left: string; leftAt: number } | null = null;
   /** The open command has shown a prompt of its own, as ssh does, so the screen has to say what runs there. */
   #isHosting = false;
   #wasReporting = false;
@@ -85,7 +86,8 @@ export class ReportFollower {
     commands.unplaced.splice(0, placed);
     const [next] = commands.unplaced;
     const isEarly = placed === 0 && next !== undefined && (!hasRunning || next.isPasted) && input !== null;
-    if (isEarly && lines.length < MAX_WAITING_LINES) return { lines: [], input, waiting: lines };
+    if (isEarly && context.now !== null && lines.length < MAX_WAITING_LINES)
+      return { lines: [], input, waiting: lines };
 
     const { marked, waiting } = this.#assign([...old, ...lines], context);
     this.#wasReporting = commands.reporter !== null && !commands.isFirstReportUnshown;
@@ -170,9 +172,10 @@ export class ReportFollower {
   }
 
   #isPromptOverdue({ input, now }: FollowContext): boolean {
-    this.#overAt ??= now;
-    const waited = now === null || this.#overAt === null ? Number.POSITIVE_INFINITY : now - this.#overAt;
-    return waited >= PROMPT_WAIT_MS[input?.left ? 'text' : 'nothing'];
+    if (now === null) return true;
+    const left = input?.left ?? '';
+    if (left !== this.#over?.left) this.#over = { at: this.#over?.at ?? now, left: structuredClone(left), leftAt: now };
+    return now - this.#over.at >= PROMPT_WAIT_MS || (left !== '' && now - this.#over.leftAt >= REST_MS);
   }
 
   /** A shell reports a command's end before it draws its prompt, so a prompt that comes sooner is another shell's. */
@@ -195,7 +198,7 @@ export class ReportFollower {
 
   #setOpen(command: ReportedCommand | null): void {
     this.#open = command;
-    this.#overAt = null;
+    this.#over = null;
     this.#isHosting = false;
   }
 }

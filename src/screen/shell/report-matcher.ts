@@ -18,6 +18,8 @@ export interface MatchContext {
   prompts: Prompts;
   width: number;
   folder: string;
+  /** Null for scrollback that is read at first sight. */
+  now: number | null;
   input: InputLine | null;
   /** The place after the last line. */
   end: Place;
@@ -67,7 +69,7 @@ export function placeCommands(
 function countPlaced(
   commands: readonly ReportedCommand[],
   matches: readonly (Match | undefined)[],
-  { input, end, isAfterLoss, hasRunning }: MatchContext,
+  { input, end, now, isAfterLoss, hasRunning }: MatchContext,
 ): number {
   // `clear` sends the cursor home before it erases, and lines below the cursor have yet to be handed out.
   const isCaughtUp = input !== null && input.address >= end.address;
@@ -78,7 +80,7 @@ function countPlaced(
   const isDue = (command: ReportedCommand, position: number): boolean =>
     matches[position] !== undefined ||
     (command.isStartShown && (isCaughtUp || isAfterLoss)) ||
-    hasCleared(command, position);
+    (now !== null && hasCleared(command, position));
   return commands.findLastIndex(isDue) + 1;
 }
 

@@ -56,7 +56,6 @@ export class ReportedCommands {
     }
     this.unplaced.splice(0, this.unplaced.length - MAX_UNPLACED);
     this.hasUnnamed = unclaimed.length > 0;
-    if (date === null) this.#markShown();
     return unclaimed;
   }
 

@@ -59,7 +59,9 @@ export class TypedLine {
     const { lines, input } = progress;
     if (this.isShownInShort(progress, prompts)) return false;
     const shows = ({ text }: Line): boolean => Boolean(prompts.split(text, Number.POSITIVE_INFINITY)?.command);
-    return clearsScreen(this.typed?.text ?? '') && input !== null && ![...lines, input].some(shows);
+    if (!this.typed || !clearsScreen(this.typed.text) || !input || lines.some(shows)) return false;
+    // By now the same may have been typed at the next prompt.
+    return !shows(input) || input.address !== this.typed.address;
   }
 
   /** Whether the first new line is what was typed, after nothing but the prompt's last mark. */

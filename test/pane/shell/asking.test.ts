@@ -23,7 +23,8 @@ function asked(command, terminal, text) {
   const screen = { rows: rows.map((row) => row.trimEnd()), width: 80, cursor, alternate: false };
   const request = findRequest(screen);
   const kind = { ssh: 'carrier', bash: 'shell', zsh: 'shell' }[command] ?? 'program';
-  const scene = { screen, command, output: rows, foreground: { kind }, hasCommand: terminal.startsWith('reading') };
+  const entered = terminal.startsWith('reading') ? command : undefined;
+  const scene = { screen, command, output: rows, foreground: { kind }, entered };
   return request && questionAsked(request, scene, { ...TERMINALS[terminal], programs: [command] });
 }
 

@@ -164,3 +164,10 @@ test('a reply taller than the screen is stitched together, or given by its end i
   expect(streamed.beats()).toEqual(essay(60));
   expect(sudden.beats()).toEqual([{ prompt: 'Explain' }, { reply: expect.stringMatching(/^…Step \d+.*Step 59 /s) }]);
 });
+
+test('a first prompt that is drawn a moment before its turn shows as running is not history', () => {
+  const { look, found } = watch('opencode');
+  look([ASSAM[0]], { isGlimpse: true });
+  look([ASSAM[0]], { state: 'running' });
+  expect([...found]).toMatchObject([{ kind: 'prompt', historical: false }]);
+});

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { agentSession } from './script/agent.ts';
+import { LINE_EDITING } from './script/line-editing.ts';
+import { PROGRAMS } from './script/programs.ts';
+import { PROMPTS } from './script/shell.ts';
+import { playScript } from './simulation.ts';
+
+/** Plays a step, and forgets the pane as soon as the cursor's row has some text. */
+function forgettingAt(shown, step) {
+  return async (simulation) => {
+    const { shell, clock } = simulation;
+    const cursorRow = () => {
+      const { rows, cursor } = shell.pane.terminal.capture({ rows: 0, skip: 0 }).screen;
+      return rows[cursor.y];
+    };
+    shell.isUndisturbed = true;
+    const played = step(shell);
+    while (!shown.test(cursorRow())) await clock.sleep(1);
+    await Promise.all([simulation.disturb('forget'), played]);
+  };
+}
+
+test.for([
+  ['a line that Ctrl-L then draws again', /cat \w+zq$/, LINE_EDITING.movedToTop],
+  ['a heredoc', /leaves$/, LINE_EDITING.continued],
+  ['a paste', /^cat/, LINE_EDITING.paste],
+])('a forget while %s is being typed invents nothing, and loses nothing without a gap', async ([, shown, step]) => {
+  for (const isReporting of [false, true]) {
+    expect((await playScript(forgettingAt(shown, step), { isReporting })).faults).toEqual([]);
+  }
+});
+
+test('a reported command whose line was forgotten brings back nothing from above it', async () => {
+  const script = async (simulation) => {
+    const { shell } = simulation;
+    await PROGRAMS.builtIn(shell);
+    await shell.type('sleep 1\nsleep 2');
+    await simulation.disturb('forget');
+    shell.pane.write('\n');
+    for (const text of ['sleep 1', 'sleep 2']) await shell.execute(text, () => shell.rest());
+    await shell.showPrompt();
+  };
+  expect((await playScript(script, { isReporting: true })).faults).toEqual([]);
+});
+
+test('a command that clears the screen is logged when it is entered straight after a forget', async () => {
+  const script = async (simulation) => {
+    const { shell } = simulation;
+    await shell.type('clear && make');
+    await shell.rest();
+    await simulation.disturb('forget');
+    await shell.enter('clear && make', () => shell.pane.write('\x1b[H\x1b[2J\x1b[3J'));
+  };
+  expect((await playScript(script, { hasWakeUps: false })).history[0]).toMatchObject({ text: 'clear && make' });
+});
+
+test('a forget at an empty prompt takes nothing off the prompt', async () => {
+  const script = async (simulation) => {
+    await PROGRAMS.builtIn(simulation.shell);
+    await simulation.shell.rest();
+    await simulation.disturb('forget');
+    expect(simulation.machine.marks.get().forgotten.open_lines).toEqual([]);
+  };
+  await playScript(script, { prompt: PROMPTS.transient });
+});
+
+test('turns that a clock set back dates before a forget leave a gap', async () => {
+  const script = async (simulation) => {
+    await simulation.disturb('forget');
+    simulation.clock.jump(-3_600_000);
+    await agentSession(simulation.shell, simulation.machine.transcripts, 'claude', { isBound: true });
+  };
+  const { history, faults } = await playScript(script);
+  expect(faults).toEqual([]);
+  expect(history.map(({ meta }) => meta?.reason)).toContain('forgotten');
+});

@@ -1,0 +1,121 @@
+import { expect, test } from 'vitest';
+import { agentSession } from './script/agent.ts';
+import { LINE_EDITING } from './script/line-editing.ts';
+import { PROGRAMS } from './script/programs.ts';
+import { PROMPTS } from './script/shell.ts';
+import { playScript } from './simulation.ts';
+
+async function commandsAfter(script, options) {
+  const { history, faults } = await playScript(script, options);
+  expect(faults).toEqual([]);
+  return history.filter(({ kind }) => kind === 'command').map(({ text }) => text);
+}
+
+test('a line that Ctrl-L left in scrollback is still no command after a restart', async () => {
+  const script = async (simulation) => {
+    simulation.shell.isUndisturbed = true;
+    await LINE_EDITING.movedToTop(simulation.shell);
+    await PROGRAMS.burst(simulation.shell);
+    await simulation.shell.rest();
+    await simulation.disturb('restart');
+  };
+  expect(await commandsAfter(script)).toHaveLength(2);
+});
+
+test('nor is one that it left while no daemon ran', async () => {
+  const script = async ({ shell, daemon }) => {
+    await shell.type('make');
+    await daemon.stop();
+    shell.pane.write(`\x1b[H\x1b[2J${shell.prompt}make`);
+    await daemon.start();
+    await shell.rest();
+    await shell.enter('make');
+  };
+  expect(await commandsAfter(script)).toEqual(['make']);
+});
+
+test("a heredoc's prompt that the cursor is at on a restart is not taken for the shell's", async () => {
+  const script = async ({ shell, daemon }) => {
+    await daemon.stop();
+    await shell.type('cat <<END\nheredoc> ');
+    await daemon.start();
+    await shell.type('leaves\nheredoc> END');
+    await shell.enter('cat <<END\nleaves\nEND', () => shell.print(shell.lines(1)));
+  };
+  expect(await commandsAfter(script, { prompt: PROMPTS.starship })).toEqual(['cat <<END\nleaves\nEND']);
+});
+
+test.for(['restart', 'forget'])('a transient prompt is still known after a %s under a program', async (disturbance) => {
+  const script = async (simulation) => {
+    const { shell } = simulation;
+    await shell.run('make', async () => {
+      await shell.rest();
+      await simulation.disturb(disturbance);
+      await shell.rest();
+    });
+    await shell.run('touch kettle', undefined, { isHasty: true });
+  };
+  expect(await commandsAfter(script, { prompt: PROMPTS.transient, hasWakeUps: false })).toContain('touch kettle');
+});
+
+test("zsh's wrapped command keeps its own output when the daemon restarts under an agent", async () => {
+  const script = async (simulation) => {
+    const { shell, machine, clock } = simulation;
+    await LINE_EDITING.wrappedByHand(shell);
+    const restarted = clock.sleep(2500).then(() => simulation.disturb('restart'));
+    await Promise.all([restarted, agentSession(shell, machine.transcripts, 'kimi', { turns: 2 })]);
+  };
+  expect(await commandsAfter(script, { isReporting: true })).toHaveLength(2);
+});
+
+test('a question that is open at a restart is logged once, though the screen was once cleared', async () => {
+  const script = async (simulation) => {
+    const { shell, daemon, truth, clock } = simulation;
+    await PROGRAMS.builtIn(shell);
+    await shell.run('clear', () => shell.write('\x1b[H\x1b[2J\x1b[3J'));
+    await shell.rest();
+    await daemon.stop();
+    const asked = PROGRAMS.asking(shell);
+    while (truth.events.at(-1).kind !== 'question') await clock.sleep(10);
+    await Promise.all([daemon.start(), asked]);
+  };
+  const { history } = await playScript(script);
+  expect(history.filter(({ kind }) => kind === 'question')).toHaveLength(1);
+});
+
+test("a prompt's header is not taken for the one that stood at the top of the screen before a restart", async () => {
+  const script = async ({ shell, daemon }) => {
+    await daemon.stop();
+    await PROGRAMS.builtIn(shell);
+    await daemon.start();
+  };
+  expect(await commandsAfter(script, { prompt: PROMPTS.transient })).toEqual(['echo baazq']);
+});
+
+test('a command that starts while its pane is being read after a restart gets its own line', async () => {
+  const script = async ({ shell, daemon, machine }) => {
+    await PROGRAMS.builtIn(shell);
+    await shell.type('make');
+    await daemon.stop();
+    const { load } = machine.checkpoints;
+    machine.checkpoints.load = async (id) => {
+      await shell.enter('make', () => shell.print(shell.lines(1)));
+      await shell.run('date', () => shell.print(shell.lines(1)), { isHasty: true });
+      return load(id);
+    };
+    await daemon.start();
+    await shell.rest();
+  };
+  expect(await commandsAfter(script, { isReporting: true })).toEqual(['echo baazq', 'make', 'date']);
+});
+
+test('commands that clear the screen stay in order across a restart with the clock set back', async () => {
+  const script = async (simulation) => {
+    await PROGRAMS.clearAndBuild(simulation.shell);
+    await simulation.shell.rest();
+    simulation.clock.jump(-3_600_000);
+    await simulation.disturb('restart');
+    await PROGRAMS.clearAndBuild(simulation.shell);
+  };
+  expect(await commandsAfter(script, { isReporting: true, hasWakeUps: false })).toHaveLength(6);
+});
