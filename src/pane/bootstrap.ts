@@ -57,6 +57,8 @@ export async function gatherBootstrap(
   const continuation = saved && (await findContinuation(saved, shown, parts));
   const { capture: first = shown, origin = FIRST_ADDRESS, eras } = continuation ?? {};
   const follower = new Follower(rowReader(parts), first, { origin, eras });
+  // Any line that the last daemon read may have given an event its id.
+  if (continuation) follower.tracker.claim(continuation.newFrom - 1);
   const restored = saved ? { saved: saved.tenant, events: saved.log.events } : undefined;
   const reader = new PaneReader(follower, first, parts, restored);
   reader.feed.abandoned = saved?.abandoned ?? [];
@@ -91,6 +93,7 @@ export function applyBootstrap(
   feed.noteReports(shellReports, null, shownReports);
 
   const hasAgent = agent.detection.agent !== null;
+  const input = reader.scrollback.withoutForgottenOutput(follower.first.input);
   const launch = hasAgent ? reader.linesBeforeAgent(lines, capture) : lines.length;
   const isPrompt = ({ text }: Line): boolean => feed.prompts.split(text, capture.screen.width) !== null;
   const ofShell = lines.slice(0, launch);
@@ -104,7 +107,7 @@ export function applyBootstrap(
   const marked = unread.map((line) => (pasted?.has(orderOf(line)) ? { ...line, role: 'typed' } : line));
   const derived = feed.readHistory(
     marked,
-    hasAgent ? null : follower.first.input,
+    hasAgent ? null : input,
     observation,
     continuation ? firstUnlogged(continuation) : 0,
   );
@@ -120,10 +123,10 @@ export function applyBootstrap(
     else log.witness?.noteBody(id, body);
   }
 
-  if (agent.detection.agent) reader.admitAgent(agent.detection.agent.name, lines.slice(launch));
+  if (agent.detection.agent) reader.admitAgent(agent.detection.agent.name, lines[launch]);
   const status = hasAgent
     ? agents.apply(agent, { ...capture, ...at, historical: true }, lines.slice(launch))
-    : feed.statusAt(observation, follower.first.input, { historical: true });
+    : feed.statusAt(observation, input, { historical: true });
   setStatus(status);
   if (!continuation) return;
 

@@ -93,7 +93,10 @@ export class PaneReader implements PaneHistory {
   apply(observation: Observation): { status: PaneStatus; progress: Progress | null } {
     const { capture, resumption, agent, shellReports, shownReports } = observation;
     const progress = this.follower.advance(capture, resumption);
-    if (progress) progress.lines = progress.lines.map((line) => this.scrollback.withoutForgotten(line));
+    if (progress) {
+      progress.lines = progress.lines.map((line) => this.scrollback.withoutForgotten(line));
+      progress.input = this.scrollback.withoutForgottenOutput(progress.input);
+    }
     this.agents.noteDetection(agent, observation.at);
     if (agent.ended) this.#dismissAgent(observation.at.now);
     if (capture.facts.pid !== this.#latest.pid) this.feed.end();
@@ -121,8 +124,7 @@ export class PaneReader implements PaneHistory {
     return lines.findLastIndex(({ text }) => text.startsWith(lastMark) && this.agents.isLaunch(text)) + 1;
   }
 
-  admitAgent(name: AgentName, lines: Line[]): void {
-    const { era, address } = lines[0] ?? this.follower.tracker.end;
+  admitAgent(name: AgentName, { era, address }: Place = this.follower.tracker.end): void {
     const { agentSpans } = this.shell;
     this.#agent = { name, lastLines: [] };
     this.#agentExit = null;
@@ -213,7 +215,9 @@ export class PaneReader implements PaneHistory {
       const before = progress && { ...progress, lines: lines.slice(0, launch), input: null };
       if (before) this.feed.read(this.#withoutExitOutput(before, observation), observation);
       lines = lines.slice(launch);
-      this.admitAgent(name, lines);
+      // While the main screen cannot be followed, the line that launched the agent is still to come.
+      const { end } = this.follower.tracker;
+      this.admitAgent(name, progress ? lines[0] : { ...end, address: end.address + 1 });
     }
     const lastLines = [...(this.#agent?.lastLines ?? []), ...lines].slice(-SIGN_OFF_LINES);
     if (lines.length > 0) this.#agent = { name, lastLines: structuredClone(lastLines) };

@@ -113,11 +113,11 @@ export function reviseSaved(
   }
 }
 
-/** Whether scrollback alone gives a command other output than it was seen to end with. */
+/** Whether scrollback alone gives a command more output than it was seen to end with. */
 export function isMisread({ saved }: Continuation, id: string, twin: EventDraft | undefined): boolean {
   const event = saved.log.events.find((candidate) => candidate.id === id);
   if (event?.kind !== 'command' || event.meta?.running || saved.unarchived.includes(event)) return false;
-  return twin?.meta?.lines !== event.meta?.lines;
+  return (twin?.meta?.lines ?? 0) > (event.meta?.lines ?? 0);
 }
 
 /** What ran while no daemon did. */

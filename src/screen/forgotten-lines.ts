@@ -34,7 +34,11 @@ export function openLinesIn(excerpt: Excerpt, prompts: Prompts): OpenLine[] {
     if (keyOf(text.slice(0, promptStart) + command) === '') return [];
     const length = Math.min(text.length, promptEnd + text.slice(promptEnd).indexOf(command) + command.length);
     const offset = excerpt.offsetOf(row) - excerpt.offsetOf(spans[0]?.row ?? row);
-    return { offset, length, check: checkOf(text.slice(0, length)), prompt: [promptStart, promptEnd] };
+    // Output before a prompt stays on the screen when what was typed after it is erased.
+    const lengths = promptStart > 0 && length > promptEnd ? [length, promptEnd] : [length];
+    return lengths.map((length): OpenLine => {
+      return { offset, length, check: checkOf(text.slice(0, length)), prompt: [promptStart, promptEnd] };
+    });
   });
 }
 
@@ -43,6 +47,11 @@ export function withoutOpenLines(text: string, offset: number, openLines: readon
   const open = openLines.find((line) => line.offset === offset && line.check === checkOf(text.slice(0, line.length)));
   if (!open) return text;
   return `${text.slice(...open.prompt)}${open.length > open.prompt[1] ? '…' : ''}${text.slice(open.length)}`;
+}
+
+/** Whether it takes nothing that was typed at a prompt. */
+export function isOnlyOutput({ length, prompt: [, promptEnd] }: OpenLine): boolean {
+  return promptEnd === 0 || length <= promptEnd;
 }
 
 function checkOf(text: string): string {

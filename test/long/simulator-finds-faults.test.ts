@@ -5,10 +5,18 @@ import { expect, test } from 'vitest';
 import { bundleSimulator } from '../simulation/bundle.mjs';
 import { ROOT } from '../support/sandbox.ts';
 
+/** One agent straight after another, on a slow machine. The usual script has that too seldom for CI's seeds to show it. */
+const AGENTS_IN_HASTE = [
+  ['random.pick([2, 2, 10, 60])', '200'],
+  ['random.pick([0, 0, 1, 1, 2])', '0'],
+  ['isHasty = random.chance(0.5)', 'isHasty = true'],
+  ['random.chance(0.8)', 'false'],
+].map((edit) => ['test/simulation/simulation.ts', ...edit]);
+
 /** Each takes one guard against a race out of the source, as `[file, text, replacement]`. */
 const FAULTS = {
   'an agent is admitted against a screen from before its launch': {
-    edits: [['src/pane/pane-reader.ts', 'this.agents.isNewRun(glance.detection)', 'false']],
+    edits: [['src/pane/pane-reader.ts', 'this.agents.isNewRun(glance.detection)', 'false'], ...AGENTS_IN_HASTE],
     found: /lost without a gap: command/,
   },
   'a repaint that a capture cuts is not waited for': {

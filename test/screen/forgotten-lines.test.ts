@@ -9,6 +9,7 @@ test.each([
   ['a bare prompt', 'dev@box:~$ ', 'dev@box:~$ ls', 'dev@box:~$ ls'],
   ['a half-typed command', 'dev@box:~$ echo walrus', 'dev@box:~$ echo walrus^C', 'dev@box:~$ …^C'],
   ['output before a prompt', 'walrusdev@box:~$ ', 'walrusdev@box:~$ ls', 'dev@box:~$ ls'],
+  ['output before an erased command', 'walrusdev@box:~$ echo walrus', 'walrusdev@box:~$ ls', 'dev@box:~$ ls'],
   ['a question', 'Feed the walrus? [y/n] ', 'Feed the walrus? [y/n] y', '… y'],
   ['a line that was drawn over', 'walrus 10%', 'heron 100%', 'heron 100%'],
 ])('%s is finished without what was forgotten', (_, then, later, kept) => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { agentSession } from './script/agent.ts';
 import { LINE_EDITING } from './script/line-editing.ts';
 import { PROGRAMS } from './script/programs.ts';
 import { PROMPTS } from './script/shell.ts';
@@ -93,4 +94,41 @@ test('a first clear leaves a gap, though the next capture finds the same line ty
   };
   const { history } = await playScript(script, { hasWakeUps: false });
   expect(history.map(({ kind }) => kind)).toContain('gap');
+});
+
+test("a clear's cursor-home does not bring back the agent whose last frame is still on the screen", async () => {
+  const script = async ({ shell, machine, truth }) => {
+    await agentSession(shell, machine.transcripts, 'kimi', { turns: 1, asks: 0 });
+    await shell.run('clear', async () => {
+      truth.disturb('clear');
+      shell.pane.write('\x1b[H');
+      await shell.rest();
+      shell.pane.write('\x1b[2J\x1b[3J');
+    });
+  };
+  expect((await playScript(script)).faults).toEqual([]);
+});
+
+test('the start of a heredoc is no command, though the screen is cleared before its end is seen', async () => {
+  const script = async ({ shell }) => {
+    await shell.type('cat <<END\n> leaves');
+    shell.pane.write(`\x1b[H\x1b[2J\x1b[3Jbuilt\n${shell.prompt}`);
+  };
+  expect((await playScript(script)).faults).toEqual([]);
+});
+
+test('a program that wipes the screen, and only then prints its lines again, has each once', async () => {
+  const script = async ({ shell, truth }) => {
+    await shell.run('board', async () => {
+      const lines = shell.lines(8);
+      await shell.print(lines);
+      await shell.rest();
+      truth.disturb('clear');
+      shell.pane.write('\x1b[H\x1b[2J\x1b[3J');
+      await shell.rest();
+      shell.pane.write(`${lines.join('\n')}\n`);
+      await shell.rest();
+    });
+  };
+  expect((await playScript(script, { prompt: PROMPTS.starship })).faults).toEqual([]);
 });

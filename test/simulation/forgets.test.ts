@@ -74,3 +74,15 @@ test('turns that a clock set back dates before a forget leave a gap', async () =
   expect(faults).toEqual([]);
   expect(history.map(({ meta }) => meta?.reason)).toContain('forgotten');
 });
+
+test('forgotten output that has no newline does not come back with the prompt that follows it', async () => {
+  const script = async (simulation) => {
+    const { shell } = simulation;
+    await shell.run('printf', () => shell.write(shell.truth.word()));
+    await shell.type('ls');
+    await simulation.disturb('forget');
+    await shell.type('\b\b\x1b[K');
+    await PROGRAMS.builtIn(shell);
+  };
+  expect((await playScript(script)).faults).toEqual([]);
+});

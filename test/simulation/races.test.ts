@@ -114,3 +114,28 @@ test('the command that loads shell-init is logged, though its shell reports befo
   });
   expect(history.map(({ text }) => text)).toEqual(['. ./init']);
 });
+
+test('a full-screen agent that starts just after a resize has its launch above its messages', async () => {
+  const { faults } = await playScript(async ({ shell, machine }) => {
+    await shell.type('opencode');
+    machine.stall(1000);
+    shell.type = async () => shell.pane.terminal.resize(70, 24);
+    await agentSession(shell, machine.transcripts, 'opencode', { asks: 0 });
+  });
+  expect(faults).toEqual([]);
+});
+
+test('a capture that cuts output just after what looks like a prompt makes no command of it', async () => {
+  const script = async ({ shell, machine, clock }) => {
+    await shell.run('cat', async () => {
+      await shell.rest();
+      const { length } = machine.pane.captures;
+      shell.pane.write(shell.prompt);
+      while (machine.pane.captures.length === length) await clock.sleep(1);
+      await clock.sleep(5);
+      shell.pane.write('rm kettle\n');
+    });
+  };
+  const { history } = await playScript(script, { isReporting: true, hasWakeUps: false });
+  expect(history.filter(({ kind }) => kind === 'command').map(({ text }) => text)).toEqual(['cat']);
+});

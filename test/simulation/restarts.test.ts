@@ -119,3 +119,16 @@ test('commands that clear the screen stay in order across a restart with the clo
   };
   expect(await commandsAfter(script, { isReporting: true, hasWakeUps: false })).toHaveLength(6);
 });
+
+test('what is drawn over lines that the last daemon read sorts after its events', async () => {
+  const script = async (simulation) => {
+    const { shell } = simulation;
+    await shell.run('cat', () => shell.print(shell.lines(40)));
+    await shell.run('clear', () => shell.pane.write('\x1b[H\x1b[2J\x1b[3J'));
+    await shell.rest();
+    await simulation.disturb('restart');
+    await PROGRAMS.clearAndBuild(shell);
+  };
+  const { history } = await playScript(script, { prompt: PROMPTS.transient, isReporting: true, hasWakeUps: false });
+  expect(history.findLast(({ kind }) => kind === 'command').text).toMatch(/^clear && make/);
+});

@@ -3,9 +3,9 @@ import { Refusal } from '../../protocol/refusal.ts';
 import { type Anchor, anchorAt, CONTEXT_ROWS } from '../../screen/anchor.ts';
 import { type Bookmark, findBookmark } from '../../screen/bookmark.ts';
 import type { Located } from '../../screen/excerpt.ts';
-import { type OpenLine, withoutOpenLines } from '../../screen/forgotten-lines.ts';
+import { isOnlyOutput, type OpenLine, withoutOpenLines } from '../../screen/forgotten-lines.ts';
 import type { Line } from '../../screen/screen.ts';
-import { firstWholeRow } from '../../screen/tracker.ts';
+import { firstWholeRow, type InputLine } from '../../screen/tracker.ts';
 import { MAX_ROWS_PER_CAPTURE } from '../../tmux/capture.ts';
 import type { Follower } from './follower.ts';
 import { Seeker } from './seek.ts';
@@ -31,9 +31,17 @@ export class Scrollback {
     return (this.#floor && this.follower.tracker.eras.limitOf(this.#floor)) ?? 0;
   }
 
-  withoutForgotten<Some extends Pick<Line, 'address' | 'text'>>(line: Some): Some {
-    if (this.openLines.length === 0 || this.floor !== this.#floor?.address) return line;
-    return { ...line, text: withoutOpenLines(line.text, line.address - this.#floor.address, this.openLines) };
+  withoutForgotten<Some extends Pick<Line, 'address' | 'text'>>(line: Some, openLines = this.openLines): Some {
+    if (openLines.length === 0 || this.floor !== this.#floor?.address) return line;
+    return { ...line, text: withoutOpenLines(line.text, line.address - this.#floor.address, openLines) };
+  }
+
+  /** What is typed at the cursor stays: it is logged only if it is run, and tells what becomes of its line. */
+  withoutForgottenOutput(input: InputLine | null): InputLine | null {
+    if (!input || this.openLines.length === 0) return input;
+    const output = this.openLines.filter(isOnlyOutput);
+    const left = this.withoutForgotten({ ...input, text: input.left }, output).text;
+    return { ...this.withoutForgotten(input, output), left };
   }
 
   /**

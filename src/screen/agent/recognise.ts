@@ -35,9 +35,10 @@ export function hasLeft(screen: Screen, ways: readonly Markers[]): 'no' | 'likel
 function isLive({ markers, page, input, dialog }: AgentLayout, { cursor }: Screen): boolean {
   const bottom = dialog?.bottom ?? input?.bottom;
   if (bottom === undefined) return false;
-  if (input?.hasCursor || cursor.y <= bottom) return true;
-  // Under its parting words, what looks like a border is the start of a shell's prompt.
+  if (input?.hasCursor) return true;
+  // After its parting words, a border is the start of a shell's prompt, and a cursor above is on its way to a clear.
   if (markers.exitText.test(page.rows.slice(bottom + 1).join('\n'))) return false;
+  if (cursor.y <= bottom) return true;
   const lastRow = page.rows.at(-1) ?? '';
   return page.rows.length - 1 === bottom || markers.signature.test(lastRow) || /^[\s─╰╯┃]+$/.test(lastRow);
 }

@@ -82,9 +82,7 @@ export class ScreenConversation {
     const past = { ...view, isBusy: false };
     const changed = pieces.flatMap((piece) => this.#take(piece, this.#match(piece, past), past).changed);
     const matches = this.#match(onScreen, view);
-    // A first prompt is drawn before the sign that its turn is under way, and would pass for an old one.
-    const mayBeStarting = !view.isBusy && onScreen.at(-1)?.kind === 'prompt' && !matches.some(Boolean);
-    this.isInDoubt = !this.isInDoubt && !view.historical && (mayBeStarting || this.#addsRepeat(onScreen, matches));
+    this.isInDoubt = !this.isInDoubt && !view.historical && this.#addsRepeat(onScreen, matches);
     if (this.isInDoubt) return withoutBanners(changed);
 
     const { changed: latest, lowest } = this.#take(onScreen, matches, view);
@@ -253,7 +251,8 @@ function liveStart(fresh: Seen[], anchor: ShownMessage | undefined, { isBusy, hi
   if (historical) return fresh.length;
   if (anchor && anchor.kind !== 'banner') return 0;
   const lastPrompt = fresh.findLastIndex(({ kind }) => kind === 'prompt');
-  if (isBusy) return Math.max(0, lastPrompt);
+  // A first prompt can be drawn before the sign that its turn is under way.
+  if (isBusy || (lastPrompt === 0 && fresh.length === 1)) return Math.max(0, lastPrompt);
   const isOneTurn = anchor && fresh.findIndex(({ kind }) => kind === 'prompt') === lastPrompt;
   return isOneTurn ? 0 : fresh.length;
 }

@@ -29,6 +29,8 @@ export class Repaints {
   /** With `isUnderWay`, the start of the repaint has been recognised already. */
   expect(cause: RepaintCause, now: number, { isUnderWay = false } = {}): void {
     this.settle();
+    // The first lines after a wipe can be drawn over a blank one.
+    if (cause === 'drawn over' && this.#expected?.cause === 'wiped' && this.#expected.endsAt === null) return;
     if (cause === 'wiped' && this.#frame.size > 0) {
       const unfinished = this.#isExpected(now) ? [...this.#previousFrame] : [];
       this.#previousFrame = new Set([...unfinished, ...this.#frame].slice(-2 * MAX_REMEMBERED));

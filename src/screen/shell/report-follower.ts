@@ -30,8 +30,8 @@ export class ReportFollower {
   #open: ReportedCommand | null = null;
   /** Since when it has been known to be over, and what has stood left of the cursor since when. */
   #over: { at: number; left: string; leftAt: number } | null = null;
-  /** The open command has shown a prompt of its own, as ssh does, so the screen has to say what runs there. */
-  #isHosting = false;
+  /** How many captures have found the cursor at a prompt while the open command ran. */
+  #innerPrompts = 0;
   #wasReporting = false;
 
   constructor(private readonly prompts: Prompts) {}
@@ -107,6 +107,14 @@ export class ReportFollower {
     this.#setOpen(null);
   }
 
+  /**
+   * The open command has shown a prompt of its own, as ssh does, so the screen has to say what runs there. One glimpse
+   * just before its end was of output that looks like one.
+   */
+  get #isHosting(): boolean {
+    return this.#innerPrompts > (this.#open?.isOver ? 1 : 0);
+  }
+
   /** An inner shell can end without a word, and a full disk silences any. The screen takes over until the next report. */
   #checkReporter({ foreground: { kind, group }, isJobRunning, input }: FollowContext): void {
     if (this.#open || this.commands.unplaced.length > 0) return;
@@ -129,7 +137,7 @@ export class ReportFollower {
         if (line.echo?.prompt && !this.prompts.split(line.text, context.width)) this.prompts.learn(line.echo.prompt);
         marked.push({ ...line, isUnreported: true });
       }
-      this.#isHosting ||= !next && this.#open?.isOver === false && this.#isAtInnerPrompt(context);
+      if (!next && this.#open?.isOver === false && this.#isAtInnerPrompt(context)) this.#innerPrompts++;
       const open = this.#isHosting ? null : this.#open;
       const hasWipedLine = line?.isLineless === true && clearsScreen(open?.text ?? '');
       // What is left of a paste is reported when its turn comes.
@@ -199,6 +207,6 @@ export class ReportFollower {
   #setOpen(command: ReportedCommand | null): void {
     this.#open = command;
     this.#over = null;
-    this.#isHosting = false;
+    this.#innerPrompts = 0;
   }
 }

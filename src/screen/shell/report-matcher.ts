@@ -45,7 +45,11 @@ export function placeCommands(
   context: MatchContext,
 ): { lines: ShellLine[]; placed: number } {
   if (commands.length === 0) return { lines: [...lines], placed: 0 };
-  const matches = new Matcher(commands, lines, context).matchAll();
+  // In scrollback, a command that is younger than the capture could only match an earlier copy of its line.
+  const isAhead = (command: ReportedCommand): boolean =>
+    context.now === null && !command.isStartShown && isStillTyped(command, context.input);
+  const ahead = commands.findIndex(isAhead);
+  const matches = new Matcher(ahead === -1 ? commands : commands.slice(0, ahead), lines, context).matchAll();
   const placed = countPlaced(commands, matches, context);
   const marked: ShellLine[] = [];
   let next = 0;
@@ -73,15 +77,18 @@ function countPlaced(
 ): number {
   // `clear` sends the cursor home before it erases, and lines below the cursor have yet to be handed out.
   const isCaughtUp = input !== null && input.address >= end.address;
-  const isStillTyped = ({ text }: ReportedCommand): boolean => keyOf(input?.text ?? '').includes(keyOf(text));
   // Something cleared the screen: a command that is known to, or else the first to have started.
   const hasCleared = (command: ReportedCommand, position: number): boolean =>
-    isAfterLoss && !isStillTyped(command) && (clearsScreen(command.text) || (position === 0 && !hasRunning));
+    isAfterLoss && !isStillTyped(command, input) && (clearsScreen(command.text) || (position === 0 && !hasRunning));
   const isDue = (command: ReportedCommand, position: number): boolean =>
     matches[position] !== undefined ||
     (command.isStartShown && (isCaughtUp || isAfterLoss)) ||
     (now !== null && hasCleared(command, position));
   return commands.findLastIndex(isDue) + 1;
+}
+
+function isStillTyped({ text }: ReportedCommand, input: InputLine | null): boolean {
+  return keyOf(input?.text ?? '').includes(keyOf(text));
 }
 
 function mark(lines: readonly ShellLine[], reported: ReportedCommand, echo: Echo | null): ShellLine[] {
@@ -166,7 +173,9 @@ class Matcher {
     // A line of a paste, or one that history expansion has printed, has no prompt.
     const bare = (index: number): Match | undefined => {
       const echo = echoAt(index);
-      const isAfterTyped = index === range.from || wasTyped(index - 1);
+      const earlier = this.commands.slice(Math.max(0, position - 1), position);
+      const isAfterTyped =
+        index === range.from || wasTyped(index - 1) || showsAny(earlier, lines, index - 1, context.width);
       return echo?.prompt.trim() === '' && isAfterTyped ? { index, echo } : undefined;
     };
     // A shell can leave a line other than what it runs: cut short, partly drawn over, or with a word not yet expanded.

@@ -3,7 +3,7 @@ import type { Line } from '../screen.ts';
 import type { InputLine } from '../tracker.ts';
 import type { EntrySorter, ShellEntry, ShellLine } from './entries.ts';
 import { Prompts } from './prompts.ts';
-import { clearsScreen } from './syntax.ts';
+import { clearsScreen, isIncomplete } from './syntax.ts';
 
 /** What stood at the prompt, not yet entered. */
 export interface Typed extends Line {
@@ -26,7 +26,8 @@ export class TypedLine {
 
   /** What was typed, if it can be believed to be all of a command that has wiped its own line. */
   get whole(): Typed | null {
-    return this.typed && (this.typed.isSteady || clearsScreen(this.typed.text)) ? this.typed : null;
+    const { typed } = this;
+    return typed && (typed.isSteady || clearsScreen(typed.text)) && !isIncomplete(typed.text) ? typed : null;
   }
 
   /** `entry` is the prompt that is being typed at, if there is one. */
