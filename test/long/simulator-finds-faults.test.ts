@@ -16,7 +16,7 @@ const AGENTS_IN_HASTE = [
 /** Each takes one guard against a race out of the source, as `[file, text, replacement]`. */
 const FAULTS = {
   'an agent is admitted against a screen from before its launch': {
-    edits: [['src/pane/pane-reader.ts', 'this.agents.isNewRun(glance.detection)', 'false'], ...AGENTS_IN_HASTE],
+    edits: [['src/pane/pane-reader.ts', 'this.agents.isNewRun(current.detection)', 'false'], ...AGENTS_IN_HASTE],
     found: /lost without a gap: command/,
   },
   'a repaint that a capture cuts is not waited for': {
@@ -28,7 +28,7 @@ const FAULTS = {
   },
   'the first line of a prompt does not wait for the second': {
     edits: [['src/screen/shell/header-wait.ts', 'WAIT_MS = 400', 'WAIT_MS = 0']],
-    found: /never printed "(┌──|dev@box|~\/tea)/,
+    found: /never printed "(┌──|╭─|dev@box|~\/tea)/,
   },
 };
 

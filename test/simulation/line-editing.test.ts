@@ -130,3 +130,30 @@ test('a prompt that is drawn slowly does not cost the last command its line that
   };
   expect((await playScript(script, { isReporting: true, hasWakeUps: false })).faults).toEqual([]);
 });
+
+test.for([
+  ['commands that wiped their lines', PROGRAMS.clearAndBuild],
+  ["zsh's wrapped command", LINE_EDITING.wrappedByHand],
+])('a command that is typed unseen at a transient prompt is logged after %s', async ([, first]) => {
+  const script = async ({ shell }) => {
+    shell.isUndisturbed = true;
+    await first(shell);
+    await shell.run('touch kettle', undefined, { isHasty: true });
+  };
+  const { history, faults } = await playScript(script, { prompt: PROMPTS.transient, hasWakeUps: false });
+  expect(faults).toEqual([]);
+  expect(history.at(-1)).toMatchObject({ kind: 'command', text: 'touch kettle' });
+});
+
+test('a prompt that is captured before its last space does not make commands of output that starts with its mark', async () => {
+  const script = async ({ shell }) => {
+    await shell.type('ls');
+    shell.pane.write('\n');
+    await shell.execute('ls');
+    shell.pane.write('$');
+    await shell.rest();
+    shell.pane.write(' ');
+    await shell.run('cat', () => shell.print(['$HOME is not set']));
+  };
+  expect((await playScript(script, { prompt: PROMPTS.bare })).faults).toEqual([]);
+});

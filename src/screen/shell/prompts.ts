@@ -96,6 +96,8 @@ export class Prompts {
 
   learn(prompt: string): void {
     if (prompt.trim() === '' || prompt.length > MAX_PROMPT || prompt === this.#learned[0]) return;
+    // A capture can fall before a prompt's last space.
+    if (`${prompt} ` === this.#learned[0]) return;
     this.#learned = [structuredClone(prompt), ...this.#learned.filter((known) => known !== prompt)].slice(
       0,
       MAX_LEARNED,

@@ -37,9 +37,10 @@ export class ShellReader {
   #leadingTaken: number | null = null;
   #cwdAtPrompt = '';
   #lastSerial = 0;
+  #hasKeptLine = false;
 
   constructor(
-    prompts: Prompts,
+    private readonly prompts: Prompts,
     private readonly sink: ShellSink,
     { isLive = true } = {},
   ) {
@@ -83,6 +84,9 @@ export class ShellReader {
     const { rewoundTo } = progress;
     const { now, cwd } = circumstances;
     const erased = rewoundTo === null ? [] : this.#commands.filter(({ address }) => address >= rewoundTo);
+    // While every command has wiped its own line, nothing has shown what Enter leaves of the prompt.
+    if (this.#commands.length > 0 && !this.#hasKeptLine && this.prompts.lastMark !== '$ ')
+      this.prompts.inferTransient(progress.lines.map(({ text }) => text));
     const sorted = this.sorter.sort(progress, circumstances, { hasErasedCommand: erased.length > 0 });
     let { entries, gap } = sorted;
 
@@ -159,6 +163,7 @@ export class ShellReader {
   #commandOf(entry: ShellEntry, { cwd }: Circumstances): EnteredCommand {
     const { era, address, text, isPrivate = false, reported } = entry;
     if (reported && entry.isLineless) return this.#lineless(entry, reported);
+    this.#hasKeptLine = true;
     // Once `cd` has run, the pane is somewhere else.
     const startedIn = this.#cwdAtPrompt || cwd;
     this.#cwdAtPrompt = '';

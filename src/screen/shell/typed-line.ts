@@ -65,9 +65,9 @@ export class TypedLine {
     return !shows(input) || input.address !== this.typed.address;
   }
 
-  /** Whether the first new line is what was typed, after nothing but the prompt's last mark. */
+  /** Whether the first new line starts as what was typed does, after nothing but the prompt's last mark. */
   isShownInShort({ lines: [first] }: Progress, { lastMark }: Prompts): boolean {
-    return lastMark !== null && this.typed !== null && first?.text === lastMark + this.typed.text;
+    return lastMark !== null && this.typed !== null && first?.text.startsWith(lastMark + this.#start) === true;
   }
 
   /** Learns from a prompt that was redrawn in short as its line was entered. Says whether that is what has happened. */
@@ -85,7 +85,7 @@ export class TypedLine {
     const isUsual = known && headerRows === 0 && !(isHeaderLost && prompts.transient !== null);
     if (!isReplaced || isUsual || line.text === above[headerRows - 1]?.text) return false;
 
-    const typed = this.typed?.text.split('\n', 1)[0]?.slice(0, 20);
+    const typed = this.#start;
     const end = typed ? line.text.indexOf(` ${typed}`) + 1 : 0;
     const byTyping =
       end > 0 && !prompts.header.mayHold(line.text, '') ? line.text.slice(0, end).replace(/ +$/, ' ') : null;
@@ -97,6 +97,11 @@ export class TypedLine {
     prompts.learnTransient(prompt);
     if (!isHeaderLost) prompts.header.trust(above.slice(0, headerRows).map(({ text }) => text));
     return true;
+  }
+
+  /** As much of what was typed as stays on its first row. */
+  get #start(): string {
+    return this.typed?.text.split('\n', 1)[0]?.slice(0, 20) ?? '';
   }
 
   /** Text right of the cursor that has never been left of it is the shell's suggestion. */
