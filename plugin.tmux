@@ -77,4 +77,5 @@ fi
 
 bind_popup @panelog-key H "panelog: this pane's history" ''
 bind_popup @panelog-overview-key O 'panelog: all panes' --overview
-start </dev/null >/dev/null 2>&1 &
+# tmux waits for its pipe to close, and dash keeps a copy of what a function's own redirections replace.
+(exec </dev/null >/dev/null 2>&1 && start) &

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, test } from 'vitest';
 import { findProgram } from '../support/browser.ts';
@@ -58,6 +58,19 @@ describe.concurrent('the plugin', () => {
     context
       .expect(findings.filter(({ check }) => check.endsWith('key')).map(({ detail }) => detail))
       .toEqual(['prefix + H', 'prefix + O']);
+  });
+
+  test('does not hold tmux up while the daemon starts', async (context) => {
+    const { box, load, running } = await attached(context);
+    const [node, gate] = ['node', 'gate'].map((name) => join(box.folder, name));
+    const wait = `while [ "$1" != --version ] && [ -e '${gate}' ]; do sleep 0.1; done`;
+    writeFileSync(gate, '');
+    placeNode(node, `${wait}\nexec '${process.execPath}' "$@"`);
+    await box.tmux('set', '-g', '@panelog-node', node);
+    await load();
+    context.expect(daemonsOf(box.socket)).toEqual([]);
+    rmSync(gate);
+    await running();
   });
 
   test('loads from tmux.conf, before there is a session', async ({ expect, onTestFinished }) => {
