@@ -97,6 +97,9 @@ export async function restoreStored(box, source, pushOrigin) {
   const { place, said } = JSON.parse(readFileSync(join(source, 'stored.json'), 'utf8'));
   await openPanes(box);
   const numbers = await numbersOf(box);
+  // What is dated before a server's start belongs to an earlier one, so this one must be as old as the recorded one was.
+  const ageOf = ([, startTime], at) => at - startTime * 1000;
+  await until(async () => expect(ageOf(numbers, Date.now())).toBeGreaterThan(ageOf(place.numbers, place.at)));
   const elapsed = Date.now() - place.at;
   const movedNumber = (number) =>
     numbers[place.numbers.indexOf(number)] ??
