@@ -52,6 +52,8 @@ export const checkpointSchema = v.object({
   eras: v.array(v.object({ era: count, from: count })),
   /** The orders of prompt lines that were seen not to run. */
   abandoned: v.optional(v.array(v.string())),
+  /** The shell is zsh, which cannot be seen while a program has the pane. */
+  wraps_by_hand: v.optional(v.boolean()),
   /** What the agent reader saved. */
   tenant: v.optional(v.unknown()),
 });

@@ -61,7 +61,7 @@ export async function gatherBootstrap(
   if (continuation) follower.tracker.claim(continuation.newFrom - 1);
   const restored = saved ? { saved: saved.tenant, events: saved.log.events } : undefined;
   const reader = new PaneReader(follower, first, parts, restored);
-  reader.feed.abandoned = saved?.abandoned ?? [];
+  if (saved) reader.feed.restore(saved);
   const { forgotten } = host.storage.marks();
   reader.scrollback.floorBookmarks = forgotten?.bookmarks ?? [];
   reader.scrollback.openLines = forgotten?.open_lines ?? [];

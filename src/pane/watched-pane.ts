@@ -200,7 +200,7 @@ export class WatchedPane {
       last_activity_at: this.record.lastActivityAt,
       ...saveEnd(tracker.anchor, tracker.known.screen),
       eras: tracker.eras.save(),
-      abandoned: this.#reader.feed.abandoned,
+      ...this.#reader.feed.save(),
       tenant: this.#reader.agents.save(),
     };
   }

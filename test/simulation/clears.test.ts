@@ -132,3 +132,16 @@ test('a program that wipes the screen, and only then prints its lines again, has
   };
   expect((await playScript(script, { prompt: PROMPTS.starship })).faults).toEqual([]);
 });
+
+test("a clear's cursor-home does not enter the wrapped command that it lands in", async () => {
+  const script = async ({ shell, truth }) => {
+    await shell.run(shell.longCommand(), () => shell.print(shell.lines(21)));
+    await shell.run('clear', async () => {
+      truth.disturb('clear');
+      shell.pane.write('\x1b[H');
+      await shell.rest();
+      shell.pane.write('\x1b[2J\x1b[3J');
+    });
+  };
+  expect((await playScript(script, { prompt: PROMPTS.bare })).faults).toEqual([]);
+});

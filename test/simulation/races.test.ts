@@ -139,3 +139,17 @@ test('a capture that cuts output just after what looks like a prompt makes no co
   const { history } = await playScript(script, { isReporting: true, hasWakeUps: false });
   expect(history.filter(({ kind }) => kind === 'command').map(({ text }) => text)).toEqual(['cat']);
 });
+
+test('a pane that closes under the first line of its prompt does not have that for output', async () => {
+  const script = async (simulation) => {
+    const { shell, clock } = simulation;
+    await PROGRAMS.builtIn(shell);
+    await shell.type('ls');
+    shell.pane.write('\n');
+    await shell.execute('ls', () => shell.rest());
+    shell.pane.write(shell.prompt.slice(0, -2));
+    await clock.sleep(250);
+    await simulation.disturb('close');
+  };
+  expect((await playScript(script, { prompt: PROMPTS.starship })).faults).toEqual([]);
+});

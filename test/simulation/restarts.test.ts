@@ -132,3 +132,17 @@ test('what is drawn over lines that the last daemon read sorts after its events'
   const { history } = await playScript(script, { prompt: PROMPTS.transient, isReporting: true, hasWakeUps: false });
   expect(history.findLast(({ kind }) => kind === 'command').text).toMatch(/^clear && make/);
 });
+
+test("what yarn has printed at first sight does not make `$` the shell's transient prompt", async () => {
+  const script = async ({ shell, daemon }) => {
+    await daemon.stop();
+    await shell.run('clear; yarn dev', async () => {
+      shell.pane.write('\x1b[H\x1b[2J\x1b[3J$ vite\nready\n');
+      await daemon.start();
+      await shell.rest();
+    });
+    await shell.run('yarn build', () => shell.pane.write('$ tsc\n'));
+  };
+  const { history } = await playScript(script);
+  expect(history.at(-1)).toMatchObject({ text: 'yarn build', body: '$ tsc' });
+});

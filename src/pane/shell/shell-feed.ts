@@ -1,3 +1,4 @@
+import type { PaneCheckpoint } from '../../checkpoint/schemas.ts';
 import { orderOf, type Place, placeOf } from '../../log/order.ts';
 import type { Body, PaneRecord } from '../../log/pane-record.ts';
 import type { EventDraft, LogEvent, PaneStatus } from '../../protocol/types.ts';
@@ -25,6 +26,9 @@ import { ShellStatus } from './status.ts';
 
 const MAX_ABANDONED = 200;
 const MAX_REPORTS = 200;
+
+/** What was seen of a shell and cannot be read again from its scrollback. */
+type SavedShell = Pick<PaneCheckpoint, 'abandoned' | 'wraps_by_hand'>;
 
 /** Keeps the log of a pane that runs a shell or a plain program. */
 export class ShellFeed implements ShellSink {
@@ -63,6 +67,15 @@ export class ShellFeed implements ShellSink {
   /** Whether another poll, soon, will settle what has become of a line. */
   get isUndecided(): boolean {
     return this.#hasReadLastPoll && this.#reader.sorter.isUndecided;
+  }
+
+  save(): SavedShell {
+    return { abandoned: this.abandoned, wraps_by_hand: this.prompts.wrapsByHand };
+  }
+
+  restore({ abandoned = [], wraps_by_hand = false }: SavedShell): void {
+    this.abandoned = abandoned;
+    this.prompts.wrapsByHand = wraps_by_hand;
   }
 
   /** Reads what a pane held at first sight, and gives its events instead of logging them. */
@@ -177,6 +190,8 @@ export class ShellFeed implements ShellSink {
   }
 
   abandon(place: Place): void {
+    // A command that is later drawn in its place must have another order.
+    this.tracker.claim(place.address);
     const order = orderOf(place);
     if (!this.abandoned.includes(order)) this.abandoned = [...this.abandoned, order].slice(-MAX_ABANDONED);
   }

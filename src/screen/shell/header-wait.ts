@@ -27,10 +27,10 @@ export class HeaderWait {
     return lines.slice(0, -1);
   }
 
-  /** No prompt will come, so the line was output. */
+  /** No prompt will come, so the line was output, unless it is the header to the letter. */
   giveUp(): { line: Line; since: number } | null {
     const waiting = this.#waiting;
     this.#waiting = null;
-    return waiting;
+    return waiting && !this.prompts.header.isCopy(waiting.line.text) ? waiting : null;
   }
 }

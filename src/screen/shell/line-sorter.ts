@@ -97,7 +97,12 @@ export class LineSorter {
     this.#wasSearching = context.editing === 'search';
     if (gap || rewoundTo !== null) this.#entries.forgetFrom(gap ? 0 : (rewoundTo ?? 0));
 
-    const parted = this.#exactFit.part(progress.lines, progress.input, { ...context, typed: this.#line.steadyText });
+    // A program that sends the cursor up to an old command, as `clear` does, is not typing it.
+    const isOnOldLine = context.foreground.kind === 'program' && (progress.input?.address ?? 0) < context.end.address;
+    const parted = this.#exactFit.part(progress.lines, isOnOldLine ? null : progress.input, {
+      ...context,
+      typed: this.#line.steadyText,
+    });
     const isIntact = ({ address }: Line): boolean => !gap && (rewoundTo === null || address < rewoundTo);
     const kept = [...this.#held, ...this.#header.lines, ...this.#revisited].filter(isIntact);
     const held = kept.filter(({ address }) => address < (parted.input?.address ?? Number.POSITIVE_INFINITY));

@@ -114,7 +114,7 @@ export class Prompts {
 
   /** Scrollback that has the prompt's last mark at the start of lines, and the whole prompt on none that ran, was redrawn. */
   inferTransient(lines: readonly string[]): void {
-    const mark = this.hasLearned ? this.lastMark : lines.map(Prompts.guessTransient).findLast(Boolean);
+    const mark = this.hasLearned ? this.lastMark : lines.map(Prompts.guessTransient).findLast(isSeldomPrinted);
     if (!mark || !lines.some((text) => text.startsWith(mark))) return;
     const ranUnderWhole = (text: string, index: number): boolean => {
       // A prompt that is not known yet is any text before the mark.
@@ -231,6 +231,11 @@ export class Prompts {
     const widest = gaps.reduce((best, gap) => (gap[0].length >= (best?.[0].length ?? 0) ? gap : best), gaps[0]);
     return typed.slice(0, widest?.index);
   }
+}
+
+/** Tools such as yarn print a `$` before each command that they run. */
+export function isSeldomPrinted(mark: string | null): boolean {
+  return mark !== null && mark !== '$ ';
 }
 
 function firstMatch(shapes: readonly RegExp[], text: string): Span | null {

@@ -6,7 +6,7 @@ import { CommandRun, type EnteredCommand, type Sink } from './command-run.ts';
 import type { PromptLayout, ShellEntry } from './entries.ts';
 import { isFailure } from './failures.ts';
 import { LineSorter, type SortContext } from './line-sorter.ts';
-import type { Prompts } from './prompts.ts';
+import { isSeldomPrinted, type Prompts } from './prompts.ts';
 import type { RepaintCause } from './repaints.ts';
 import type { ReportedCommand } from './reported-commands.ts';
 
@@ -85,7 +85,7 @@ export class ShellReader {
     const { now, cwd } = circumstances;
     const erased = rewoundTo === null ? [] : this.#commands.filter(({ address }) => address >= rewoundTo);
     // While every command has wiped its own line, nothing has shown what Enter leaves of the prompt.
-    if (this.#commands.length > 0 && !this.#hasKeptLine && this.prompts.lastMark !== '$ ')
+    if (this.#commands.length > 0 && !this.#hasKeptLine && isSeldomPrinted(this.prompts.lastMark))
       this.prompts.inferTransient(progress.lines.map(({ text }) => text));
     const sorted = this.sorter.sort(progress, circumstances, { hasErasedCommand: erased.length > 0 });
     let { entries, gap } = sorted;
