@@ -1,4 +1,4 @@
-/** What `panelog transcript … --json` prints. docs/editor.md describes each one. */
+/** What `panelog transcript … --json` prints. docs/editor.md sends its readers here. */
 import type { ErrorResponse } from './responses.ts';
 
 /** In the order in which `clean` runs them. */
