@@ -27,7 +27,7 @@ export function parseTime(name: string, typed: string, now: number): Period {
 /** The time before which everything is to be erased. Whoever types `3M` there may well mean to keep three months. */
 export function parseCutoff(typed: string, now: number): number {
   if (/^\s*[\d.]+\s*M\b/.test(typed)) {
-    const message = `"${oneLine(typed, 40)}" could be minutes or months. Write it with "min", or in days, as in 90d.`;
+    const message = `"before" (${oneLine(typed, 40)}) could be minutes or months. Write it with "min", or in days, as in 90d.`;
     throw new Refusal(400, 'bad_before', message);
   }
   return parseTime('before', typed, now).start;

@@ -58,6 +58,7 @@ describe.concurrent('with no daemon and no tmux', () => {
     [['history', '--since', 'last week'], 2, /--since must be a duration .* yesterday/],
     [['export', '--kind', 'shell'], 2, /--kind must be one of command, output/],
     [['forget', '--before', ''], 2, /--before must be/],
+    [['forget', '--before', '3M'], 2, /--before \(3M\) could be minutes or months/],
     [['show', '0123456789'], 1, /has no event 0123456789/],
   ])('%s is refused', async ([args, exitCode, message], { onTestFinished }) => {
     const result = await sandbox({ onFinished: onTestFinished }).panelog(args);
