@@ -1,8 +1,8 @@
+import type { RecordListener } from '../log/listener.ts';
 import { byOrder } from '../log/order.ts';
 import { joinUpdates } from '../log/output-update.ts';
 import type { Body, PaneRecord } from '../log/pane-record.ts';
 import { redactEvent, secretPromptAbove } from '../log/redact-event.ts';
-import type { RecordWitness } from '../log/witness.ts';
 import type { Archiving, EventOrigin } from '../protocol/history.ts';
 import type { LogEvent } from '../protocol/types.ts';
 import { RecentMap } from '../util/recent-map.ts';
@@ -22,7 +22,7 @@ export interface Sighting extends Pick<EventChange, 'earliest'> {
 }
 
 /** Decides which of one pane's events are archived, and gathers their changes until they are taken. */
-export class PaneRecorder implements RecordWitness {
+export class PaneRecorder implements RecordListener {
   archiving: Archiving = 'nothing';
   /** The last command was typed with a leading space. All that follows is its output, until the next one. */
   isPrivate = false;

@@ -2,8 +2,8 @@ import type { EarlierUnread } from '../protocol/responses.ts';
 import type { EventDraft, LogEvent } from '../protocol/types.ts';
 import { clip, detached, MAX_EVENT_TEXT, plainText, randomId } from '../text/text.ts';
 import { RecentMap } from '../util/recent-map.ts';
+import type { RecordListener } from './listener.ts';
 import { byOrder, laterOrder, orderAfter, orderOf } from './order.ts';
-import type { RecordWitness } from './witness.ts';
 
 export const DEFAULT_MAX_EVENTS = 300;
 const BYTES_PER_EVENT = (256 * 1024) / DEFAULT_MAX_EVENTS;
@@ -31,7 +31,7 @@ export class PaneLog {
   earlierUnread: EarlierUnread | undefined;
   /** Takes what was forgotten out of an event on its way in. */
   withoutForgotten = (draft: EventDraft): EventDraft => draft;
-  witness: RecordWitness | undefined;
+  listener: RecordListener | undefined;
   #events: LogEvent[] = [];
   #byId = new Map<string, LogEvent>();
   #longCommands = new RecentMap<string, string>(LONG_COMMANDS.count);
@@ -93,7 +93,7 @@ export class PaneLog {
     for (const event of this.#events.filter(shouldRemove)) {
       this.#remove(event);
       this.#longCommands.delete(event.id);
-      this.witness?.noteRemoval(event);
+      this.listener?.noteRemoval(event);
       this.seq++;
     }
     for (const draft of drafts.toSorted(byOrder)) {
@@ -155,7 +155,7 @@ export class PaneLog {
     const next = { ...tidy(draft), order: previous?.order ?? draft.order };
     if (!previous && draft.order <= this.#evictedThrough) {
       // A command may end long after its output has pushed it out of the log.
-      if (draft.kind === 'command') this.witness?.noteEvent({ ...next, seq: this.seq }, draft.text, undefined);
+      if (draft.kind === 'command') this.listener?.noteEvent({ ...next, seq: this.seq }, draft.text, undefined);
       return null;
     }
     if (previous && hasSameContent(previous, next)) return null;
@@ -166,7 +166,7 @@ export class PaneLog {
     if (previous) this.#remove(previous);
     const uncut = uncutCommand(draft);
     if (uncut) this.#longCommands.set(draft.id, uncut);
-    return this.#insert({ ...event, ref: this.witness?.noteEvent(event, draft.text, previous) });
+    return this.#insert({ ...event, ref: this.listener?.noteEvent(event, draft.text, previous) });
   }
 
   #insert(original: LogEvent): LogEvent {

@@ -1,16 +1,16 @@
 import type { Pane, PaneLocation, PaneStatus } from '../protocol/types.ts';
 import { type ByteBudget, ByteCache } from '../util/byte-cache.ts';
+import type { NotedBody } from './listener.ts';
 import type { Place } from './order.ts';
 import { type LogChange, PaneLog } from './pane-log.ts';
 import { SnapshotRing } from './snapshot-ring.ts';
-import type { WitnessedBody } from './witness.ts';
 
 const MAX_BODIES = 2000;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-export interface Body extends WitnessedBody {
+export interface Body extends NotedBody {
   /** Where all of it lies in scrollback, if `text` is only its two ends. */
   whole?: { from: Place; to: Place };
 }
@@ -71,7 +71,7 @@ export class PaneRecord {
 
   putBody(eventId: string, body: Body): void {
     const { text, whole } = body;
-    this.log.witness?.noteBody(eventId, body);
+    this.log.listener?.noteBody(eventId, body);
     if (text === '') this.#bodies.delete(eventId);
     else this.#bodies.put(eventId, encoder.encode(text), whole);
   }

@@ -120,7 +120,7 @@ export function applyBootstrap(
     if (continuation && isMisread(continuation, id, derived.drafts.get(derivedId))) continue;
     // What the log has no room for is still archived.
     if (log.get(id)) record.putBody(id, body);
-    else log.witness?.noteBody(id, body);
+    else log.listener?.noteBody(id, body);
   }
 
   if (agent.detection.agent) reader.admitAgent(agent.detection.agent.name, lines[launch]);

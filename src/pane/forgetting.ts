@@ -44,7 +44,7 @@ export function cutsCommand({ facts, screen }: Capture, prompts: Prompts): boole
 }
 
 /** Keeps out of a pane's record what tmux still shows from before it was forgotten: rows, a question and a title. */
-export class Leftovers {
+export class ForgottenFilter {
   readonly #rows: ForgottenRows;
   /** The forgotten question, once it has been seen. */
   #question: { id: string; words: string } | null = null;

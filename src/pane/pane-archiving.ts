@@ -30,7 +30,7 @@ export class PaneArchiving {
       () => host.clock.date(),
       () => host.archive?.writeSoon(),
     );
-    if (host.archive) record.log.witness = this.recorder;
+    if (host.archive) record.log.listener = this.recorder;
   }
 
   /** It comes before the capture's events are logged. */
@@ -42,7 +42,7 @@ export class PaneArchiving {
 
   /** The pane is being forgotten for good, so nothing more of it may be written. */
   stop(): void {
-    this.record.log.witness = undefined;
+    this.record.log.listener = undefined;
     this.recorder.drop();
     this.#writtenLog = '';
   }
@@ -59,7 +59,7 @@ export class PaneArchiving {
     // The log copies its events, so they must have their refs first.
     record.log.id = log.log_id;
     for (const event of unarchived)
-      event.ref = record.log.witness?.noteEvent(event, event.text, event.ref ? event : undefined);
+      event.ref = record.log.listener?.noteEvent(event, event.text, event.ref ? event : undefined);
     for (const event of log.events) if (event.kind === 'command' && event.meta?.running) recorder.resume(event);
     recorder.isPrivate = is_private;
     record.log.restore(log);
@@ -71,7 +71,7 @@ export class PaneArchiving {
     const { log, id: paneId, isClosed, stateSince } = this.record;
     const { events, removed } = this.recorder.take();
     const isEnd = isClosed && this.#writtenLog === log.id;
-    if (!log.witness || (events.length === 0 && removed.length === 0 && !isEnd)) return [];
+    if (!log.listener || (events.length === 0 && removed.length === 0 && !isEnd)) return [];
     this.#writtenLog = log.id;
     const times = { savedAt: this.host.clock.date(), closedAt: isClosed ? stateSince : undefined };
     const changes = { logId: log.id, server, paneId, ...times, state: this.#state(), removed };

@@ -11,7 +11,7 @@ import type { Capture } from '../tmux/capture.ts';
 import { unlessAborted } from '../util/abort.ts';
 import { Queue } from '../util/queue.ts';
 import { applyBootstrap, gatherBootstrap, readerForNewPane } from './bootstrap.ts';
-import { cutsCommand, forgetMarkAt, Leftovers, MARK_ROWS } from './forgetting.ts';
+import { cutsCommand, ForgottenFilter, forgetMarkAt, MARK_ROWS } from './forgetting.ts';
 import type { PaneHistory } from './history.ts';
 import type { PaneArchive, PaneHost } from './host.ts';
 import type { Observation } from './observation.ts';
@@ -54,7 +54,7 @@ export class WatchedPane {
   /** Null until the pane has been bootstrapped, and again just after it is forgotten. */
   #reader: PaneReader | null = null;
   /** Null unless the pane has ever been forgotten. */
-  #leftovers: Leftovers | null = null;
+  #forgottenFilter: ForgottenFilter | null = null;
   /** Null until the first poll. */
   #pid: number | null = null;
   #suspensions = 0;
@@ -69,7 +69,7 @@ export class WatchedPane {
     this.archiving = new PaneArchiving(record, host, this);
     this.#openedAt = host.clock.now();
     this.#parts = { record, host, prompts: new Prompts(), capture: (rows, skip) => this.#capture(rows, skip) };
-    record.log.withoutForgotten = (draft) => this.#leftovers?.event(draft) ?? draft;
+    record.log.withoutForgotten = (draft) => this.#forgottenFilter?.event(draft) ?? draft;
   }
 
   get id(): string {
@@ -234,7 +234,9 @@ export class WatchedPane {
       this.#setReader(bootstrap.reader);
       const { capture: last, at, shellReports } = bootstrap.observation;
       this.host.takeShellReports(shellReports.length);
-      this.#leftovers = forgotten ? new Leftovers(forgotten, bootstrap.reader, shown, this.host.storage) : null;
+      this.#forgottenFilter = forgotten
+        ? new ForgottenFilter(forgotten, bootstrap.reader, shown, this.host.storage)
+        : null;
       this.#noteScreen(shown, at.date, { isFollowed: shown === last });
       this.archiving.noteOptions(last);
       if (saved) this.archiving.restore(saved);
@@ -265,7 +267,7 @@ export class WatchedPane {
     const seqBefore = record.log.seq;
     this.#setReader(reader);
     this.host.takeShellReports(observation.shellReports.length);
-    this.#leftovers?.note(capture);
+    this.#forgottenFilter?.note(capture);
     this.archiving.noteOptions(capture);
     const { status, progress } = reader.apply(observation);
     this.#setStatus(status, at.date);
@@ -282,17 +284,17 @@ export class WatchedPane {
   }
 
   #setStatus(status: PaneStatus, date: number): void {
-    this.record.setStatus(this.#leftovers?.status(status) ?? status, date);
+    this.record.setStatus(this.#forgottenFilter?.status(status) ?? status, date);
   }
 
   /** Says whether the screen is a new one. */
   #noteScreen(capture: Capture, date: number, progress: { isFollowed: boolean }): boolean {
     const { facts, screen } = capture;
-    const title = oneLine(this.#leftovers?.title(screen.title) ?? screen.title, MAX_LABEL);
+    const title = oneLine(this.#forgottenFilter?.title(screen.title) ?? screen.title, MAX_LABEL);
     const isNewTitle = steadyText(title) !== steadyText(this.record.location.title);
     this.record.move({ cwd: facts.cwd || this.record.location.cwd, ...(isNewTitle && { title }) });
     this.#pid = facts.pid;
-    return this.#screens.note(capture, date, () => this.#leftovers?.screen(capture, progress) ?? screen);
+    return this.#screens.note(capture, date, () => this.#forgottenFilter?.screen(capture, progress) ?? screen);
   }
 
   /** Takes effect at once; the promise says whether the mark was also stored. */

@@ -10,7 +10,7 @@ function recorded() {
   const { record, log } = recordedPane();
   const recorder = new PaneRecorder(record, Date.now, () => {});
   recorder.archiving = 'all';
-  record.log.witness = recorder;
+  record.log.listener = recorder;
   const idAt = (address) => orderOf({ era: 0, address });
   const put = (address, kind, text, meta = {}, ts = Date.now()) =>
     record.log.put({

@@ -25,7 +25,7 @@ export interface TerminalUse extends TerminalState {
   programs: string[];
 }
 
-export interface Scene {
+export interface ScreenContext {
   screen: Screen;
   foreground: Foreground;
   /** The name of the foreground's leader. */
@@ -37,13 +37,13 @@ export interface Scene {
 }
 
 /** The question that a quiet program is asking, if it is asking one. */
-export function questionAsked(request: InputRequest, scene: Scene, terminal: TerminalUse): Dialog | null {
+export function questionAsked(request: InputRequest, context: ScreenContext, terminal: TerminalUse): Dialog | null {
   const { dialog, clarity } = request;
   const { modes, programs } = terminal;
   const input = inputWaitOf(terminal);
   if (input === 'none' || programs.some((name) => VIEWERS.has(name))) return null;
   if (programs.length > 0 && programs.every((name) => FILTERS.has(name))) return null;
-  const { typed } = textBeforeCursor(scene.screen);
+  const { typed } = textBeforeCursor(context.screen);
 
   if (modes?.readsLines) {
     // A terminal that takes a line without showing it is taking a password, and one that would show it hardly is.
@@ -51,15 +51,16 @@ export function questionAsked(request: InputRequest, scene: Scene, terminal: Ter
     if (!modes.echoes && isLabel) return { ...dialog, kind: 'password' };
     if (modes.echoes && dialog.kind === 'password' && input === 'unknown') return null;
   }
-  if (dialog.kind === 'input' && commandPrompt(scene, modes) !== null) return null;
-  const isEditingLine = modes !== null && isShellEditingLine(scene, modes);
+  if (dialog.kind === 'input' && commandPrompt(context, modes) !== null) return null;
+  const isEditingLine = modes !== null && isShellEditingLine(context, modes);
   // A command after a `❯` prompt, over indented output, reads as a list.
   if (isEditingLine && dialog.selected !== null && isOnlyShell(programs)) return null;
   if (clarity === 'plain') return dialog;
   // A carrier reads all the time, for its far side.
-  if (!modes || scene.foreground.kind === 'carrier') return null;
-  if (isEditingLine) return scene.entered !== undefined && clarity === 'likely' && typed !== '' ? dialog : null;
-  const mayBeServing = !terminal.hasNoOtherInput || scene.output.some((line) => isKeyHint(line) || saysItServes(line));
+  if (!modes || context.foreground.kind === 'carrier') return null;
+  if (isEditingLine) return context.entered !== undefined && clarity === 'likely' && typed !== '' ? dialog : null;
+  const mayBeServing =
+    !terminal.hasNoOtherInput || context.output.some((line) => isKeyHint(line) || saysItServes(line));
   const signs = { request, typed, input, isOnlyShell: isOnlyShell(programs), mayBeServing };
   return (modes.readsLines ? asksForLine(signs) : asksForKeys(signs)) ? dialog : null;
 }
@@ -68,7 +69,7 @@ export function questionAsked(request: InputRequest, scene: Scene, terminal: Ter
  * A shell's line editor takes keys and does its own echoing, for its prompt and its history search too. So does
  * `read -sn1`, which only one mode tells from it.
  */
-function isShellEditingLine({ foreground, entered, command }: Scene, modes: TerminalModes): boolean {
+function isShellEditingLine({ foreground, entered, command }: ScreenContext, modes: TerminalModes): boolean {
   const isInOwnRead = entered !== undefined && modes.mergesReturn && /^-?(?:ba|z)sh$/.test(command);
   return foreground.kind === 'shell' && !modes.readsLines && !modes.echoes && !isInOwnRead;
 }
@@ -114,7 +115,7 @@ export function isWorthALook({ clarity, dialog }: InputRequest, screen: Screen, 
 }
 
 /** The prompt of a REPL, or of a shell that is not known by its look. The user started it, and it asks nothing. */
-export function commandPrompt({ screen, command }: Scene, modes: TerminalModes | null = null): string | null {
+export function commandPrompt({ screen, command }: ScreenContext, modes: TerminalModes | null = null): string | null {
   const { typed, firstRow } = textBeforeCursor(screen);
   const prompt = screen.alternate ? undefined : COMMAND_PROMPT.exec(typed)?.[0];
   if (prompt === undefined || METER.test(prompt)) return null;

@@ -11,7 +11,7 @@ import type { Capture } from '../../tmux/capture.ts';
 import { PollTimer } from '../agent/poll-timer.ts';
 import type { PaneHost } from '../host.ts';
 import type { Observation } from '../observation.ts';
-import { commandPrompt, type Scene } from './asking.ts';
+import { commandPrompt, type ScreenContext } from './asking.ts';
 import { CrashDetector } from './crash.ts';
 import { logCutShort, logExit } from './ending.ts';
 import { ShellQuestions } from './questions.ts';
@@ -62,11 +62,11 @@ export class ShellStatus {
     const line = screen.alternate ? null : input;
     const isAtPrompt = this.reader.isAtPrompt && line !== null;
     const output = isAtPrompt ? [] : this.#outputOn(screen);
-    const scene = { screen, foreground, output, command: facts.command, entered: this.reader.running?.text };
+    const context = { screen, foreground, output, command: facts.command, entered: this.reader.running?.text };
     const date = historical ? null : at.date;
 
     if (isAtPrompt || facts.dead) this.#waiting.clear();
-    const dialog = isAtPrompt || facts.dead ? null : this.#waiting.update(scene, terminal, { ...at, historical });
+    const dialog = isAtPrompt || facts.dead ? null : this.#waiting.update(context, terminal, { ...at, historical });
     if (this.#questions.update(dialog && { dialog, screen, line }, date).isNew) this.reader.cut();
     if (facts.exitCode !== undefined && !this.#hasExited) logExit(this.log, facts.exitCode, date);
     this.#hasExited = facts.exitCode !== undefined;
@@ -75,7 +75,7 @@ export class ShellStatus {
     const { running, lastCommand } = this.reader;
     const hasShell = foreground.kind === 'shell';
     const isStarting = hasShell && !running && screen.rows.every((row) => row === '');
-    this.#replPrompt = question ? null : this.#replPromptIn(scene);
+    this.#replPrompt = question ? null : this.#replPromptIn(context);
     const isIdle = isAtPrompt || isStarting || facts.dead || this.#replPrompt !== null;
     const failure = this.#crash.update(isIdle || question ? [] : output, at);
     this.#hasProgram = !isIdle && !hasShell;
@@ -104,9 +104,9 @@ export class ShellStatus {
   }
 
   /** A line of output can begin like a prompt, so one counts only once the cursor has been seen just after it. */
-  #replPromptIn(scene: Scene): string | null {
-    const prompt = commandPrompt(scene);
-    return prompt === this.#replPrompt || prompt === textBeforeCursor(scene.screen).typed ? prompt : null;
+  #replPromptIn(context: ScreenContext): string | null {
+    const prompt = commandPrompt(context);
+    return prompt === this.#replPrompt || prompt === textBeforeCursor(context.screen).typed ? prompt : null;
   }
 
   /** The lines under the last prompt, which read the same at any width. */

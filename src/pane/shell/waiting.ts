@@ -3,7 +3,7 @@ import { fingerprint } from '../../screen/fingerprint.ts';
 import { findRequest, type InputRequest } from '../../screen/request.ts';
 import type { Dialog, Screen } from '../../screen/screen.ts';
 import type { PollTimer } from '../agent/poll-timer.ts';
-import { isWorthALook, questionAsked, type Scene, type TerminalUse } from './asking.ts';
+import { isWorthALook, type ScreenContext, questionAsked, type TerminalUse } from './asking.ts';
 import { Stillness } from './stillness.ts';
 
 export const QUIET_MS = 250;
@@ -11,7 +11,7 @@ export const QUIET_MS = 250;
 const HIDDEN_ANSWER_MS = 3000;
 const LONGEST_WAIT_MS = 3_600_000;
 
-type Shown = Pick<Scene, 'screen' | 'command' | 'entered'>;
+type RequestContext = Pick<ScreenContext, 'screen' | 'command' | 'entered'>;
 
 /** Decides when a pane's terminal is worth a look, and follows the question that it is waiting on. */
 export class WaitingDetector {
@@ -24,23 +24,23 @@ export class WaitingDetector {
   }
 
   /** `now` is null at first sight. What plainly asks is checked at once, so that no input is sent past it. */
-  needsTerminal(scene: Shown, now: number | null): boolean {
-    const request = this.#requestOn(scene);
+  needsTerminal(context: RequestContext, now: number | null): boolean {
+    const request = this.#requestOn(context);
     if (!request) return false;
     const isNew = request.dialog.text !== this.#open?.text;
-    return this.#isQuiet(scene.screen, now) || (isNew && request.clarity !== 'possible');
+    return this.#isQuiet(context.screen, now) || (isNew && request.clarity !== 'possible');
   }
 
   /** Gives the question that the pane is waiting on. `terminal` is there if `needsTerminal` asked for it. */
   update(
-    scene: Scene,
+    context: ScreenContext,
     terminal: TerminalUse | null,
     { now, historical }: { now: number; historical: boolean },
   ): Dialog | null {
-    const request = this.#requestOn(scene);
-    const isQuiet = request !== null && this.#isQuiet(scene.screen, historical ? null : now);
-    this.#stillness.note(request && steadyKey(scene.screen), now);
-    this.#open = request && this.#judge(request, scene, terminal, isQuiet);
+    const request = this.#requestOn(context);
+    const isQuiet = request !== null && this.#isQuiet(context.screen, historical ? null : now);
+    this.#stillness.note(request && steadyKey(context.screen), now);
+    this.#open = request && this.#judge(request, context, terminal, isQuiet);
 
     if (terminal) this.#isHidden = terminal.modes?.echoes === false && terminal.input === 'reading';
     const mayEndUnseen = this.#open !== null && (this.#isHidden || this.#open.kind === 'password');
@@ -53,16 +53,16 @@ export class WaitingDetector {
     this.#stillness.note(null, 0);
   }
 
-  #judge(request: InputRequest, scene: Scene, terminal: TerminalUse | null, isQuiet: boolean): Dialog | null {
-    if (terminal && isQuiet) return questionAsked(request, scene, terminal);
+  #judge(request: InputRequest, context: ScreenContext, terminal: TerminalUse | null, isQuiet: boolean): Dialog | null {
+    if (terminal && isQuiet) return questionAsked(request, context, terminal);
     // A program that is busy with a key is not reading just then.
     if (request.dialog.text === this.#open?.text) return { ...request.dialog, kind: this.#open.kind };
     // A program that takes single keys listens while it draws too, so only its finished screen counts.
     const isBlocked = terminal?.input === 'reading' && terminal.modes?.readsLines;
-    return terminal && (isBlocked || request.clarity === 'plain') ? questionAsked(request, scene, terminal) : null;
+    return terminal && (isBlocked || request.clarity === 'plain') ? questionAsked(request, context, terminal) : null;
   }
 
-  #requestOn({ screen, command, entered }: Shown): InputRequest | null {
+  #requestOn({ screen, command, entered }: RequestContext): InputRequest | null {
     const request = this.#withoutAnswer(findRequest(screen, entered), screen);
     return request && isWorthALook(request, screen, command) ? request : null;
   }

@@ -23,7 +23,7 @@ async function watched(agent, { isBound = false } = {}) {
   await pane.show([]);
   if (isBound) await pane.bind(conversation);
   const said = [];
-  pane.log.witness = { noteEvent: ({ kind, text }) => void (kind === 'answer' && said.push(text)), noteRemoval() {} };
+  pane.log.listener = { noteEvent: ({ kind, text }) => void (kind === 'answer' && said.push(text)), noteRemoval() {} };
   const show = (beats, scene, afterMs = 100) => {
     vi.advanceTimersByTime(afterMs);
     return pane.show(beats, scene);

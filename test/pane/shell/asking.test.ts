@@ -24,8 +24,8 @@ function asked(command, terminal, text) {
   const request = findRequest(screen);
   const kind = { ssh: 'carrier', bash: 'shell', zsh: 'shell' }[command] ?? 'program';
   const entered = terminal.startsWith('reading') ? command : undefined;
-  const scene = { screen, command, output: rows, foreground: { kind }, entered };
-  return request && questionAsked(request, scene, { ...TERMINALS[terminal], programs: [command] });
+  const context = { screen, command, output: rows, foreground: { kind }, entered };
+  return request && questionAsked(request, context, { ...TERMINALS[terminal], programs: [command] });
 }
 
 test.for([
