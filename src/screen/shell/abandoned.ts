@@ -1,14 +1,11 @@
 import { keyOf } from '../excerpt.ts';
+import { completesLastWord, isCompletionList, isInColumns } from './completions.ts';
 import type { ShellEntry } from './entries.ts';
-import { clearsScreen, needsProgram } from './syntax.ts';
+import { clearsScreen, isParseError, needsProgram } from './syntax.ts';
 import type { Typed } from './typed-line.ts';
 
 /** A shorter command is too likely to be the start of the next by chance. */
 const MIN_FRAGMENT = 20;
-const LISTS_FILES = /^(?:sudo )?(?:l[sla]?|[v]?dir|exa|eza|lsd|tree|echo|printf?|column|cat|du|wc)\b/;
-const OFFERS_LIST = /^(?:Display all \d+ possibilities|zsh: do you wish to see all|--More--)/;
-const FISH_PARSE_ERROR =
-  /^fish: (?:Unexpected|Expected|Unsupported|Missing|Invalid token|Variables cannot|'\w+' (?:builtin not|outside|while not)|\$\S+ is not)/;
 
 /** What is known beyond the lines themselves. */
 export interface AbandonClues {
@@ -67,28 +64,12 @@ interface Sighting {
   isNextTyped: boolean;
 }
 
-export function isParseError(line: string): boolean {
-  return FISH_PARSE_ERROR.test(line);
-}
-
-/** Whether some lines list the ways to complete a command, going by their look alone. */
-export function isCompletionList(text: string, lines: readonly string[]): boolean {
-  if (OFFERS_LIST.test(lines[0] ?? '')) return true;
-  return isInColumns(lines) && (completesLastWord(text, lines) || /[/…]$/.test(text)) && !LISTS_FILES.test(text);
-}
-
 function isAboveCompletions({ entry: { text }, next, below, typed, isNextTyped }: Sighting): boolean {
   if (below.length === 0) return false;
   if (isCompletionList(text, below)) return true;
   const awaitedWord = typed?.text === text && typed.endsInSpace;
   const isCarriedOver = next.text.startsWith(text);
   return isCarriedOver && (completesLastWord(text, below) || (isNextTyped && (awaitedWord || isInColumns(below))));
-}
-
-export function completesLastWord(text: string, lines: readonly string[]): boolean {
-  const stem = /[^\s/=]*$/.exec(text.slice(-100))?.[0] ?? '';
-  const words = new Set(lines.join(' ').trim().split(/\s+/, 1000));
-  return words.size > 1 && /\D/.test(stem) && [...words].every((word) => word.startsWith(stem));
 }
 
 /** fish keeps a line that it cannot parse, and draws it again under its complaint. */
@@ -122,9 +103,4 @@ function isDrawnAgain({ entry, next, below, typed, isNextTyped }: Sighting, clue
     (isCutInWord && below.length > 0) ||
     (isCutInWord && clues.isResized)
   );
-}
-
-/** Names laid out as a line editor lists them: no single spaces, and at least two to a row. */
-function isInColumns(lines: readonly string[]): boolean {
-  return /\S {2,}\S/.test(lines[0] ?? '') && lines.every((line) => !/^\s|\S \S/.test(line));
 }

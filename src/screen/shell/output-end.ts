@@ -1,6 +1,6 @@
 import { keyOf } from '../excerpt.ts';
 import { withZeros } from '../fingerprint.ts';
-import { isCompletionList } from './abandoned.ts';
+import { isCompletionList } from './completions.ts';
 import type { ShellLine } from './entries.ts';
 import type { PromptLine, Prompts } from './prompts.ts';
 

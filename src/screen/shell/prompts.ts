@@ -1,9 +1,9 @@
 import { escapeRegExp } from '../../text/text.ts';
 import { textWidth } from '../../text/width.ts';
 import { withZeros } from '../fingerprint.ts';
-import { isCompletionList, isParseError } from './abandoned.ts';
+import { isCompletionList } from './completions.ts';
 import { PromptHeader } from './prompt-header.ts';
-import { CONTINUATION_PROMPT, withoutParserState } from './syntax.ts';
+import { CONTINUATION_PROMPT, isParseError, withoutParserState } from './syntax.ts';
 
 const MAX_LEARNED = 24;
 const MAX_PROMPT = 240;

@@ -1,7 +1,7 @@
 import type { Place } from '../../log/order.ts';
 import { keyOf } from '../excerpt.ts';
 import type { InputLine } from '../tracker.ts';
-import { completesLastWord, isCompletionList } from './abandoned.ts';
+import { completesLastWord, isCompletionList } from './completions.ts';
 import { type Echo, matchEcho } from './echo.ts';
 import type { ShellLine } from './entries.ts';
 import { withoutHeader } from './output-end.ts';

@@ -17,6 +17,13 @@ export const CONTINUATION_PROMPT = /^(?:(?:[a-z]+ ){0,5}[a-z]*>|[∙·…⋯›�
 const PARSER_STATE =
   /^(?:(?:for(?:each)?|while|until|repeat|select|if|then|elif(?:-then)?|else|case|function|(?:cur|sub)sh|math|cond|array|cmd(?:and|or|subst)|(?:err)?pipe|heredocd?|[bd]?quote|brace(?:param)?)\b ?){1,6}/;
 
+const FISH_PARSE_ERROR =
+  /^fish: (?:Unexpected|Expected|Unsupported|Missing|Invalid token|Variables cannot|'\w+' (?:builtin not|outside|while not)|\$\S+ is not)/;
+
+export function isParseError(line: string): boolean {
+  return FISH_PARSE_ERROR.test(line);
+}
+
 /** zsh can start a continuation prompt by naming what is still open. */
 export function withoutParserState(line: string): string {
   return line.replace(PARSER_STATE, '');
