@@ -116,21 +116,24 @@ export class PaneReader implements PaneHistory {
     if (screen.alternate) return lines.length;
     const { prompts } = this.feed;
     const { lastMark } = prompts;
-    const launch = lines.findLastIndex(({ text }) =>
-      this.agents.isLaunch(prompts.split(text, screen.width)?.command ?? ''),
-    );
+    // A forget can have taken the agent's name off its line.
+    const mayLaunch = (command = ''): boolean => command.startsWith('…') || this.agents.isLaunch(command);
+    const launch = lines.findLastIndex(({ text }) => mayLaunch(prompts.split(text, screen.width)?.command));
     if (launch >= 0 || lastMark === null) return launch + 1;
     // A transient prompt is only learned from the lines that the shell is given.
     return lines.findLastIndex(({ text }) => text.startsWith(lastMark) && this.agents.isLaunch(text)) + 1;
   }
 
-  admitAgent(name: AgentName, { era, address }: Place = this.follower.tracker.end): void {
+  /** While the main screen cannot be followed, the line that launched the agent is unread, and stands at `from`. */
+  admitAgent(name: AgentName, from: Place = this.follower.tracker.end, { isLaunchUnread = false } = {}): void {
+    const { era, address } = from;
     const { agentSpans } = this.shell;
     this.#agent = { name, lastLines: [] };
     this.#agentExit = null;
     this.isLogWhole = false;
     this.feed.yieldPane({ era, address });
-    if (agentSpans.push({ from: { era, address }, to: null }) > MAX_AGENT_SPANS) agentSpans.shift();
+    const span = { from: { era, address: isLaunchUnread ? address + 1 : address }, to: null };
+    if (agentSpans.push(span) > MAX_AGENT_SPANS) agentSpans.shift();
   }
 
   close(): void {
@@ -215,9 +218,7 @@ export class PaneReader implements PaneHistory {
       const before = progress && { ...progress, lines: lines.slice(0, launch), input: null };
       if (before) this.feed.read(this.#withoutExitOutput(before, observation), observation);
       lines = lines.slice(launch);
-      // While the main screen cannot be followed, the line that launched the agent is still to come.
-      const { end } = this.follower.tracker;
-      this.admitAgent(name, progress ? lines[0] : { ...end, address: end.address + 1 });
+      this.admitAgent(name, lines[0], { isLaunchUnread: progress === null });
     }
     const lastLines = [...(this.#agent?.lastLines ?? []), ...lines].slice(-SIGN_OFF_LINES);
     if (lines.length > 0) this.#agent = { name, lastLines: structuredClone(lastLines) };

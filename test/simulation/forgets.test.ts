@@ -86,3 +86,15 @@ test('forgotten output that has no newline does not come back with the prompt th
   };
   expect((await playScript(script)).faults).toEqual([]);
 });
+
+test('an agent whose name was typed before a forget still has its launch', async () => {
+  const script = async (simulation) => {
+    const { shell, machine } = simulation;
+    const typedAt = await shell.type('kimi');
+    await simulation.disturb('forget');
+    machine.stall(600);
+    shell.type = async () => typedAt;
+    await agentSession(shell, machine.transcripts, 'kimi', { asks: 0, turns: 1 });
+  };
+  expect((await playScript(script)).history[0]).toMatchObject({ kind: 'command', text: '…' });
+});

@@ -115,15 +115,18 @@ test('the command that loads shell-init is logged, though its shell reports befo
   expect(history.map(({ text }) => text)).toEqual(['. ./init']);
 });
 
-test('a full-screen agent that starts just after a resize has its launch above its messages', async () => {
-  const { faults } = await playScript(async ({ shell, machine }) => {
-    await shell.type('opencode');
-    machine.stall(1000);
-    shell.type = async () => shell.pane.terminal.resize(70, 24);
-    await agentSession(shell, machine.transcripts, 'opencode', { asks: 0 });
-  });
-  expect(faults).toEqual([]);
-});
+test.for([false, true])(
+  'a full-screen agent that starts just after a resize follows its launch; shell-init: %s',
+  async (isReporting) => {
+    const script = async ({ shell, machine }) => {
+      await shell.type('opencode');
+      machine.stall(1000);
+      shell.type = async () => shell.pane.terminal.resize(70, 24);
+      await agentSession(shell, machine.transcripts, 'opencode', { asks: 0 });
+    };
+    expect((await playScript(script, { isReporting })).faults).toEqual([]);
+  },
+);
 
 test('a capture that cuts output just after what looks like a prompt makes no command of it', async () => {
   const script = async ({ shell, machine, clock }) => {

@@ -3,7 +3,7 @@ import { fingerprint } from '../../screen/fingerprint.ts';
 import { findRequest, type InputRequest } from '../../screen/request.ts';
 import type { Dialog, Screen } from '../../screen/screen.ts';
 import type { PollTimer } from '../agent/poll-timer.ts';
-import { isWorthALook, type ScreenContext, questionAsked, type TerminalUse } from './asking.ts';
+import { isWorthALook, questionAsked, type ScreenContext, type TerminalUse } from './asking.ts';
 import { Stillness } from './stillness.ts';
 
 export const QUIET_MS = 250;
