@@ -7,7 +7,7 @@ import type { ShellReport } from '../screen/shell/reports.ts';
 import type { Capture } from '../tmux/capture.ts';
 import type { PaneFacts } from '../tmux/facts.ts';
 import type { Clock } from '../util/clock.ts';
-import type { AgentServices } from './agent/context.ts';
+import type { AgentServices } from './agent/services.ts';
 import type { TerminalUse } from './shell/asking.ts';
 
 /** All that one pane knows of the outside world. `watch/` has the real one. */

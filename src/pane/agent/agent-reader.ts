@@ -15,9 +15,10 @@ import { type Coverage, logReport } from './notices.ts';
 import type { CallFindings } from './pending-calls.ts';
 import { PollTimer } from './poll-timer.ts';
 import { AgentQuestions } from './questions.ts';
-import { parseSaved, type Saved } from './saved.ts';
-import { type ProbedMessage, ScreenFeed, viewOf } from './screen-feed.ts';
+import { parseSaved, type Saved, type SavedRun } from './saved.ts';
+import { ScreenFeed, viewOf } from './screen-feed.ts';
 import { Sections } from './sections.ts';
+import type { PaneAgent, ProbedMessage } from './services.ts';
 import { openAllIn, openIn, pageOf, searchIn, type TranscriptSpan } from './transcript-span.ts';
 import { WholePrompts } from './whole-prompts.ts';
 
@@ -46,13 +47,13 @@ export interface AgentFindings {
  * Reads a pane in the shell feed's stead while a coding agent runs there. It lasts as long as the pane's log, so the
  * events of an agent that has exited can still be paged and opened.
  */
-export class AgentReader {
+export class AgentReader implements PaneAgent {
   readonly #timer: PollTimer;
   readonly #detector: AgentDetector;
   readonly #screen: ScreenFeed;
   readonly #prompts: WholePrompts;
   readonly #spans: TranscriptSpan[];
-  #savedRun: Saved['stay'];
+  #savedRun: SavedRun | null;
   #detection: Detection;
   #run: AgentRun | null = null;
   #firstSight: { now: number; pid?: number } | undefined;
@@ -238,7 +239,7 @@ export class AgentReader {
     };
   }
 
-  #savedRunOf({ name, process }: DetectedAgent): Saved['stay'] {
+  #savedRunOf({ name, process }: DetectedAgent): SavedRun | null {
     const saved = this.#savedRun;
     return saved?.agent === name && saved.pid === (process?.pid ?? null) ? saved : null;
   }

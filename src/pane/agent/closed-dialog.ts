@@ -15,7 +15,7 @@ const DISMISSED = 'Dismissed';
 const UNKNOWN = 'Answered in the terminal; the choice was not seen';
 
 /** What the screen shows of the conversation, once a dialog has closed. */
-export interface Aftermath extends Pick<AgentScreen, 'isRunning'> {
+export interface ScreenAfterDialog extends Pick<AgentScreen, 'isRunning'> {
   blocks: Block[];
   isAsking: boolean;
 }
@@ -57,8 +57,8 @@ export class ClosedDialog {
   }
 
   /** `later` is how many dialogs followed this one with no pause between, as the questions of a form do. */
-  noteScreen(aftermath: Aftermath, later: number, now: number): void {
-    const { blocks, isRunning } = aftermath;
+  noteScreen(screen: ScreenAfterDialog, later: number, now: number): void {
+    const { blocks, isRunning } = screen;
     const isSameTurn = this.#isSameTurn(blocks);
     const hadStopped = now - (this.#restingSince ?? now) > VERDICT_MS;
     this.#restingSince = isRunning ? undefined : (this.#restingSince ?? now);
@@ -74,7 +74,7 @@ export class ClosedDialog {
     const isSoon = now - this.#firstSeenAt <= VERDICT_MS;
     if (later === 0 && refusals.some(({ mayBeInterrupt }) => isSoon || !mayBeInterrupt)) this.#shown = 'refused';
     else if (refusals.length > 0 || hadStopped) this.#shown = 'unclear';
-    else if (!this.#shown && this.#hasGoneOn(aftermath, fresh)) this.#shown = 'allowed';
+    else if (!this.#shown && this.#hasGoneOn(screen, fresh)) this.#shown = 'allowed';
   }
 
   /** Takes the transcript's tool calls of its turn. Where several fit the dialog, all must have been made. */
@@ -87,7 +87,7 @@ export class ClosedDialog {
   }
 
   /** Some agents go on after a refusal too, so the place where that would stand must be in sight. */
-  #hasGoneOn({ blocks, isAsking }: Aftermath, fresh: Block[]): boolean {
+  #hasGoneOn({ blocks, isAsking }: ScreenAfterDialog, fresh: Block[]): boolean {
     if (!this.open.showsBlocks) return false;
     const turn = lastTurnOf(blocks);
     const unbroken = turn.slice(turn.findLastIndex(({ kind }) => kind === 'cut') + 1);

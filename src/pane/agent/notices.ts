@@ -1,17 +1,12 @@
-import type { LifecycleEvent, LifecycleType } from '../../hooks/types.ts';
+import type { LifecycleType } from '../../hooks/types.ts';
 import { orderAfter } from '../../log/order.ts';
 import type { PaneLog } from '../../log/pane-log.ts';
 import type { EventKind } from '../../protocol/types.ts';
 import { orderAt } from './replace-events.ts';
+import type { HookReport } from './services.ts';
 
 /** The best source that a pane has besides its hooks. */
 export type Coverage = 'none' | 'screen' | 'transcript';
-
-export interface HookReport {
-  event: LifecycleEvent;
-  /** It was made before the daemon started. */
-  historical: boolean;
-}
 
 const ALWAYS: Coverage[] = ['none', 'screen', 'transcript'];
 

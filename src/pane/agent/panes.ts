@@ -2,10 +2,7 @@ import type { ConversationRef } from '../../agents/agent.ts';
 import type { LifecycleEvent, SeenPrompt, SessionRecord } from '../../hooks/types.ts';
 import type { EventWithBody, LogEvent } from '../../protocol/types.ts';
 import { RecentMap } from '../../util/recent-map.ts';
-import type { AgentReader } from './agent-reader.ts';
-import type { AgentServices } from './context.ts';
-import type { HookReport } from './notices.ts';
-import type { ProbedMessage } from './screen-feed.ts';
+import type { AgentServices, HookReport, PaneAgent, ProbedMessage } from './services.ts';
 
 /** Hooks may name panes that are not watched, so what waits for an agent reader is bounded. */
 const MAX_HOOKED_PANES = 1000;
@@ -15,7 +12,7 @@ type PromptListener = (paneId: string, prompts: SeenPrompt[]) => void;
 
 /** The agents of all panes, as the rest of the daemon sees them. */
 export class AgentPanes {
-  readonly #readers = new Map<string, AgentReader>();
+  readonly #readers = new Map<string, PaneAgent>();
   readonly #sessions = new RecentMap<string, SessionRecord>(MAX_HOOKED_PANES);
   readonly #reports = new RecentMap<string, HookReport[]>(MAX_HOOKED_PANES);
   readonly #promptListeners: PromptListener[] = [];

@@ -3,14 +3,14 @@ import { AGENT_NAMES } from '../../agents/registry.ts';
 
 const time = v.nullable(v.number());
 
-const chapter = v.object({
+const savedSpan = v.object({
   conversation: v.object({ agent: v.picklist(AGENT_NAMES), id: v.string(), path: v.string() }),
   section: v.string(),
   after: time,
   until: time,
 });
 
-const stay = v.object({
+const savedRun = v.object({
   agent: v.picklist(AGENT_NAMES),
   pid: v.nullable(v.number()),
   place: v.string(),
@@ -18,10 +18,12 @@ const stay = v.object({
   conversation: v.optional(v.string()),
 });
 
-const schema = v.object({ v: v.literal(1), chapters: v.array(chapter), stay: v.nullable(stay) });
+// The keys are those of checkpoints that are stored already.
+const schema = v.object({ v: v.literal(1), chapters: v.array(savedSpan), stay: v.nullable(savedRun) });
 
-/** What a tenant keeps in a checkpoint. */
+/** What an agent reader keeps in a checkpoint. */
 export type Saved = v.InferOutput<typeof schema>;
+export type SavedRun = v.InferOutput<typeof savedRun>;
 
 export function parseSaved(json: unknown): Saved {
   return v.parse(

@@ -11,16 +11,12 @@ import {
 import { saysAlike } from '../../screen/agent/wording.ts';
 import { type AgentObservation, forgottenAt, type PaneContext } from './context.ts';
 import type { Sections } from './sections.ts';
+import type { ProbedMessage } from './services.ts';
 
 const ID_PREFIX = 'm';
 const COUNT_DIGITS = 8;
 /** The screen shows a message at most this long after its transcript dates it. */
 const MAX_LAG_MS = 5000;
-
-export interface ProbedMessage {
-  kind: MessageKind;
-  text: string;
-}
 
 /** Whether an event is a prompt, reply or error that was read from an agent's screen. */
 export function isScreenMessage({ id }: EventDraft): boolean {
