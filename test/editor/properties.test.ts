@@ -81,6 +81,15 @@ test('any value of a JSON line can be replaced, however it is spaced and escaped
   }
 });
 
+test.for(['a', 'b', 'c'])('member %s can be taken out, however the line is spaced', (key) => {
+  const root = { a: 'a', b: { c: ',"b":' }, c: ['c'] };
+  for (const indent of ['', '\t']) {
+    const splicer = new JsonSplicer(Buffer.from(JSON.stringify(root, null, indent)));
+    splicer.removeMember([key]);
+    expect(JSON.parse(splicer.result())).toEqual({ ...root, [key]: undefined });
+  }
+});
+
 test('of two members with one key, the one that counts is replaced', () => {
   const splicer = new JsonSplicer(Buffer.from('{"a":1,"b":{"a":2},"a":3}'));
   splicer.set(['a'], null);

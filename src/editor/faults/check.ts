@@ -1,4 +1,6 @@
 import type { Fault } from '../../protocol/editor-reports.ts';
+import { parseLine, valueAt } from '../model/entry.ts';
+import { ATTACHED } from '../model/media.ts';
 import type { Part } from '../model/parts.ts';
 import type { ParsedTranscript } from '../model/transcript.ts';
 import { type Edit, removeBlock, setValue } from '../plan/edits.ts';
@@ -14,7 +16,13 @@ export const NO_CONTENT = '(no content)';
 
 /** Tells the model that something was here, and unlike a blank image counts towards no limit. */
 export function replaceWithNote({ entry, path }: Pick<Part, 'entry' | 'path'>, what: string): Edit {
-  return setValue(entry, path, { type: 'text', text: `${NOTE_START}${what}]` });
+  const text = `${NOTE_START}${what}]`;
+  if (path !== ATTACHED) return setValue(entry, path, { type: 'text', text });
+  const filePath = valueAt(parseLine(entry.bytes), ['attachment', 'filename']);
+  return setValue(entry, path, {
+    type: 'text',
+    file: { filePath, content: text, startLine: 1, numLines: 1, totalLines: 1 },
+  });
 }
 
 /** A block of a reply goes without trace. Anywhere else that could leave a prompt or a result empty. */

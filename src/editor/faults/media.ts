@@ -1,5 +1,5 @@
 import { sum } from '../model/collections.ts';
-import { type Medium, mediaOf } from '../model/media.ts';
+import { ATTACHED, type Medium, mediaOf } from '../model/media.ts';
 import { labelOf } from '../model/parts.ts';
 import type { ParsedTranscript } from '../model/transcript.ts';
 import { replaceImages } from '../operations/images.ts';
@@ -24,7 +24,9 @@ export function oversizedImages({ entries }: ParsedTranscript): Diagnosis[] {
     const oversized = mediaOf(entry).filter(
       ({ kind, base64Length }) => kind === 'image' && base64Length > MAX_IMAGE_BASE64,
     );
-    if (oversized.length === 0) return [];
+    const [first] = oversized;
+    if (!first) return [];
+    if (first.path === ATTACHED) return drop(first, 'oversized_image', 'an image of over 5 MiB');
     return {
       kind: 'oversized_image',
       line: entry.line,
@@ -46,9 +48,9 @@ export function mislabelledMedia({ entries }: ParsedTranscript): Diagnosis[] {
     return {
       kind: 'media_type_mismatch',
       line: entry.line,
-      message: `${labelOf(medium)} is ${actual} but is labelled otherwise.`,
+      message: `${nameOf(medium)} is ${actual} but is labelled otherwise.`,
       fix: 'Correct the label.',
-      edits: [setValue(entry, [...path, 'source', 'media_type'], actual)],
+      edits: [setValue(entry, [...path, ...(path === ATTACHED ? ['file', 'type'] : ['source', 'media_type'])], actual)],
     };
   });
 }
@@ -102,10 +104,14 @@ export function drop(medium: Medium, kind: Diagnosis['kind'], what: string): Dia
   return {
     kind,
     line: medium.entry.line,
-    message: `${labelOf(medium)} is ${what}.`,
+    message: `${nameOf(medium)} is ${what}.`,
     fix: 'Replace it with a note.',
     edits: [replaceWithNote(medium, what)],
   };
+}
+
+function nameOf(medium: Medium): string {
+  return medium.path === ATTACHED ? 'The attached file' : labelOf(medium);
 }
 
 function flawOf(medium: Medium): string | undefined {

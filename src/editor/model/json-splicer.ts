@@ -40,6 +40,15 @@ export class JsonSplicer {
     else throw new Error(`No value at ${path.join('.')}.`);
   }
 
+  /** Takes a member out of an object that has others, with one of its commas. */
+  removeMember(path: JsonPath): void {
+    const value = this.#startOf(path);
+    const start = this.#json.lastIndexOf(JSON.stringify(path.at(-1)), value - 1);
+    const end = this.#nextMember(this.#endOfValue(value));
+    const isLast = this.#json[end] === '}';
+    this.#splices.push({ start: isLast ? this.#json.lastIndexOf(',', start) : start, end, text: '' });
+  }
+
   /** Takes elements out of an array, each with one of its commas. At least one element must stay. */
   removeElements(path: JsonPath, unwanted: ReadonlySet<number>): void {
     const elements = this.#elements(this.#startOf(path));

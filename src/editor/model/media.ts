@@ -1,5 +1,5 @@
 import { asObject } from './content.ts';
-import type { FileEntry } from './entry.ts';
+import { type FileEntry, parseLine, valueAt } from './entry.ts';
 import { type ImageHeader, readImageHeader } from './image-header.ts';
 import type { JsonPath } from './json-splicer.ts';
 import { type Part, readParts } from './parts.ts';
@@ -11,18 +11,31 @@ export type Medium = { entry: FileEntry; path: JsonPath; label: unknown; base64L
   | { kind: 'PDF'; header: PdfHeader | undefined }
 );
 
+/** Where an entry holds a file that was named with `@`. Claude Code makes a block of it for each request. */
+export const ATTACHED: JsonPath = ['attachment', 'content'];
+
 const NOT_BASE64 = /[^A-Za-z0-9+/=\r\n]/;
 
 const known = new WeakMap<FileEntry, Medium[]>();
 
 export function mediaOf(entry: FileEntry): Medium[] {
   if (!entry.bytes.includes('"base64"')) return [];
-  const media = known.get(entry) ?? readParts(entry).flatMap(readMedium);
+  const media = known.get(entry) ?? [...readParts(entry), ...attachedFile(entry)].flatMap(readMedium);
   known.set(entry, media);
   return media;
 }
 
-function readMedium({ entry, path, block }: Part): Medium | [] {
+function attachedFile(entry: FileEntry): Pick<Part, 'entry' | 'path' | 'block'>[] {
+  const { type, file } = entry.type === 'attachment' ? asObject(valueAt(parseLine(entry.bytes), ATTACHED)) : {};
+  const { base64: data, type: media_type } = asObject(file);
+  const block =
+    type === 'pdf'
+      ? { type: 'document', source: { type: 'base64', data, media_type: 'application/pdf' } }
+      : { type, source: { type: 'base64', data, media_type } };
+  return data === undefined ? [] : [{ entry, path: ATTACHED, block }];
+}
+
+function readMedium({ entry, path, block }: Pick<Part, 'entry' | 'path' | 'block'>): Medium | [] {
   const { type, data, media_type } = asObject(block.source);
   if (type !== 'base64' || (block.type !== 'image' && block.type !== 'document')) return [];
   const base64 = typeof data === 'string' ? data : '';

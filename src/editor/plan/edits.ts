@@ -11,6 +11,7 @@ export type Edit =
   | { kind: 'remove'; entry: FileEntry }
   | { kind: 'remove-block'; entry: FileEntry; index: number }
   | { kind: 'set'; entry: FileEntry; path: JsonPath; value: unknown }
+  | { kind: 'unset'; entry: FileEntry; path: JsonPath }
   | { kind: 'replace'; entry: FileEntry; lines: Buffer[] };
 
 interface Mend extends Change {
@@ -32,6 +33,10 @@ export function removePair({ call, result }: Pair): Edit[] {
 
 export function setValue(entry: FileEntry, path: JsonPath, value: unknown): Edit {
   return { kind: 'set', entry, path, value };
+}
+
+export function unsetValue(entry: FileEntry, path: JsonPath): Edit {
+  return { kind: 'unset', entry, path };
 }
 
 /** What becomes of each edited entry: nothing, another entry, or several. */
@@ -110,6 +115,9 @@ function rewrite({ bytes }: FileEntry, edits: Edit[]): Buffer[] {
   const splicer = new JsonSplicer(bytes);
   const blocks = removedBlocks(edits);
   if (blocks.size > 0) splicer.removeElements(CONTENT, blocks);
-  for (const edit of edits) if (edit.kind === 'set') splicer.set(edit.path, edit.value);
+  for (const edit of edits) {
+    if (edit.kind === 'set') splicer.set(edit.path, edit.value);
+    if (edit.kind === 'unset') splicer.removeMember(edit.path);
+  }
   return [splicer.result()];
 }

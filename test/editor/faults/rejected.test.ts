@@ -90,6 +90,35 @@ describe('what stays', () => {
   });
 });
 
+describe('a file that was named with @', () => {
+  const image = (bytes, type = 'image/png') => ({ type: 'image', file: { base64: bytes.toString('base64'), type } });
+  const attach = (chat, content) =>
+    chat.entry('attachment', { attachment: { type: 'file', filename: '/srv/shop/shot', content } }).end();
+  const attachedIn = ({ records }) => records.find(({ attachment }) => attachment).attachment.content;
+
+  test.for([
+    ['image_dimensions', image(png(400, 9000))],
+    ['oversized_image', image(png(9, 9, 4_000_000))],
+    ['unreadable_image', image(Buffer.from('<html>'))],
+    ['too_many_pages', { type: 'pdf', file: { base64: Buffer.from(pdf(101)).toString('base64') } }],
+  ])('becomes a note: %s', ([kind, content]) => {
+    expect(attachedIn(mended(attach(conversation(), content), kind))).toMatchObject({
+      type: 'text',
+      file: { filePath: '/srv/shop/shot', content: expect.stringContaining('Removed because') },
+    });
+  });
+
+  test('gets its true label', () => {
+    const repaired = mended(attach(conversation(), image(png(9, 9), 'image/gif')), 'media_type_mismatch');
+    expect(attachedIn(repaired)).toEqual(image(png(9, 9)));
+  });
+
+  test('counts among the images, and stays if it is sound', () => {
+    expect(repair(attach(screenshots(19), image(png(9, 9)))).faults).toEqual([]);
+    expect(attachedIn(mended(attach(screenshots(20), image(png(9, 9))), 'image_dimensions')).type).toBe('image');
+  });
+});
+
 describe('a recorded error', () => {
   const failing = (chat, error) =>
     chat.entry('assistant', {
@@ -99,6 +128,14 @@ describe('a recorded error', () => {
   const thought = () =>
     conversation()
       .reply([thinking('Hmm.'), text('Fixed.')])
+      .prompt('More');
+  const served = (tool, fields) =>
+    conversation()
+      .reply([
+        call('srvtoolu_1', { type: 'server_tool_use' }),
+        result('srvtoolu_1', 'sealed', { type: `${tool}_tool_result` }),
+        { ...text('Fixed.'), ...fields },
+      ])
       .prompt('More');
   const loadedTool = () =>
     exchange(call('a'), result('a', [{ type: 'tool_reference', tool_name: 'gone' }])).prompt('More');
@@ -130,6 +167,38 @@ describe('a recorded error', () => {
       () => shown({ ...text('Notes'), cache_control: { type: 'ephemeral' } }),
       'invalid_block',
       'ephemeral',
+    ],
+    ['reasoning `encrypted_content` was not issued to this caller', thought, 'invalid_thinking', 'Hmm.'],
+    ['Advisor tool result content could not be processed', () => served('advisor'), 'invalid_block', 'srvtoolu'],
+    [
+      'Invalid `encrypted_stdout` in `encrypted_code_execution_result` block',
+      () => served('bash_code_execution'),
+      'invalid_block',
+      'srvtoolu',
+    ],
+    [
+      'messages.1.content.1: Invalid `encrypted_content` in `search_result` block',
+      () => served('web_search', { citations: [{ encrypted_index: 'sealed' }] }),
+      'invalid_block',
+      'sealed',
+    ],
+    [
+      'messages.1.content.0.tool_use.caller: Extra inputs are not permitted',
+      () => exchange(call('a', { caller: { type: 'direct' } }), result('a')),
+      'invalid_block',
+      '"caller"',
+    ],
+    [
+      'messages.2.content.0.tool_result.content.0.text.annotations: Extra inputs are not permitted',
+      () => exchange(call('a'), result('a', [{ annotations: null, ...text('Rows') }])),
+      'invalid_block',
+      '"annotations"',
+    ],
+    [
+      'messages.1.content.0.thinking.cache_control: Extra inputs are not permitted',
+      () => conversation().reply([{ ...thinking('Hmm.'), cache_control: { type: 'ephemeral' } }, text('Fixed.')]),
+      'invalid_thinking',
+      'Hmm.',
     ],
     [
       'diagnostics.previous_message_id: must be the `id` from a prior response',
