@@ -2,8 +2,13 @@
 const CONTEXT_TAG = [
   'system[-_](?:reminder|instructions?)',
   'ide_\\w+',
-  '(?:editor|environment|hook|injected|memory|session)[-_]context',
+  '(?:additional|editor|environment|hook|injected|memory|session)[-_]context',
   'editor_(?:selection|cursor)(?= path=")',
+  '(?:browser|canvas)_selection',
+  '(?:current|linked)_note',
+  '(?:attached|context)_files',
+  '(?:session-start|user-prompt-submit)-hook',
+  'local-command-caveat',
   '(?:browser|user)_instructions?',
   'in-app-browser-context',
   'environment_details',
@@ -18,9 +23,9 @@ const OPENING_TAG = new RegExp(`^<(${CONTEXT_TAG})(?: [^>]*)?>`);
 const CLOSING_TAG = /<\/([\w-]+)>$/;
 const LONGEST_TAG = 40;
 
-/** Context in words: Gemini CLI's and Qwen Code's from an editor, and the modes of oh-my-opencode. */
+/** Context in words: Gemini CLI's and Qwen Code's from an editor, the modes of oh-my-opencode, and Codex's AGENTS.md. */
 const PREAMBLE =
-  /^Here is (?:a summary of changes in )?the user's (?:current )?editor context[^\n]*\n```\w*\n.*?\n```|^\[(?:search|analyze)-mode\]\n.*?\n---\n/s;
+  /^Here is (?:a summary of changes in )?the user's (?:current )?editor context[^\n]*\n```\w*\n.*?\n```|^\[(?:search|analyze)-mode\]\n.*?\n---\n|^# AGENTS\.md instructions[^\n]*\s+<INSTRUCTIONS>.*?<\/INSTRUCTIONS>/s;
 
 /** Codex's editor extension and desktop app put sections first, each under a heading, and then the person's words. */
 const SECTIONS = /^# [^\n]*:\r?\n/;
@@ -30,7 +35,7 @@ const KNOWN_SECTION = /^# (?:Context from my IDE setup|Files mentioned by the us
 /** An editor may put the person's words in a tag of their own, after any number of others. */
 const QUERY_START = /(?:^|<\/[\w-]+>\s*)<user_query>/;
 const QUERY_END = '</user_query>';
-const BEFORE_QUERY = /^<(?:user_query|user_info|timestamp|attached_files|additional_data)>/;
+const BEFORE_QUERY = /^<(?:user_query|user_info|timestamp|additional_data)>/;
 
 /** What a person typed of a message. Only its two ends are looked at: anywhere else, a tag is their own text. */
 export function typedText(message: string): string {
@@ -57,8 +62,9 @@ function queryIn(text: string): string | undefined {
 }
 
 function leadingContext(text: string): number {
-  const tag = OPENING_TAG.exec(text)?.[1];
+  const [opening = '', tag] = OPENING_TAG.exec(text) ?? [];
   if (!tag) return PREAMBLE.exec(text)?.[0].length ?? 0;
+  if (opening.endsWith('/>')) return opening.length;
   const end = text.indexOf(`</${tag}>`);
   return end < 0 ? 0 : end + `</${tag}>`.length;
 }

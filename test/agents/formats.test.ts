@@ -80,6 +80,28 @@ test('Claude Code: queued prompts, pastes, slash commands, shell mode, errors an
   ]);
 });
 
+test('Claude Code: words that follow a hook’s output are a prompt, and its output alone is none', async () => {
+  const entries = await entriesOf('claude', [
+    user('<user-prompt-submit-hook>A rule</user-prompt-submit-hook>'),
+    user('<user-prompt-submit-hook>A rule</user-prompt-submit-hook>\nFix it'),
+    user('<local-command-caveat>Ignore this</local-command-caveat>\n<local-command-stdout>Done</local-command-stdout>'),
+    user('<system-reminder>A rule</system-reminder>\n<command-name>/clear</command-name>'),
+  ]);
+  expect(linesOf(entries)).toEqual(['prompt: Fix it', 'notice: /clear']);
+});
+
+test('pi: a question that was cancelled says so', async () => {
+  const call = { type: 'toolCall', id: 'a', name: 'question', arguments: { question: 'Tea?', options: ['Yes'] } };
+  const entries = await entriesOf('pi', [
+    { type: 'message', message: { role: 'assistant', content: [call] } },
+    {
+      type: 'message',
+      message: { role: 'toolResult', toolCallId: 'a', content: 'User cancelled', details: { answer: null } },
+    },
+  ]);
+  expect(linesOf(entries)).toEqual(['question: Tea?', 'answer: User cancelled']);
+});
+
 test('Codex: a fork reads on into its parent, up to where it left', async () => {
   const { home, conversation: parent } = opened('codex', { beats: [{ prompt: 'One' }, { reply: 'Two' }] });
   const header = { history_base: { thread_id: parent.id, end_ordinal_exclusive: parent.time + 1 } };

@@ -16,6 +16,10 @@ test.each([
   '<user_query>\nFix it\n</user_query>',
   '<timestamp>Tuesday, 1:11 PM</timestamp>\r\n<attached_files>\na.ts\n</attached_files>\n<user_query>Fix it</user_query>',
   '<user_query>Fix it</user_query>\n<system_reminder>Be brief</system_reminder>',
+  'Fix it\n\n<current_note>\na.md\n</current_note>\n\n<context_files>\nb.md\n</context_files>',
+  '<session-start-hook>A rule</session-start-hook>\n<attached_files>a.ts</attached_files>\nFix it',
+  '<ide_opened_file path="a.ts"/>\nFix it',
+  '# AGENTS.md instructions for /srv/shop\r\n\r\n<INSTRUCTIONS>\r\nA rule\r\n</INSTRUCTIONS>\r\nFix it',
   '<terminal name="zsh">ls</terminal>\nFix it',
   "Here is the user's editor context as a JSON object. This is for your information only.\n```json\n{}\n```\nFix it",
 ])('context is taken off %j', (message) => {
@@ -32,6 +36,7 @@ test.each([
   'Why does it send <user_query>this</user_query>',
   '<b>Why</b> does it send <user_query>this</user_query>',
   '<user_query>this</user_query> is what it sends',
+  '# AGENTS.md instructions are ignored\nWhy?',
   '# Plan:\nFix it',
 ])('%j is all the person’s', (message) => {
   expect(typedText(message)).toBe(message);

@@ -93,7 +93,7 @@ function diffOf(details: ToolUseResult | undefined): string | undefined {
 
 function userSteps({ uuid, timestamp: time, message, origin, isMeta, isCompactSummary }: ClaudeRecord): Step[] {
   if (isMeta || isCompactSummary || !isHuman(origin) || blocksOf(message, 'tool_result').length > 0) return [];
-  const text = textOf(message?.content).trim();
+  const text = typedText(textOf(message?.content));
   if (text.startsWith('[Request interrupted by user')) return [TURN_END, notice('interrupted', uuid, time)];
   if (/^<bash-(input|stdout|stderr)>/.test(text)) return shellModeSteps(text, uuid, time);
   if (/^<command-(name|message)>/.test(text)) {

@@ -45,6 +45,7 @@ interface Arguments extends Replacement {
 }
 
 const FAILURE = /\n*Command exited with code (\d+)$/;
+const CANCELLED = /^User cancelled.*/;
 /** The files that were named with @ on the command line. */
 const ATTACHED_FILES = /^(?:<file name="[^"\n]*">.*?<\/file>\n)+/s;
 const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n.*?\n<\/skill>\s*/s;
@@ -77,7 +78,7 @@ function messageSteps(message: Message, key: string | undefined, time: Time): St
         failed: isError,
         exitCode: isError ? numberIn(text, FAILURE) : 0,
       };
-      const answers = [details?.answer];
+      const answers = [details?.answer ?? CANCELLED.exec(text)?.[0]];
       return [{ type: 'result', callId: toolCallId, time, ...outcome, diff: details?.patch?.trimEnd(), answers }];
     }
     case 'bashExecution':
