@@ -1,3 +1,4 @@
+import { orderAfter } from '../../log/order.ts';
 import type { PaneLog } from '../../log/pane-log.ts';
 import type { EventDraft, LogEvent, Question } from '../../protocol/types.ts';
 import type { Block } from '../../screen/agent/blocks.ts';
@@ -16,6 +17,8 @@ import type { Sections } from './sections.ts';
 const COMPARED_LETTERS = 60;
 const MAX_CALLS = 20;
 const MAX_CLOSED = 20;
+/** A dialog that outlasts an interruption by more than this was not what caused it. */
+const MAX_CLOSING_MS = 3000;
 
 type Asked = Pick<EventDraft, 'text' | 'meta'>;
 
@@ -86,7 +89,7 @@ export class AgentQuestions {
     if (isAsking) this.#form = [];
     if (!closed) return;
     const draft = { ts: date, kind: 'answer', text: closed.answer, source: 'screen', historical: false } as const;
-    if (!this.#answerTo(closed.id)) this.log.append({ ...draft, meta: { question: closed.id } }, this.sections.start);
+    if (!this.#answerTo(closed.id)) this.#logAnswer({ ...draft, meta: { question: closed.id } });
   }
 
   /** Brings the answers that were logged from the screen up to date with the evidence. */
@@ -120,6 +123,16 @@ export class AgentQuestions {
       if (draft.kind === 'question') return this.#mergeQuestion(draft);
       return draft.kind === 'answer' ? this.#mergeAnswer(draft) : [draft];
     });
+  }
+
+  /** A refusal may end the turn, and the transcript tell of that before the dialog has left the screen. */
+  #logAnswer(draft: Omit<EventDraft, 'id' | 'order'>): void {
+    const [previous, newest] = this.log.events.slice(-2);
+    const isCause = newest?.meta?.reason === 'interrupted' && (draft.ts ?? 0) - (newest.ts ?? 0) <= MAX_CLOSING_MS;
+    if (previous && isCause) {
+      const order = orderAfter(previous.order, this.log.seq + 1);
+      this.log.put({ ...draft, id: order, order });
+    } else this.log.append(draft, this.sections.start);
   }
 
   #mergeQuestion(draft: EventDraft): EventDraft[] {

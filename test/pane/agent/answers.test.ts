@@ -120,6 +120,21 @@ describe('in a bound pane', () => {
   });
 
   test.each([
+    [100, ['prompt', 'question', 'answer', 'notice']],
+    [10_000, ['prompt', 'question', 'notice', 'answer']],
+  ])('a dialog that closes %i ms after the transcript tells of an interruption', async (afterMs, kinds) => {
+    const { pane, conversation, show } = await watched('claude', { isBound: true });
+    conversation.tellNow(PROMPT);
+    await show([PROMPT], ASKING);
+    vi.advanceTimersByTime(100);
+    const message = { content: '[Request interrupted by user for tool use]' };
+    appendLines(conversation.path, [{ type: 'user', uuid: 'stop', timestamp: iso(Date.now()), message }]);
+    await show([PROMPT], ASKING);
+    await show([PROMPT, REFUSAL], {}, afterMs);
+    expect(pane.log.events.map(({ kind }) => kind)).toEqual(kinds);
+  });
+
+  test.each([
     ['asked', 'followed'],
     ['answered', 'followed'],
     ['answered', 'yet to be found'],
