@@ -32,7 +32,8 @@ function attachedFile(entry: FileEntry): Pick<Part, 'entry' | 'path' | 'block'>[
     type === 'pdf'
       ? { type: 'document', source: { type: 'base64', data, media_type: 'application/pdf' } }
       : { type, source: { type: 'base64', data, media_type } };
-  return data === undefined ? [] : [{ entry, path: ATTACHED, block }];
+  // A file that was only described to the model is stored with no data.
+  return data ? [{ entry, path: ATTACHED, block }] : [];
 }
 
 function readMedium({ entry, path, block }: Pick<Part, 'entry' | 'path' | 'block'>): Medium | [] {

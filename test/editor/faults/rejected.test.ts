@@ -108,6 +108,10 @@ describe('a file that was named with @', () => {
     });
   });
 
+  test('is no fault when it was stored without its data', () => {
+    expect(repair(attach(conversation(), { type: 'pdf', file: { base64: '' } })).faults).toEqual([]);
+  });
+
   test('gets its true label', () => {
     const repaired = mended(attach(conversation(), image(png(9, 9), 'image/gif')), 'media_type_mismatch');
     expect(attachedIn(repaired)).toEqual(image(png(9, 9)));
