@@ -35,7 +35,11 @@ export interface AgentStore {
   /** Whether these processes have said in the store that a person is talking to them. */
   hasSession?(process: Pick<AgentProcess, 'pids' | 'env'>): Promise<boolean>;
   /** Its conversations in these directories, or with null in all, in no order. What cannot be read is left out. */
-  list(directories: string[] | null, env: Environment): Promise<StoredConversation[]>;
+  list(
+    directories: string[] | null,
+    env: Environment,
+    onSkipped?: (skipped: SkippedFile) => void,
+  ): Promise<StoredConversation[]>;
   /** Opens nothing until a method is called, and holds nothing open between calls. */
   read(conversation: ConversationRef): Transcript;
   /** The command line that reopens a conversation from its directory. */
@@ -113,6 +117,12 @@ export interface ConversationRef {
 export interface Binding extends ConversationRef {
   /** What the agent's own status file says, where it keeps one. */
   activity?: Activity;
+}
+
+/** A file that may hold a conversation, but could not be read. */
+export interface SkippedFile {
+  file: string;
+  reason: string;
 }
 
 export interface StoredConversation extends Conversation {

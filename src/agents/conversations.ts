@@ -8,8 +8,8 @@ import { agentsWith } from './registry.ts';
 
 export interface ConversationListing {
   conversations: Conversation[];
-  /** The agents that have a store which could not be read at all. */
-  left_out: { agent: AgentName; reason: string }[];
+  /** What could not be read: one file of an agent's, or else its whole store. */
+  left_out: { agent: AgentName; reason: string; file?: string }[];
 }
 
 /** Every agent's conversations in one directory, newest first. `names` are the paths that it has or once had. */
@@ -18,7 +18,10 @@ export async function listConversations(names: string[], env: Environment): Prom
   const listing: ConversationListing = { conversations: [], left_out: [] };
   for (const agent of agentsWith('store')) {
     try {
-      listing.conversations = listing.conversations.concat(newestOfEach(await agent.store.list(directories, env)));
+      const stored = await agent.store.list(directories, env, (skipped) =>
+        listing.left_out.push({ agent: agent.name, ...skipped }),
+      );
+      listing.conversations = listing.conversations.concat(newestOfEach(stored));
     } catch (error) {
       listing.left_out.push({ agent: agent.name, reason: messageOf(error) });
     }

@@ -128,6 +128,35 @@ test('a compressed rollout that is cut short gives its start, and one that is no
   expect([await list(home), await transcript.tail(10)]).toEqual([[], []]);
 });
 
+test.for([
+  ['it is cut short or damaged', (plain) => frame([plain]).subarray(0, 60)],
+  ['it is cut short or damaged', () => ''],
+  ['its window is over 8 MiB', (plain) => frame([plain], { windowLog: 24 })],
+  ['it does not start with a session', () => frame([Buffer.from('{}\n')])],
+])('a compressed rollout that cannot be listed is named: %s (%#)', async ([cause, pack]) => {
+  const { home, path } = opened('codex', { beats: prompts('one') });
+  converse('codex', home, { beats: prompts('sound') });
+  writeFileSync(`${path}.zst`, pack(compress(path)));
+  expect(await listConversations(['/srv/tea'], { HOME: home })).toMatchObject({
+    conversations: [{ title: 'sound' }],
+    left_out: [{ agent: 'codex', file: `${path}.zst`, reason: `It cannot be read: ${cause}.` }],
+  });
+});
+
+test.for([
+  [
+    'lies past the head',
+    (header, rest) => frame([header, ...Array(129).fill({ repeats: 128 * 1024, byte: 32 }), rest]),
+  ],
+  ['was cut off', (header, rest) => frame([header, rest]).subarray(0, -9)],
+])('a compressed rollout whose first prompt %s is listed with no title', async ([_, pack]) => {
+  const { home, conversation, path } = opened('codex', { beats: prompts('one') });
+  const plain = compress(path);
+  const second = plain.indexOf('\n') + 1;
+  writeFileSync(`${path}.zst`, pack(plain.subarray(0, second), plain.subarray(second)));
+  expect(await list(home)).toMatchObject([{ id: conversation.id, title: '' }]);
+});
+
 test('a compressed rollout past the limit is still listed, and a notice stands for its turns', async () => {
   const { home, first, third } = rewoundTwice();
   const listed = await list(home);

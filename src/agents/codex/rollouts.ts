@@ -1,8 +1,10 @@
 import { basename, join } from 'node:path';
+import type { SkippedFile } from '../agent.ts';
 import { type FileOpener, pathsIn, statOf, withFile } from '../store/files.ts';
 import { rememberByFile } from '../store/remember.ts';
 import { promptIn, TranscriptEnds, titleFrom } from '../store/transcript-ends.ts';
-import { withZstdFile, withZstdHead } from '../store/zstd.ts';
+import { HEAD_BYTES, withZstdFile, withZstdHead } from '../store/zstd.ts';
+import { extentOf } from '../store/zstd-frames.ts';
 import { type CodexRecord, createCodexDecoder } from './records.ts';
 
 /** A thread's first rollout is `rollout-TIME-THREAD.jsonl`. Each rewind starts a `rollout-TIME-THREAD_SEGMENT.jsonl`. */
@@ -76,6 +78,23 @@ export function lastUseOf({ path }: Rollout): Promise<number | null> {
   return readLastUse(fileOf(path));
 }
 
+/** Whether it is compressed, and a list cannot see all that it holds. */
+export async function isPartlyHidden({ path }: Rollout): Promise<boolean> {
+  const extent = await readExtent(fileOf(path));
+  return extent !== null && (!extent.isWhole || extent.maxUnpacked > HEAD_BYTES);
+}
+
+/** Why a compressed rollout has no head. A plain one without a head may just have been begun. */
+export async function whyUnreadable({ path }: Rollout): Promise<SkippedFile | undefined> {
+  const file = fileOf(path);
+  const extent = await readExtent(file);
+  if (!extent) return undefined;
+  const cause = extent.excess ?? (extent.isWhole ? 'it does not start with a session' : 'it is cut short or damaged');
+  return { file, reason: `It cannot be read: ${cause}.` };
+}
+
+const readExtent = rememberByFile(async (file) => (file.endsWith(COMPRESSED) ? withFile(file, extentOf) : null));
+
 const readHeader = rememberByFile(async (file) => {
   const first = await skimHead(file, (ends) => ends.first((record) => record));
   if (first?.type !== 'session_meta' || !first.payload) return null;
@@ -90,11 +109,11 @@ const readFirstPrompt = rememberByFile((file) => {
 });
 
 const readLastUse = rememberByFile(async (file) => {
-  const isCompressed = file.endsWith(COMPRESSED);
   const stats = statOf(file);
   const modified = stats && Math.floor(stats.mtimeMs);
-  if (isCompressed && stats && stats.size > MAX_SKIMMED_ZSTD) return modified;
-  const open = isCompressed ? withZstdFile : withFile;
+  const extent = await readExtent(file);
+  if (extent && (extent.end > MAX_SKIMMED_ZSTD || extent.maxUnpacked > HEAD_BYTES)) return modified;
+  const open = extent ? withZstdFile : withFile;
   return open(file, (opened) => new TranscriptEnds<CodexRecord>(opened).lastTime('timestamp')).catch(() => modified);
 });
 

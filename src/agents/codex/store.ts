@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { startsWithContext } from '../../text/typed-text.ts';
-import type { ConversationRef, Environment, StoredConversation, Transcript } from '../agent.ts';
+import type { ConversationRef, Environment, SkippedFile, StoredConversation, Transcript } from '../agent.ts';
 import { configFolder, pathsIn } from '../store/files.ts';
 import { pace } from '../store/pace.ts';
 import { rememberByFile } from '../store/remember.ts';
@@ -12,11 +12,13 @@ import { type CodexRecord, createCodexDecoder } from './records.ts';
 import {
   firstPromptOf,
   headsOf,
+  isPartlyHidden,
   lastUseOf,
   type Rollout,
   type RolloutHead,
   rolloutsAmong,
   rolloutsIn,
+  whyUnreadable,
   withRollout,
 } from './rollouts.ts';
 
@@ -33,9 +35,13 @@ export function codexRoot(env: Environment): string {
   return configFolder(env, 'CODEX_HOME', '.codex');
 }
 
-export function listCodex(directories: string[] | null, env: Environment): Promise<StoredConversation[]> {
+export function listCodex(
+  directories: string[] | null,
+  env: Environment,
+  onSkipped?: (skipped: SkippedFile) => void,
+): Promise<StoredConversation[]> {
   const root = codexRoot(env);
-  return describeThreads(root, rolloutsIn(root), directories);
+  return describeThreads(root, rolloutsIn(root), directories, onSkipped);
 }
 
 /** One conversation for each thread among these rollouts. Its path is that of its newest. */
@@ -43,6 +49,7 @@ export async function describeThreads(
   root: string,
   rollouts: Rollout[],
   directories: string[] | null,
+  onSkipped?: (skipped: SkippedFile) => void,
 ): Promise<StoredConversation[]> {
   const names = await threadNames(root);
   const threads = new Map<string, Rollout[]>();
@@ -53,10 +60,15 @@ export async function describeThreads(
     await pace();
     const heads = await headsOf(thread);
     const newest = heads.at(-1);
-    if (!newest || newest.isSubagent || directories?.includes(newest.cwd) === false) continue;
+    if (newest && (newest.isSubagent || directories?.includes(newest.cwd) === false)) continue;
+    for (const headless of thread.filter(({ path }) => !heads.some((head) => head.path === path))) {
+      const skipped = onSkipped && (await whyUnreadable(headless));
+      if (skipped) onSkipped(skipped);
+    }
+    if (!newest) continue;
     const { id, cwd: directory, path } = newest;
     const title = names.get(id) || (await firstPromptIn(heads));
-    const hasTurns = title || newest.base || isRewind(newest);
+    const hasTurns = title || newest.base || isRewind(newest) || (await isPartlyHidden(newest));
     const last_used = hasTurns ? await lastUseOf(newest) : null;
     if (last_used !== null) conversations.push({ agent: 'codex', id, last_used, title, directory, path });
   }

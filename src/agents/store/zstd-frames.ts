@@ -17,6 +17,10 @@ export interface ReadableExtent {
   end: number;
   /** The limit that the rest passes. */
   excess?: string;
+  /** Those bytes unpack to no more than this. */
+  maxUnpacked: number;
+  /** They are whole frames, and all of the file. */
+  isWhole: boolean;
 }
 
 /** Finds whether a Zstandard file is too costly to unpack, from its headers alone. Damage is left to the decoder. */
@@ -24,9 +28,11 @@ export function extentOf(packed: OpenFile): ReadableExtent {
   let offset = 0;
   /** Null between frames. */
   let frame: Frame | null = null;
-  for (let blocks = 0; offset < packed.stats.size; blocks++) {
+  let blocks = 0;
+  const upTo = (end: number, isWhole = false) => ({ end, maxUnpacked: blocks * BLOCK_BYTES, isWhole });
+  for (; offset < packed.stats.size; blocks++) {
     if (blocks === MAX_BLOCKS) {
-      return { end: offset, excess: `it unpacks to more than ${(MAX_BLOCKS * BLOCK_BYTES) / MiB} MiB` };
+      return { ...upTo(offset), excess: `it unpacks to more than ${(MAX_BLOCKS * BLOCK_BYTES) / MiB} MiB` };
     }
     if (!frame) {
       const header = bytesAt(packed, offset, LONGEST_HEADER);
@@ -36,7 +42,7 @@ export function extentOf(packed: OpenFile): ReadableExtent {
       }
       if (header.readUInt32LE() !== FRAME_MAGIC) break;
       frame = frameOf(header);
-      if (frame.window > MAX_WINDOW) return { end: offset, excess: `its window is over ${MAX_WINDOW / MiB} MiB` };
+      if (frame.window > MAX_WINDOW) return { ...upTo(offset), excess: `its window is over ${MAX_WINDOW / MiB} MiB` };
       offset += frame.headerBytes;
     }
     const block = bytesAt(packed, offset, BLOCK_HEADER).readUIntLE(0, BLOCK_HEADER);
@@ -46,7 +52,7 @@ export function extentOf(packed: OpenFile): ReadableExtent {
       frame = null;
     }
   }
-  return { end: packed.stats.size };
+  return upTo(packed.stats.size, blocks > 0 && !frame && offset === packed.stats.size);
 }
 
 interface Frame {

@@ -9,6 +9,8 @@ import { extentOf } from './zstd-frames.ts';
 const INPUT_BYTES = 1024;
 /** Transcripts are read from the end, so this much of it is kept from the first pass. Most fit whole. */
 const TAIL_BYTES = 16 * MiB;
+/** A list unpacks no more than this of each file. */
+export const HEAD_BYTES = 16 * MiB;
 
 interface Ending {
   size: number;
@@ -44,14 +46,14 @@ function endingOf(packed: OpenFile, path: string): Promise<Ending> {
   return new ZstdReader(packed).ending();
 }
 
-/** The same without that pass, for reading from the start only. A file that is too large ends at the limit. */
+/** The same without that pass, for reading from the start only. The file ends at `HEAD_BYTES`, or where it passes a limit. */
 export function withZstdHead<Result>(
   path: string,
   use: (file: OpenFile) => Promise<Result> | Result,
 ): Promise<Result | null> {
   return withFile(path, (packed) => {
     const reader = new ZstdReader(packed, extentOf(packed).end);
-    const stats = { ...packed.stats, size: Number.POSITIVE_INFINITY };
+    const stats = { ...packed.stats, size: HEAD_BYTES };
     return use({ stats, read: (start, length) => reader.read(start, length) });
   });
 }

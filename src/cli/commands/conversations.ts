@@ -28,7 +28,7 @@ export default defineCommand({
     const directories = [directory, ...also].map((name) => resolve(name));
     const { conversations, left_out } = await list(directories, exec, start);
 
-    for (const { agent, reason } of left_out) report(`${agent} was left out. ${reason}`);
+    for (const { agent, file, reason } of left_out) report(`${file ?? agent} was left out. ${reason}`);
     if (json) printJson(conversations);
     else if (conversations.length > 0) print(table(conversations));
     else report(`No conversations in ${directories.join(' or ')}.`);

@@ -32,7 +32,7 @@ const listingSchema = v.object({
       ),
     }),
   ),
-  left_out: v.array(v.object({ agent: agentName, reason: v.string() })),
+  left_out: v.array(v.object({ agent: agentName, reason: v.string(), file: v.optional(v.string()) })),
 });
 
 interface Remote {
