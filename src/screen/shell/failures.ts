@@ -22,7 +22,7 @@ const LABELS = [
 export const ERROR_LABEL = new RegExp(`^(?:${LABELS.join('|')})\\s?[:：]`);
 
 const FAILURE = [
-  /(?:^|[\s[|"=])(?:ERROR|FATAL|CRITICAL|PANIC|FAIL|FAILED|FAILURE)(?:[\s\]:!|"]|$)/,
+  /(?:^|[\s[|=]|(?<!, )")(?:ERROR|FATAL|CRITICAL|PANIC|FAIL|FAILED|FAILURE)(?:[\s\]:!|"]|$)/,
   /(?:^|[\s:])(?:[Ff]atal(?: error)?|[Ee]rror|panic)(?:\[\w+\]| [A-Z]+\d+)?:/,
   ERROR_LABEL,
   /^\s*(?:Uncaught |Unhandled )?[\w.$]*(?:Error|Exception)(?::| \[|$)/,

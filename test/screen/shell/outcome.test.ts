@@ -69,6 +69,7 @@ test.for([
   ['egrep a b', 'grep: warning: stray \\ before a'],
   ['git --help', 'usage: git [-v | --version]'],
   ['eslint .', '✖ 2 problems (0 errors, 2 warnings)'],
+  ['serve --help', '  --log-level  [choices: "DEBUG", "INFO", "ERROR"]'],
   ['./report', '3 failed logins were blocked\n12 errors fixed'],
 ])('nothing is guessed of %s from %j', ([command, output]) => {
   expect(guess(command, output)).toBeUndefined();
