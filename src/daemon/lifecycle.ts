@@ -10,6 +10,7 @@ import { stateFolder, stateRoot } from '../state/paths.ts';
 import { describeServer } from '../tmux/describe-server.ts';
 import { isSameServer } from '../tmux/listing.ts';
 import { assertMayConnect } from '../tmux/run.ts';
+import { SMALL_MALLOC } from './memory.ts';
 import { currentBuild, type DaemonRun, runFile } from './run-file.ts';
 
 export const DAEMON_LOG = 'daemon.log';
@@ -89,7 +90,7 @@ function spawnDaemon(socket: string): Attempt {
   const attempt: Attempt = { failure: null, hasEnded: false };
   const child = spawn(lastingNode(), [CLI_BUNDLE, '-S', socket, 'serve'], {
     cwd: '/',
-    env: { ...process.env, PANELOG_STATE_DIR: stateRoot(), TMUX_PANE: undefined },
+    env: { ...SMALL_MALLOC, ...process.env, PANELOG_STATE_DIR: stateRoot(), TMUX_PANE: undefined },
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });

@@ -1,6 +1,5 @@
 import type { Server } from 'node:http';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { createAdaptorServer } from '@hono/node-server';
 import { PaneStore } from '../log/pane-store.ts';
 import { AgentPanes } from '../pane/agent/panes.ts';
@@ -32,6 +31,7 @@ import { hooks } from './features/hooks.ts';
 import { notifications } from './features/notifications.ts';
 import { AlreadyRunning, DAEMON_LOG, TOKEN_CHANGED } from './lifecycle.ts';
 import { listen } from './listen.ts';
+import { keepHeapSmall } from './memory.ts';
 import { currentBuild, type DaemonRun, runFile } from './run-file.ts';
 
 const FEATURES = [hooks, conversations, editor, control, catchUp, notifications, history];
@@ -40,12 +40,10 @@ const TMUX_PATIENCE_MS = 10_000;
 const STOP_PATIENCE_MS = 15_000;
 /** Each request checks too. Waking for this is a good part of what an idle daemon costs. */
 const LOCK_CHECK_MS = 5000;
-/** Left alone, V8 lets the heap grow to four times what is in use. The archive's thread also collects by itself. */
-const V8_FLAGS = ['--optimize-for-size', '--semi-space-growth-factor=1', '--expose-gc'];
 
 /** Makes this process the daemon of a tmux server, and gives its URL. It runs until that server or a signal ends it. */
 export async function serve(socket: string): Promise<string> {
-  for (const flag of V8_FLAGS) setFlagsFromString(flag);
+  keepHeapSmall();
   const stateFolder = stateFolderOf(socket);
   const build = currentBuild();
   const last = await runFile(stateFolder).read();
