@@ -3,7 +3,9 @@ export const DISTURBANCES = {
   resize({ machine: { pane }, random, shell }) {
     // The scripted agents do not draw themselves again.
     if (pane.job && shell.command.isAgent) return;
-    pane.terminal.resize(random.pick([70, 80, 100]), random.pick([24, 30, 40]));
+    const [width, height] = [random.pick([70, 80, 100]), random.pick([24, 30, 40])];
+    // xterm cuts the cursor's line where tmux rewraps it, and only a shell would draw it again.
+    if (!pane.job || pane.terminal.fitsCursorLine(width)) pane.terminal.resize(width, height);
   },
 
   close({ machine }) {

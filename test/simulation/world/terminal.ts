@@ -25,6 +25,11 @@ export class Terminal {
     return this.#xterm.buffer.normal.baseY;
   }
 
+  fitsCursorLine(width) {
+    const { active } = this.#xterm.buffer;
+    return active.cursorX < width && !active.getLine(active.baseY + active.cursorY).isWrapped;
+  }
+
   write(text) {
     // The public `write` waits for a real timer.
     this.#xterm._core._inputHandler.parse(text);
