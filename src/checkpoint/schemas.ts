@@ -54,6 +54,8 @@ export const checkpointSchema = v.object({
   abandoned: v.optional(v.array(v.string())),
   /** The shell is zsh, which cannot be seen while a program has the pane. */
   wraps_by_hand: v.optional(v.boolean()),
+  /** The address of a line that had been read, but was not yet known to have been entered. */
+  undecided_from: v.optional(v.number()),
   /** What the agent reader saved. */
   tenant: v.optional(v.unknown()),
 });

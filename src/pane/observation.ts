@@ -11,6 +11,8 @@ export interface Observation {
   capture: Capture;
   /** When the capture came. */
   at: Instant;
+  /** The capture was long in coming, so more may have happened before it than the pane still shows. */
+  wasStalled: boolean;
   foreground: Foreground;
   /** Read only when the screen may be asking something. */
   terminal: TerminalUse | null;

@@ -39,6 +39,8 @@ export interface ReaderParts {
   capture(rows: number, skip: number): Promise<Capture>;
 }
 
+type GatherOptions = Partial<Pick<Observation, 'shownReports' | 'wasStalled'> & { historical: boolean }>;
+
 /** What is needed of a capture later, without the rows that would keep its text alive. */
 interface CaptureSummary {
   pid: number;
@@ -76,7 +78,8 @@ export class PaneReader implements PaneHistory {
   }
 
   /** Reads all that goes with a capture. It changes nothing, so the result may be thrown away. */
-  async gather(first: Capture, { historical = false, shownReports: shownAtFirst = 0 } = {}): Promise<Observation> {
+  async gather(first: Capture, options: GatherOptions = {}): Promise<Observation> {
+    const { historical = false, shownReports: shownAtFirst = 0, wasStalled = false } = options;
     const { host } = this.parts;
     const { capture, at, detection, foreground, shownReports } = await this.#upToDate(first, historical, shownAtFirst);
 
@@ -86,7 +89,7 @@ export class PaneReader implements PaneHistory {
     // This hands out each thing once, so it comes after all that can fail.
     const agent = await this.agents.gather(detection, { ...capture, ...at, historical });
     const shell = { shellReports: host.peekShellReports(), hasShellReportFile: host.hasShellReportFile() };
-    return { capture, at, foreground, terminal, resumption, agent, shownReports, ...shell };
+    return { capture, at, wasStalled, foreground, terminal, resumption, agent, shownReports, ...shell };
   }
 
   /** Logs what an observation shows. `progress` is null when the main screen could not be followed this time. */

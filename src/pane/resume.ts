@@ -52,6 +52,7 @@ export function firstNeeded({ saved, eras, newFrom }: Continuation): number {
   const needed = [...(running ? [running] : []), ...saved.unarchived];
   return Math.min(
     newFrom,
+    saved.undecided_from ?? newFrom,
     ...needed.map((event) => (event.kind === 'command' ? addressIn(eras, event) : null) ?? newFrom),
   );
 }
@@ -122,12 +123,8 @@ export function isMisread({ saved }: Continuation, id: string, twin: EventDraft 
 
 /** What ran while no daemon did. */
 export function unseen({ saved, eras, newFrom }: Continuation, { drafts }: EventCollector): EventDraft[] {
-  const from = orderOf(eras.placeAt(newFrom));
-  const lastSaved = saved.log.events.at(-1)?.order ?? '';
-  // The first lines of a long command may have been read while it was still being typed.
-  const wasBeingTyped = ({ kind, text, order }: EventDraft): boolean =>
-    kind === 'command' && text.includes('\n') && order > lastSaved;
-  return [...drafts.values()].filter((draft) => draft.order >= from || draft.source === 'hook' || wasBeingTyped(draft));
+  const from = orderOf(eras.placeAt(Math.min(newFrom, saved.undecided_from ?? newFrom)));
+  return [...drafts.values()].filter(({ order, source }) => order >= from || source === 'hook');
 }
 
 /** The first report that waited is the end of the reported command that was running, if that has ended. */

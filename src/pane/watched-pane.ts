@@ -25,6 +25,8 @@ const CHECKPOINT_EVENTS = 100;
 /** A saved pane's text is printed in a moment. A shell that shows no prompt by then is read as it is. */
 const REPLAY_PATIENCE_MS = 5000;
 const REPLAY_RETRY_MS = 50;
+/** Time enough to cancel one line and enter another. */
+const STALL_MS = 800;
 export const MAX_LABEL = 200;
 
 /** What a poll found, as far as it bears on when the next is due. */
@@ -156,12 +158,14 @@ export class WatchedPane {
       const capture = await this.#capture(MARK_ROWS, 0).catch((error) =>
         isPaneClosed(error) ? null : Promise.reject(error),
       );
-      const at = this.host.clock.date();
+      const date = this.host.clock.date();
+      // Transcripts are forgotten by time, and the clock may have been set back since their last entries.
+      const at = this.record.log.events.reduce((newest, { ts }) => Math.max(newest, ts ?? 0), date);
       // The next poll is no longer the first, which would load the checkpoint or take all that it sees for new.
       this.#pid ??= capture?.facts.pid ?? null;
       const { prompts } = this.#parts;
-      const stored = this.#wipe(capture ? forgetMarkAt(capture, at, prompts) : { at, bookmarks: [] });
-      if (capture && cutsCommand(capture, prompts)) this.record.log.append(gapDraft('forgotten', at));
+      const stored = this.#wipe(capture ? forgetMarkAt(capture, at, prompts) : { at, bookmarks: [] }, date);
+      if (capture && cutsCommand(capture, prompts)) this.record.log.append(gapDraft('forgotten', date));
       return { stored };
     });
     await Promise.all([stored, this.refresh()]);
@@ -216,12 +220,13 @@ export class WatchedPane {
   /** Gives the function that applies what it has read. */
   async #gather(): Promise<() => PollOutcome> {
     const shownReports = this.#reader ? 0 : this.host.peekShellReports().length;
+    const askedAt = this.host.clock.now();
     const capture = await this.#capture(this.#reader?.follower.rowsWanted ?? MIN_ROWS, 0);
     const isFirst = this.#pid === null;
     const isReplay = isFirst && beganWithReplay(capture);
     const reader = this.#reader ?? (isFirst && this.isNew && !isReplay ? readerForNewPane(capture, this.#parts) : null);
     if (reader) {
-      const observation = await reader.gather(capture);
+      const observation = await reader.gather(capture, { wasStalled: this.host.clock.now() - askedAt > STALL_MS });
       return () => this.#apply(reader, observation);
     }
 
@@ -298,7 +303,7 @@ export class WatchedPane {
   }
 
   /** Takes effect at once; the promise says whether the mark was also stored. */
-  #wipe(forgotten: ForgetMark): Promise<void> {
+  #wipe(forgotten: ForgetMark, date: number): Promise<void> {
     const { record, host } = this;
     this.#setReader(null);
     // Commands that no poll has heard of yet are forgotten too.
@@ -306,7 +311,7 @@ export class WatchedPane {
     this.archiving.recorder.drop();
     record.log.restore();
     record.dropBodiesAndSnapshots();
-    record.setStatus({ ...record.status, headline: '', question: null }, forgotten.at);
+    record.setStatus({ ...record.status, headline: '', question: null }, date);
     record.move({ title: '' });
     record.noteForgotten();
     return host.storage.setMarks({ forgotten, seen: undefined });

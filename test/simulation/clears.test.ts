@@ -145,3 +145,34 @@ test("a clear's cursor-home does not enter the wrapped command that it lands in"
   };
   expect((await playScript(script, { prompt: PROMPTS.bare })).faults).toEqual([]);
 });
+
+test.for([
+  ['clear', 0],
+  ['clear && make', 2],
+])('a line that is cancelled while tmux stalls does not stand in for %j', async ([text, lines]) => {
+  const script = async ({ shell, machine, truth }) => {
+    await PROGRAMS.builtIn(shell);
+    await shell.type('rm -r kettle');
+    machine.stall(2500);
+    shell.pane.write('^C\n');
+    await shell.showPrompt();
+    await shell.run(text, () => {
+      truth.disturb('clear');
+      shell.pane.write('\x1b[H\x1b[2J\x1b[3J');
+      return shell.print(shell.lines(lines));
+    });
+  };
+  expect((await playScript(script)).faults).toEqual([]);
+});
+
+test('output with a word that starts as the typed line did is not taken for a shortened prompt', async () => {
+  const script = async ({ shell, machine }) => {
+    await shell.type('c');
+    machine.stall(500);
+    shell.pane.write('lear && make\n\x1b[H\x1b[2J\x1b[3J');
+    await shell.execute('clear && make', () => shell.print(['steeping chai', 'steeping sencha']));
+    await shell.showPrompt();
+  };
+  const { history } = await playScript(script, { prompt: PROMPTS.bare });
+  expect(history.map(({ text }) => text)).not.toContain('sencha');
+});

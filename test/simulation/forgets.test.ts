@@ -98,3 +98,55 @@ test('an agent whose name was typed before a forget still has its launch', async
   };
   expect((await playScript(script)).history[0]).toMatchObject({ kind: 'command', text: '…' });
 });
+
+/** Plays a session with an agent, and does something as soon as it asks. */
+async function onceAsked({ shell, machine, truth, clock }, options, act) {
+  const session = agentSession(shell, machine.transcripts, 'qwen', { asks: 1, turns: 1, ...options });
+  while (!truth.events.some(({ kind }) => kind === 'question')) await clock.sleep(1);
+  await clock.sleep(300);
+  await Promise.all([act(), session]);
+}
+
+test("a program's forgotten question is not logged again after a restart", async () => {
+  const script = async (simulation) => {
+    const asked = PROGRAMS.asking(simulation.shell);
+    while (!simulation.daemon.pane.record.status.question) await simulation.clock.sleep(1);
+    await simulation.disturb('forget');
+    await simulation.daemon.stop();
+    await Promise.all([simulation.daemon.start(), asked]);
+  };
+  const { history } = await playScript(script);
+  expect(history.filter(({ kind }) => kind === 'question')).toHaveLength(1);
+});
+
+test("nor is an agent's", async () => {
+  const script = (simulation) =>
+    onceAsked(simulation, {}, async () => {
+      await simulation.disturb('forget');
+      await simulation.daemon.stop();
+      await simulation.daemon.start();
+    });
+  const { history } = await playScript(script);
+  expect(history.filter(({ kind }) => kind === 'question')).toHaveLength(1);
+});
+
+test('a reply that came while no daemon ran follows the forgotten question', async () => {
+  const script = (simulation) =>
+    onceAsked(simulation, { isBound: true }, async () => {
+      await simulation.disturb('forget');
+      await simulation.daemon.stop();
+      while (!simulation.truth.events.some(({ kind }) => kind === 'reply')) await simulation.clock.sleep(1);
+      await simulation.daemon.start();
+    });
+  const { history } = await playScript(script);
+  expect(history.slice(0, 2).map(({ kind }) => kind)).toEqual(['question', 'reply']);
+});
+
+test('turns from before the clock was set back are forgotten too', async () => {
+  const script = (simulation) =>
+    onceAsked(simulation, { isBound: true }, async () => {
+      simulation.clock.jump(-3_600_000);
+      await simulation.disturb('forget');
+    });
+  expect((await playScript(script)).history.map(({ kind }) => kind)).not.toContain('prompt');
+});

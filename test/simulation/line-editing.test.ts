@@ -157,3 +157,28 @@ test('a prompt that is captured before its last space does not make commands of 
   };
   expect((await playScript(script, { prompt: PROMPTS.bare })).faults).toEqual([]);
 });
+
+test("a paste's last command does not take the next line for its own because they share a word", async () => {
+  const script = async ({ shell, machine }) => {
+    await shell.type('\x1b[7mtouch lid\x1b[27m\n\x1b[7mcat kettle\x1b[27m');
+    await shell.rest();
+    shell.pane.write(`\x1b[A\r\x1b[K${shell.promptLine}touch lid\ncat kettle\n`);
+    await shell.execute('touch lid', () => shell.rest());
+    machine.stall(500);
+    await shell.execute('cat kettle', () => shell.print(shell.lines(2)));
+    await shell.showPrompt();
+    await shell.type('cat <<END\n> ', { isHasty: true });
+    await shell.rest();
+  };
+  const { history } = await playScript(script, { isReporting: true });
+  expect(history.find(({ text }) => text === 'cat kettle').body).toMatch(/^steeping \w+\nsteeping \w+$/);
+});
+
+test('a reported command keeps its text when zsh breaks it before a space', async () => {
+  const text = `cat ${'x'.repeat(61)} kettle`;
+  const script = async ({ shell }) => {
+    await shell.type(shell.wrappedByHand(shell.promptLine + text).slice(shell.promptLine.length), { isHasty: true });
+    await shell.enter(text);
+  };
+  expect((await playScript(script, { isReporting: true })).faults).toEqual([]);
+});

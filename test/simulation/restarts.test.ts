@@ -146,3 +146,17 @@ test("what yarn has printed at first sight does not make `$` the shell's transie
   const { history } = await playScript(script);
   expect(history.at(-1)).toMatchObject({ text: 'yarn build', body: '$ tsc' });
 });
+
+test('a line that was not yet known to have been entered is logged after a restart', async () => {
+  const script = async ({ shell, daemon, clock }) => {
+    await PROGRAMS.builtIn(shell);
+    await shell.type('make');
+    shell.pane.write('\n');
+    await clock.sleep(100);
+    await daemon.stop();
+    await shell.execute('make', () => shell.print(shell.lines(2)));
+    await shell.showPrompt();
+    await daemon.start();
+  };
+  expect(await commandsAfter(script)).toContain('make');
+});

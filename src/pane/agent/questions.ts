@@ -169,7 +169,8 @@ export class AgentQuestions {
     const meta = { options: dialog.options };
     const newest = this.log.events.findLast(({ kind }) => kind === 'prompt')?.order ?? '';
     const pending = this.#ofRun('question').filter(({ id, order }) => order > newest && !this.#answerTo(id));
-    const twin = pending.find((event) => asksAlike({ text: dialog.text, meta }, event));
+    const shown = { text: dialog.text, meta };
+    const twin = pending.find((event) => asksAlike(this.log.withoutForgotten({ ...event, ...shown }), event));
     if (twin) return twin.id;
     const draft = {
       ts: historical ? null : date,

@@ -77,14 +77,15 @@ export class TranscriptFeed implements TranscriptCursor {
   #start(entries: Entry[], date: number): void {
     const { context, spans } = this.parts;
     this.isStarted = false;
+    const isNew = !this.#span;
     const span = this.#span ?? this.#openSpan(entries);
-    if (!this.#span) spans.splice(0, spans.push(span) - MAX_SPANS);
+    if (isNew) spans.splice(0, spans.push(span) - MAX_SPANS);
     this.#span = span;
     span.conversation = this.conversation;
 
     const own = context.log.events.filter(({ id, order }) => order > span.section && id.startsWith(idPrefixOf(span)));
     const orders = new Map(entries.map((entry) => draftOf(span, entry, true)).map(({ id, order }) => [id, order]));
-    const holds = own.length > 0 && own.every(({ id, order }) => orders.get(id) === order);
+    const holds = !isNew && own.every(({ id, order }) => orders.get(id) === order);
     if (holds)
       this.#put(
         span,

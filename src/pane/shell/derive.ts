@@ -55,6 +55,6 @@ export function historyCircumstances(layout: PromptLayout, lines: readonly Line[
     ...layout,
     ...{ now: null, cwd: '', end: { era, address: address + Math.max(1, keyOf(text).length) } },
     ...{ foreground: { kind: 'shell', group: null }, isAllOutput: false, isJobRunning: false },
-    ...{ editing: null, clearedAt: null, ranNothing: false },
+    ...{ editing: null, clearedAt: null, ranNothing: false, wasStalled: false },
   };
 }

@@ -95,8 +95,10 @@ export class ShellQuestions {
   #logNew(text: string, meta: Omit<Question, 'id' | 'text'>, now: number | null): EventDraft {
     // After a restart the question that is still on screen is the newest event of the restored log.
     const newest = this.log.events.at(-1);
-    if (now === null && newest?.kind === 'question' && steadyText(redact(newest.text)) === steadyText(redact(text)))
-      return newest;
+    if (now === null && newest?.kind === 'question') {
+      const asked = this.log.withoutForgotten({ ...newest, text });
+      if (steadyText(redact(newest.text)) === steadyText(redact(asked.text))) return newest;
+    }
     return this.log.append({ ...seenAt(now), kind: 'question', text, meta });
   }
 }

@@ -28,7 +28,7 @@ const MAX_ABANDONED = 200;
 const MAX_REPORTS = 200;
 
 /** What was seen of a shell and cannot be read again from its scrollback. */
-type SavedShell = Pick<PaneCheckpoint, 'abandoned' | 'wraps_by_hand'>;
+type SavedShell = Pick<PaneCheckpoint, 'abandoned' | 'wraps_by_hand' | 'undecided_from'>;
 
 /** Keeps the log of a pane that runs a shell or a plain program. */
 export class ShellFeed implements ShellSink {
@@ -70,7 +70,8 @@ export class ShellFeed implements ShellSink {
   }
 
   save(): SavedShell {
-    return { abandoned: this.abandoned, wraps_by_hand: this.prompts.wrapsByHand };
+    const { heldFrom } = this.#reader.sorter;
+    return { abandoned: this.abandoned, wraps_by_hand: this.prompts.wrapsByHand, undecided_from: heldFrom };
   }
 
   restore({ abandoned = [], wraps_by_hand = false }: SavedShell): void {
@@ -219,7 +220,7 @@ export class ShellFeed implements ShellSink {
     return { ...advance, gap: 'cleared', mayRepaint: false };
   }
 
-  #circumstances({ capture, foreground, at }: Observation): Circumstances {
+  #circumstances({ capture, foreground, at, wasStalled }: Observation): Circumstances {
     const { facts, screen } = capture;
     return {
       ...layoutOf(capture),
@@ -229,6 +230,7 @@ export class ShellFeed implements ShellSink {
       editing: foreground.kind === 'program' || screen.alternate ? null : editingOn(screen, this.prompts),
       clearedAt: this.#clearedAt(capture),
       ranNothing: this.#programs.ranNothing,
+      wasStalled,
     };
   }
 

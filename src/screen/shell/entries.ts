@@ -136,7 +136,7 @@ export class EntrySorter {
 
   /** bash's history makes one line of a loop that was typed on several. */
   #asTyped(text: string, { lines: [first, ...rest] }: Echo): string {
-    const hasPrompts = rest.length > 0 && rest.every(({ prompt }) => prompt !== '') && !this.prompts.wrapsByHand;
+    const hasPrompts = rest.length > 0 && rest.every(({ prompt }) => prompt.trim()) && !this.prompts.wrapsByHand;
     const wasJoined = hasPrompts && !text.includes('\n');
     const indented = rest.map(({ prompt, typed }) => (this.prompts.continued(prompt) ?? '') + typed);
     return wasJoined ? [first?.typed, ...indented].join('\n') : text.trim();

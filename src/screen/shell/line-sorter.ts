@@ -61,6 +61,10 @@ export class LineSorter {
     return this.#held.length > 0;
   }
 
+  get heldFrom(): number | undefined {
+    return this.#held[0]?.address;
+  }
+
   get isHoldingHeader(): boolean {
     return this.#header.lines.length > 0;
   }
@@ -146,9 +150,12 @@ export class LineSorter {
   }
 
   /** Whether the line that was typed on a screen that is now lost must have been run, though no report says so. */
-  wasEnteredUnseen(entries: readonly ShellEntry[]): boolean {
+  wasEnteredUnseen(entries: readonly ShellEntry[], { wasStalled }: { wasStalled: boolean }): boolean {
     const typed = this.#line.whole;
     if (!typed || this.#isReporting) return false;
+    // It may as well have been cancelled, and the screen cleared by another.
+    if ((wasStalled || entries[0]?.isPrompt) && !clearsScreen(typed.text)) return false;
+    if (wasStalled && !typed.isSteady) return false;
     return !entries.some(({ isPrompt, text }) => isPrompt && text.startsWith(typed.text));
   }
 

@@ -25,6 +25,8 @@ export interface ShellSink extends Sink {
 export interface Circumstances extends SortContext, PromptLayout, Pick<AbandonClues, 'clearedAt' | 'ranNothing'> {
   /** The pane's directory. Empty for history. */
   cwd: string;
+  /** tmux did not answer for long enough to type another command. */
+  wasStalled: boolean;
 }
 
 /** Turns the lines of a pane that runs a shell, or a plain program, into commands, output and errors. */
@@ -207,11 +209,13 @@ export class ShellReader {
   /** Logs the commands that ran on the lost screen, and gives the entries of the new one. */
   #closeLostScreen(gap: GapReason, entries: ShellEntry[], circumstances: Circumstances): ShellEntry[] {
     const { now, end } = circumstances;
+    const wasStalled = circumstances.wasStalled && gap === 'cleared';
     const firstShown = entries.findIndex(({ isLineless }) => !isLineless);
     const lost = firstShown === -1 ? entries : entries.slice(0, firstShown);
     for (const entry of lost) this.#begin(this.#commandOf(entry, circumstances), now);
     // A command can clear the screen, or flood it, before any capture shows it entered.
-    if (lost.length === 0 && this.sorter.wasEnteredUnseen(entries)) this.#begin(this.#lineless(entries[0] ?? end), now);
+    if (lost.length === 0 && this.sorter.wasEnteredUnseen(entries, { wasStalled }))
+      this.#begin(this.#lineless(entries[0] ?? end), now);
 
     this.#commands = this.#commands.slice(-1).map((command) => ({ ...command, address: GONE }));
     this.#run.flush(now);

@@ -180,7 +180,7 @@ class Matcher {
     };
     // A shell can leave a line other than what it runs: cut short, partly drawn over, or with a word not yet expanded.
     const garbled = (index: number): Match | undefined => {
-      const typed = this.#typed[index];
+      const typed = command.isPasted ? undefined : this.#typed[index];
       const mayBeIt = typed && !context.isAfterLoss && sharesWord(typed, command.text) && !clearsScreen(command.text);
       const isFree = mayBeIt && !this.#isLeftBehind(index, position, null) && !this.#isOfNeighbour(index, position);
       return isFree ? { index, echo: ONE_LINE } : undefined;

@@ -5,6 +5,9 @@ import type { EntrySorter, ShellEntry, ShellLine } from './entries.ts';
 import { Prompts } from './prompts.ts';
 import { clearsScreen, isIncomplete } from './syntax.ts';
 
+/** Fewer typed characters start some word of any output by chance. */
+const MIN_TELLING = 4;
+
 /** What stood at the prompt, not yet entered. */
 export interface Typed extends Line {
   endsInSpace: boolean;
@@ -87,8 +90,9 @@ export class TypedLine {
 
     const typed = this.#start;
     const end = typed ? line.text.indexOf(` ${typed}`) + 1 : 0;
+    const showsTyped = end > 0 && (typed.length >= MIN_TELLING || line.text.slice(end) === typed);
     const byTyping =
-      end > 0 && !prompts.header.mayHold(line.text, '') ? line.text.slice(0, end).replace(/ +$/, ' ') : null;
+      showsTyped && !prompts.header.mayHold(line.text, '') ? line.text.slice(0, end).replace(/ +$/, ' ') : null;
     const prompt = known?.prompt ?? Prompts.guessTransient(`${line.text} `) ?? byTyping;
     // The line may have been typed anew since the last capture.
     const isRetyped = isOwnMark && line.address < this.#at.prompt && !clearsScreen(this.typed?.text ?? '');
