@@ -182,3 +182,34 @@ test('a reported command keeps its text when zsh breaks it before a space', asyn
   };
   expect((await playScript(script, { isReporting: true })).faults).toEqual([]);
 });
+
+test('a line that rests at the edge of the pane, and is then completed, has not been entered', async () => {
+  const script = async ({ shell }) => {
+    await shell.type(`rm ${'x'.repeat(77 - shell.promptLine.length)}`);
+    await shell.type('');
+    await shell.type('/kettle');
+    shell.pane.write('^C\n');
+    await shell.showPrompt();
+  };
+  expect((await playScript(script)).faults).toEqual([]);
+});
+
+/** A reported program that prints a prompt, rests there for a while, and goes on with what looks like a command. */
+function printingPrompt(restMs) {
+  return ({ shell, clock }) =>
+    shell.run('steep', async () => {
+      await shell.rest();
+      shell.pane.write(shell.promptLine);
+      await clock.sleep(restMs);
+      shell.pane.write('rm kettle\ndone\n');
+      await shell.rest();
+    });
+}
+
+test.for([
+  ['output that a capture cuts just after a prompt stays output', 120, ['steep']],
+  ["a prompt that rests is an inner shell's", 1000, ['steep', 'rm kettle']],
+])('%s', async ([, restMs, commands]) => {
+  const { history } = await playScript(printingPrompt(restMs), { isReporting: true });
+  expect(history.filter(({ kind }) => kind === 'command').map(({ text }) => text)).toEqual(commands);
+});

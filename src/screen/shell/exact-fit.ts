@@ -29,11 +29,18 @@ export class ExactFit {
     const parted = lines.flatMap((line) => this.#partLine(line, line.text, { ...clues, isJobRunning: false }));
     if (!input) return { lines: parted, input };
 
-    const pieces = this.#partLine(input, input.left, clues);
+    // While the shell has the terminal and shows no further prompt, more text is a completion or a paste.
+    const mayBeOutput = clues.isJobRunning || this.#hasPromptPastEdge(input.left, clues.width);
+    const pieces = this.#partLine(input, input.left, { ...clues, typed: mayBeOutput ? clues.typed : undefined });
     const rest = pieces.pop() ?? input;
     const length = pieces[0]?.text.length ?? (this.#taken?.address === input.address ? this.#taken.length : 0);
     this.#taken = length > 0 ? { address: input.address, length } : null;
     return { lines: [...parted, ...pieces], input: { ...input, ...rest, left: input.left.slice(length) } };
+  }
+
+  #hasPromptPastEdge(text: string, width: number): boolean {
+    const rest = text.length < width / 2 ? '' : text.slice(takeWidth(text, width).length);
+    return rest !== '' && this.prompts.split(rest, Number.POSITIVE_INFINITY) !== null;
   }
 
   #partLine(line: Line, drawn: string, clues: Clues): Line[] {

@@ -32,6 +32,8 @@ export class ReportFollower {
   #over: { at: number; left: string; leftAt: number } | null = null;
   /** How many captures have found the cursor at a prompt while the open command ran. */
   #innerPrompts = 0;
+  /** A program's cursor was seen after what looks like a prompt. Output would leave that line at once. */
+  #glimpse: { address: number; at: number } | null = null;
   #wasReporting = false;
 
   constructor(private readonly prompts: Prompts) {}
@@ -43,7 +45,7 @@ export class ReportFollower {
 
   /** Whether another look, soon, will settle something. */
   get isUndecided(): boolean {
-    return this.commands.unplaced.length > 0 || this.#open?.isOver === true;
+    return this.commands.unplaced.length > 0 || this.#open?.isOver === true || this.#glimpse !== null;
   }
 
   /** Whether the reporting shell is itself at work, so that what it leaves at the cursor is no prompt. */
@@ -137,7 +139,7 @@ export class ReportFollower {
         if (line.echo?.prompt && !this.prompts.split(line.text, context.width)) this.prompts.learn(line.echo.prompt);
         marked.push({ ...line, isUnreported: true });
       }
-      if (!next && this.#open?.isOver === false && this.#isAtInnerPrompt(context)) this.#innerPrompts++;
+      if (!next) this.#noteInnerPrompt(context);
       const open = this.#isHosting ? null : this.#open;
       const hasWipedLine = line?.isLineless === true && clearsScreen(open?.text ?? '');
       // What is left of a paste is reported when its turn comes.
@@ -187,9 +189,17 @@ export class ReportFollower {
   }
 
   /** A shell reports a command's end before it draws its prompt, so a prompt that comes sooner is another shell's. */
-  #isAtInnerPrompt({ input, foreground }: FollowContext): boolean {
-    const split = input && this.prompts.split(input.left, Number.POSITIVE_INFINITY);
-    return split !== null && (foreground.kind !== 'program' || split.command === '');
+  #noteInnerPrompt({ input, foreground, now }: FollowContext): void {
+    const glimpse = this.#glimpse;
+    this.#glimpse = null;
+    const split = input && this.#open?.isOver === false && this.prompts.split(input.left, Number.POSITIVE_INFINITY);
+    if (!split) return;
+    const isSameLine = input.address === glimpse?.address;
+    if (foreground.kind === 'program' && split.command !== '' && !isSameLine) return;
+    const at = isSameLine ? glimpse.at : now;
+    const isSure = foreground.kind !== 'program' || this.#isHosting || now === null || at === null;
+    if (isSure || now - at >= REST_MS) this.#innerPrompts++;
+    else this.#glimpse = { address: input.address, at };
   }
 
   #markInput(input: InputLine, context: FollowContext): InputLine & ShellLine {
@@ -208,5 +218,6 @@ export class ReportFollower {
     this.#open = command;
     this.#over = null;
     this.#innerPrompts = 0;
+    this.#glimpse = null;
   }
 }
