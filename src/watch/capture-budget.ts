@@ -5,7 +5,7 @@ export const BEAT_MS = 100;
 const MS_PER_OFFBEAT_CALL = 40;
 /** Steady printers leave some of the calls to the other panes. */
 const OFFBEAT_BURST = { steady: 12, other: 18 };
-const MS_PER_STEADY_POLL = 12.5;
+const MS_PER_STEADY_POLL = 25;
 /** No more than these are under way, so a slow machine gives them fewer turns and the other panes no longer a wait. */
 const STEADY_BURST = 12;
 

@@ -2,7 +2,7 @@ import { sleepsOf } from '../process/proc-stat.ts';
 
 const QUIET_SWEEPS = 3;
 /** A change in the instant between a listing and the count that follows it goes unseen, so some sweeps always list. */
-const LIST_EVERY_MS = 30_000;
+const LIST_EVERY_MS = 60_000;
 
 /** Tells that the tmux server has slept since it was last listed. Nothing in it can have changed then. */
 export class ServerIdleCheck {

@@ -6,6 +6,8 @@ import { Rig } from './support/rig.ts';
 
 const SETTLE_MS = 20_000;
 const SECONDS = 30;
+/** A sleeping server is listed once in this time. */
+const IDLE_SECONDS = 60;
 const SPINNER = String.raw`
   my @glyphs = qw(✳ ✻ ✢ ✽ ·); $| = 1; print "an ordinary line of earlier output, number $_\n" for 1..200;
   for (my $tick = 0; ; $tick++) { printf "\r%s Thinking… (%ds)\e[K", $glyphs[$tick % 5], $tick / 10; select undef, undef, undef, 0.1 }`;
@@ -19,7 +21,7 @@ async function measureIdle() {
     await Promise.all([100, 100, 1000].map((count, index) => rigs[index].panes(count)));
     await Promise.all(rigs.slice(1).map((rig) => rig.watch()));
     await delay(SETTLE_MS);
-    return Promise.all(rigs.map((rig) => rig.load(SECONDS)));
+    return Promise.all(rigs.map((rig) => rig.load(IDLE_SECONDS)));
   });
   const baseline = await Rig.with(1, async (rig) => {
     await rig.panes(100);

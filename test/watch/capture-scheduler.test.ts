@@ -28,12 +28,12 @@ function fleet(count, pollMs = 0) {
 }
 
 describe('steady printers', () => {
-  test.for([300, 600])('%i of them share 80 polls a second, and each has its turn', async (count) => {
+  test.for([300, 600])('%i of them share 40 polls a second, and each has its turn', async (count) => {
     const { printers, pass } = fleet(count);
     await pass(20_000);
     const polls = printers.map(({ polls }) => polls.length);
-    expect(polls.reduce((sum, one) => sum + one)).toBeLessThanOrEqual(20 * 80 + 12);
-    expect(Math.min(...polls)).toBeGreaterThanOrEqual(Math.floor((19 * 80) / count));
+    expect(polls.reduce((sum, one) => sum + one)).toBeLessThanOrEqual(20 * 40 + 12);
+    expect(Math.min(...polls)).toBeGreaterThanOrEqual(Math.floor((19 * 40) / count));
   });
 
   test('where polls are slow, only a few are under way', async () => {

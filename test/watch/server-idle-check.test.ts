@@ -22,7 +22,7 @@ async function quietServer() {
 test('a server that sleeps is listed only now and then', async () => {
   const { sweep } = await quietServer();
   const listed = [];
-  for (let count = 0; count < 15; count++) listed.push(await sweep());
+  for (let count = 0; count < 30; count++) listed.push(await sweep());
   expect(listed.filter(Boolean)).toHaveLength(1);
 });
 
