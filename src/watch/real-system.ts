@@ -6,8 +6,10 @@ import { processes } from '../process/system.ts';
 import { readTerminal } from '../process/terminal.ts';
 import { processBirth } from '../process/vitals.ts';
 import { shellReportsPath } from '../state/paths.ts';
+import type { Capture } from '../tmux/capture.ts';
 import type { ServerIdentity } from '../tmux/listing.ts';
 import type { TmuxReader } from '../tmux/reader.ts';
+import { attempt } from '../util/attempt.ts';
 import { systemClock } from '../util/system-clock.ts';
 import { FileWatch } from './file-watch.ts';
 import { ServerIdleCheck } from './server-idle-check.ts';
@@ -25,7 +27,10 @@ export function realSystem(tmux: TmuxReader, server: ServerIdentity, stateFolder
   return {
     clock: systemClock,
     server,
-    tmux,
+    tmux: {
+      list: () => tmux.list(),
+      capture: (request) => tmux.capture(request).then((capture) => askForExitCode(capture, server)),
+    },
     isServerAlive: () => processBirth(server.pid) !== null,
     idleCheck: new ServerIdleCheck(server.pid),
     processes,
@@ -38,4 +43,13 @@ export function realSystem(tmux: TmuxReader, server: ServerIdentity, stateFolder
     tryWakeUps,
     watchTerminals: (onChange) => new TerminalsWatch(onChange),
   };
+}
+
+/**
+ * A tmux that is built with utempter can miss the signal that a pane's program has ended, and then learns how it ended
+ * only when some other child does. This sends the signal again, and the next sweep has the code.
+ */
+function askForExitCode(capture: Capture | null, server: ServerIdentity): Capture | null {
+  if (capture?.facts.dead && capture.facts.exitCode === undefined) attempt(() => process.kill(server.pid, 'SIGCHLD'));
+  return capture;
 }

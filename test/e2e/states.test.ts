@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { Sandbox, until } from '../support/sandbox.ts';
+import { BASH, Sandbox, sandbox, until } from '../support/sandbox.ts';
 import { AttachedClient } from '../support/terminal.ts';
 
 const box = new Sandbox();
@@ -44,6 +44,19 @@ describe.concurrent('on real tmux', () => {
     await until(async () => expect((await digestOf(pane)).need).toBe('failed'));
     expect((await box.events(pane)).at(-1)).toMatchObject({ kind: 'notice', meta: { exit_code: 3 } });
     expect((await box.texts(pane, 'output')).join()).toContain('last words');
+  });
+
+  // On a busy machine, Debian's tmux misses the end of about one program in ten.
+  test('so has each of many that end one after another', async ({ expect, onTestFinished }) => {
+    const own = sandbox({ onFinished: onTestFinished });
+    await own.pane(BASH, { options: { 'remain-on-exit': 'on' } });
+    await own.start();
+    for (let code = 1; code <= 20; code++) {
+      const pane = await own.pane(`read a; exit ${code}`);
+      await own.events(pane);
+      await own.type(pane, '');
+      await until(async () => expect((await own.events(pane)).at(-1)?.meta?.exit_code).toBe(code));
+    }
   });
 
   test('the attached session names a grouped pane, and a key there reads it', async ({ expect, onTestFinished }) => {
