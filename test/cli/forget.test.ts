@@ -2,7 +2,8 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
-import { filesIn, statePath } from '../support/hook.ts';
+import { filesIn } from '../support/files.ts';
+import { statePath } from '../support/hook.ts';
 import { CLI, panePath, Sandbox, sandbox, until } from '../support/sandbox.ts';
 
 const box = new Sandbox();

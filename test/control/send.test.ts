@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
 import { randomId } from '../../src/text/text.ts';
+import { filesIn } from '../support/files.ts';
 import { BASH, PROMPT, panePath } from '../support/sandbox.ts';
 import { questionOf, sharedDaemon } from './support.ts';
 
@@ -67,10 +68,7 @@ describe.concurrent('text', () => {
       await send(pane, { text: 'correct-horse', question: id });
       await box.shows(pane, 'length 13');
 
-      const files = readdirSync(join(box.home, '.local'), { recursive: true, withFileTypes: true });
-      const stored = files
-        .filter((file) => file.isFile())
-        .map((file) => readFileSync(join(file.parentPath, file.name)));
+      const stored = filesIn(join(box.home, '.local'));
       const served = JSON.stringify([await box.get(`${panePath(pane)}/events`), await box.state(pane)]);
       expect([served, ...stored].join()).not.toContain('correct-horse');
     },

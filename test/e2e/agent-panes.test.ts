@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -8,6 +8,7 @@ import { appendLines } from '../agents/stores/story.ts';
 import { linesOf } from '../agents/support.ts';
 import { linesFor, turns } from '../pane/agent/fixture.ts';
 import { LOOKS } from '../screen/agent/looks.ts';
+import { filesIn } from '../support/files.ts';
 import { wholeHistory } from '../support/history.ts';
 import { painter } from '../support/painter.ts';
 import { panePath, Sandbox } from '../support/sandbox.ts';
@@ -141,10 +142,7 @@ test('keys that an agent prints reach no file, and a restart doubles nothing', a
   const before = await idsOf([bound.pane, remote]);
 
   await box.panelog(['stop']);
-  const files = readdirSync(join(box.home, '.local/state'), { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
+  const stored = filesIn(join(box.home, '.local/state')).join('\n');
   expect(stored).toContain('It is ');
   expect(stored.match(/.{0,80}Zq7Zq7/g)).toBeNull();
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { archivePath } from '../../src/archive/files.ts';
@@ -6,18 +6,14 @@ import { readDaemonAddress } from '../../src/state/daemon-address.ts';
 import { stateFolder } from '../../src/state/paths.ts';
 import { archived, killDaemon } from '../support/archive.ts';
 import { boundAgent } from '../support/bound-agent.ts';
+import { filesIn } from '../support/files.ts';
 import { preloading } from '../support/platform.ts';
 import { BASH, CLEAR, PROMPT, panePath, sandbox, until } from '../support/sandbox.ts';
 import { AttachedClient } from '../support/terminal.ts';
 import { watchedShell } from '../support/watched-shell.ts';
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1).join('\n');
-
-function storedBytes(box) {
-  const entries = readdirSync(stateFolder(box.socket, box.env), { recursive: true, withFileTypes: true });
-  const files = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-  return Buffer.concat(files.map((file) => readFileSync(file)));
-}
+const storedText = (box) => filesIn(stateFolder(box.socket, box.env)).join('\n');
 
 describe.concurrent('the archive', () => {
   test('has whole output after a clear, a kill and the end of tmux', async (context) => {
@@ -119,14 +115,14 @@ describe.concurrent('the archive', () => {
     expect([kept.text, regretted.text]).toEqual(['echo kept', 'echo regretted']);
 
     expect((await box.panelog(['forget', '--ref', regretted.ref])).stdout).toBe('Forgot 1 event.');
-    expect(['regretted', 'hushed'].filter((text) => storedBytes(box).includes(text))).toEqual([]);
+    expect(['regretted', 'hushed'].filter((text) => storedText(box).includes(text))).toEqual([]);
     await box.panelog(['stop']);
     await box.start();
     expect(await box.texts(pane)).toEqual(['echo unkept', 'echo kept']);
     expect(await archived(box)).toEqual([kept]);
 
     await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'off');
-    await until(() => expect(storedBytes(box).includes('kept')).toBe(false));
+    await until(() => expect(storedText(box).includes('kept')).toBe(false));
     expect(await archived(box)).toEqual([]);
   });
 

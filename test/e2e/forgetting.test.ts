@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
 import { boundAgent } from '../support/bound-agent.ts';
-import { callHook, filesIn, paneEnv, promptPayload, statePath } from '../support/hook.ts';
+import { filesIn } from '../support/files.ts';
+import { callHook, paneEnv, promptPayload, statePath } from '../support/hook.ts';
 import { startPushService } from '../support/push-service.ts';
 import { BASH, CLI, PROMPT, panePath, sandbox, until } from '../support/sandbox.ts';
 

@@ -2,17 +2,8 @@ import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
-import {
-  callHook,
-  filesIn,
-  HOOK,
-  paneEnv,
-  payload,
-  promptPayload,
-  promptsOf,
-  sessionOf,
-  statePath,
-} from '../support/hook.ts';
+import { filesIn } from '../support/files.ts';
+import { callHook, HOOK, paneEnv, payload, promptPayload, promptsOf, sessionOf, statePath } from '../support/hook.ts';
 import { BASH, panePath, Sandbox, sandbox } from '../support/sandbox.ts';
 
 /** A new pane, and a function that calls the hook as a program in it would. */

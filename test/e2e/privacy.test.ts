@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { boundAgent } from '../support/bound-agent.ts';
+import { filesIn } from '../support/files.ts';
 import { wholeHistory } from '../support/history.ts';
-import { callHook, filesIn, paneEnv, promptPayload, statePath } from '../support/hook.ts';
+import { callHook, paneEnv, promptPayload, statePath } from '../support/hook.ts';
 import { panePath, until } from '../support/sandbox.ts';
 import { AttachedClient } from '../support/terminal.ts';
 import { watchedShell } from '../support/watched-shell.ts';

@@ -3,7 +3,8 @@ import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { agentNamed } from '../../src/agents/registry.ts';
 import { hookCommand } from '../../src/hooks/registration.ts';
-import { filesIn, HOOK, payload, statePath } from '../support/hook.ts';
+import { filesIn } from '../support/files.ts';
+import { HOOK, payload, statePath } from '../support/hook.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const LAUNCHER = '.local/state/panelog/bin/panelog hook';

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { callHook, filesIn, payload, promptPayload, statePath } from '../support/hook.ts';
+import { filesIn } from '../support/files.ts';
+import { callHook, payload, promptPayload, statePath } from '../support/hook.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const SILENT = { exitCode: 0, stdout: '', stderr: '' };

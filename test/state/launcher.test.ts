@@ -2,7 +2,8 @@ import { copyFileSync, cpSync, linkSync, mkdirSync, renameSync, rmSync, symlinkS
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { attempt } from '../../src/util/attempt.ts';
-import { filesIn, payload, statePath } from '../support/hook.ts';
+import { filesIn } from '../support/files.ts';
+import { payload, statePath } from '../support/hook.ts';
 import { ROOT, sandbox } from '../support/sandbox.ts';
 
 /** A hook registered from a Node and a panelog that lie in folders named for their versions, as under Homebrew. */

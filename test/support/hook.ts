@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateFolder } from '../../src/state/paths.ts';
 import { panePath, ROOT } from './sandbox.ts';
@@ -24,19 +24,6 @@ export function callHook(box, env, input) {
 
 export function statePath(box, name = '') {
   return join(stateFolder(box.socket, box.env), name);
-}
-
-/** The contents of every file under a folder. */
-export function filesIn(folder) {
-  const paths = existsSync(folder) ? readdirSync(folder, { recursive: true }).map((name) => join(folder, name)) : [];
-  return paths.sort().flatMap((path) => {
-    try {
-      return statSync(path).isFile() ? readFileSync(path, 'utf8') : [];
-    } catch {
-      // A running daemon removes files meanwhile.
-      return [];
-    }
-  });
 }
 
 /** The previews of a pane's prompts, newest first. */
