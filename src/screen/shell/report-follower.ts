@@ -204,7 +204,10 @@ export class ReportFollower {
 
   #markInput(input: InputLine, context: FollowContext): InputLine & ShellLine {
     const open = this.#open;
-    if (!open?.isOver) return open && !this.#isHosting ? { ...input, role: 'output' } : input;
+    if (!open) return input;
+    // The end may have been heard of after a capture that still shows the job.
+    const isRunning = !open.isOver || (!open.isEndShown && context.foreground.kind === 'program');
+    if (isRunning) return this.#isHosting ? input : { ...input, role: 'output' };
 
     const isKnown = this.prompts.isBefore(input) && (open.isEndShown || !this.#isHosting);
     if (!isKnown && !this.#isPromptOverdue(context)) return input;
