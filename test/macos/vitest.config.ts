@@ -1,11 +1,10 @@
 import { defineConfig } from 'vitest/config';
-import base from '../../vitest.config.ts';
+import { OPTIONS } from '../../vitest.config.ts';
 
 /** The tests whose path differs on macOS. `npm run test:macos` runs them with the switch in ../support/macos.cjs. */
 export default defineConfig({
   test: {
-    ...base.test,
-    exclude: [],
+    ...OPTIONS,
     include: [
       'test/macos/*.test.ts',
       'test/process/*.test.ts',

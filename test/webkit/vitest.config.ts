@@ -1,4 +1,4 @@
 import { defineConfig } from 'vitest/config';
-import base from '../../vitest.config.ts';
+import { OPTIONS } from '../../vitest.config.ts';
 
-export default defineConfig({ test: { ...base.test, include: ['test/webkit/*.test.ts'], exclude: [] } });
+export default defineConfig({ test: { ...OPTIONS, include: ['test/webkit/*.test.ts'] } });
