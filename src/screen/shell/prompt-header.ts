@@ -1,4 +1,5 @@
 import { withZeros } from '../fingerprint.ts';
+import { isInColumns } from './completions.ts';
 
 const MAX_ROWS = 3;
 const MAX_VOTES = 3;
@@ -129,10 +130,10 @@ function looksLikeHeader(text: string, folder: string): boolean {
   return (folder !== '' && text.split(/[\s/]/, 4).includes(folder)) || HEADER.test(text);
 }
 
-/** Lines of output often start with one plain word, such as `Compiling`, and go on with different ones. */
+/** Output comes back too: as names in columns, or as one plain word, such as `Compiling`, before different ones. */
 function mayBeListed(text: string, earlier: string, folder: string): boolean {
   const isSame = withZeros(text) === withZeros(earlier);
-  return !isSame && /^\s*\p{L}+ /u.test(text) && !looksLikeHeader(text, folder);
+  return (isInColumns([text]) || (!isSame && /^\s*\p{L}+ /u.test(text))) && !looksLikeHeader(text, folder);
 }
 
 /** Two lines start alike if they have the same first word, or the same marks around other words. */

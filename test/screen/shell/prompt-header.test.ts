@@ -23,3 +23,13 @@ test.for([
   for (let run = 0; run < 10; run++) header.learn([lastLine(run)], 'dev@box:~$ ', 'app');
   expect(header.find([lastLine(10)], 'dev@box:~$ ', 'app').count).toBe(0);
 });
+
+test.for([
+  ['a bare prompt', [], 0],
+  ['a prompt of two lines', ['dev@box ~/app'], 1],
+])('a list of completions that comes back is no header of %s', ([, own, count]) => {
+  const header = new PromptHeader();
+  const above = [...own, 'alpha.ts  beta.ts'];
+  for (let run = 0; run < 5; run++) header.learn(above, '$ ', 'app');
+  expect(header.find(above, '$ ', 'app').count).toBe(count);
+});
