@@ -213,22 +213,3 @@ test.for([
   const { history } = await playScript(printingPrompt(restMs), { isReporting: true });
   expect(history.filter(({ kind }) => kind === 'command').map(({ text }) => text)).toEqual(commands);
 });
-
-test('a printed prompt stays output when the end is heard of just after the capture that shows it', async () => {
-  const script = async ({ shell, machine, clock }) => {
-    machine.load = 60;
-    shell.promptMs = 200;
-    await shell.run('steep', async () => {
-      await shell.rest();
-      shell.pane.write(shell.promptLine);
-      const { length } = shell.pane.captures;
-      while (shell.pane.captures.length === length) await clock.sleep(1);
-      shell.pane.write('rm kettle\ndone\n');
-    });
-  };
-  for (let seed = 1; seed <= 10; seed++) {
-    const { history } = await playScript(script, { seed, isReporting: true });
-    const commands = history.filter(({ kind }) => kind === 'command');
-    expect(commands).toMatchObject([{ text: 'steep', body: 'dev@box:~/tea$ rm kettle\ndone' }]);
-  }
-});

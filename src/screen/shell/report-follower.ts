@@ -161,16 +161,18 @@ export class ReportFollower {
   /** How many of the lines under a command it printed. The rest begin with a prompt. */
   #outputAmong(
     lines: readonly ShellLine[],
-    { isOver, exitCode, laterPrompts }: ReportedCommand,
+    command: ReportedCommand,
     next: ShellLine | undefined,
     context: FollowContext,
   ): { count: number; isSure: boolean } {
     const { prompts } = this;
+    const { isOver, exitCode, laterPrompts } = command;
     const { input, width, editing, folder } = context;
     if (!isOver) return { count: lines.length, isSure: true };
     if (exitCode === undefined || laterPrompts > 0) return { count: 0, isSure: true };
     const layout = { prompts, width, folder };
     const prompt = next ?? (prompts.isBefore(input) ? input : null);
+    if (prompt && !next && mayBeRunning(command, context)) return { count: lines.length, isSure: false };
     if (prompt) return { count: countOutput(lines, prompt.text, layout), isSure: true };
 
     // Either the prompt is yet to be drawn, or the cursor has already left it.
@@ -205,9 +207,7 @@ export class ReportFollower {
   #markInput(input: InputLine, context: FollowContext): InputLine & ShellLine {
     const open = this.#open;
     if (!open) return input;
-    // The end may have been heard of after a capture that still shows the job.
-    const isRunning = !open.isOver || (!open.isEndShown && context.foreground.kind === 'program');
-    if (isRunning) return this.#isHosting ? input : { ...input, role: 'output' };
+    if (mayBeRunning(open, context)) return this.#isHosting ? input : { ...input, role: 'output' };
 
     const isKnown = this.prompts.isBefore(input) && (open.isEndShown || !this.#isHosting);
     if (!isKnown && !this.#isPromptOverdue(context)) return input;
@@ -223,4 +223,9 @@ export class ReportFollower {
     this.#innerPrompts = 0;
     this.#glimpse = null;
   }
+}
+
+/** A command's end may have been heard of after a capture that shows its job. Only the next capture can tell. */
+function mayBeRunning({ isOver, isEndShown }: ReportedCommand, { foreground }: FollowContext): boolean {
+  return !isOver || (!isEndShown && foreground.kind === 'program');
 }
