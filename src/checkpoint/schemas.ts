@@ -54,6 +54,8 @@ export const checkpointSchema = v.object({
   abandoned: v.optional(v.array(v.string())),
   /** The shell is zsh, which cannot be seen while a program has the pane. */
   wraps_by_hand: v.optional(v.boolean()),
+  /** The mark that a transient prompt leaves, of which scrollback may have none after a clear or a forget. */
+  transient_mark: v.optional(v.string()),
   /** The address of a line that had been read, but was not yet known to have been entered. */
   undecided_from: v.optional(v.number()),
   /** What the agent reader saved. */

@@ -160,3 +160,21 @@ test('a line that was not yet known to have been entered is logged after a resta
   };
   expect(await commandsAfter(script)).toContain('make');
 });
+
+test('a transient prompt is still known after a restart, though no line that showed it is left', async () => {
+  const script = async (simulation) => {
+    const { shell } = simulation;
+    await shell.run('steep', async () => {
+      await shell.rest();
+      await simulation.disturb('forget');
+      await shell.rest();
+      await simulation.disturb('restart');
+      await shell.rest();
+    });
+    // It is all drawn at once, so that no capture sees the line shortened.
+    shell.pane.write(`ls${shell.shortened('ls')}\n`);
+    shell.truth.add('command', 'ls');
+    shell.pane.write(shell.prompt);
+  };
+  expect(await commandsAfter(script, { prompt: PROMPTS.transient })).toEqual(['ls']);
+});

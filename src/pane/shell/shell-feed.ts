@@ -28,7 +28,7 @@ const MAX_ABANDONED = 200;
 const MAX_REPORTS = 200;
 
 /** What was seen of a shell and cannot be read again from its scrollback. */
-type SavedShell = Pick<PaneCheckpoint, 'abandoned' | 'wraps_by_hand' | 'undecided_from'>;
+type SavedShell = Pick<PaneCheckpoint, 'abandoned' | 'wraps_by_hand' | 'transient_mark' | 'undecided_from'>;
 
 /** Keeps the log of a pane that runs a shell or a plain program. */
 export class ShellFeed implements ShellSink {
@@ -70,13 +70,18 @@ export class ShellFeed implements ShellSink {
   }
 
   save(): SavedShell {
-    const { heldFrom } = this.#reader.sorter;
-    return { abandoned: this.abandoned, wraps_by_hand: this.prompts.wrapsByHand, undecided_from: heldFrom };
+    return {
+      abandoned: this.abandoned,
+      wraps_by_hand: this.prompts.wrapsByHand,
+      transient_mark: this.prompts.transientMark,
+      undecided_from: this.#reader.sorter.heldFrom,
+    };
   }
 
-  restore({ abandoned = [], wraps_by_hand = false }: SavedShell): void {
+  restore({ abandoned = [], wraps_by_hand = false, transient_mark }: SavedShell): void {
     this.abandoned = abandoned;
     this.prompts.wrapsByHand = wraps_by_hand;
+    if (transient_mark) this.prompts.expectTransient(transient_mark);
   }
 
   /** Reads what a pane held at first sight, and gives its events instead of logging them. */

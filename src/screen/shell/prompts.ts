@@ -94,6 +94,11 @@ export class Prompts {
     return Prompts.guessTransient(this.#learned[0]?.slice(-2) ?? '');
   }
 
+  /** The transient prompt, known or expected, without any words of the user's. */
+  get transientMark(): string | undefined {
+    return Prompts.guessTransient(this.transient ?? this.#loneMark ?? '') ?? undefined;
+  }
+
   learn(prompt: string): void {
     if (prompt.trim() === '' || prompt.length > MAX_PROMPT || prompt === this.#learned[0]) return;
     // A capture can fall before a prompt's last space.
@@ -126,7 +131,12 @@ export class Prompts {
       );
     };
     // The last line may still be open, above a search.
-    if (!lines.slice(0, -1).some(ranUnderWhole)) this.#loneMark = structuredClone(mark);
+    if (!lines.slice(0, -1).some(ranUnderWhole)) this.expectTransient(mark);
+  }
+
+  /** Commands were entered at this mark. It is the transient prompt if the shell's own turns out to end with it. */
+  expectTransient(mark: string): void {
+    this.#loneMark = structuredClone(mark);
     this.#adoptLoneMark();
   }
 
