@@ -39,8 +39,7 @@ export class ExactFit {
   }
 
   #hasPromptPastEdge(text: string, width: number): boolean {
-    const rest = text.length < width / 2 ? '' : text.slice(takeWidth(text, width).length);
-    return rest !== '' && this.prompts.split(rest, Number.POSITIVE_INFINITY) !== null;
+    return text.length >= width / 2 && this.prompts.isBefore({ left: text.slice(takeWidth(text, width).length) });
   }
 
   #partLine(line: Line, drawn: string, clues: Clues): Line[] {

@@ -192,16 +192,16 @@ export class ReportFollower {
 
   /** A shell reports a command's end before it draws its prompt, so a prompt that comes sooner is another shell's. */
   #noteInnerPrompt({ input, foreground, now }: FollowContext): void {
-    const glimpse = this.#glimpse;
+    const earlier = this.#glimpse?.address === input?.address ? this.#glimpse : null;
     this.#glimpse = null;
-    const split = input && this.#open?.isOver === false && this.prompts.split(input.left, Number.POSITIVE_INFINITY);
-    if (!split) return;
-    const isSameLine = input.address === glimpse?.address;
-    if (foreground.kind === 'program' && split.command !== '' && !isSameLine) return;
-    const at = isSameLine ? glimpse.at : now;
-    const isSure = foreground.kind !== 'program' || this.#isHosting || now === null || at === null;
-    if (isSure || now - at >= REST_MS) this.#innerPrompts++;
-    else this.#glimpse = { address: input.address, at };
+    if (!input || this.#open?.isOver !== false) return;
+    const split = this.prompts.split(input.left, Number.POSITIVE_INFINITY);
+    const isProgram = foreground.kind === 'program';
+    if (!split || (isProgram && split.command !== '' && !earlier)) return;
+
+    const isDoubtful = isProgram && !this.#isHosting && now !== null && now - (earlier?.at ?? now) < REST_MS;
+    if (isDoubtful) this.#glimpse = earlier ?? { address: input.address, at: now };
+    else this.#innerPrompts++;
   }
 
   #markInput(input: InputLine, context: FollowContext): InputLine & ShellLine {
