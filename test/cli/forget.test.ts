@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
-import { filesIn } from '../support/files.ts';
+import { filesIn, storedText } from '../support/files.ts';
 import { statePath } from '../support/hook.ts';
 import { CLI, panePath, Sandbox, sandbox, until } from '../support/sandbox.ts';
 
@@ -59,7 +59,7 @@ test('with no tmux server, the files of the named pane go and no others, and an 
 test('a mark that cannot be stored is a loud failure, and the rest is still erased', async () => {
   const other = await box.pane();
   await box.type(other, 'echo heron');
-  await until(() => expect(filesIn(statePath(box)).join()).toContain('heron'));
+  await until(() => expect(storedText(box)).toContain('heron'));
   rmSync(statePath(box, 'marks.json'), { force: true });
   mkdirSync(statePath(box, 'marks.json'));
   onTestFinished(() => rmSync(statePath(box, 'marks.json'), { recursive: true }));
@@ -67,7 +67,7 @@ test('a mark that cannot be stored is a loud failure, and the rest is still eras
     exitCode: 1,
     stderr: expect.stringMatching(/Could not finish forgetting \(EISDIR/),
   });
-  expect(filesIn(statePath(box)).join() + (await box.texts(other))).not.toContain('heron');
+  expect(storedText(box) + (await box.texts(other))).not.toContain('heron');
 });
 
 test('a request that means less than its route does is refused', async () => {

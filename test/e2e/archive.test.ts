@@ -6,14 +6,13 @@ import { readDaemonAddress } from '../../src/state/daemon-address.ts';
 import { stateFolder } from '../../src/state/paths.ts';
 import { archived, killDaemon } from '../support/archive.ts';
 import { boundAgent } from '../support/bound-agent.ts';
-import { filesIn } from '../support/files.ts';
+import { storedText } from '../support/files.ts';
 import { preloading } from '../support/platform.ts';
 import { BASH, CLEAR, PROMPT, panePath, sandbox, until } from '../support/sandbox.ts';
 import { AttachedClient } from '../support/terminal.ts';
 import { watchedShell } from '../support/watched-shell.ts';
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1).join('\n');
-const storedText = (box) => filesIn(stateFolder(box.socket, box.env)).join('\n');
 
 describe.concurrent('the archive', () => {
   test('has whole output after a clear, a kill and the end of tmux', async (context) => {

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { shellQuote } from '../../src/text/shell-quote.ts';
-import { filesIn } from '../support/files.ts';
+import { filesIn, storedText } from '../support/files.ts';
 import { callHook, HOOK, paneEnv, payload, promptPayload, promptsOf, sessionOf, statePath } from '../support/hook.ts';
 import { BASH, panePath, Sandbox, sandbox } from '../support/sandbox.ts';
 
@@ -14,7 +14,6 @@ async function hookedPane(box, options = {}) {
 }
 
 const inboxOf = (box) => readdirSync(statePath(box, 'inbox'));
-const stored = (box) => filesIn(statePath(box)).join();
 
 describe('with the daemon running', () => {
   const box = new Sandbox();
@@ -35,7 +34,7 @@ describe('with the daemon running', () => {
     expect(JSON.parse((await box.panelog(['prompts', pane, '--json'])).stdout)).toEqual(listed);
     expect((await box.panelog(['prompts', pane, '--id', listed[1].id])).stdout).toBe('first\n  of two');
     expect((await box.panelog(['prompts', pane])).stdout).toMatch(/\d\d:\d\d {2}first of two$/);
-    expect(stored(box)).not.toContain('hunter2');
+    expect(storedText(box)).not.toContain('hunter2');
 
     expect((await box.request(`${panePath(pane)}/prompts/unknown`)).status).toBe(404);
     expect((await box.request('api/panes/999/prompts')).status).toBe(404);
@@ -70,7 +69,7 @@ describe('with the daemon running', () => {
     expect(await promptsOf(box, pane)).toHaveLength(1);
     await box.panelog(['forget', pane]);
     expect(await promptsOf(box, pane)).toEqual([]);
-    await expect.poll(() => stored(box)).not.toContain('regrettable');
+    await expect.poll(() => storedText(box)).not.toContain('regrettable');
 
     await call(promptPayload('a better one'));
     expect(await promptsOf(box, pane)).toEqual(['a better one']);
@@ -82,11 +81,11 @@ describe('with the daemon running', () => {
     expect(await promptsOf(box, pane)).toHaveLength(1);
     await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'off');
     await call(promptPayload('confidential again'));
-    await expect.poll(() => stored(box)).not.toContain('confidential');
+    await expect.poll(() => storedText(box)).not.toContain('confidential');
     expect((await box.request(`${panePath(pane)}/prompts`)).status).toBe(404);
 
     await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'on');
-    await expect.poll(() => stored(box)).toContain('"hidden_panes":[]');
+    await expect.poll(() => storedText(box)).toContain('"hidden_panes":[]');
     await call(promptPayload('in the open'));
     expect(await promptsOf(box, pane)).toEqual(['in the open']);
   });
@@ -128,7 +127,7 @@ test('with recording off, no prompt is stored, even while the daemon is down', a
   expect(await promptsOf(box, pane)).toEqual([]);
   await box.panelog(['stop']);
   await call(promptPayload('unrecorded after'));
-  expect(stored(box)).not.toContain('unrecorded');
+  expect(storedText(box)).not.toContain('unrecorded');
   expect(sessionOf(box, pane).id).toBe('first');
 });
 
@@ -148,7 +147,9 @@ test('files of panes long gone are pruned or forgotten, and a corrupt record is 
   expect(await promptsOf(box, '%0')).toEqual([]);
   expect(readdirSync(statePath(box, 'prompts'))).toEqual([server]);
   expect(readdirSync(statePath(box, `prompts/${server}`)).sort()).toEqual(['0.jsonl', '0.session.json', '8.jsonl']);
-  expect(stored(box).match(/session record of pane %\d+ is \w+/g)).toEqual(['session record of pane %0 is corrupt']);
+  expect(storedText(box).match(/session record of pane %\d+ is \w+/g)).toEqual([
+    'session record of pane %0 is corrupt',
+  ]);
 
   await box.panelog(['forget']);
   await expect.poll(() => filesIn(statePath(box, 'prompts'))).toEqual([]);

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { boundAgent } from '../support/bound-agent.ts';
-import { filesIn } from '../support/files.ts';
+import { storedText } from '../support/files.ts';
 import { wholeHistory } from '../support/history.ts';
 import { callHook, paneEnv, promptPayload, statePath } from '../support/hook.ts';
 import { panePath, until } from '../support/sandbox.ts';
@@ -16,8 +16,6 @@ async function restart(box, whileDown = () => {}) {
   await whileDown();
   await box.start();
 }
-
-const stored = (box) => filesIn(statePath(box)).join();
 
 /** All the history that the daemon will give of a pane. Screens are left out: they show whatever tmux still does. */
 async function told(box, pane, word) {
@@ -39,8 +37,9 @@ describe.concurrent('privacy', () => {
 
     for (const secret of SECRETS) expect(await told(box, pane, secret)).toContain(secret);
     await box.panelog(['stop']);
-    for (const words of ['bad key', 'Use', 'Log in with', 'Try']) expect(stored(box)).toContain(`${words} [redacted]`);
-    expect(stored(box)).not.toContain('Zq81x');
+    for (const words of ['bad key', 'Use', 'Log in with', 'Try'])
+      expect(storedText(box)).toContain(`${words} [redacted]`);
+    expect(storedText(box)).not.toContain('Zq81x');
   });
 
   test('what is typed at a prompt or given as an argument is in no file, as an answer or a preview', async (context) => {
@@ -58,9 +57,9 @@ describe.concurrent('privacy', () => {
     await run('true mysql -ptulipfour; true sshpass -p tulipfive ssh -p 22 db');
 
     await box.panelog(['stop']);
-    expect(stored(box)).not.toContain('tulip');
-    expect(stored(box)).toContain('sshpass -p [redacted] ssh -p 22 db');
-    expect(stored(box)).toContain('Enter your API key: [redacted]');
+    expect(storedText(box)).not.toContain('tulip');
+    expect(storedText(box)).toContain('sshpass -p [redacted] ssh -p 22 db');
+    expect(storedText(box)).toContain('Enter your API key: [redacted]');
   });
 
   test('what is forgotten stays so, through a resize and the loss of the checkpoint', async (context) => {
@@ -84,7 +83,7 @@ describe.concurrent('privacy', () => {
         await until(async () => expect(await box.texts(id).then(String)).toContain('heron'));
         expect(await told(box, id, 'walrus')).not.toContain('walrus');
       }
-      expect(stored(box)).not.toContain('walrus');
+      expect(storedText(box)).not.toContain('walrus');
     };
     await expectOnlyHerons();
 
@@ -114,10 +113,10 @@ describe.concurrent('privacy', () => {
     const { box, pane, run } = await watchedShell(context);
     await run('echo walrus');
     await callHook(box, await paneEnv(box, pane), promptPayload('Feed the walrus'));
-    await until(() => expect(stored(box)).toMatch(/echo walrus.*Feed the walrus/s));
+    await until(() => expect(storedText(box)).toMatch(/echo walrus.*Feed the walrus/s));
 
     await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'off');
-    await until(() => expect(stored(box)).not.toContain('walrus'));
+    await until(() => expect(storedText(box)).not.toContain('walrus'));
     expect((await box.get('api/digest')).panes).toEqual([]);
     expect((await box.get('api/search?q=walrus')).hits).toEqual([]);
     expect((await box.post(`${panePath(pane)}/summary`)).status).toBe(404);
@@ -143,8 +142,8 @@ describe.concurrent('privacy', () => {
     for (const route of ['api/search?q=walrus', 'api/history', `${panePath(pane)}/prompts`]) {
       expect(await (await box.request(route)).text()).not.toContain('walrus');
     }
-    expect(stored(box)).toContain('Feed the walrus');
-    expect(stored(box)).not.toContain('heron');
+    expect(storedText(box)).toContain('Feed the walrus');
+    expect(storedText(box)).not.toContain('heron');
 
     await box.tmux('set', '-p', '-t', pane, '@panelog-watch', 'on');
     await until(async () => expect(await box.texts(pane, 'command')).toEqual(['echo walrus', 'echo heron']));
