@@ -78,6 +78,18 @@ test('a wide window has list and pane side by side, and "/" searches down into t
   await hit.waitFor();
 });
 
+test('a hit follows its pane as that is renamed and closed', async () => {
+  const { pane } = await namedShell('before', 'echo $((6 * 7))nd kettle');
+  await box.shows(pane, '42nd kettle');
+  const page = await open('search?q=42nd+kettle');
+  await page.getByText('1 match', { exact: true }).waitFor();
+  const heading = () => page.locator('panelog-search a.item .line').innerText();
+  await box.tmux('rename-window', '-t', pane, 'after');
+  await expect.poll(heading).toContain('after');
+  await box.tmux('kill-pane', '-t', pane);
+  await expect.poll(heading).toContain('closed');
+});
+
 test('the Screen tab is live and in colour, and slides back through snapshots into the scrollback', async () => {
   const { pane, route } = await namedShell('menu', 'seq 1000 1300; printf "\\033[31mpick %s\\033[0m\\n" one');
   const page = await open(`${route}/screen`);

@@ -46,6 +46,7 @@ export class SearchElement extends ViewElement {
   override connectedCallback(): void {
     super.connectedCallback();
     this.watch(search);
+    this.watch(client);
     this.onDisconnect(() => search.cancel());
   }
 
