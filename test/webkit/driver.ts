@@ -1,7 +1,6 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { execa } from 'execa';
 import { findProgram } from '../support/browser.ts';
+import { closedPort } from '../support/ports.ts';
 import { until } from '../support/sandbox.ts';
 
 const ELEMENT = 'element-6066-11e4-a52e-4f735466cecf';
@@ -23,7 +22,7 @@ function findAll(selector, text) {
 
 /** WebKitGTK, through its own WebDriver: Playwright drives only a WebKit that it has patched. It needs a display. */
 export async function startWebKit(home) {
-  const port = await freePort();
+  const port = await closedPort();
   const driver = execa(findProgram('WebKitWebDriver'), [`--port=${port}`], {
     env: { HOME: home },
     stdio: 'ignore',
@@ -62,12 +61,4 @@ export async function startWebKit(home) {
       await driver;
     },
   };
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
