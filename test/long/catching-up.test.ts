@@ -229,7 +229,7 @@ describe.each([320, 390])('at %i px', (width) => {
     const { pane, page } = await caughtUp();
     const command = `echo ${'long '.repeat(130)}end | wc -c`;
     await runAll(pane, [command]);
-    await page.locator('.row.command .text').last().click();
+    await page.locator('.row.command .text', { hasText: 'echo long' }).click();
     await page.getByText(command, { exact: true }).waitFor();
     await button(page, 'Copy command').click();
     await expect.poll(() => clipboard(page)).toBe(command);

@@ -16,6 +16,8 @@ async function running({ expect, onTestFinished }) {
   await box.events(pane);
   await box.type(pane, COMMAND);
   await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'running' });
+  // A kill may lose the last second, and with it the shell's report of the start.
+  await box.post('api/history/flush');
   const kill = () => process.kill(readDaemonAddress(box.socket, box.env).pid, 'SIGKILL');
   return { box, pane, kill, finish: () => writeFileSync(join(box.home, 'gate'), '') };
 }
