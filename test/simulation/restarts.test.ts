@@ -3,7 +3,7 @@ import { agentSession } from './script/agent.ts';
 import { LINE_EDITING } from './script/line-editing.ts';
 import { PROGRAMS } from './script/programs.ts';
 import { PROMPTS } from './script/shell.ts';
-import { playScript } from './simulation.ts';
+import { playScript, Simulation } from './simulation.ts';
 
 async function commandsAfter(script, options) {
   const { history, faults } = await playScript(script, options);
@@ -43,6 +43,21 @@ test("a heredoc's prompt that the cursor is at on a restart is not taken for the
     await shell.enter('cat <<END\nleaves\nEND', () => shell.print(shell.lines(1)));
   };
   expect(await commandsAfter(script, { prompt: PROMPTS.starship })).toEqual(['cat <<END\nleaves\nEND']);
+});
+
+test.for([
+  ['box# ', 'heredoc> '],
+  ['[10:02] tea > ', '> '],
+])('a prompt %j that is first seen above its continuation prompt %j is learned', async ([prompt, further]) => {
+  const { history, faults } = await new Simulation(1).play(async (simulation) => {
+    const shell = await simulation.openShell(prompt);
+    await shell.type(`cat <<END\n${further}`);
+    await simulation.daemon.start();
+    await shell.type(`leaves\n${further}END`);
+    await shell.enter('cat <<END\nleaves\nEND', () => shell.print(shell.lines(1)));
+  });
+  expect(faults).toEqual([]);
+  expect(history.map(({ kind, text }) => [kind, text])).toEqual([['command', 'cat <<END\nleaves\nEND']]);
 });
 
 test.for(['restart', 'forget'])('a transient prompt is still known after a %s under a program', async (disturbance) => {

@@ -1,6 +1,6 @@
 import { findDialog } from '../../screen/dialog.ts';
 import type { Screen } from '../../screen/screen.ts';
-import { editingOn, isUnderUnfinished } from '../../screen/shell/line-editor.ts';
+import { editingOn, guessPromptOfUnfinished, isUnderUnfinished } from '../../screen/shell/line-editor.ts';
 import { Prompts } from '../../screen/shell/prompts.ts';
 import { withoutParserState } from '../../screen/shell/syntax.ts';
 import type { InputLine } from '../../screen/tracker.ts';
@@ -44,6 +44,7 @@ export class PromptLearner {
     this.#candidate = null;
     if (input.left === '' || screen.alternate || foreground.kind === 'program') return;
 
+    if (!prompts.hasLearned && foreground.kind === 'shell') this.#learnAboveFurtherLine(context);
     const known = prompts.split(input.left, Number.POSITIVE_INFINITY);
     if (known && known.command !== '' && prompts.hasLearned) return;
     if (!known && asksSomething(prompts, context)) return;
@@ -59,6 +60,13 @@ export class PromptLearner {
       else this.#candidate = { text: input.left, since };
       if (earlier || !this.#earlier) this.#earlier = { left: structuredClone(input.left), address: input.address };
     }
+  }
+
+  /** First sight can fall in the further lines of a command, whose prompt would pass for the shell's own. */
+  #learnAboveFurtherLine({ input, screen }: CursorContext): void {
+    const { prompts } = this;
+    const prompt = prompts.continued(input.left) === null ? null : guessPromptOfUnfinished(screen, prompts);
+    if (prompt !== null) prompts.learn(prompt);
   }
 
   #learn(prompt: string, { left, text }: InputLine): void {

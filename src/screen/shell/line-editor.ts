@@ -1,7 +1,7 @@
 import { spansOf } from '../../text/sgr.ts';
 import { textWidth } from '../../text/width.ts';
 import { linesFrom, type Screen } from '../screen.ts';
-import type { Prompts } from './prompts.ts';
+import { Prompts } from './prompts.ts';
 import { isIncomplete } from './syntax.ts';
 
 /** The search fields of fish, zsh and atuin, and the count of matches in fzf and its like. */
@@ -40,11 +40,23 @@ export function editingOn({ rows, styled, cursor }: Screen, prompts: Prompts): E
 
 /** Whether the rows above the cursor are the start of a command, so that the shell is asking for the rest. */
 export function isUnderUnfinished(screen: Screen, prompts: Prompts): boolean {
+  const { line, further } = enteredAbove(screen, prompts);
+  const first = prompts.split(line, screen.width)?.command;
+  return first !== undefined && isIncomplete([first, ...further].join('\n'));
+}
+
+/** What looks like a prompt before such a start, where the shell's own is not known. */
+export function guessPromptOfUnfinished(screen: Screen, prompts: Prompts): string | null {
+  const { line, further } = enteredAbove(screen, prompts);
+  const prompt = prompts.split(line, screen.width) ? null : Prompts.guess(line, { isTypedOn: true });
+  return prompt !== null && isIncomplete([line.slice(prompt.length), ...further].join('\n')) ? prompt : null;
+}
+
+/** The last line above the cursor that has no continuation prompt, and what was entered at those below it. */
+function enteredAbove(screen: Screen, prompts: Prompts): { line: string; further: (string | null)[] } {
   const lines = linesFrom({ ...screen, rows: screen.rows.slice(0, screen.cursor.y) }, 0);
   const start = lines.findLastIndex((text) => prompts.continued(text) === null);
-  const first = prompts.split(lines[start] ?? '', screen.width)?.command;
-  const further = lines.slice(start + 1).map((text) => prompts.continued(text));
-  return first !== undefined && isIncomplete([first, ...further].join('\n'));
+  return { line: lines[start] ?? '', further: lines.slice(start + 1).map((text) => prompts.continued(text)) };
 }
 
 /** A prompt may be in reverse itself, so it is the cell after it that counts. */
