@@ -35,7 +35,7 @@ test('a pane that never existed is refused, but one that has gone is not', async
     stderr: expect.stringContaining('There is no pane %99'),
   });
   const closed = await box.pane('cat');
-  await box.events(closed);
+  await box.whenRead(closed);
   await box.tmux('kill-pane', '-t', closed);
   for (const _ of ['kept', 'gone']) expect((await box.post(`${panePath(closed)}/forget`)).status).toBe(200);
   await expectKept();

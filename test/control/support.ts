@@ -19,7 +19,7 @@ export function sharedDaemon() {
     const pane = await box.pane(command, size);
     for (const consent of allow) await box.tmux('set', '-p', '-t', pane, `@panelog-allow-${consent}`, 'on');
     await box.shows(pane, shows);
-    await until(async () => expect(await box.state(pane)).toBeDefined());
+    await box.whenRead(pane);
     return pane;
   }
 

@@ -157,7 +157,7 @@ describe.concurrent('the archive', () => {
     await box.panelog(['stop']);
 
     await box.start({ env: preloading(preload) });
-    await box.events(pane);
+    await box.whenRead(pane);
     await box.type(pane, 'echo live');
     await until(async () => expect(await box.texts(pane)).toEqual(['echo live']));
     await client.shows('libsql does not load');
@@ -178,7 +178,7 @@ describe.concurrent('the archive', () => {
     await box.panelog(['stop']);
     writeFileSync(archivePath(stateFolder(box.socket, box.env)), 'not a database'.repeat(500));
     await box.start();
-    await box.events(pane);
+    await box.whenRead(pane);
     await run('echo after');
     const { events } = await box.get('api/history');
     expect(events).toMatchObject([{ kind: 'gap' }, { text: 'echo before' }, { text: 'echo after' }]);

@@ -22,7 +22,7 @@ describe.concurrent.for([
   /** A fresh shell that the daemon has already read, so that what follows is seen live. */
   async function openShell(expect) {
     const pane = await box.pane();
-    await box.events(pane);
+    await box.whenRead(pane);
     const kinds = async () => (await box.events(pane)).map(({ kind }) => kind);
     const ended = (count) =>
       expect

@@ -123,7 +123,7 @@ test('a marker from every source is in no route, file or notification once its p
   };
   const opened = async (line, shown) => {
     const pane = await box.pane();
-    await box.events(pane);
+    await box.whenRead(pane);
     await enter(pane, line, shown);
     return pane;
   };

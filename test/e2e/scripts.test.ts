@@ -28,7 +28,7 @@ describe.concurrent('what a shell script prints is never a prompt', () => {
   ])('when it %s', async ([name, prompt, shown, typed], { expect }) => {
     writeFileSync(join(box.home, name), `for text in 'one\n' 'two\n' '${shown}' last; do read -r -p "$text"; done`);
     const pane = await box.pane(BASH.replace(PROMPT, prompt));
-    await box.events(pane);
+    await box.whenRead(pane);
     await hasRead(pane, prompt, expect);
     const lines = [`bash ${name}`, 'a', 'b', typed];
     for (const [index, text] of ['one', 'two', shown.trim(), 'last'].entries()) {

@@ -25,7 +25,7 @@ const found = async (q, extra) => (await find(q, extra)).hits.map(({ source, tex
 
 async function shellThatRan(...commands) {
   const pane = await box.pane();
-  await box.events(pane);
+  await box.whenRead(pane);
   for (const command of [...commands, 'echo end']) {
     await box.type(pane, command);
     await expect.poll(async () => (await box.events(pane, 'command')).at(-1)).toMatchObject({ text: command });

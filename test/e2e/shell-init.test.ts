@@ -37,7 +37,7 @@ describe.concurrent('shell-init', () => {
   test('bash hands a later hook its $?, PIPESTATUS and $_, and needs no history', async ({ expect }) => {
     const hook = `PROMPT_COMMAND='echo "<$? \${PIPESTATUS[*]} $_>" >>hook.log'`;
     const { pane, run } = await open('bash', `${hook}\n${initLine('bash')}\nset +o history`);
-    await box.events(pane);
+    await box.whenRead(pane);
     const events = [await run('false tea'), await run(' true | (exit 3)')];
     expect(events).toMatchObject([
       { text: 'false tea', cwd: box.home, meta: { exit_code: 1 } },
@@ -104,7 +104,7 @@ describe.concurrent('shell-init', () => {
     const report = `mkdir -p '${folder}'; pid=\${TMUX%,*}; file='${folder}'/\${pid##*,}-\${TMUX_PANE#%}; : >"$file"
       PROMPT_COMMAND='code=$?; ((code)) && echo "v1 $code 12 5:fase" >>"$file"'`;
     const { pane, run } = await open('bash', report);
-    await box.events(pane);
+    await box.whenRead(pane);
     expect((await run('false')).meta).toMatchObject({ exit_code: 1, duration_ms: 12 });
     const { findings } = JSON.parse((await box.panelog(['doctor', '--json'])).stdout);
     expect(findings.find(({ check }) => check === 'shell-init')).toMatchObject({

@@ -44,8 +44,8 @@ async function openShell(expect, shell, rc, wrap = (command) => command) {
   writeFileSync(join(folder, 'rc'), `${rc}\n`);
   const pane = await box.pane(wrap(LAUNCH[shell](folder)));
   await box.shows(pane, /\S/);
-  const atRest = () => expect.poll(() => box.state(pane)).toMatchObject({ activity: 'idle', tool: 'shell' });
-  await atRest();
+  await box.whenRead(pane);
+  await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'idle', tool: 'shell' });
 
   const run = async (command) => {
     const before = (await box.events(pane, 'command')).length;

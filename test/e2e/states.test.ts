@@ -14,7 +14,7 @@ const digestOf = async (pane) => (await box.get('api/digest')).panes.find(({ pan
 
 async function watchedPane(command) {
   const pane = await box.pane(command);
-  await box.events(pane);
+  await box.whenRead(pane);
   return pane;
 }
 
@@ -53,7 +53,7 @@ describe.concurrent('on real tmux', () => {
     await own.start();
     for (let code = 1; code <= 20; code++) {
       const pane = await own.pane(`read a; exit ${code}`);
-      await own.events(pane);
+      await own.whenRead(pane);
       await own.type(pane, '');
       await until(async () => expect((await own.events(pane)).at(-1)?.meta?.exit_code).toBe(code));
     }

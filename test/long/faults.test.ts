@@ -228,7 +228,7 @@ describe.concurrent('the daemon', () => {
       process.on('SIGWINCH', () => { offset = jumps.shift(); }); Date.now = () => now() + offset;`;
     const { box, pane, expectFollowed, daemonPid } = await shellToBreak(context, { preload });
     const closed = await box.pane();
-    await box.events(closed);
+    await box.whenRead(closed);
     await box.tmux('kill-pane', '-t', closed);
     for (const command of ['echo now', 'echo past', 'echo future']) {
       await expectFollowed(command);
@@ -241,7 +241,7 @@ describe.concurrent('the daemon', () => {
   test('drops a closed pane once its time is up', async (context) => {
     const { box } = await shellToBreak(context, { options: { '@panelog-keep-closed': 0 } });
     const pane = await box.pane();
-    await box.events(pane);
+    await box.whenRead(pane);
     const { messages, close } = await openStream(box);
     await box.tmux('kill-pane', '-t', pane);
     await context.expect.poll(() => messages.find(({ type }) => type === 'removed')?.data).toEqual({ pane_id: pane });

@@ -46,7 +46,7 @@ async function begin(box, project, program, index) {
   const shell = `cd ${folder}; exec env LOCPATH=${box.folder} LANG=en_US.UTF-8 PS1='dev@box:~$ ' bash --norc --noprofile`;
   const pane = await box.pane(shell, { width: 100, height: 40 });
   await box.shows(pane, 'dev@box');
-  await box.events(pane);
+  await box.whenRead(pane);
   await box.type(pane, program.command);
   await box.shows(pane, program.sign);
   const deadline = performance.now() + SETTLE_MS;

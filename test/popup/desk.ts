@@ -72,7 +72,7 @@ export class Desk {
       await box.post('api/refresh');
     }
     await box.tmux('set', '-g', '@panelog-watch', 'on');
-    await expect.poll(() => box.state(pane)).toBeDefined();
+    await box.whenRead(pane);
     return pane;
   }
 

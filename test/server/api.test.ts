@@ -9,7 +9,7 @@ let pane = '';
 beforeAll(async () => {
   pane = await box.pane();
   await box.start();
-  await box.events(pane);
+  await box.whenRead(pane);
 });
 afterAll(() => box.close());
 
@@ -52,7 +52,7 @@ describe('the log', () => {
 
   test('`panelog log` prints it, and follows it', async () => {
     const own = await box.pane();
-    await box.events(own);
+    await box.whenRead(own);
     await run('echo printed', own);
     expect((await box.panelog(['log', own])).stdout).toMatch(/^\d\d:\d\d:\d\d {2}command +echo printed$/);
     expect(JSON.parse((await box.panelog(['log', own, '--json'])).stdout).events).toEqual(await box.events(own));
@@ -109,7 +109,7 @@ describe('the stream', () => {
 
   test('`pane` leaves out the events of other panes', async () => {
     const other = await box.pane();
-    await box.events(other);
+    await box.whenRead(other);
     const { messages, close } = await openStream(box, `?pane=${pane.slice(1)}`);
     await run('echo elsewhere', other);
     await run('echo here');

@@ -43,7 +43,7 @@ async function liveDay(shell, theme, init) {
   const look = () => box.get(`${panePath(pane)}/scrollback?lines=1`);
   const person = new Person(client, pane, shell, { look, looksInEachPause: !init });
   await person.waitForPrompt();
-  await until(async () => expect(await box.state(pane)).toBeDefined());
+  await box.whenRead(pane);
   await look();
   for (const part of Object.values(DAY)) await part(person);
 

@@ -74,7 +74,7 @@ export function useBrowser({ options = {}, prepare = async () => {} } = {}) {
   async function shell(paneOptions = {}) {
     const pane = await box.pane();
     for (const [name, value] of Object.entries(paneOptions)) await box.tmux('set', '-p', '-t', pane, name, value);
-    await expect.poll(() => box.state(pane)).toBeDefined();
+    await box.whenRead(pane);
     return { pane, route: routeOf(pane) };
   }
 

@@ -131,6 +131,16 @@ export class Sandbox {
     return events.filter((event) => !kind || event.kind === kind);
   }
 
+  /** A pane is listed, as an idle shell, before its screen has been read. */
+  async whenRead(pane) {
+    await until(async () => {
+      // Asking for a pane has the daemon look for it at once.
+      await this.events(pane);
+      const { panes } = await this.get('api/health');
+      ok(panes.find(({ pane_id }) => pane_id === pane)?.bootstrapped, `Pane ${pane} has not been read.`);
+    });
+  }
+
   async texts(pane, kind) {
     return (await this.events(pane, kind)).map(({ text }) => text);
   }

@@ -42,7 +42,7 @@ export async function recordStored(box, target) {
   const init = await box.panelog(['shell-init', 'bash'], { env: await paneEnv(box, '%0') });
   writeFileSync(join(box.home, 'init.bash'), `${init.stdout}\n`);
   for (const [pane, commands] of Object.entries(COMMANDS)) {
-    await box.events(pane);
+    await box.whenRead(pane);
     for (const command of commands) {
       await box.post(`${panePath(pane)}/seen`, { seq: (await box.state(pane)).events_seq });
       await enter(box, pane, command);

@@ -48,7 +48,7 @@ async function setScene(box) {
   const has = (pane, event) =>
     until(async () => expect(await box.events(pane)).toContainEqual(expect.objectContaining(event)));
 
-  await box.events(shell);
+  await box.whenRead(shell);
   const init = await box.panelog(['shell-init', 'bash'], { env: await paneEnv(box, shell) });
   writeFileSync(join(box.home, 'init'), init.stdout);
   await box.type(shell, '. ./init');
@@ -56,7 +56,7 @@ async function setScene(box) {
   await box.type(shell, 'ls nosuch');
   await has(shell, { meta: expect.objectContaining({ exit_code: 2 }) });
 
-  await box.events(asking);
+  await box.whenRead(asking);
   await box.type(asking, "read -p 'Go on? [y/n] '; cat");
   await shows(asking, { activity: 'waiting' });
   const repl = await box.pane('python3 -q');
@@ -230,7 +230,7 @@ async function tryOptions(visit, scene) {
 
 async function healthOfNewPane(box) {
   const pane = await box.pane();
-  await box.events(pane);
+  await box.whenRead(pane);
   const { panes } = await box.get('api/health');
   await box.tmux('kill-pane', '-t', pane);
   return panes.find(({ pane_id }) => pane_id === pane);

@@ -87,7 +87,7 @@ test('Reconstruct history shows the line to run, and then what the program remem
   await box.type(pane, '6 * 7');
   await box.shows(pane, '42');
   await box.tmux('send-keys', '-t', pane, 'C-l');
-  await expect.poll(() => box.state(pane)).toBeDefined();
+  await box.whenRead(pane);
   const page = await open(routeOf(pane));
   await page.setViewportSize({ width: 390, height: 420 });
   await button(page, 'Reconstruct history').click();

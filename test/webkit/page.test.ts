@@ -22,7 +22,7 @@ afterAll(async () => {
 
 async function openShell(tab = '') {
   const pane = await box.pane(BASH);
-  await box.events(pane);
+  await box.whenRead(pane);
   await page.goto(`${box.url}#/${routeOf(pane)}${tab}`);
   return pane;
 }
