@@ -177,6 +177,8 @@ test('a marker from every source is in no route, file or notification once its p
 
   // Everything now moves on in the ways that could bring the past back.
   await box.tmux('set', '-pu', '-t', watchedAgain, '@panelog-watch');
+  // Whatever is on the screen at first sight may be forgotten text drawn again, and is left out of snapshots.
+  await box.whenRead(watchedAgain);
   await box.tmux('send-keys', '-t', shell, 'C-c', ';', 'send-keys', '-t', paging, 'q');
   await box.tmux('resize-window', '-t', shell, '-y', '50');
   for (const pane of [asking, reporting]) await box.type(pane, 'y');
