@@ -1,5 +1,5 @@
 import { CLIENTS_COMMAND, type ListedClient, parseClient } from './clients.ts';
-import { nameFields, parseRecords, recordFormat } from './fields.ts';
+import { type Fields, nameFields, parseRecords, recordFormat } from './fields.ts';
 import {
   PANE_SWITCHES,
   type PrivacySwitch,
@@ -26,12 +26,16 @@ const PANE_FIELDS = [
   ...PULSE_FIELDS,
   ...PANE_SWITCHES,
   'session_attached',
+  'session_last_attached',
+  'session_activity',
   'session_name',
   'window_index',
   'window_name',
   'pane_index',
   'window_panes',
 ] as const;
+
+type PaneFields = Fields<(typeof PANE_FIELDS)[number]>;
 
 export const SERVER_SCRIPT = `display-message -p ${recordFormat(SERVER_FIELDS)}`;
 export const LISTING_COMMANDS = [SERVER_SCRIPT, `list-panes -a -F ${recordFormat(PANE_FIELDS)}`, CLIENTS_COMMAND];
@@ -70,6 +74,8 @@ export interface Listing {
   settings: Settings;
   panes: ListedPane[];
   clients: ListedClient[];
+  /** When the last key was pressed in each session that its clients have left, by name, in Unix seconds. */
+  lastKeys: Map<string, number>;
 }
 
 /** Null when the server did not answer. */
@@ -82,8 +88,9 @@ export function parseListing(output: string): Listing | null {
   const isPane = ([id = '']: string[]): boolean => id.startsWith('%');
 
   // A window of a session group, or a linked one, is listed under each of its sessions. The one in use names it.
+  const rows = records.filter(isPane).map((values) => nameFields(PANE_FIELDS, values));
   const panes = new Map<string, ListedPane>();
-  for (const pane of records.filter(isPane).map(parsePane)) {
+  for (const pane of rows.map(parsePane)) {
     const earlier = panes.get(pane.id);
     panes.set(pane.id, earlier ? inBothSessions(earlier, pane) : pane);
   }
@@ -93,6 +100,7 @@ export function parseListing(output: string): Listing | null {
     settings: parseSettings(fields),
     panes: [...panes.values()],
     clients: records.filter((values) => !isPane(values)).map(parseClient),
+    lastKeys: new Map(rows.filter(wasLeftAfterKey).map((row) => [row.session_name, Number(row.session_activity)])),
   };
 }
 
@@ -111,8 +119,13 @@ function inBothSessions(first: ListedPane, second: ListedPane): ListedPane {
   return { ...named, watch, archive, problems: [...first.problems, ...second.problems] };
 }
 
-function parsePane(values: string[]): ListedPane {
-  const fields = nameFields(PANE_FIELDS, values);
+/** Attaching counts as activity too. */
+function wasLeftAfterKey({ session_attached, session_last_attached, session_activity }: PaneFields): boolean {
+  const attachedAt = Number(session_last_attached);
+  return session_attached === '0' && attachedAt > 0 && Number(session_activity) > attachedAt;
+}
+
+function parsePane(fields: PaneFields): ListedPane {
   return {
     id: fields.pane_id,
     tty: fields.pane_tty,

@@ -34,19 +34,12 @@ export class ReadAtDesk {
   }
 
   /** `positions` are from just before tmux was asked. */
-  noteListing({ clients, settings }: Pick<Listing, 'clients' | 'settings'>, positions: LogPositions): void {
+  noteListing(listing: Listing, positions: LogPositions): void {
+    const { clients, settings } = listing;
     const last = this.#last;
     this.#last = settings.readAtDesk ? { clients, positions } : null;
     if (!last || !settings.readAtDesk) return;
-    const inSight = new Set(
-      clients.flatMap(({ pid, keyAt, isFocused, panes }) => {
-        const before = last.clients.find((client) => client.pid === pid);
-        // A screen that locks while nobody is there takes the focus away.
-        if (before?.isFocused && !isFocused) return [];
-        // The key may be the one that left a window, or came to it.
-        return keyAt === null || keyAt === before?.keyAt ? [] : [...panes, ...(before?.panes ?? [])];
-      }),
-    );
+    const inSight = new Set([...seenAtKeys(last.clients, clients), ...seenAtDetaching(last.clients, listing)]);
     for (const [pane, { logId, seq }] of last.positions) {
       if (!inSight.has(pane.id) || this.store.isViewed(pane.id)) continue;
       const { log } = pane.record;
@@ -64,4 +57,22 @@ export class ReadAtDesk {
       this.askForListing();
     });
   }
+}
+
+function seenAtKeys(earlier: readonly ListedClient[], clients: readonly ListedClient[]): string[] {
+  return clients.flatMap(({ pid, keyAt, isFocused, panes }) => {
+    const before = earlier.find((client) => client.pid === pid);
+    // A screen that locks while nobody is there takes the focus away.
+    if (before?.isFocused && !isFocused) return [];
+    // The key may be the one that left a window, or came to it.
+    return keyAt === null || keyAt === before?.keyAt ? [] : [...panes, ...(before?.panes ?? [])];
+  });
+}
+
+/** Only its session still tells whether a client left by a key, or lost its connection. */
+function seenAtDetaching(earlier: readonly ListedClient[], { lastKeys }: Listing): string[] {
+  return earlier.flatMap(({ session, attachedAt, keyAt, panes }) => {
+    const wasAlone = earlier.filter((client) => client.session === session).length === 1;
+    return wasAlone && (lastKeys.get(session) ?? 0) > (keyAt ?? attachedAt) ? panes : [];
+  });
 }

@@ -73,4 +73,23 @@ describe.concurrent('on real tmux', () => {
       expect(await digestOf(pane)).toMatchObject({ need: 'idle', unread: 0 });
     });
   });
+
+  test('the key that detaches reads a pane', async ({ expect, onTestFinished }) => {
+    const pane = await watchedPane();
+    const client = await AttachedClient.attach(box, pane);
+    onTestFinished(() => client.close());
+    await box.type(pane, 'git merge nosuch');
+    await until(async () => expect((await digestOf(pane)).need).toBe('failed'));
+    // A key counts once a listing has come after the failure. tmux also dates keys only to the second.
+    for (const name of ['listed', 'listed again']) {
+      await box.tmux('rename-window', '-t', pane, name);
+      await until(async () => expect((await digestOf(pane)).window_name).toBe(name));
+    }
+    const attachedAt = Number(await box.tmux('display', '-p', '-t', pane, '#{session_last_attached}'));
+    await until(() => expect(Date.now()).toBeGreaterThan((attachedAt + 1) * 1000));
+    expect((await digestOf(pane)).need).toBe('failed');
+
+    await client.press('C-b', 'd');
+    await until(async () => expect(await digestOf(pane)).toMatchObject({ need: 'idle', unread: 0 }));
+  });
 });

@@ -182,14 +182,16 @@ describe('at the desk', () => {
   async function needsAround(act, { panes = ['%0'], options = {} } = {}) {
     const needs = [];
     await play(async ({ shell, machine, clock, digest, daemon }) => {
-      const client = { pid: 7, keyAt: null, isFocused: true, panes };
+      const client = { pid: 7, session: 'desk', attachedAt: 0, keyAt: null, isFocused: true, panes };
       Object.assign(machine, { clients: [client], options });
       const press = () => Object.assign(client, { keyAt: Math.floor(clock.date() / 1000) });
       await clock.sleep(3000);
       await shell.run('make', () => press() && shell.print(['make: *** No rule']));
       await clock.sleep(1200);
       needs.push(digest().need);
-      act({ client, press, openFeed: () => daemon.store.subscribe(() => {}, { paneId: '%0', isViewing: true }) });
+      const leave = () => Object.assign(machine, { clients: [], lastKeys: new Map([['desk', client.keyAt]]) });
+      const openFeed = () => daemon.store.subscribe(() => {}, { paneId: '%0', isViewing: true });
+      act({ press, leave, openFeed });
       await clock.sleep(5000);
       needs.push(digest().need);
     });
@@ -199,6 +201,8 @@ describe('at the desk', () => {
   test.for([
     ['a key reads what had ended', 'idle', ({ press }) => press(), {}],
     ['so does the key that leaves the window', 'idle', ({ press }) => Object.assign(press(), { panes: ['%9'] }), {}],
+    ['and the key that detaches', 'idle', ({ press, leave }) => press() && leave(), {}],
+    ['a lost connection is no key', 'failed', ({ leave }) => leave(), {}],
     ['what ends after the last key stays unread', 'failed', () => {}, {}],
     ['losing the focus is no key', 'failed', ({ press }) => Object.assign(press(), { isFocused: false }), {}],
     ['a key in another window reads nothing', 'failed', ({ press }) => press(), { panes: ['%9'] }],

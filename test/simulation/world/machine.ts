@@ -20,6 +20,7 @@ export class Machine {
   /** tmux's options and attached clients. */
   options = {};
   clients = [];
+  lastKeys = new Map();
   /** How often the terminal's state was asked for. */
   terminalReads = 0;
   /** The state folder, which outlives a daemon. */
@@ -62,6 +63,7 @@ export class Machine {
         settings: parseSettings(this.options),
         panes: this.pane?.isOpen ? [this.pane.listing()] : [],
         clients: structuredClone(this.clients),
+        lastKeys: new Map(this.lastKeys),
       })),
   };
 
