@@ -2,6 +2,7 @@ import { parseTime } from '../../archive/times.ts';
 import type { Api } from '../../client/api.ts';
 import { type DaemonAccess, PaneFollower } from '../../client/follow-pane.ts';
 import { hasStatus } from '../../client/http.ts';
+import { changesBetween, type LogVersion } from '../../client/log-changes.ts';
 import { withoutPassages } from '../../log/passages.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { EventsResponse } from '../../protocol/responses.ts';
@@ -17,6 +18,8 @@ const PAGE_EVENTS = 1000;
 interface Selection {
   count?: number;
   since?: number;
+  /** Lines of text with --output have a command's output once, under the command. */
+  isFolded?: boolean;
 }
 
 export default defineCommand({
@@ -42,9 +45,9 @@ date. With --follow an event is printed again when it ends or grows, and --json 
     const daemon = await lastingAccess(socket, { mayRestart: false, isBackground: !process.stdout.isTTY });
     const { api } = daemon;
 
-    // Lines of text with --output have a command's output once, under the command.
     const isFolded = options.output && !options.json && !options.follow;
-    const log = await selected(api, paneId, { count, since }, isFolded ? withoutPassages : (events) => events);
+    const current = await api.events(paneId);
+    const log = await selected(api, paneId, current, { count, since, isFolded });
     const open = (event: LogEvent) => (options.output ? withOutput(api, paneId, event, !options.follow) : event);
     const printEvent = async (event: LogEvent): Promise<void> => {
       const opened = await open(event);
@@ -58,7 +61,7 @@ date. With --follow an event is printed again when it ends or grows, and --json 
       return printJson({ ...log, events });
     }
     for (const event of log.events) await printEvent(event);
-    if (options.follow) for await (const event of changesAfter(log, daemon, paneId)) await printEvent(event);
+    if (options.follow) for await (const event of changesAfter(current, daemon, paneId)) await printEvent(event);
   },
 });
 
@@ -74,10 +77,11 @@ function startOf(typed: string): number {
 async function selected(
   api: Api,
   paneId: string,
-  { count, since }: Selection,
-  shown: (events: LogEvent[]) => LogEvent[],
+  current: EventsResponse,
+  { count, since, isFolded }: Selection,
 ): Promise<EventsResponse> {
-  let log = await api.events(paneId);
+  let log = current;
+  const shown = (events: LogEvent[]): LogEvent[] => (isFolded ? withoutPassages(events) : events);
   const startIn = (events: LogEvent[]): number => {
     const first = events.findIndex(({ ts }) => ts !== null && ts >= (since ?? 0));
     const byTime = since === undefined ? 0 : first === -1 ? events.length : first;
@@ -104,17 +108,17 @@ async function withOutput(api: Api, paneId: string, event: LogEvent, evenIfRunni
 }
 
 /** Each event that is added or revised, across restarts of the daemon, until the pane closes. */
-async function* changesAfter(log: EventsResponse, daemon: DaemonAccess, paneId: string): AsyncGenerator<LogEvent> {
+async function* changesAfter(log: LogVersion, daemon: DaemonAccess, paneId: string): AsyncGenerator<LogEvent> {
   const follower = new PaneFollower(daemon, paneId);
   try {
-    for (let last: Pick<EventsResponse, 'log_id' | 'events_seq'> = log; ; ) {
+    for (let last = log; ; ) {
       const view = await follower.next();
       if (view === 'quiet') continue;
       if (view === 'gone') return;
-      const since = view.pane.log_id === last.log_id ? last.events_seq : 0;
-      yield* view.events.filter(({ seq }) => seq > since);
+      const now = { ...view.pane, events: view.events };
+      yield* changesBetween(last, now);
       if (view.pane.closed) return;
-      last = view.pane;
+      last = now;
     }
   } finally {
     follower.stop();
