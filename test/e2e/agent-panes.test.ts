@@ -86,13 +86,14 @@ test('an agent under a wrapper with a terminal of its own is bound', async () =>
 });
 
 test.each(['codex frobnicate', 'codex'])('"%s", which draws no interface, keeps its output and error', async (line) => {
-  const script = '#!/bin/sh\necho Looking for updates\nread -r _\necho "Error: no network"\nexit 1\n';
+  const hold = 'until rm answered 2>/dev/null; do sleep 0.05; done';
+  const script = `#!/bin/sh\necho Looking for updates\n${hold}\necho "Error: no network"\nexit 1\n`;
   writeFileSync(join(box.home, 'codex'), script, { mode: 0o700 });
   const pane = await box.pane();
   await reaches(pane, { tool: 'shell' });
   await box.type(pane, `./${line}`);
   await reaches(pane, { activity: 'running', headline: expect.stringContaining('codex') });
-  await box.type(pane, '');
+  writeFileSync(join(box.home, 'answered'), '');
   await expect.poll(() => box.texts(pane, 'error')).toEqual(['Error: no network']);
   const [{ id }] = await box.events(pane, 'command');
   expect((await box.get(`${panePath(pane)}/events/${id}`)).body).toContain('Looking for updates');

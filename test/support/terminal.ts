@@ -2,6 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 import { shellQuote } from '../../src/text/shell-quote.ts';
 import { PATIENCE_MS } from './patience.ts';
 
+let terminals = 0;
+
 /** A real tmux client attached to a sandbox's server. Its terminal is the one pane of a second private server. */
 export class AttachedClient {
   #box;
@@ -9,7 +11,7 @@ export class AttachedClient {
 
   constructor(box) {
     this.#box = box;
-    this.#socket = `${box.socket}-terminal`;
+    this.#socket = `${box.socket}-terminal${terminals++}`;
   }
 
   static async attach(box, target, { width = 80, height = 24 } = {}) {
