@@ -3,20 +3,13 @@ import { runTmux } from './run.ts';
 
 const IN_USE_SECONDS = 60;
 const SHOWN_PANES = '?window_zoomed_flag,#{pane_id},#{P:#{pane_id} }';
-const FIELDS = [
-  'client_pid',
-  'client_session',
-  'client_created',
-  'client_activity',
-  'client_flags',
-  SHOWN_PANES,
-] as const;
+const FIELDS = ['client_pid', 'session_id', 'client_created', 'client_activity', 'client_flags', SHOWN_PANES] as const;
 
 export const CLIENTS_COMMAND = `list-clients -F ${recordFormat(FIELDS)}`;
 
 export interface ListedClient {
   pid: number;
-  session: string;
+  sessionId: string;
   /** When it attached, and when a key was last pressed in it after that, in Unix seconds. */
   attachedAt: number;
   keyAt: number | null;
@@ -32,7 +25,7 @@ export function parseClient(values: readonly string[]): ListedClient {
   const activeAt = Number(fields.client_activity);
   return {
     pid: Number(fields.client_pid),
-    session: fields.client_session,
+    sessionId: fields.session_id,
     attachedAt,
     keyAt: activeAt > attachedAt ? activeAt : null,
     isFocused: fields.client_flags.split(',').includes('focused'),

@@ -25,6 +25,7 @@ const PANE_FIELDS = [
   'pane_tty',
   ...PULSE_FIELDS,
   ...PANE_SWITCHES,
+  'session_id',
   'session_attached',
   'session_last_attached',
   'session_activity',
@@ -74,7 +75,7 @@ export interface Listing {
   settings: Settings;
   panes: ListedPane[];
   clients: ListedClient[];
-  /** When the last key was pressed in each session that its clients have left, by name, in Unix seconds. */
+  /** When the last key was pressed in each session, by its id, in Unix seconds. */
   lastKeys: Map<string, number>;
 }
 
@@ -100,7 +101,7 @@ export function parseListing(output: string): Listing | null {
     settings: parseSettings(fields),
     panes: [...panes.values()],
     clients: records.filter((values) => !isPane(values)).map(parseClient),
-    lastKeys: new Map(rows.filter(wasLeftAfterKey).map((row) => [row.session_name, Number(row.session_activity)])),
+    lastKeys: new Map(rows.filter(hasHadKey).map((row) => [row.session_id, Number(row.session_activity)])),
   };
 }
 
@@ -120,9 +121,9 @@ function inBothSessions(first: ListedPane, second: ListedPane): ListedPane {
 }
 
 /** Attaching counts as activity too. */
-function wasLeftAfterKey({ session_attached, session_last_attached, session_activity }: PaneFields): boolean {
+function hasHadKey({ session_last_attached, session_activity }: PaneFields): boolean {
   const attachedAt = Number(session_last_attached);
-  return session_attached === '0' && attachedAt > 0 && Number(session_activity) > attachedAt;
+  return attachedAt > 0 && Number(session_activity) > attachedAt;
 }
 
 function parsePane(fields: PaneFields): ListedPane {

@@ -11,13 +11,15 @@ const REST_MS = 500;
 /** How far each pane's log had come at one moment. */
 type LogPositions = Map<WatchedPane, { logId: string; seq: number }>;
 
+type Keys = Pick<Listing, 'clients' | 'lastKeys'>;
+
 /**
  * Marks as read what someone at a terminal had in front of them when they pressed a key. tmux dates a key only to the
  * second, too roughly to tell Enter from a key after the failure that it caused. But a key that one listing shows, and
  * the one before did not, came after all that was logged before that one. So news in sight asks for a listing.
  */
 export class ReadAtDesk {
-  #last: { clients: readonly ListedClient[]; positions: LogPositions } | null = null;
+  #last: (Keys & { positions: LogPositions }) | null = null;
   #restsUntil = Number.NEGATIVE_INFINITY;
   #isListingDue = false;
 
@@ -35,11 +37,11 @@ export class ReadAtDesk {
 
   /** `positions` are from just before tmux was asked. */
   noteListing(listing: Listing, positions: LogPositions): void {
-    const { clients, settings } = listing;
+    const { clients, lastKeys, settings } = listing;
     const last = this.#last;
-    this.#last = settings.readAtDesk ? { clients, positions } : null;
+    this.#last = settings.readAtDesk ? { clients, lastKeys, positions } : null;
     if (!last || !settings.readAtDesk) return;
-    const inSight = new Set([...seenAtKeys(last.clients, clients), ...seenAtDetaching(last.clients, listing)]);
+    const inSight = new Set([...seenAtKeys(last.clients, clients), ...seenAtDetaching(last, listing)]);
     for (const [pane, { logId, seq }] of last.positions) {
       if (!inSight.has(pane.id) || this.store.isViewed(pane.id)) continue;
       const { log } = pane.record;
@@ -69,10 +71,16 @@ function seenAtKeys(earlier: readonly ListedClient[], clients: readonly ListedCl
   });
 }
 
-/** Only its session still tells whether a client left by a key, or lost its connection. */
-function seenAtDetaching(earlier: readonly ListedClient[], { lastKeys }: Listing): string[] {
-  return earlier.flatMap(({ session, attachedAt, keyAt, panes }) => {
-    const wasAlone = earlier.filter((client) => client.session === session).length === 1;
-    return wasAlone && (lastKeys.get(session) ?? 0) > (keyAt ?? attachedAt) ? panes : [];
+/** Only its session still tells whether a client left by a key or lost its connection, if no other can have pressed it. */
+function seenAtDetaching(earlier: Keys, now: Keys): string[] {
+  const stays = ({ pid, sessionId }: ListedClient): boolean =>
+    now.clients.some((client) => client.pid === pid && client.sessionId === sessionId);
+  const left = earlier.clients.filter((client) => !stays(client));
+  return left.flatMap(({ pid, sessionId, panes }) => {
+    const keyAt = now.lastKeys.get(sessionId) ?? 0;
+    const mayBeAnother = [...left, ...now.clients.filter((client) => client.keyAt === keyAt)].some(
+      (other) => other.pid !== pid && other.sessionId === sessionId,
+    );
+    return keyAt > (earlier.lastKeys.get(sessionId) ?? 0) && !mayBeAnother ? panes : [];
   });
 }

@@ -179,17 +179,25 @@ test.for([
 
 describe('at the desk', () => {
   /** A command fails just after its Enter, in front of a client. Gives the pane's need then, and after `act`. */
-  async function needsAround(act, { panes = ['%0'], options = {} } = {}) {
+  async function needsAround(act, { panes = ['%0'], options = {}, hasOther = false, before = () => {} } = {}) {
     const needs = [];
     await play(async ({ shell, machine, clock, digest, daemon }) => {
-      const client = { pid: 7, session: 'desk', attachedAt: 0, keyAt: null, isFocused: true, panes };
-      Object.assign(machine, { clients: [client], options });
-      const press = () => Object.assign(client, { keyAt: Math.floor(clock.date() / 1000) });
+      const [client, other] = [7, 8].map((pid) => ({ pid, sessionId: '$0', keyAt: null, isFocused: true, panes }));
+      Object.assign(machine, { clients: hasOther ? [client, other] : [client], options });
+      const press = (who = client) => {
+        who.keyAt = Math.floor(clock.date() / 1000);
+        machine.lastKeys.set(who.sessionId, who.keyAt);
+        return who;
+      };
+      const leave = (who = client) => machine.clients.splice(machine.clients.indexOf(who), 1);
       await clock.sleep(3000);
-      await shell.run('make', () => press() && shell.print(['make: *** No rule']));
+      await shell.run('make', async () => {
+        press();
+        await before({ press, leave, other, clock });
+        await shell.print(['make: *** No rule']);
+      });
       await clock.sleep(1200);
       needs.push(digest().need);
-      const leave = () => Object.assign(machine, { clients: [], lastKeys: new Map([['desk', client.keyAt]]) });
       const openFeed = () => daemon.store.subscribe(() => {}, { paneId: '%0', isViewing: true });
       act({ press, leave, openFeed });
       await clock.sleep(5000);
@@ -198,11 +206,24 @@ describe('at the desk', () => {
     return needs;
   }
 
+  async function otherDetaches({ press, leave, other, clock }) {
+    await clock.sleep(1500);
+    leave(press(other));
+    await clock.sleep(3000);
+  }
+
   test.for([
     ['a key reads what had ended', 'idle', ({ press }) => press(), {}],
     ['so does the key that leaves the window', 'idle', ({ press }) => Object.assign(press(), { panes: ['%9'] }), {}],
     ['and the key that detaches', 'idle', ({ press, leave }) => press() && leave(), {}],
+    ['also beside another client', 'idle', ({ press, leave }) => press() && leave(), { hasOther: true }],
     ['a lost connection is no key', 'failed', ({ leave }) => leave(), {}],
+    [
+      "nor is another client's earlier one",
+      'failed',
+      ({ leave }) => leave(),
+      { hasOther: true, before: otherDetaches },
+    ],
     ['what ends after the last key stays unread', 'failed', () => {}, {}],
     ['losing the focus is no key', 'failed', ({ press }) => Object.assign(press(), { isFocused: false }), {}],
     ['a key in another window reads nothing', 'failed', ({ press }) => press(), { panes: ['%9'] }],
