@@ -60,6 +60,23 @@ test.for([
   expect(history.map(({ kind, text }) => [kind, text])).toEqual([['command', 'cat <<END\nleaves\nEND']]);
 });
 
+test.for([
+  ['[work] :: ', 'cat <<END\n> leaves\n> ', 'END'],
+  ['[me@h ~] ', 'echo "one\n> ', 'two"'],
+  ['~/src ', 'for i in 1 2; do\nfor> echo $i\nfor> ', 'done'],
+])('under a prompt %j of no usual look, first sight in %j invents nothing', async ([prompt, start, end]) => {
+  const { history } = await new Simulation(1).play(async (simulation) => {
+    const shell = await simulation.openShell(prompt);
+    await shell.type(start);
+    await simulation.daemon.start();
+    await shell.type(end);
+    await shell.enter(start + end, () => shell.print(shell.lines(1)));
+    await shell.rest();
+    await shell.run('make', () => shell.print(shell.lines(1)));
+  });
+  expect(history.filter(({ kind }) => kind !== 'output').map(({ text }) => text)).toEqual(['make']);
+});
+
 test.for(['restart', 'forget'])('a transient prompt is still known after a %s under a program', async (disturbance) => {
   const script = async (simulation) => {
     const { shell } = simulation;

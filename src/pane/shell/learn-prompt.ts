@@ -1,6 +1,11 @@
 import { findDialog } from '../../screen/dialog.ts';
 import type { Screen } from '../../screen/screen.ts';
-import { editingOn, guessPromptOfUnfinished, isUnderUnfinished } from '../../screen/shell/line-editor.ts';
+import {
+  editingOn,
+  guessPromptOfUnfinished,
+  isUnderUnfinished,
+  mayBeUnderUnfinished,
+} from '../../screen/shell/line-editor.ts';
 import { Prompts } from '../../screen/shell/prompts.ts';
 import { withoutParserState } from '../../screen/shell/syntax.ts';
 import type { InputLine } from '../../screen/tracker.ts';
@@ -81,6 +86,8 @@ function asksSomething(prompts: Prompts, context: CursorContext): boolean {
   const { hasLearned } = prompts;
   const isContinuing = context.isContinuing || isUnderUnfinished(screen, prompts);
   if (editingOn(screen, prompts) === 'search' || (isContinuing && prompts.continued(input.left) !== null)) return true;
+  if (!hasLearned && withoutParserState(input.left).startsWith('> ') && mayBeUnderUnfinished(screen, prompts))
+    return true;
   if (isContinuing && hasLearned && withoutParserState(input.left).length <= MAX_CONTINUATION) return true;
   return findDialog(screen) !== null || (hasLearned && isUnderCommand && ASKS_FOR_MORE.test(input.left));
 }

@@ -52,6 +52,15 @@ export function guessPromptOfUnfinished(screen: Screen, prompts: Prompts): strin
   return prompt !== null && isIncomplete([line.slice(prompt.length), ...further].join('\n')) ? prompt : null;
 }
 
+/** Whether they can be such a start under a prompt of any look, which may end at any space of its line. */
+export function mayBeUnderUnfinished(screen: Screen, prompts: Prompts): boolean {
+  const { line, further } = enteredAbove(screen, prompts);
+  const starts = [...line.slice(0, screen.width).matchAll(/^| /g)].map(({ index }) => index);
+  return starts.some(
+    (start) => !isIncomplete(line.slice(0, start)) && isIncomplete([line.slice(start), ...further].join('\n')),
+  );
+}
+
 /** The last line above the cursor that has no continuation prompt, and what was entered at those below it. */
 function enteredAbove(screen: Screen, prompts: Prompts): { line: string; further: (string | null)[] } {
   const lines = linesFrom({ ...screen, rows: screen.rows.slice(0, screen.cursor.y) }, 0);
