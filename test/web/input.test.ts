@@ -131,6 +131,7 @@ test('a draft stays with the question at which it was begun, through Back, a rel
   await page.getByLabel('All panes').click();
   await page.goBack();
   await page.reload();
+  await page.locator('panelog-pane panelog-question').getByText('Remove 2?').waitFor();
   await button(page, 'Send').click();
   await page.getByText('The question changed after you began').waitFor();
   expect(await text.inputValue()).toBe('y');
