@@ -210,3 +210,29 @@ test('a transient prompt is still known after a restart, though no line that sho
   };
   expect(await commandsAfter(script, { prompt: PROMPTS.transient })).toEqual(['ls']);
 });
+
+test.for([[['make']], [['make', 'ls']]])(
+  'reported %j keep their exit codes wherever in a restart make ends',
+  async ([texts]) => {
+    for (let endMs = 0; endMs <= 300; endMs += 20) {
+      const script = async ({ shell, daemon, machine, clock }) => {
+        let started = null;
+        await shell.run('make', async () => {
+          await shell.print(shell.lines(2));
+          await shell.rest();
+          await daemon.stop();
+          machine.load = 60;
+          started = daemon.start();
+          await clock.sleep(endMs);
+        });
+        for (const text of texts.slice(1)) await shell.run(text, () => shell.print(shell.lines(1)), { isHasty: true });
+        await started;
+      };
+      const { history } = await playScript(script, { seed: endMs, isReporting: true });
+      const ends = history
+        .filter(({ kind }) => kind === 'command')
+        .map(({ text, meta }) => [text, meta.running, meta.exit_code]);
+      expect(ends, `after ${endMs} ms`).toEqual(texts.map((text) => [text, undefined, 0]));
+    }
+  },
+);

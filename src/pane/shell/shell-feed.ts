@@ -1,7 +1,7 @@
 import type { PaneCheckpoint } from '../../checkpoint/schemas.ts';
 import { orderOf, type Place, placeOf } from '../../log/order.ts';
 import type { Body, PaneRecord } from '../../log/pane-record.ts';
-import type { EventDraft, LogEvent, PaneStatus } from '../../protocol/types.ts';
+import type { EventDraft, EventMeta, LogEvent, PaneStatus } from '../../protocol/types.ts';
 import { type GapReason, gapDraft, type Progress } from '../../screen/progress.ts';
 import type { Line } from '../../screen/screen.ts';
 import type { PromptLayout } from '../../screen/shell/entries.ts';
@@ -179,8 +179,7 @@ export class ShellFeed implements ShellSink {
     // A command that came back from a checkpoint keeps what was known about its start.
     const known = this.record.log.get(draft.id) ?? draft;
     const { ts, source, historical, cwd } = known;
-    const meta = known.meta?.private ? { ...draft.meta, private: true } : draft.meta;
-    this.record.log.put({ ...draft, ts, source, historical, cwd, meta });
+    this.record.log.put({ ...draft, ts, source, historical, cwd, meta: withKnown(draft.meta, known.meta) });
   }
 
   putBody(id: string, body: Body): void {
@@ -263,6 +262,13 @@ export class ShellFeed implements ShellSink {
     if (place) this.#reader.disown(place);
     this.record.log.splice([], (event) => event === cancelled);
   }
+}
+
+/** A restart can read the report of a command's end after a capture that still shows it running. */
+function withKnown(meta: EventMeta | undefined, known: EventMeta = {}): EventMeta | undefined {
+  const { running, exit_code, duration_ms } = known;
+  const ended = running && exit_code !== undefined ? { ...meta, exit_code, duration_ms } : meta;
+  return known.private ? { ...ended, private: true } : ended;
 }
 
 export function layoutOf({ facts, screen }: Pick<Capture, 'facts' | 'screen'>): PromptLayout {
