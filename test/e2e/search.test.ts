@@ -26,9 +26,9 @@ const found = async (q, extra) => (await find(q, extra)).hits.map(({ source, tex
 async function shellThatRan(...commands) {
   const pane = await box.pane();
   await box.whenRead(pane);
-  for (const command of [...commands, 'echo end']) {
+  for (const [index, command] of [...commands, 'echo end'].entries()) {
     await box.type(pane, command);
-    await expect.poll(async () => (await box.events(pane, 'command')).at(-1)).toMatchObject({ text: command });
+    await expect.poll(async () => (await box.texts(pane, 'command')).slice(index)).toEqual([command]);
     await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'idle' });
   }
   return pane;

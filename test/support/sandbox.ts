@@ -91,7 +91,7 @@ export class Sandbox {
     await this.tmux('send-keys', '-t', pane, '-l', '--', `${line}\r`);
   }
 
-  /** Starts the daemon and waits until it lists the server's panes. */
+  /** Starts the daemon and waits until it has read the server's panes, if that answers. */
   async start(options = {}) {
     // While tmux shows the notice of a first start, it does not redraw the client.
     const folder = stateFolder(this.socket, { ...this.env, ...options.env });
@@ -101,6 +101,10 @@ export class Sandbox {
     const started = await this.panelog(['start'], options);
     if (started.failed) throw new Error(started.stderr);
     ({ url: this.url, token: this.token } = readDaemonAddress(this.socket, this.env));
+    await until(async () => {
+      const [{ stale }, { panes }] = await Promise.all([this.get('api/state'), this.get('api/health')]);
+      ok(stale || panes.every(({ bootstrapped }) => bootstrapped), 'The panes have not all been read.');
+    });
   }
 
   request(path, init = {}) {

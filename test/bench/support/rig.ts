@@ -52,10 +52,6 @@ export class Rig extends Sandbox {
   async watch() {
     await this.start();
     this.watcherPid = JSON.parse((await this.panelog(['status', '--json'])).stdout).pid;
-    await until(async () => {
-      if ((await this.get('api/health')).panes.some(({ bootstrapped }) => !bootstrapped))
-        throw new Error('Still bootstrapping.');
-    });
   }
 
   async watchWithBaseline() {
