@@ -42,8 +42,8 @@ test('10,000 commands come back once and in order through clears, resizes, kills
       const burst = Array.from({ length }, () => commandOf(next++));
       await box.type(pane, (clearAt === null ? burst : burst.toSpliced(clearAt, 0, CLEAR)).join('\r'));
       await box.shows(pane, `\nb${next - 1}\n${PROMPT}`);
-      const size = ['-x', `${random.int(50, 150)}`, '-y', `${random.int(10, 50)}`];
-      if (random.chance(0.08)) await box.tmux('resize-window', '-t', pane, ...size);
+      const size = { width: random.int(50, 150), height: random.int(10, 50) };
+      if (random.chance(0.08)) await resize(box, pane, size);
     }
   }
   for (let kill = 0; kill < KILLS; kill++) {
@@ -72,6 +72,14 @@ test('10,000 commands come back once and in order through clears, resizes, kills
   const numbers = Array.from({ length: COMMANDS }, (_, index) => index + 1);
   expect(numbers.filter((number) => !whole.has(number) && !unseeable.has(number))).toEqual([]);
 });
+
+/** tmux may tell the shell late. A bash that hears of it just after Enter draws its line again, joined to the output. */
+async function resize(box, pane, { width, height }) {
+  await box.tmux('resize-window', '-t', pane, '-x', `${width}`, '-y', `${height}`);
+  const tty = await box.tmux('display', '-p', '-t', pane, '#{pane_tty}');
+  const sizeOfTty = async () => (await box.run('sh', ['-c', 'stty size <"$0"', tty])).stdout;
+  await expect.poll(sizeOfTty).toBe(`${height} ${width}`);
+}
 
 function audit(events, bodyOf) {
   const faults = [];
