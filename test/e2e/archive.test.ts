@@ -157,7 +157,6 @@ describe.concurrent('the archive', () => {
     await box.panelog(['stop']);
 
     await box.start({ env: preloading(preload) });
-    await box.whenRead(pane);
     await box.type(pane, 'echo live');
     await until(async () => expect(await box.texts(pane)).toEqual(['echo live']));
     await client.shows('libsql does not load');
@@ -173,12 +172,11 @@ describe.concurrent('the archive', () => {
   });
 
   test('sets a damaged file aside, and doctor says so', async (context) => {
-    const { box, pane, run } = await watchedShell(context);
+    const { box, run } = await watchedShell(context);
     await run('echo before');
     await box.panelog(['stop']);
     writeFileSync(archivePath(stateFolder(box.socket, box.env)), 'not a database'.repeat(500));
     await box.start();
-    await box.whenRead(pane);
     await run('echo after');
     const { events } = await box.get('api/history');
     expect(events).toMatchObject([{ kind: 'gap' }, { text: 'echo before' }, { text: 'echo after' }]);

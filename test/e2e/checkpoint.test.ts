@@ -73,7 +73,6 @@ describe.concurrent('after a restart', () => {
     await box.panelog(['stop']);
     await box.tmux('clear-history', '-t', pane);
     await box.start();
-    await box.whenRead(pane);
     await run('echo two');
     context.expect((await box.events(pane)).map(({ kind }) => kind)).toEqual(['command', 'command', 'gap', 'command']);
   });

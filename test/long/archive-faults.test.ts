@@ -54,7 +54,6 @@ test.for([true, false])(
     writeFileSync(join(box.home, 'go'), '');
     await box.shows(pane, /^two$/m);
     await box.start();
-    await box.whenRead(pane);
     writeFileSync(join(box.home, 'end'), '');
     await until(async () => expect((await archived(box))[0].meta.running).toBeUndefined());
     expect((await archived(box)).map(({ text, meta }) => [text, meta.exit_code])).toEqual([

@@ -20,7 +20,6 @@ test('10,000 commands come back once and in order through clears, resizes, kills
   const box = sandbox();
   const pane = await box.pane(BASH, { options: { 'history-limit': 2000 } });
   await box.start();
-  await box.whenRead(pane);
 
   let [next, written, isUp] = [1, 0, true];
   /** The commands that tmux may have let go of before they were safely archived. No other may be missing. */

@@ -13,7 +13,6 @@ async function running({ expect, onTestFinished }) {
   const box = sandbox({ onFinished: onTestFinished });
   const pane = await shellPane(box);
   await box.start();
-  await box.whenRead(pane);
   await box.type(pane, COMMAND);
   await expect.poll(() => box.state(pane)).toMatchObject({ activity: 'running' });
   // A kill may lose the last second, and with it the shell's report of the start.

@@ -9,7 +9,6 @@ let pane = '';
 beforeAll(async () => {
   pane = await box.pane();
   await box.start();
-  await box.whenRead(pane);
 });
 afterAll(() => box.close());
 

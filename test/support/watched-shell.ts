@@ -6,7 +6,6 @@ export async function watchedShell({ onTestFinished }, { options = {}, start = (
   const box = sandbox({ onFinished: onTestFinished });
   const pane = await box.pane(BASH, { options });
   await box.start(start(box));
-  await box.whenRead(pane);
 
   /** Enters a command, and waits until the log shows that it has ended. */
   async function run(command) {

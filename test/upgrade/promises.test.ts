@@ -61,7 +61,6 @@ describe.for(readdirSync(RELEASES))('after release %s', (release) => {
 
   test('a shell with the old integration keeps its exit codes', async () => {
     const { box } = await upgraded();
-    await box.whenRead('%0');
     await enter(box, '%0', '(exit 7)');
     const last = async () => (await box.events('%0')).at(-1);
     await expect.poll(last).toMatchObject({ text: '(exit 7)', meta: { exit_code: 7 } });
@@ -76,7 +75,6 @@ describe.for(readdirSync(RELEASES))('after release %s', (release) => {
 
   test('a subscribed browser gets a notification that is signed with the same key', async () => {
     const { box, said, service } = await upgraded();
-    await box.whenRead('%2');
     await box.type('%2', "read -p 'Tea? [y/n] '");
     const push = { path: '/phone', signer: said.publicKey, message: { pane_id: '%2', body: 'Tea? [y/n]' } };
     await expect.poll(() => service.received).toMatchObject([push]);
